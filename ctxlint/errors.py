@@ -1,0 +1,15 @@
+"""Errors that a user can act on. The command line prints them as one line and exits 2."""
+
+from collections.abc import Iterable
+
+
+class UsageError(Exception):
+    """A wrong call, bad config or unusable input."""
+
+
+def did_you_mean(name: str, valid: Iterable[str]) -> str:
+    """Return a sentence ending that offers the nearest valid name, if there is one."""
+    import difflib
+
+    nearest = difflib.get_close_matches(name, sorted(valid), n=1, cutoff=0.3)
+    return f"; did you mean `{nearest[0]}`?" if nearest else ""

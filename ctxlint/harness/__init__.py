@@ -1,0 +1,1 @@
+"""The harness model: prompts, tools, requests, loops and history, as found in code."""

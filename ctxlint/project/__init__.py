@@ -1,0 +1,1 @@
+"""The files of a project, and the record of which of them each answer rests on."""

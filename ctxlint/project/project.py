@@ -1,0 +1,118 @@
+"""The whole project, as rules and analyses see it.
+
+Every look at another file goes through `Project`, and every remembered answer through `memo`.
+That records what an answer rests on, so a later run repeats only the work that an edit touches.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from msgspec import Struct
+
+from ctxlint.config import Config
+from ctxlint.findings import Problem
+from ctxlint.project.source import EVERY_KIND, Kind, SourceFile
+
+
+class FileRead(Struct, frozen=True):
+    """The content of a path was used, or its absence was."""
+
+    path: str
+
+
+class WordSearch(Struct, frozen=True):
+    """The files that hold a word were used."""
+
+    word: bytes
+    kinds: frozenset[Kind]
+
+
+class Listing(Struct, frozen=True):
+    """The list of paths was used."""
+
+
+class Answer(Struct, eq=False):
+    """A remembered result, with what was read and reported on the way to it."""
+
+    inputs: "list[Input]"
+    value: Any = None
+
+
+Input = FileRead | WordSearch | Listing | Problem | Answer
+
+
+class Project:
+    def __init__(
+        self,
+        files: Iterable[SourceFile],
+        config: Config,
+        libraries: Callable[[], Iterable[Mapping[str, Any]]] = tuple,
+    ) -> None:
+        self.config = config
+        self.libraries = libraries  # gives the library models: built in, from plugins, from config
+        self.project = self  # lets `memo` take a project as it takes a file
+        self.answers: dict[Hashable, Answer] = {}
+        self.inputs: list[Input] = []  # of the answer that is being worked out
+        self._files = {file.path: file for file in sorted(files, key=lambda file: file.path)}
+        for file in self._files.values():
+            file.project = self
+        self._by_kinds: dict[frozenset[Kind], list[SourceFile]] = {}
+        self._searches: dict[WordSearch, list[SourceFile]] = {}
+
+    def get(self, path: str) -> SourceFile | None:
+        self.inputs.append(FileRead(path))
+        return self._files.get(path)
+
+    def paths(self) -> Iterable[str]:
+        """Return every path, sorted."""
+        self.inputs.append(Listing())
+        return self._files.keys()
+
+    def containing(self, word: bytes, kinds: frozenset[Kind] = EVERY_KIND) -> list[SourceFile]:
+        """Return the files in which `word` stands whole, sorted by path."""
+        search = WordSearch(word, kinds)
+        self.inputs.append(search)
+        found = self._searches.get(search)
+        if found is None:
+            if kinds not in self._by_kinds:
+                self._by_kinds[kinds] = [f for f in self._files.values() if f.kind in kinds]
+            found = self._searches[search] = [f for f in self._by_kinds[kinds] if word in f.words]
+        return found
+
+    def report_problem(self, path: str, message: str) -> None:
+        self.inputs.append(Problem(path, message))
+
+
+class InProject(Protocol):
+    @property
+    def project(self) -> Project: ...
+
+
+Subject = TypeVar("Subject", bound=InProject)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def memo(
+    question: Callable[Concatenate[Subject, Arguments], Result],
+) -> Callable[Concatenate[Subject, Arguments], Result]:
+    """Remember a function's result for each subject and hashable positional arguments."""
+
+    @wraps(question)
+    def ask(subject: Subject, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        project = subject.project
+        key: tuple[object, ...] = (question, subject, args)
+        answer = project.answers.get(key)
+        if answer is None:
+            answer = Answer([])
+            outer, project.inputs = project.inputs, answer.inputs
+            try:
+                answer.value = question(subject, *args, **kwargs)
+            finally:
+                project.inputs = outer
+            project.answers[key] = answer
+        project.inputs.append(answer)
+        return answer.value  # type: ignore[no-any-return]
+
+    return ask

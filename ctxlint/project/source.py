@@ -1,0 +1,111 @@
+"""One file of the project: its text, its words and positions in it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from ctxlint.findings import Span
+
+if TYPE_CHECKING:
+    from ctxlint.project.project import Project
+
+
+class Kind(StrEnum):
+    PYTHON = "python"
+    JAVASCRIPT = "javascript"
+    TYPESCRIPT = "typescript"
+    TSX = "tsx"
+    MARKDOWN = "markdown"
+    SHELL = "shell"
+    YAML = "yaml"
+    JSON = "json"
+    TOML = "toml"
+    ENV = "env"  # .env.example and the like
+    TEMPLATE = "template"  # .j2, .jinja, .hbs, .mustache, .tmpl, .tpl, .txt
+    OTHER = "other"  # source in a language that is only searched for names
+
+
+CODE = frozenset({Kind.PYTHON, Kind.JAVASCRIPT, Kind.TYPESCRIPT, Kind.TSX})
+DATA = frozenset({Kind.YAML, Kind.JSON, Kind.TOML, Kind.ENV})
+EVERY_KIND = frozenset(Kind)
+
+_SPACE = ord(" ")
+_WORD_BYTES = bytes(
+    b if b > 127 or chr(b).isalnum() or b == ord("_") else _SPACE for b in range(256)
+)
+# Words are indexed by block, so that a search in a bundle reads little of it.
+_BLOCK_SIZE = 65_536
+
+
+class SourceFile:
+    """A file's content as UTF-8 with LF line ends and no BOM, however it was saved."""
+
+    project: "Project"
+
+    def __init__(self, path: str, kind: Kind, data: bytes) -> None:
+        self.path = path  # relative to the project's root, with `/`
+        self.kind = kind
+        self.data = data
+
+    def __repr__(self) -> str:
+        return f"SourceFile({self.path!r})"
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode()
+
+    @cached_property
+    def _blocks(self) -> list[tuple[int, int, frozenset[bytes]]]:
+        spaced = self.data.translate(_WORD_BYTES)
+        blocks = []
+        start = 0
+        while start < len(spaced):
+            end = spaced.find(b" ", start + _BLOCK_SIZE) + 1 or len(spaced)
+            blocks.append((start, end, frozenset(spaced[start:end].split())))
+            start = end
+        return blocks
+
+    @cached_property
+    def words(self) -> frozenset[bytes]:
+        """Every run of letters, digits and underscores: the filter that decides what to parse."""
+        if len(self._blocks) == 1:
+            return self._blocks[0][2]
+        return frozenset().union(*(words for _, _, words in self._blocks))
+
+    def offsets(self, word: bytes) -> Iterator[int]:
+        """Yield the byte offset of each place where `word` stands whole."""
+        data = self.data
+        for start, end, words in self._blocks:
+            at = data.find(word, start, end) if word in words else -1
+            while at >= 0:
+                after = at + len(word)
+                if (at == 0 or _WORD_BYTES[data[at - 1]] == _SPACE) and (
+                    after == len(data) or _WORD_BYTES[data[after]] == _SPACE
+                ):
+                    yield at
+                at = data.find(word, after, end)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The byte offset of each line."""
+        return [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n")[:-1])]
+
+    def line(self, number: int) -> str:
+        start = self.line_starts[number - 1]
+        end = self.data.find(b"\n", start)
+        return self.data[start : end if end >= 0 else None].decode()
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Return the line and column of a byte offset."""
+        line = bisect_right(self.line_starts, offset)
+        return line, len(self.data[self.line_starts[line - 1] : offset].decode(errors="ignore")) + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self.line_starts[line - 1] + len(self.line(line)[: column - 1].encode())
+
+    def span(self, start: int, end: int) -> Span:
+        """Return the span between two byte offsets."""
+        return Span(self.path, *self.position(start), *self.position(end))
