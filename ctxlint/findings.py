@@ -113,3 +113,20 @@ class Problem(Struct, frozen=True, order=True):
 
     path: str
     message: str
+
+
+class Row(Struct, frozen=True):
+    """A line of an item's description, with the lines below it."""
+
+    text: str
+    span: Span | None = None
+    rows: "tuple[Row, ...]" = ()
+
+
+class Item(Struct, frozen=True):
+    """A prompt, tool, loop or other part of a harness, as `ctxlint inspect` shows it."""
+
+    title: str
+    span: Span
+    rows: tuple[Row, ...] = ()
+    kind: str = ""  # the engine fills it in

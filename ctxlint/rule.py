@@ -1,14 +1,18 @@
 """How a rule is declared: its page, and the checks, trace checks and fixers under its name."""
 
 from collections.abc import Callable, Iterable
+from types import ModuleType
 from typing import Any
 
 from msgspec import Struct
 
-from ctxlint.findings import Finding, Fix
+from ctxlint.findings import Finding, Fix, Item, Span, Verification
 from ctxlint.project.source import Kind, SourceFile
 
 FileCheck = Callable[[SourceFile], Iterable[Finding]]
+FileSurvey = Callable[[SourceFile], Iterable[Item]]
+FileCensus = Callable[[SourceFile], Iterable[Span]]
+Judgement = Callable[[Finding, Any], Verification | None]
 Fixer = Callable[[Finding, SourceFile], Fix | None]
 
 
@@ -38,6 +42,13 @@ class TraceCheck(Struct, frozen=True):
     run: Callable[[Any], Iterable[Any]]
 
 
+class Judge(Struct, frozen=True):
+    """Says whether a recorded run confirms or contradicts a finding from source."""
+
+    rule: str
+    run: Judgement
+
+
 class FixMaker(Struct, frozen=True):
     """Makes the fix for a finding in its file. It runs only when a fix is asked for."""
 
@@ -45,7 +56,23 @@ class FixMaker(Struct, frozen=True):
     run: Fixer
 
 
-RulePart = Page | Check | TraceCheck | FixMaker
+class Survey(Struct, frozen=True):
+    """Describes the things of one sort ("prompt", "tool", "loop") for `ctxlint inspect`."""
+
+    noun: str
+    kinds: frozenset[Kind]
+    run: FileSurvey
+
+
+class Census(Struct, frozen=True):
+    """Says where the things of one sort stand. Every check counts them, so it must be cheap."""
+
+    noun: str
+    kinds: frozenset[Kind]
+    run: FileCensus
+
+
+RulePart = Page | Check | TraceCheck | Judge | FixMaker | Survey | Census
 
 
 def page(rule: str, text: str | None) -> Page:
@@ -60,5 +87,23 @@ def trace_check(rule: str) -> Callable[[Callable[[Any], Iterable[Any]]], TraceCh
     return lambda run: TraceCheck(rule, run)
 
 
+def judge(rule: str) -> Callable[[Judgement], Judge]:
+    return lambda run: Judge(rule, run)
+
+
 def fixer(rule: str) -> Callable[[Fixer], FixMaker]:
     return lambda run: FixMaker(rule, run)
+
+
+def survey(noun: str, kinds: Iterable[Kind]) -> Callable[[FileSurvey], Survey]:
+    return lambda run: Survey(noun, frozenset(kinds), run)
+
+
+def census(noun: str, kinds: Iterable[Kind]) -> Callable[[FileCensus], Census]:
+    return lambda run: Census(noun, frozenset(kinds), run)
+
+
+def parts_in(*modules: ModuleType) -> list[RulePart]:
+    """Collect the pages, checks and other parts that some modules define, each once."""
+    values = (value for module in modules for value in vars(module).values())
+    return list(dict.fromkeys(value for value in values if isinstance(value, RulePart)))

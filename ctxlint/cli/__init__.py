@@ -1,0 +1,75 @@
+"""The command line. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from ctxlint import __version__
+from ctxlint.errors import UsageError, describe, did_you_mean
+
+COMMANDS = {
+    "check": "find what wastes context or breaks the prompt cache",
+    "inspect": "show the prompts, tools and loops that ctxlint recognises",
+    "explain": "show a rule's page, or list the rules",
+    "trace": "show where a recorded run's cost went, and why",
+    "compare": "compare two sets of runs by success and cost",
+    "server": "run the language server on standard input and output",
+}
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for SIGINT and SIGPIPE
+
+
+def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
+    """Build the parser, importing only the given subcommands."""
+    parser = argparse.ArgumentParser(
+        prog="ctxlint", description="A linter for LLM agents' prompts and harness code."
+    )
+    parser.add_argument("--version", action="version", version=f"ctxlint {__version__}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name in commands:
+            import_module(f"{__name__}.{name}").add_arguments(subparser)
+    return parser
+
+
+def run(argv: Sequence[str]) -> int:
+    """Run a command line and return its exit status."""
+    try:
+        if argv and not argv[0].startswith("-") and argv[0] not in COMMANDS:
+            raise UsageError(f"unknown command `{argv[0]}`{did_you_mean(argv[0], COMMANDS)}")
+        args = build_parser(argv[:1]).parse_args(argv or ["--help"])
+        status: int = import_module(f"{__name__}.{args.command}").run(args)
+        sys.stdout.flush()
+    except SystemExit as request:
+        return int(request.code or 0)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _BROKEN_PIPE
+    except UsageError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except Exception as error:
+        print(f"error: internal error: {describe(error)}", file=sys.stderr)
+        return 2
+    return status
+
+
+def main() -> NoReturn:
+    if sys.argv[1:2] != ["server"]:
+        gc.disable()  # a short run keeps nearly all that it allocates
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except OSError:
+        status = status or _BROKEN_PIPE
+    os._exit(status)  # freeing every syntax tree in turn can take a tenth of the run

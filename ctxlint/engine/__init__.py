@@ -1,0 +1,1 @@
+"""Runs the rules on a project and decides which findings to report."""

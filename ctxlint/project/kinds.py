@@ -1,0 +1,79 @@
+"""What a file's name says about it: its kind, and whether a walk passes over it."""
+
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import CODE, Kind
+
+_SUFFIXES = {
+    Kind.PYTHON: "py pyw",
+    Kind.JAVASCRIPT: "js mjs cjs jsx",
+    Kind.TYPESCRIPT: "ts mts cts",
+    Kind.TSX: "tsx",
+    Kind.MARKDOWN: "md mdc mdx markdown prompt prompty cursorrules clinerules windsurfrules",
+    Kind.SHELL: "sh bash zsh",
+    Kind.YAML: "yaml yml",
+    Kind.JSON: "json jsonc",
+    Kind.TOML: "toml",
+    Kind.ENV: "env",
+    Kind.TEMPLATE: "j2 jinja jinja2 hbs handlebars mustache tmpl tpl template txt",
+    Kind.OTHER: "go rs rb java kt cs php swift c cc cpp h lua ps1 bat vue svelte astro ex exs",
+}
+_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_SAMPLE_SUFFIXES = ("example", "sample", "dist", "default", "defaults")
+
+DEPENDENCY_FOLDERS = frozenset(
+    {
+        *(".git", ".hg", ".svn", ".jj"),
+        *("node_modules", "bower_components", ".yarn", ".pnpm-store", ".next", ".nuxt", ".turbo"),
+        *("site-packages", ".venv", ".tox", ".nox", ".eggs", "__pypackages__", "__pycache__"),
+        *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis", ".import_linter_cache"),
+        *("vendor", "_vendor", "vendored", "third_party", "third-party"),
+    }
+)
+_TEST_FOLDERS = frozenset(
+    {"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "testdata", "e2e"}
+)
+# Below these, "test" names a prompt: `skills/test/SKILL.md`, `commands/test/run.md`.
+_PROMPT_FOLDERS = frozenset({"skills", "commands", "agents", "prompts", "rules", "workflows"})
+_TEST_FILE = lazy_pattern(r"test_.*\.py|.*_test\.py|conftest\.py|.*\.(test|spec)\.[cm]?[jt]sx?")
+_GENERATED_FILE = lazy_pattern(
+    r".*(\.d\.[cm]?ts|[.-]min\.[cm]?js|[.-]lock\.(json|ya?ml))|npm-shrinkwrap\.json"
+)
+_MINIFIED_LINE_LENGTH = 500  # on average; prompts in string literals make single lines far longer
+_MINIFIED_SIZE = 20_000
+
+
+def kind_of(path: str) -> Kind | None:
+    """Return the kind of a file, or None if ctxlint does not read it."""
+    name = path.rpartition("/")[2].lower()
+    stem, dot, suffix = name.rpartition(".")
+    if not dot:
+        return None
+    if name.startswith(".env."):
+        return Kind.ENV
+    if suffix in _SAMPLE_SUFFIXES:
+        return Kind.ENV if stem == "env" else kind_of(stem)
+    return _KINDS.get(suffix)
+
+
+def is_generated(name: str) -> bool:
+    return _GENERATED_FILE.fullmatch(name) is not None
+
+
+def is_test(path: str, kind: Kind) -> bool:
+    *folders, name = path.split("/")
+    if kind in CODE and _TEST_FILE.fullmatch(name):
+        return True
+    for depth, folder in enumerate(folders):
+        if folder in _TEST_FOLDERS:
+            is_skill = name == "SKILL.md" and depth == len(folders) - 1
+            in_prompts = kind not in CODE and not _PROMPT_FOLDERS.isdisjoint(folders[:depth])
+            return not (is_skill or in_prompts)
+    return False
+
+
+def is_minified(kind: Kind, data: bytes) -> bool:
+    return (
+        kind is Kind.JAVASCRIPT
+        and len(data) > _MINIFIED_SIZE
+        and len(data) > _MINIFIED_LINE_LENGTH * (data.count(b"\n") + 1)
+    )

@@ -1,0 +1,28 @@
+"""Reads the YAML files that describe libraries."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ctxlint.errors import UsageError
+
+
+def read_model(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"library model {path}: {error.strerror}") from None
+
+
+@lru_cache(maxsize=256)
+def parse_model(name: str, data: bytes) -> Mapping[str, Any]:
+    import yaml
+
+    try:
+        model = yaml.load(data, yaml.CSafeLoader) or {}
+    except yaml.YAMLError as error:
+        raise UsageError(f"library model {name}: {' '.join(str(error).split())}") from None
+    if not isinstance(model, dict):
+        raise UsageError(f"library model {name}: expected a mapping at the top level")
+    return model

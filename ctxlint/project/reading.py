@@ -1,0 +1,55 @@
+"""Turns a file on disk into the bytes of a `SourceFile`, or says why it cannot."""
+
+import codecs
+import io
+import os
+import stat
+import tokenize
+
+from ctxlint.project.source import Kind
+
+MAX_FILE_SIZE = 32 * 1024 * 1024
+
+
+class Unreadable(Exception):
+    """The message says why, without the file's name."""
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("not a regular file")
+        if status.st_size > MAX_FILE_SIZE:
+            raise Unreadable(f"larger than the limit of {MAX_FILE_SIZE >> 20} MB")
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError as error:
+        broken = isinstance(error, FileNotFoundError) and os.path.islink(path)
+        raise Unreadable("broken link" if broken else str(error.strerror).lower()) from None
+
+
+def encoding_of(raw: bytes, kind: Kind) -> str:
+    """Return the encoding that a file declares. Decoding with it keeps a BOM as a character."""
+    if raw.startswith(codecs.BOM_UTF16_LE):
+        return "utf-16-le"
+    if raw.startswith(codecs.BOM_UTF16_BE):
+        return "utf-16-be"
+    if kind is Kind.PYTHON:
+        return tokenize.detect_encoding(io.BytesIO(raw).readline)[0].removesuffix("-sig")
+    return "utf-8"
+
+
+def normalize(raw: bytes, kind: Kind) -> bytes:
+    """Return the content as UTF-8 with LF line ends and no BOM."""
+    data = raw
+    if not raw.isascii():
+        try:
+            data = raw.decode(encoding_of(raw, kind)).removeprefix("\ufeff").encode()
+        except (UnicodeError, SyntaxError, LookupError):
+            cause = "binary file" if b"\0" in raw else "not valid UTF-8 or its declared encoding"
+            raise Unreadable(cause) from None
+    # Source may hold a NUL in a string literal, but not as often as binary data does.
+    if b"\0" in data and data.count(b"\0") * 100 > len(data):
+        raise Unreadable("binary file")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data

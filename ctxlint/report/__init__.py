@@ -1,0 +1,1 @@
+"""The output formats of `ctxlint check`: one module a format, each with `write`."""
