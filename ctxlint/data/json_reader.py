@@ -1,0 +1,48 @@
+"""JSON, with the comments and trailing commas that settings files often hold."""
+
+import json
+
+import tree_sitter_json
+from tree_sitter import Language, Node, Parser
+
+from ctxlint.data.syntax import members, reject_errors
+from ctxlint.data.tree import DataError, Scalar, Value
+from ctxlint.project.source import SourceFile
+
+_PARSER = Parser(Language(tree_sitter_json.language()))
+
+
+def read_json(file: SourceFile) -> list[Value]:
+    # The grammar lacks the `+` of an exponent. Values are decoded from the file's own bytes.
+    root = _PARSER.parse(file.data.replace(b"e+", b"e-").replace(b"E+", b"E-")).root_node
+    reject_errors(root, "JSON")
+    return [_fill(Value(file, "scalar", *node.byte_range), node) for node in members(root)]
+
+
+def _fill(value: Value, node: Node) -> Value:
+    file = value.file
+    if node.type == "object":
+        value.shape = "mapping"
+        for pair in members(node):
+            key, *_, item = members(pair)
+            child = Value(file, "scalar", *item.byte_range)
+            name_range = key.start_byte + 1, key.end_byte - 1
+            _fill(value.add(child, str(_scalar(file, key)), name_range), item)
+    elif node.type == "array":
+        value.shape = "list"
+        for item in members(node):
+            _fill(value.add(Value(file, "scalar", *item.byte_range)), item)
+    else:
+        value.scalar = _scalar(file, node)
+    return value
+
+
+def _scalar(file: SourceFile, node: Node) -> Scalar:
+    source = file.data[node.start_byte : node.end_byte].decode()
+    if node.type == "string" and "\\" not in source:
+        return source[1:-1]
+    try:
+        scalar: Scalar = json.loads(source, strict=False)
+    except ValueError:
+        raise DataError("invalid JSON", node.start_byte) from None
+    return scalar
