@@ -1,0 +1,176 @@
+"""The call graph, worked out on demand: a call's functions, a function's calls, and arguments."""
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.ir import THIS, Call, Node, Param, Path
+from ctxlint.code.meanings import CONSTRUCTORS, Instance, constructor, meanings, members
+from ctxlint.code.modules import defined_scope, family, mentions, module_of, search_word
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import home
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import Kind
+
+# A method that is found by its name alone must be nearly the only one of that name.
+_MOST_NAMESAKES = 4
+# Calls of a method named in more files than this are looked for only where its class is named.
+_MOST_FILES = 12
+_CALLED = lazy_pattern(rb"\)?(?:\?\.)?[(<]")
+_METHOD_HEAD = lazy_pattern(rb"(?:<[^\n]*>)?\((?:[^\n]*\{$|\n)")
+_METHOD_LEADS = (b"  ", b"\t", b"async ", b"static ", b"private ", b"public ", b"protected ")
+_BUILTIN_METHODS = frozenset(
+    name for kind in (str, bytes, list, dict, set) for name in dir(kind) if name[0] != "_"
+) | words(
+    """push shift unshift splice concat map filter reduce forEach flatMap flat some every includes
+    has set delete entries toString trim match test then catch finally on once emit read write close
+    open send log debug info warn warning error exists resolve group search start stop wait json
+    text parse stringify load loads dump dumps now at call apply next end render"""
+)
+# Library functions that call one of their arguments with those after it.
+_DEFERRING = {"to_thread": 0, "run_in_executor": 1, "run_sync": 0, "submit": 0, "partial": 0}
+
+
+def _deferred_position(call: Call) -> int | None:
+    position = _DEFERRING.get(call.name)
+    return position if position is not None and position < len(call.args) else None
+
+
+def target_of(call: Call) -> Node:
+    """Return the expression that a call runs, seeing through `to_thread` and the like."""
+    position = _deferred_position(call)
+    return call.callee if position is None else call.args[position]
+
+
+def arguments_of(call: Call) -> list[Node]:
+    position = _deferred_position(call)
+    return call.args if position is None else call.args[position + 1 :]
+
+
+@memo
+def callees(call: Call) -> list[Scope]:
+    """Return the functions and classes of the project that a call may run."""
+    target = target_of(call)
+    method = target.name if isinstance(target, ir.Attr) else ""
+    if isinstance(target, ir.Attr) and method in _BUILTIN_METHODS and not _may_be_ours(target):
+        return []
+    known = meanings(target)
+    found = [
+        each for each in known if isinstance(each, Scope) and each.kind is not ScopeKind.MODULE
+    ]
+    for each in known:
+        if isinstance(each, Instance):
+            called = members(each.of, "__call__") if ir.name_of(target) != THIS else ()
+            found += [scope for b in called if (scope := defined_scope(b.value))]
+            found += [each.of] if ir.name_of(target) in (THIS, "super") else []
+    abstract = found and all(each.kind is ScopeKind.FUNCTION and _is_stub(each) for each in found)
+    if method and (abstract or not known) and method not in _BUILTIN_METHODS:
+        namesakes = methods_named(call.project, method, family(call.file))
+        return namesakes if 0 < len(namesakes) <= _MOST_NAMESAKES else found
+    return found
+
+
+def _may_be_ours(target: ir.Attr) -> bool:
+    return isinstance(target.base, (ir.Name, ir.Attr, ir.Call)) and bool(
+        methods_defined(target.project, target.name, family(target.file))
+    )
+
+
+def _is_stub(function: Scope) -> bool:
+    facts = function.facts
+    return not function.results and len(facts.calls) <= sum(
+        e.keyword == "raise" for e in facts.exits
+    )
+
+
+@memo
+def methods_defined(project: Project, name: str, kinds: frozenset[Kind]) -> list[tuple[str, int]]:
+    """Return the files and offsets at which the text suggests that a function is defined."""
+    word = search_word(name)
+    if Kind.PYTHON in kinds:
+        head = b"def " + word + b"("
+        files = [file for file in project.containing(word, kinds) if head in file.data]
+        return [
+            (file.path, at)
+            for file in files
+            for at in file.offsets(word)
+            if file.data.startswith(head, at - 4)
+        ]
+    return [
+        (file.path, at)
+        for file in project.containing(word, kinds)
+        for at in file.offsets(word)
+        if file.data.endswith(_METHOD_LEADS, 0, at)
+        and _METHOD_HEAD.match(file.data[at + len(word) : file.data.find(b"\n", at) + 1])
+    ]
+
+
+@memo
+def methods_named(project: Project, name: str, kinds: frozenset[Kind]) -> list[Scope]:
+    """Return the methods of that name that have a body; none if the name is a common one."""
+    places = methods_defined(project, name, kinds)
+    scopes = [
+        module_of(file).innermost(at)
+        for path, at in (places if len(places) <= _MOST_NAMESAKES + 2 else ())
+        if (file := project.get(path))
+    ]
+    return [
+        scope
+        for scope in dict.fromkeys(scopes)
+        if scope.name == name
+        and scope.kind is ScopeKind.FUNCTION
+        and scope.parent is not None
+        and scope.parent.kind is not ScopeKind.MODULE
+        and not _is_stub(scope)
+    ]
+
+
+@memo
+def callers(scope: Scope) -> list[Call]:
+    """Return the calls of a function or class. A constructor's are those of its class."""
+    if scope.name in CONSTRUCTORS and scope.parent is not None:
+        scope = scope.parent
+    if not scope.name:
+        return []
+    parent = scope.parent
+    binding = scope.definition.parent if scope.definition else None
+    local = isinstance(binding, ir.Binding) and parent and parent.kind is ScopeKind.FUNCTION
+    files = scope.project.containing(search_word(scope.name), family(scope.file))
+    if local and isinstance(binding, ir.Binding) and not binding.path:
+        files, parent = [scope.file], home(binding)
+    else:
+        parent = None
+        if len(files) > _MOST_FILES and scope.owner and scope.owner is not scope:
+            files = [file for file in files if search_word(scope.owner.name) in file.words]
+    found = []
+    for file in files:
+        for node in mentions(file, scope.name, _CALLED, within=parent):
+            call = node.parent
+            if isinstance(call, Call) and target_of(call) is node and scope in callees(call):
+                found.append(call)
+    return found
+
+
+def passed(call: Call, param: Param) -> list[tuple[Node, Path]]:
+    """Return what a call may give for a parameter: an expression and the path within it."""
+    args = arguments_of(call)
+    if param.rest == "*":
+        return [(arg, ()) for arg in args[max(param.position, 0) :]]
+    if param.rest == "**":
+        named = {each.name for each in param.scope.params}
+        return [(entry, ()) for entry in call.keywords if entry.name not in named]
+    return argument(call, param.name, param.position)
+
+
+def argument(call: Call, name: str, position: int) -> list[tuple[Node, Path]]:
+    args = arguments_of(call)
+    for entry in call.keywords:
+        if entry.name == name:
+            return [(entry.value, ())]
+    if 0 <= position < len(args) and not isinstance(args[position], ir.Spread):
+        return [(args[position], ())]
+    return [(entry.value, (name,)) for entry in call.keywords if entry.name is None]
+
+
+def entered(scope: Scope) -> Scope | None:
+    """Return the function whose parameters a call of a function or class fills."""
+    return constructor(scope) if scope.kind is ScopeKind.CLASS else scope

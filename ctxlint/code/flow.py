@@ -1,0 +1,391 @@
+"""Follows a value backwards, across variables, fields, functions and files, to where it is made.
+
+A question is a subclass of `Flow` whose `visit` looks at each step and says whether to go on.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Hashable, Iterable, Iterator
+
+from msgspec import Struct
+
+from ctxlint.code import builtins, ir
+from ctxlint.code.calls import argument, callees, callers, entered, passed
+from ctxlint.code.imports import imported_file
+from ctxlint.code.ir import ANY, THIS, Node, Path, Write
+from ctxlint.code.meanings import (
+    Instance,
+    annotated,
+    constructor,
+    exported,
+    field_writes,
+    meanings,
+    members,
+)
+from ctxlint.code.modules import defined_scope, module_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import reaching, writes
+
+_LONGEST_PATH = 5
+_DEEPEST_CALL = 8
+_MOST_CALLERS = 12
+_DATA_EVENTS = ("data", "line", "message")
+_VALUE_OPERATORS = frozenset({"%", "-", "*", "/", "//", "|", "format"})
+
+
+class Frame(Struct, eq=False):
+    """A call that the flow has gone into, which tells what the parameters hold."""
+
+    call: ir.Call
+    function: Scope
+    outer: Frame | None
+    depth: int
+
+
+class Step(Struct, eq=False):
+    """The part `path` of the value of `node` flows into the step before, and so into the root."""
+
+    node: Node
+    path: Path = ()
+    frame: Frame | None = None
+    mark: Hashable = None  # what the question has learnt on the way; later steps inherit it
+    previous: Step | None = None
+    climbs: int = 0  # how often it went out to the callers of a function
+
+    def route(self) -> Iterator[Step]:
+        """Yield the steps from here to the root: the direction in which the value travels."""
+        step: Step | None = self
+        while step is not None:
+            yield step
+            step = step.previous
+
+    @property
+    def root(self) -> Step:
+        return deque(self.route(), maxlen=1)[0]
+
+
+def is_positional(step: str) -> bool:
+    return step == ANY or step.lstrip("-").isdigit()
+
+
+def _within(path: Path, place: Path) -> Path | None:
+    """Return the part of a value stored at `place` that a read of `path` sees."""
+    for asked, stored in zip(path, place, strict=False):
+        if asked != stored and ANY not in (asked, stored):
+            return None
+    return path[len(place) :]
+
+
+def _element(path: Path) -> Path:
+    return path[1:] if path and is_positional(path[0]) else path
+
+
+class Flow:
+    most_climbs = 3  # levels of callers to try for a parameter that no frame explains
+    most_steps = 60_000
+    through_unknown = False  # a function that we know nothing of hands on its arguments
+    cut_short = False
+
+    def __init__(self) -> None:
+        self._pending: deque[Step] = deque()
+        self._seen: set[Hashable] = set()
+
+    def visit(self, step: Step) -> bool:
+        """Look at a step, and say whether to follow the value further back."""
+        return True
+
+    def run(self, *roots: Step) -> None:
+        pending = self._pending
+        pending.extend(roots)
+        for _ in range(self.most_steps):
+            if not pending:
+                return
+            step = pending.popleft()
+            if self.visit(step) and (expand := _EXPANDERS.get(type(step.node))):
+                getattr(self, expand)(step, step.node)
+        self.cut_short = True
+        pending.clear()
+
+    def follow(self, step: Step, node: Node, path: Path) -> None:
+        self.follow_in(step.frame, step, node, path)
+
+    def follow_in(
+        self, frame: Frame | None, step: Step, node: Node, path: Path, climbs: int = 0
+    ) -> None:
+        key = (node, path, step.mark, frame.call if frame else None)
+        if key not in self._seen and len(path) <= _LONGEST_PATH:
+            self._seen.add(key)
+            self._pending.append(Step(node, path, frame, step.mark, step, step.climbs + climbs))
+
+    def follow_all(self, step: Step, nodes: Iterable[Node], path: Path) -> None:
+        for node in nodes:
+            self.follow(step, node, path)
+
+    def _name(self, step: Step, node: ir.Name) -> None:
+        owner = node.block.scope.owner if node.name == THIS else None
+        if owner is not None:
+            self._instance(step, owner, step.frame, built_here=False)
+        else:
+            self._written(step, reaching(node, step.path), step.path, step.frame)
+
+    def _written(
+        self, step: Step, bindings: Iterable[ir.Binding], path: Path, frame: Frame | None
+    ) -> None:
+        for binding in bindings:
+            place = binding.path
+            if binding.write is Write.INSERT:
+                by_name = len(path) > len(place) and not is_positional(path[len(place)])
+                if by_name and binding.key is None:
+                    continue
+                place = (*place, ANY)
+            if (rest := _within(path, place)) is not None:
+                self.follow_in(frame, step, binding, rest)
+
+    def _instance(self, step: Step, cls: Scope, frame: Frame | None, built_here: bool) -> None:
+        """Follow a field of an instance to the places in its class that write it."""
+        if not step.path or is_positional(step.path[0]):
+            return
+        name, rest = step.path[0], step.path[1:]
+        self._written(step, field_writes(cls, name), step.path, frame)
+        declared = members(cls, name)
+        for binding in declared:
+            method = defined_scope(binding.value)
+            if method is not None and method.is_getter:
+                self.follow_all(step, method.results, rest)
+            else:
+                self.follow(step, binding, rest)
+        is_data = declared and not defined_scope(declared[0].value) and not constructor(cls)
+        if is_data and not built_here:
+            for call in self._callers(step, cls):
+                for value, path in argument(call, name, -1):
+                    self.follow_in(None, step, value, path + rest, climbs=1)
+
+    def _callers(self, step: Step, scope: Scope) -> list[ir.Call]:
+        return callers(scope)[:_MOST_CALLERS] if step.climbs < self.most_climbs else []
+
+    def _value(self, step: Step, node: ir.Binding | ir.Exit | ir.Spread) -> None:
+        if node.value is not None:
+            yielded = isinstance(node, ir.Exit) and node.keyword == "yield"
+            self.follow(step, node.value, _element(step.path) if yielded else step.path)
+
+    def _attr(self, step: Step, node: ir.Attr) -> None:
+        if node.name not in ("length", "size"):
+            self.follow(step, node.base, (node.name, *step.path))
+
+    def _index(self, step: Step, node: ir.Index) -> None:
+        self.follow(step, node.base, (ANY, *step.path))
+
+    def _slice(self, step: Step, node: ir.Slice) -> None:
+        self.follow(step, node.base, step.path)
+
+    def _choice(self, step: Step, node: ir.Choice) -> None:
+        self.follow_all(step, node.options, step.path)
+
+    def _concat(self, step: Step, node: ir.Concat) -> None:
+        if not node.interpolated:
+            self.follow_all(step, node.parts, step.path)
+        elif all(map(is_positional, step.path)):
+            self.follow_all(step, node.parts, ())
+
+    def _op(self, step: Step, node: ir.Op) -> None:
+        if node.operator in _VALUE_OPERATORS:
+            self.follow_all(step, node.operands, step.path)
+        elif node.operator == "and":
+            self.follow(step, node.operands[-1], step.path)
+
+    def _items(self, step: Step, node: ir.Items) -> None:
+        path, items = step.path, node.items
+        if path and not is_positional(path[0]):
+            return
+        fixed = all(i.block is node.block and not isinstance(i, ir.Spread) for i in items)
+        if path and path[0].isdigit() and fixed:
+            items = items[int(path[0]) : int(path[0]) + 1]
+        for item in items:
+            self.follow(step, item, path if isinstance(item, ir.Spread) else path[1:])
+
+    def _record(self, step: Step, node: ir.Record) -> None:
+        fields = node.fields
+        if step.path:
+            named = [i for i, entry in enumerate(fields) if entry.name == step.path[0]]
+            fields = fields[named[-1] :] if named else fields
+        for entry in fields:
+            if not step.path or entry.name is None or step.path[0] in (entry.name, ANY):
+                self.follow(step, entry, step.path)
+
+    def _field(self, step: Step, node: ir.Field) -> None:
+        if isinstance(node.value, ir.Spread):
+            self.follow(step, node.value, step.path)
+        elif (rest := _within(step.path, (node.name or ANY,))) is not None:
+            self.follow(step, node.value, rest)
+
+    def _import(self, step: Step, node: ir.Import) -> None:
+        path = (node.name, *step.path) if node.name else step.path
+        file = imported_file(node.file, node.module)
+        bindings = exported(module_of(file), path[0]) if file and path else ()
+        if not bindings and node.name and step.path:
+            path = step.path  # the name is a submodule
+            modules = [m for m in meanings(node) if isinstance(m, Scope)]
+            bindings = exported(modules[0], path[0]) if modules else ()
+        if bindings:
+            self._written(step, writes(bindings[0].scope, path[0]), path[1:], None)
+
+    def _definition(self, step: Step, node: ir.Definition) -> None:
+        if node.defined.kind is ScopeKind.CLASS:
+            self._instance(step, node.defined, None, built_here=True)
+
+    def _param(self, step: Step, node: ir.Param) -> None:
+        function, frame = node.block.scope, step.frame
+        while frame is not None and frame.function is not function:
+            frame = frame.outer
+        given: list[tuple[Node, Path]] = []
+        if frame is not None:
+            given = passed(frame.call, node)
+            for value, path in given:
+                self.follow_in(frame.outer, step, value, path + step.path)
+        elif not self._callback_param(step, node):
+            self.unexplained(step, node)
+        if node.default and (not given or given[0][1]):
+            self.follow(step, node.default, step.path)
+
+    def unexplained(self, step: Step, param: ir.Param) -> None:
+        """Follow a parameter of a function that the flow did not enter by a call."""
+        types = annotated(param.scope, param.annotation) if step.path else ()
+        classes = [each.of for each in types if isinstance(each, Instance)]
+        for cls in classes:
+            self._instance(step, cls, None, built_here=False)
+        for call in () if classes else self._callers(step, param.scope):
+            for value, path in passed(call, param):
+                self.follow_in(None, step, value, path + step.path, climbs=1)
+
+    def _callback_param(self, step: Step, param: ir.Param) -> bool:
+        definition = param.scope.definition
+        call = definition.parent if definition else None
+        if not isinstance(call, ir.Call) or call.callee is definition:
+            return False
+        receiver, first = call.receiver, param.position == 0
+        element = (
+            param.position == 1 if call.name == "reduce" else first and call.name in builtins.EACH
+        )
+        if receiver and element:
+            self.follow(step, receiver, (ANY, *step.path))
+        elif receiver and call.name == "then" and first:
+            self.follow(step, receiver, step.path)
+        elif receiver and call.name in ("on", "once") and ir.text_of(call.args[0]) in _DATA_EVENTS:
+            self.follow(step, receiver, ("read",))
+        elif param.position and param.scope.params[0].name.lstrip("_").startswith("e"):
+            self.follow(step, call, ("stdout", *step.path))  # `(error, stdout, stderr) => ...`
+        else:
+            return False
+        return True
+
+    def _call(self, step: Step, call: ir.Call) -> None:
+        scopes = callees(call) or self.held_functions(step, call)
+        if not scopes:
+            self.library_call(step, call)
+        for scope in scopes:
+            frame = self._enter(step, call, scope)
+            if scope.kind is ScopeKind.CLASS:
+                self._constructed(step, call, scope, frame)
+            elif frame is not None:
+                for result in scope.results:
+                    self.follow_in(frame, step, result, step.path)
+
+    def _enter(self, step: Step, call: ir.Call, scope: Scope) -> Frame | None:
+        function, outer = entered(scope), step.frame
+        depth = outer.depth + 1 if outer else 1
+        return Frame(call, function, outer, depth) if function and depth <= _DEEPEST_CALL else None
+
+    def _constructed(self, step: Step, call: ir.Call, cls: Scope, frame: Frame | None) -> None:
+        if not step.path:
+            self.follow_all(step, (*call.args, *call.keywords), ())
+            return
+        self._instance(step, cls, frame or step.frame, built_here=True)
+        if frame is None:
+            name, rest = step.path[0], step.path[1:]
+            names = list(cls.facts.bindings) if call.args else []
+            for value, path in argument(call, name, names.index(name) if name in names else -1):
+                self.follow(step, value, path + rest)
+
+    def held_functions(self, step: Step, call: ir.Call) -> list[Scope]:
+        """Return the functions that a variable in the place of the callee may hold."""
+        if not isinstance(call.callee, ir.Name) or meanings(call.callee):
+            return []
+        search = _Functions()
+        search.run(Step(call.callee, frame=step.frame))
+        return search.found
+
+    def library_call(self, step: Step, call: ir.Call) -> None:
+        name, path, receiver = call.name, step.path, call.receiver
+        inputs = [receiver, *call.args] if receiver else call.args
+        callback = defined_scope(call.args[0]) if call.args else None
+        if name == "Promise" and callback and callback.params:
+            self.follow_all(step, _resolved_values(callback), path)
+        elif callback and name in ("map", "flatMap", "then", "reduce"):
+            self.follow_all(step, callback.results, _element(path) if name == "map" else path)
+        elif receiver and name in builtins.READS and ir.name_of(receiver) != "Promise":
+            self.follow(step, receiver, (name, *path))
+        elif name in builtins.SAME and (name != "all" or receiver):
+            self.follow_all(step, inputs, path)
+        elif name in builtins.PAIRS:
+            self.follow_all(step, inputs, path[:1] + path[2:])
+        elif name in builtins.ELEMENT and inputs:
+            self.follow(step, inputs[0], (ANY, *path))
+        elif name in builtins.OPAQUE:
+            pass
+        elif not all(map(is_positional, path)):
+            self.follow_all(step, call.keywords, path)
+        elif name in builtins.TEXT or self.through_unknown:
+            self.follow_all(step, (*inputs, *call.keywords), ())
+        elif receiver:
+            self.follow(step, receiver, ())
+
+
+class _Functions(Flow):
+    most_climbs = 0
+    most_steps = 400
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[Scope] = []
+
+    def visit(self, step: Step) -> bool:
+        scope = defined_scope(step.node)
+        if scope and not step.path and scope not in self.found:
+            self.found.append(scope)
+        return not isinstance(step.node, ir.Concat)
+
+    def held_functions(self, step: Step, call: ir.Call) -> list[Scope]:
+        return []
+
+
+def _resolved_values(executor: Scope) -> Iterator[Node]:
+    """Yield what the executor of a promise, or a callback inside it, passes to `resolve`."""
+    resolve = executor.params[0].name
+    scopes = [executor]
+    for scope in scopes:
+        scopes += scope.facts.scopes
+        for call in scope.facts.calls:
+            if isinstance(call.callee, ir.Name) and call.name == resolve:
+                yield from call.args[:1]
+
+
+_EXPANDERS: dict[type[Node], str] = {
+    ir.Name: "_name",
+    ir.Binding: "_value",
+    ir.Exit: "_value",
+    ir.Spread: "_value",
+    ir.Attr: "_attr",
+    ir.Index: "_index",
+    ir.Slice: "_slice",
+    ir.Choice: "_choice",
+    ir.Concat: "_concat",
+    ir.Op: "_op",
+    ir.Items: "_items",
+    ir.Record: "_record",
+    ir.Field: "_field",
+    ir.Import: "_import",
+    ir.Definition: "_definition",
+    ir.Param: "_param",
+    ir.Call: "_call",
+}

@@ -1,0 +1,335 @@
+"""The IR that both languages are lowered to.
+
+An expression is a tree of nodes. Statements become facts about their scope: bindings, calls,
+exits and blocks. Positions are byte offsets in the file, and identity is by object.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ctxlint.code.scopes import Scope
+    from ctxlint.findings import Span
+    from ctxlint.project.project import Project
+    from ctxlint.project.source import SourceFile
+
+from msgspec import Struct, field
+
+# A path names a part of a value: ("a", ANY, "b") is `value.a[i].b`.
+Path = tuple[str, ...]
+ANY = "*"
+THIS = "self"  # stands for `this`, `self` and `cls`
+
+
+class BlockKind(Enum):
+    BODY = auto()  # the whole of a scope
+    BRANCH = auto()  # an arm of an `if`, a conditional expression or a `switch`
+    LOOP = auto()  # a loop or a comprehension
+    TRY = auto()
+    HANDLER = auto()  # `except` and `catch`
+    WITH = auto()
+
+
+class Block(Struct, eq=False):
+    kind: BlockKind
+    scope: Scope
+    parent: Block | None
+    start: int
+    end: int
+    # The condition of a branch or a `while`, or the context manager. An `else` has none.
+    test: Node | None = None
+    source: Node | None = None  # what a `for` runs over
+    arms: Sequence[Block] = ()  # the branches that exclude one another, this one included
+    exits: bool = False  # it ends in `return`, `raise`, `break` or `continue`
+
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+    def outwards(self) -> Iterator[Block]:
+        """Yield this block and those around it in the same scope."""
+        block: Block | None = self
+        while block is not None:
+            yield block
+            block = block.parent
+
+
+class _Linked(Struct, eq=False, kw_only=True):
+    parent: Node | None = None  # the expression, binding or exit that takes this node's value
+
+
+class Node(_Linked, eq=False):
+    """An expression. A bare `Node` is one whose value the analysis does not model."""
+
+    start: int
+    end: int
+    block: Block
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.file.path}:{self.span.line} {self.source_text[:50]!r})"
+
+    @property
+    def scope(self) -> Scope:
+        return self.block.scope
+
+    @property
+    def file(self) -> SourceFile:
+        return self.block.scope.file
+
+    @property
+    def project(self) -> Project:
+        return self.block.scope.file.project
+
+    @property
+    def span(self) -> Span:
+        return self.file.span(self.start, self.end)
+
+    @property
+    def source_text(self) -> str:
+        return self.file.data[self.start : self.end].decode(errors="ignore")
+
+    def children(self) -> Sequence[Node]:
+        return ()
+
+    def walk(self) -> Iterator[Node]:
+        """Yield this node and all below it in source order, without entering functions."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children()))
+
+
+class Const(Node, eq=False):
+    """A literal. `null` and `undefined` are None; a string has its escapes decoded."""
+
+    value: str | float | bool | None
+    raw: bool = False  # a string whose backslashes stand for themselves
+    text_start: int = 0  # where a string's text begins, after the quote
+
+
+class Name(Node, eq=False):
+    name: str
+
+
+class Attr(Node, eq=False):
+    """`base.name`, `base["name"]`, `base[0]` or `base.get("name")`."""
+
+    base: Node
+    name: str
+
+    def children(self) -> Sequence[Node]:
+        return (self.base,)
+
+
+class Index(Node, eq=False):
+    """`base[key]` with a computed key, or with none, each element of a loop over `base`."""
+
+    base: Node
+    key: Node | None
+
+    def children(self) -> Sequence[Node]:
+        return (self.base, self.key) if self.key else (self.base,)
+
+
+class Slice(Node, eq=False):
+    """`base[low:high]`, `base.slice(low, high)` or `base.substring(low, high)`."""
+
+    base: Node
+    low: Node | None
+    high: Node | None
+
+    def children(self) -> Sequence[Node]:
+        return [node for node in (self.base, self.low, self.high) if node]
+
+
+class Spread(Node, eq=False):
+    value: Node
+
+    def children(self) -> Sequence[Node]:
+        return (self.value,)
+
+
+class Field(Node, eq=False):
+    """An entry of a record, or a keyword argument. A spread or computed key has no name."""
+
+    name: str | None
+    value: Node
+    key: Node | None = None  # a computed key
+
+    def children(self) -> Sequence[Node]:
+        return (self.key, self.value) if self.key else (self.value,)
+
+
+class Record(Node, eq=False):
+    fields: list[Field]
+
+    def children(self) -> Sequence[Node]:
+        return self.fields
+
+    def get(self, name: str) -> Node | None:
+        return next((entry.value for entry in self.fields if entry.name == name), None)
+
+
+class Call(Node, eq=False):
+    """A call or a `new`. An `await` leaves no node."""
+
+    callee: Node
+    args: list[Node]
+    keywords: list[Field]
+
+    @property
+    def name(self) -> str:
+        """The last word of the callee."""
+        return self.callee.name if isinstance(self.callee, (Name, Attr)) else ""
+
+    @property
+    def receiver(self) -> Node | None:
+        return self.callee.base if isinstance(self.callee, Attr) else None
+
+    def children(self) -> Sequence[Node]:
+        return (self.callee, *self.args, *self.keywords)
+
+    def option(self, name: str) -> Node | None:
+        """Return a keyword argument, or that field of an object written among the arguments."""
+        for entry in self.keywords:
+            if entry.name == name:
+                return entry.value
+        for arg in self.args:
+            if isinstance(arg, Record) and (value := arg.get(name)):
+                return value
+        return None
+
+
+class Concat(Node, eq=False):
+    """An interpolated string, or operands joined by `+`, in order."""
+
+    parts: list[Node]
+    interpolated: bool = False
+
+    def children(self) -> Sequence[Node]:
+        return self.parts
+
+
+class Op(Node, eq=False):
+    """Any other operator, in Python's spelling. `format` is an f-string slot with its spec."""
+
+    operator: str
+    operands: list[Node]
+
+    def children(self) -> Sequence[Node]:
+        return self.operands
+
+
+class Choice(Node, eq=False):
+    """One of several values: a conditional expression, or with no test, `or` and `??`."""
+
+    options: list[Node]
+    test: Node | None = None
+
+    def children(self) -> Sequence[Node]:
+        return (self.test, *self.options) if self.test else self.options
+
+
+class Items(Node, eq=False):
+    """A list, tuple or set. The item of a comprehension stands in a loop block of its own."""
+
+    items: list[Node]
+    unordered: bool = False
+
+    def children(self) -> Sequence[Node]:
+        return self.items
+
+
+class Definition(Node, eq=False):
+    """A function or a class, as a value."""
+
+    defined: Scope
+
+
+class Import(Node, eq=False):
+    """A module, or one name from it."""
+
+    module: str
+    name: str | None
+
+
+class Param(Node, eq=False):
+    """A parameter. One that is destructured has no name."""
+
+    name: str
+    position: int  # not counting `self`; -1 for one that is given by keyword only
+    default: Node | None = None
+    annotation: str = ""
+    rest: str = ""  # "*" or "**"
+
+
+class Write(Enum):
+    ASSIGN = auto()
+    EXTEND = auto()  # `+=`, `extend`, `update`: the value's content is added
+    INSERT = auto()  # `append`, `push`, `x[k] = v`: the value becomes an element
+
+
+class Binding(Node, eq=False):
+    """A write to a variable, or to the part of it that `path` names."""
+
+    name: str
+    path: Path
+    value: Node
+    write: Write = Write.ASSIGN
+    declared: bool = False  # it makes a variable that ends with its block
+    annotation: str = ""
+    key: Node | None = None  # of an insertion into a mapping
+    call: Call | None = None  # of a write made by a method, such as `append`
+
+    def children(self) -> Sequence[Node]:
+        return (self.value,)
+
+
+class Exit(Node, eq=False):
+    keyword: str  # return, yield, raise, break or continue
+    value: Node | None
+
+    def children(self) -> Sequence[Node]:
+        return (self.value,) if self.value else ()
+
+
+class Facts(Struct, eq=False):
+    """What the statements of a scope do. Nested functions and classes have their own."""
+
+    params: list[Param] = field(default_factory=list)
+    bindings: dict[str, list[Binding]] = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)
+    exits: list[Exit] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
+    # Every Name, Attr, Field, Binding and one-word string, under its word. A name that is only
+    # written has a Binding here and no Name or Attr, so those two are always reads.
+    mentions: dict[str, list[Node]] = field(default_factory=dict)
+    outer_names: set[str] = field(default_factory=set)  # `global` and `nonlocal`
+    deletions: list[Node] = field(default_factory=list)
+
+
+def name_of(node: Node | None) -> str:
+    """Return the word by which a reader knows a node."""
+    if isinstance(node, Binding):
+        return next((step for step in reversed(node.path) if step != ANY), node.name)
+    if isinstance(node, (Name, Attr, Call, Param, Field)):
+        return node.name or ""
+    return ""
+
+
+def text_of(node: Node | None) -> str | None:
+    """Return the value of a string literal."""
+    return node.value if isinstance(node, Const) and isinstance(node.value, str) else None
+
+
+def place_of(node: Node) -> tuple[Node, Path]:
+    """Split `root.a[i].b` into its root and a path."""
+    path: list[str] = []
+    while isinstance(node, (Attr, Index)):
+        path.append(node.name if isinstance(node, Attr) else ANY)
+        node = node.base
+    return node, tuple(reversed(path))

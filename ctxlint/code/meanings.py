@@ -1,0 +1,231 @@
+"""What an expression denotes: a function, class or module, an instance, or a library's name."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.imports import imported_file
+from ctxlint.code.ir import ANY, THIS, Binding, Node, Write
+from ctxlint.code.modules import module_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import home, reaching, writing_scopes
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind
+
+_DEPTH = 9
+_TYPE_NAME = lazy_pattern(r"[A-Za-z_][\w.]*")
+_TRANSPARENT_TYPES = frozenset({"Optional", "Union", "Promise", "Annotated", "Readonly", "Partial"})
+_OWN_FIELD = (b"self.", b"this.", b"cls.", b"this.#")
+CONSTRUCTORS = ("__init__", "constructor")
+
+
+class Instance(NamedTuple):
+    of: Scope
+
+
+# A string is a library's dotted name, in which `()` marks a call: `openai.OpenAI().responses`.
+Meaning = Scope | Instance | ir.Record | str
+
+
+@memo
+def meanings(node: Node) -> tuple[Meaning, ...]:
+    return tuple(dict.fromkeys(_Resolver().of(node, _DEPTH)))
+
+
+def library_names(node: Node) -> list[str]:
+    """Return the dotted names, such as `subprocess.run`, that an expression has in a library."""
+    return [meaning for meaning in meanings(node) if isinstance(meaning, str)]
+
+
+@memo
+def lineage(cls: Scope) -> list[Scope]:
+    """Return a class and then its ancestors in the project."""
+    found = [cls]
+    for each in found:
+        for base in each.bases:
+            root = base.base if isinstance(base, ir.Index) else base
+            for meaning in _Resolver(fields=False).of(root, _DEPTH):
+                is_class = isinstance(meaning, Scope) and meaning.kind is ScopeKind.CLASS
+                if is_class and isinstance(meaning, Scope) and meaning not in found:
+                    found.append(meaning)
+    return found
+
+
+def members(cls: Scope, name: str) -> Sequence[Binding]:
+    """Return what a class, or its nearest ancestor that has it, declares under a name."""
+    if own := cls.bindings(name):
+        return own
+    return next((found for each in lineage(cls)[1:] if (found := each.bindings(name))), ())
+
+
+def constructor(cls: Scope) -> Scope | None:
+    found = members(cls, CONSTRUCTORS[cls.file.kind is not Kind.PYTHON])
+    return found[-1].value.defined if found and isinstance(found[-1].value, ir.Definition) else None
+
+
+@memo
+def field_writes(cls: Scope, name: str) -> list[Binding]:
+    """Return the writes to `self.name`, or to a part of it, in a class and its ancestors."""
+    found = []
+    for each in lineage(cls):
+        methods = writing_scopes(each, name, _OWN_FIELD)
+        if each.file.kind is not Kind.PYTHON and (builder := constructor(each)):
+            methods = list(dict.fromkeys([builder, *methods]))  # it may have parameter properties
+        found += [b for method in methods for b in method.bindings(THIS) if b.path[:1] == (name,)]
+    return found
+
+
+def exported(module: Scope, name: str, depth: int = 4) -> Sequence[Binding]:
+    """Return the bindings that importing a name from a module gives."""
+    if found := module.bindings(name):
+        return found
+    for source in _star_imports(module) if depth else ():
+        if found := exported(source, name, depth - 1):
+            return found
+    return ()
+
+
+@memo
+def _star_imports(module: Scope) -> list[Scope]:
+    data = module.file.data
+    marks = (b"import *", b"export *", b"__exportStar(")
+    return [
+        module_of(file)
+        for part in module.parts
+        if not part.declares and any(data.find(mark, part.start, part.end) >= 0 for mark in marks)
+        for binding in part.facts.bindings.get(ANY, ())
+        if isinstance(binding.value, ir.Import)
+        and (file := imported_file(module.file, binding.value.module))
+    ]
+
+
+def annotated(scope: Scope, annotation: str) -> list[Meaning]:
+    """Return the instances that a type annotation, written in a scope, allows."""
+    return list(_Resolver().annotated(scope, annotation, _DEPTH))
+
+
+class _Resolver:
+    def __init__(self, fields: bool = True) -> None:
+        self.fields = fields  # off while a class's ancestors are being found
+        self.active: set[Node] = set()
+
+    def of(self, node: Node, depth: int) -> list[Meaning]:
+        if depth == 0 or node in self.active:
+            return []
+        self.active.add(node)
+        found = list(self._of(node, depth - 1))
+        self.active.discard(node)
+        return found
+
+    def _of(self, node: Node, depth: int) -> Iterator[Meaning]:
+        if isinstance(node, ir.Name):
+            yield from self._name(node, depth)
+        elif isinstance(node, ir.Attr):
+            for base in dict.fromkeys(self.of(node.base, depth)):
+                yield from self.member(base, node.name, depth)
+        elif isinstance(node, ir.Definition):
+            yield node.defined
+        elif isinstance(node, ir.Import):
+            yield from self._imported(node, depth)
+        elif isinstance(node, ir.Call):
+            for callee in dict.fromkeys(self.of(node.callee, depth)):
+                yield from self._result(callee, depth)
+        elif isinstance(node, ir.Param):
+            yield from self.annotated(node.scope, node.annotation, depth)
+            yield from self.of(node.default, depth) if node.default else ()
+        elif isinstance(node, ir.Choice):
+            for option in node.options:
+                yield from self.of(option, depth)
+        elif isinstance(node, ir.Record):
+            yield node
+
+    def _name(self, node: ir.Name, depth: int) -> Iterator[Meaning]:
+        owner = node.scope.owner if node.name in (THIS, "super") else None
+        if owner is not None:
+            if self.fields:
+                yield from map(Instance, [owner] if node.name == THIS else lineage(owner)[1:2])
+        elif bindings := reaching(node):
+            yield from self._bound(bindings, depth)
+        elif home(node) is None:
+            starred = exported(module_of(node.file), node.name)
+            yield from self._bound(starred, depth) if starred else [node.name]
+
+    def _bound(self, bindings: Sequence[Binding], depth: int, steps: int = 0) -> Iterator[Meaning]:
+        for binding in bindings:
+            if len(binding.path) == steps and binding.write is Write.ASSIGN:
+                # Following a variable is not a step towards the limit; `active` stops a cycle.
+                found = self.of(binding.value, depth + (len(self.active) < 3 * _DEPTH))
+                yield from found or self.annotated(binding.scope, binding.annotation, depth)
+
+    def _imported(self, node: ir.Import, depth: int) -> Iterator[Meaning]:
+        file = imported_file(node.file, node.module)
+        module: Meaning = module_of(file) if file else node.module.removeprefix("node:")
+        if node.name is None:
+            yield module
+        elif found := list(self.member(module, node.name, depth)) if file else None:
+            yield from found
+        elif node.file.kind is Kind.PYTHON and (
+            submodule := imported_file(node.file, _dotted(node.module, node.name))
+        ):
+            yield module_of(submodule)
+        elif not file:
+            yield from self.member(module, node.name, depth)
+
+    def member(self, base: Meaning, name: str, depth: int) -> Iterator[Meaning]:
+        if isinstance(base, str):
+            yield base if name == "default" else f"{base}.{name}"
+        elif isinstance(base, ir.Record):
+            yield from self.of(value, depth) if (value := base.get(name)) else ()
+        elif isinstance(base, Scope) and base.kind is ScopeKind.MODULE:
+            yield from self._bound(exported(base, name), depth)
+        elif self.fields:
+            cls = base.of if isinstance(base, Instance) else base
+            if cls.kind is ScopeKind.CLASS:
+                yield from self._class_member(cls, name, depth)
+
+    def _class_member(self, cls: Scope, name: str, depth: int) -> Iterator[Meaning]:
+        declared = list(self._bound(members(cls, name), depth))
+        for meaning in declared:
+            getter = isinstance(meaning, Scope) and meaning.is_getter
+            yield from self._result(meaning, depth) if getter else [meaning]
+        if not any(isinstance(meaning, Scope) for meaning in declared):
+            yield from self._bound(field_writes(cls, name), depth, steps=1)
+
+    def _result(self, callee: Meaning, depth: int) -> Iterator[Meaning]:
+        if isinstance(callee, str):
+            yield f"{callee}()"
+        elif isinstance(callee, Instance):
+            yield callee  # `super()` and `cls()`
+        elif isinstance(callee, Scope) and callee.kind is ScopeKind.CLASS:
+            yield Instance(callee)
+        elif isinstance(callee, Scope) and callee.kind is ScopeKind.FUNCTION:
+            if callee.annotation:
+                yield from self.annotated(callee, callee.annotation, depth)
+            else:
+                for result in callee.results[:4]:
+                    yield from self.of(result.value or result, max(depth - 2, 0))
+
+    def annotated(self, scope: Scope, annotation: str, depth: int) -> Iterator[Meaning]:
+        """Resolve the outermost type names; what a container holds is not its type."""
+        for match in _TYPE_NAME.finditer(annotation):
+            first, *rest = match[0].split(".")
+            if first in _TRANSPARENT_TYPES or first in ("None", "null", "undefined"):
+                continue
+            bindings = module_of(scope.file).bindings(first) if first[0].isupper() or rest else ()
+            types = list(self._bound(bindings, depth))
+            for name in rest:
+                types = [found for each in types for found in self.member(each, name, depth)]
+            if first in ("str", "string", "list", "dict", "set", "int", "bytes"):
+                types = [first]
+            for meaning in types:
+                if isinstance(meaning, str) and not meaning.startswith(("typing.", "collections.")):
+                    yield f"{meaning}()"
+                elif isinstance(meaning, Scope) and meaning.kind is ScopeKind.CLASS:
+                    yield Instance(meaning)
+            if annotation[match.end() : match.end() + 1] in ("[", "<"):
+                return
+
+
+def _dotted(module: str, name: str) -> str:
+    return module + name if module.endswith(".") else f"{module}.{name}"

@@ -1,0 +1,157 @@
+"""The way into a file's code: its module scope, and the nodes that mention a word."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+
+from tree_sitter import Language, Parser
+from tree_sitter import Node as Syntax
+
+from ctxlint.code import outline
+from ctxlint.code.ir import Definition, Facts, Node
+from ctxlint.code.lowering import Lowering
+from ctxlint.code.outline import Piece
+from ctxlint.code.python import PythonLowering
+from ctxlint.code.scopes import Part, Scope, ScopeKind
+from ctxlint.code.script import ScriptLowering
+from ctxlint.project.project import InProject, memo
+from ctxlint.project.source import CODE, Kind, SourceFile
+
+PYTHON = frozenset({Kind.PYTHON})
+SCRIPT = CODE - PYTHON
+
+
+@cache
+def _parser(kind: Kind) -> Parser:
+    if kind is Kind.PYTHON:
+        from tree_sitter_python import language
+    elif kind is Kind.JAVASCRIPT:
+        from tree_sitter_javascript import language
+    elif kind is Kind.TSX:
+        from tree_sitter_typescript import language_tsx as language
+    else:
+        from tree_sitter_typescript import language_typescript as language
+    return Parser(Language(language()))
+
+
+def family(file: SourceFile) -> frozenset[Kind]:
+    """Return the kinds of file whose code can call this one's."""
+    return PYTHON if file.kind is Kind.PYTHON else SCRIPT
+
+
+@memo
+def _whole(file: SourceFile) -> Syntax:
+    return _parser(file.kind).parse(file.data).root_node
+
+
+def syntax_error(file: SourceFile) -> str:
+    """Parse all of a file and describe its first syntax error, if it has one."""
+    syntax = _whole(file)
+    if not syntax.has_error:
+        return ""
+    while not syntax.is_error and (broken := [c for c in syntax.children if c.has_error]):
+        syntax = broken[0]
+    return f"syntax error at line {syntax.start_point.row + 1}; the code around it is not checked"
+
+
+def _statements_from_whole(file: SourceFile, start: int, end: int) -> Iterator[Syntax]:
+    pending = [_whole(file)]
+    while pending:
+        for child in pending.pop().named_children:
+            if start <= child.start_byte < end:
+                yield child
+            elif child.start_byte < start < child.end_byte:
+                pending.append(child)
+
+
+def _lower_piece(scope: Scope, piece: Piece, part: Part) -> Facts:
+    file = scope.file
+    members: list[Piece] = []
+    if piece.is_class and scope.kind is ScopeKind.MODULE:
+        piece, *members = outline.python_members(file.data, piece.start, piece.end)
+    root = _parser(file.kind).parse(file.data[piece.start : piece.end]).root_node
+    statements, base = root.named_children, piece.start
+    if root.has_error:
+        part.problem = syntax_error(file)
+        if not part.problem:
+            statements = list(_statements_from_whole(file, part.start, part.end))
+            base, members = 0, []
+    front_end: type[Lowering] = PythonLowering if file.kind is Kind.PYTHON else ScriptLowering
+    facts = front_end(scope, base).run(part, lambda lowering: [*map(lowering.lower, statements)])
+    if members and facts.scopes:
+        owner = facts.scopes[-1]
+        owner.end = part.end
+        owner.parts += [_part(owner, member) for member in members]
+    return facts
+
+
+def _part(scope: Scope, piece: Piece) -> Part:
+    lower = partial(_lower_piece, scope, piece)
+    return Part(scope.file, piece.start, piece.end, lower, piece.declares)
+
+
+@memo
+def module_of(file: SourceFile) -> Scope:
+    module = Scope(ScopeKind.MODULE, "", file, None, 0, len(file.data))
+    cut = outline.python_pieces if file.kind is Kind.PYTHON else outline.script_pieces
+    module.parts = [_part(module, piece) for piece in cut(file.data)]
+    return module
+
+
+def search_word(name: str) -> bytes:
+    """Return the word of the index by which to look for a name."""
+    return max(name.encode().split(b"$"), key=len)
+
+
+def mentions(
+    file: SourceFile,
+    name: str,
+    after: re.Pattern[bytes] | None = None,
+    before: tuple[bytes, ...] = (),
+    within: Scope | None = None,
+) -> list[Node]:
+    """Return the nodes that mention a name, in source order (see `Facts.mentions`).
+
+    Only the functions in which the name is followed by `after`, and follows one of `before`, are
+    parsed. These filters save time and are not exact: other mentions in such a function come too.
+    """
+    word, data = search_word(name), file.data
+    tail = len(name.encode()) - name.encode().find(word)
+    found: list[Node] = []
+    seen: set[Facts] = set()
+    for at in file.offsets(word):
+        if (
+            (within is None or within.start <= at < within.end)
+            and (after is None or after.match(data, at + tail))
+            and (not before or data.endswith(before, 0, at))
+            and not _in_comment(data, at)
+        ):
+            scope = module_of(file).innermost(at)
+            # The name in a definition's header is mentioned by the scope around it.
+            around = scope.parent if scope.name == name else None
+            for facts in (each.facts_at(at) for each in (scope, around) if each):
+                if facts not in seen:
+                    seen.add(facts)
+                    found += facts.mentions.get(name, ())
+    found.sort(key=lambda node: node.start)
+    return found
+
+
+def _in_comment(data: bytes, at: int) -> bool:
+    line = data[data.rfind(b"\n", max(at - 200, 0), at) + 1 : at] if at else b""
+    return len(line) < 200 and line.lstrip().startswith((b"# ", b"// ", b"* ", b"/* ", b"/** "))
+
+
+def project_mentions(
+    subject: InProject,
+    name: str,
+    kinds: frozenset[Kind] = CODE,
+    after: re.Pattern[bytes] | None = None,
+    before: tuple[bytes, ...] = (),
+) -> Iterator[Node]:
+    for file in subject.project.containing(search_word(name), kinds):
+        yield from mentions(file, name, after, before)
+
+
+def defined_scope(node: Node | None) -> Scope | None:
+    return node.defined if isinstance(node, Definition) else None

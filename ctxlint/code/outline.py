@@ -1,0 +1,130 @@
+"""Cuts a file at its top-level statements, so that only the ones a question needs are parsed.
+
+This decides what to parse and nothing else. A piece that was cut wrongly fails to parse, and is
+then taken from a parse of the whole file.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ctxlint.patterns import lazy_pattern
+
+# Neighbouring plain statements are parsed together up to this size.
+_RUN_SIZE = 1500
+_STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+_LONG_STRING = rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""' + rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
+_PYTHON_HEAD = lazy_pattern(rb"[ \t]*(?:(@)|(?:async +)?def +(\w+)|class +(\w+))")
+_CLASS_INDENT = lazy_pattern(rb":[ \t]*(?:#[^\n]*)?(?:\n[ \t]*(?:#[^\n]*)?)*\n([ \t]+)\S")
+_SCRIPT_SKIPPED = (
+    _STRING + rb"|//[^\n]*+|/\*.*?\*/"
+    rb"|(?:(?<=[(,=:!&|?\[])|(?<=[(,=:!&|?>n] )|(?<=  ))"
+    rb"/(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\])++/|[\"'/]"
+)
+_SCRIPT_STATEMENT = lazy_pattern(
+    rb"(?:[^\"'`/\n]++|\n(?![A-Za-z_$@])|\n(?=(?:else|catch|finally|extends|from)\b)|"
+    + _SCRIPT_SKIPPED
+    + rb")*+",
+    re.DOTALL,
+)
+_SCRIPT_SLOT = lazy_pattern(rb"(?:[^\"'`/{}]++|" + _SCRIPT_SKIPPED + rb")*+", re.DOTALL)
+_TEMPLATE_TEXT = lazy_pattern(rb"(?:[^`\\$]++|\\.|\$(?!\{))*+", re.DOTALL)
+_SCRIPT_HEAD = lazy_pattern(
+    rb"(@)|(?:export )?(?:(?:async )?function\*? |(?:abstract )?class |interface "
+    rb"|(?:const|var) (?=[\w$]+ = (?:async |function|class |\(\w*\) =>|__)))([\w$]+)"
+)
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    declares: str = ""
+    is_class: bool = False
+
+
+@cache
+def _python_statement(indent: bytes) -> re.Pattern[bytes]:
+    continues = rb"\n(?!" + indent + rb"[A-Za-z_@])|\n(?=" + indent + rb"(?:el|except|finally))"
+    skipped = _LONG_STRING + b"|" + _STRING + rb"|#[^\n]*+|[\"']"
+    return re.compile(rb"(?:[^\"'#\n]++|" + continues + b"|" + skipped + b")*+", re.DOTALL)
+
+
+def _skip(pattern: re.Pattern[bytes], data: bytes, at: int, end: int) -> int:
+    match = pattern.match(data, at, end)
+    return match.end() if match else at
+
+
+def _python_ranges(data: bytes, at: int, end: int, indent: bytes) -> Iterator[tuple[int, int]]:
+    statement = _python_statement(indent)
+    while at < end:
+        after = min(_skip(statement, data, at, end) + 1, end)
+        yield at, after
+        at = after
+
+
+def _after_template(data: bytes, at: int) -> int:
+    closers = [b"`"]
+    while closers and at < len(data):
+        in_text = closers[-1] == b"`"
+        at = _skip(_TEMPLATE_TEXT if in_text else _SCRIPT_SLOT, data, at, len(data))
+        mark = data[at : at + 1]
+        if mark == closers[-1]:
+            closers.pop()
+        else:
+            closers.append(b"`" if mark == b"`" else b"}")
+        at += 2 if in_text and mark == b"$" else 1
+    return min(at, len(data))
+
+
+def _script_ranges(data: bytes) -> Iterator[tuple[int, int]]:
+    start = at = 0
+    while start < len(data):
+        at = _skip(_SCRIPT_STATEMENT, data, at, len(data))
+        if data[at : at + 1] == b"`":
+            at = _after_template(data, at + 1)
+        else:
+            at = min(at + 1, len(data))
+            yield start, at
+            start = at
+
+
+def _pieces(data: bytes, ranges: Iterable[tuple[int, int]], head: re.Pattern[bytes]) -> list[Piece]:
+    pieces: list[Piece] = []
+    decorated_from = None
+    for start, end in ranges:
+        match = head.match(data, start)
+        if decorated_from is not None:
+            start, decorated_from = pieces.pop().start, None
+        if match and match.lastindex == 1:
+            decorated_from = start
+            pieces.append(Piece(start, end))
+        elif match:
+            name = match[match.lastindex or 0].decode()
+            pieces.append(Piece(start, end, name, is_class=match.lastindex == 3))
+        elif pieces and not pieces[-1].declares and end - pieces[-1].start < _RUN_SIZE:
+            pieces[-1] = Piece(pieces[-1].start, end)
+        else:
+            pieces.append(Piece(start, end))
+    return pieces or [Piece(0, 0)]
+
+
+def python_pieces(data: bytes) -> list[Piece]:
+    return _pieces(data, _python_ranges(data, 0, len(data), b""), _PYTHON_HEAD)
+
+
+def python_members(data: bytes, start: int, end: int) -> list[Piece]:
+    """Cut a class: the first piece is its header with what precedes the first method."""
+    header = 0 if data.startswith(b"class ", start) else data.find(b"\nclass ", start, end) - start
+    indent = _CLASS_INDENT.search(data, start + header, end)
+    if indent is None:
+        return [Piece(start, end)]
+    ranges = _python_ranges(data, indent.start(1), end, indent[1])
+    members = _pieces(data, ranges, _PYTHON_HEAD)
+    if members[0].declares:
+        return [Piece(start, members[0].start), *members]
+    return [Piece(start, members[0].end), *members[1:]]
+
+
+def script_pieces(data: bytes) -> list[Piece]:
+    return _pieces(data, _script_ranges(data), _SCRIPT_HEAD)

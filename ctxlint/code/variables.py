@@ -1,0 +1,184 @@
+"""Which variable a name refers to, and which writes to it can reach a read."""
+
+from collections.abc import Iterator, Sequence
+
+from ctxlint.code.ir import ANY, Binding, Block, BlockKind, Name, Node, Path, Write
+from ctxlint.code.modules import module_of, search_word
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind
+
+# What follows a name where it may be written. It only decides which functions to lower.
+WRITTEN = lazy_pattern(
+    rb"(?:[?!]?\.\w+|\[[^\n=]*?\])*\s*(?:(?::[^=\n]+|[-+|?]{0,2})=(?![=>])|\+\+)|(?:\[[^\n=]*?\]|\.\w+)*?"
+    rb"\??\.(?:append|push|unshift|add|insert|set|setdefault|put|extend|update|write)\w{0,7}\("
+)
+_ALWAYS_RUN = (BlockKind.TRY, BlockKind.WITH)
+
+
+def _owns(scope: Scope, name: str, offset: int) -> bool:
+    bindings = scope.bindings(name)
+    if not bindings or scope.kind is ScopeKind.MODULE:
+        return bool(bindings)
+    if scope.file.kind is not Kind.PYTHON:
+        return any(binding.declared and binding.block.holds(offset) for binding in bindings)
+    return name not in scope.facts_at(offset).outer_names and any(
+        not binding.path and binding.call is None and binding.key is None for binding in bindings
+    )
+
+
+def home(node: Name | Binding) -> Scope | None:
+    """Return the scope whose variable a name is. A builtin or a global of the host has none."""
+    start = node.block.scope
+    scope: Scope | None = start
+    while scope is not None:
+        if (scope is start or scope.kind is not ScopeKind.CLASS) and _owns(
+            scope, node.name, node.start
+        ):
+            return scope
+        scope = scope.parent
+    return None
+
+
+def writing_scopes(outer: Scope, name: str, before: tuple[bytes, ...] = ()) -> list[Scope]:
+    """Return the scopes inside another whose text may write to a name."""
+    data, word = outer.file.data, search_word(name)
+    found: dict[Scope, None] = {}
+    for at in _occurrences(outer, word):
+        if (data.endswith(before, 0, at) if before else data[at - 1] != ord(".")) and WRITTEN.match(
+            data, at + len(word)
+        ):
+            found[module_of(outer.file).innermost(at)] = None
+    return [scope for scope in found if scope is not outer]
+
+
+def _occurrences(scope: Scope, word: bytes) -> Iterator[int]:
+    if scope.kind is ScopeKind.MODULE:
+        yield from scope.file.offsets(word)
+        return
+    data = scope.file.data
+    at = data.find(word, scope.start, scope.end)
+    while at >= 0:
+        yield at
+        at = data.find(word, at + 1, scope.end)
+
+
+@memo
+def _closure_writes(scope: Scope, name: str) -> list[Binding]:
+    return [
+        binding
+        for nested in writing_scopes(scope, name)
+        for binding in nested.bindings(name)
+        if home(binding) is scope
+    ]
+
+
+def writes(scope: Scope, name: str) -> Sequence[Binding]:
+    """Return every write to a scope's variable, also those made by functions inside it."""
+    own = scope.bindings(name)
+    if scope.kind is ScopeKind.FUNCTION and not scope.facts.scopes:
+        return own
+    if scope.kind is ScopeKind.MODULE and all(
+        binding.value.start == binding.start for binding in own
+    ):
+        return own  # functions, classes and imports are not written to
+    return [*own, *_closure_writes(scope, name)]
+
+
+def reaching(use: Name, path: Path = ()) -> Sequence[Binding]:
+    """Return the writes whose value a read of `use`, or of the part `path` of it, may see."""
+    scope = home(use)
+    if scope is None:
+        return ()
+    candidates = writes(scope, use.name)
+    if len(candidates) == 1:
+        return candidates
+    here = use.block.scope
+    elsewhere = [b for b in candidates if b.block.scope is not here and _in_sight(b, use, scope)]
+    local = [b for b in candidates if b.block.scope is here and _can_precede(b, use)]
+    cut = _last_overwrite(local, use, path)
+    if cut < 0:
+        return [*elsewhere, *local]
+    fresh = [b for b in local if b.start >= cut and not _overwritten_next_round(b, use, cut)]
+    return [*elsewhere, *fresh] if here is scope else fresh
+
+
+def _in_sight(binding: Binding, use: Name, scope: Scope) -> bool:
+    return not binding.declared or binding.scope is not scope or binding.block.holds(use.start)
+
+
+def shared_loop(first: Node, second: Node) -> Block | None:
+    """Return the innermost loop that holds both nodes."""
+    for block in first.block.outwards():
+        if block.kind is BlockKind.LOOP and block.holds(second.start):
+            return block
+    return None
+
+
+def _can_precede(binding: Binding, use: Name) -> bool:
+    if binding.declared and not binding.block.holds(use.start):
+        return False
+    if binding.end > use.start:
+        hoisted = binding.value.start == binding.start and binding.declared
+        return hoisted or shared_loop(binding, use) is not None
+    for block in binding.block.outwards():
+        if block.holds(use.start):
+            return True
+        if _leaves_function(block) or any(arm.holds(use.start) for arm in block.arms):
+            return shared_loop(binding, use) is not None
+    return True
+
+
+def _leaves_function(block: Block) -> bool:
+    return (
+        block.exits
+        and block.kind is BlockKind.BRANCH
+        and any(
+            exit.block is block and exit.keyword in ("return", "raise")
+            for exit in block.scope.facts_at(block.start).exits
+        )
+    )
+
+
+def _last_overwrite(bindings: list[Binding], use: Name, path: Path) -> int:
+    """Return where the last write that always replaces the value begins, or -1."""
+    replacing = [
+        binding
+        for binding in bindings
+        if binding.write is Write.ASSIGN
+        and binding.end <= use.start
+        and binding.path == path[: len(binding.path)]
+        and ANY not in binding.path
+    ]
+    covered: set[Block] = set()
+    for binding in reversed(replacing):
+        block = binding.block
+        while not block.holds(use.start) and block.parent:
+            covered.add(block)
+            exhaustive = len(block.arms) > 1 and block.arms[-1].test is None
+            if block.kind not in _ALWAYS_RUN and not (
+                exhaustive and all(arm in covered or arm.exits for arm in block.arms)
+            ):
+                break
+            block = block.parent
+        else:
+            return binding.start
+    return -1
+
+
+def _overwritten_next_round(binding: Binding, use: Name, cut: int) -> bool:
+    loop = shared_loop(binding, use) if binding.end > use.start else None
+    return loop is not None and loop.holds(cut)
+
+
+def definition_of(node: Node) -> Node:
+    """See through variables that have a single plain assignment in reach."""
+    for _ in range(5):
+        if not isinstance(node, Name):
+            break
+        assigned = [b for b in reaching(node) if b.write is Write.ASSIGN and not b.path]
+        if len(assigned) != 1:
+            break
+        node = assigned[0].value
+    return node
