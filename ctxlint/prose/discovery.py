@@ -1,0 +1,135 @@
+"""Which files and values are prompts."""
+
+from collections.abc import Iterator
+
+from ctxlint.data import Value, values
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.excerpt import Excerpt
+from ctxlint.project.globs import Globs
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.prose import hosts
+from ctxlint.prose.hosts import UNKNOWN_HOST, Host, Role
+from ctxlint.prose.knowledge import load
+from ctxlint.prose.markdown import Document
+from ctxlint.prose.prompt import Prompt
+from ctxlint.prose.references import find_references
+
+INSTRUCTION_FILES = frozenset({Kind.MARKDOWN, Kind.TEMPLATE})
+_STRUCTURED = frozenset({Kind.YAML, Kind.TOML, Kind.JSON})
+PROMPT_KINDS = INSTRUCTION_FILES | _STRUCTURED | CODE
+
+_SHORTEST_VALUE = 30  # characters; a shorter string is a name or a path
+_SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters")
+_ADDRESSES_A_MODEL = lazy_pattern(r"\s*(?:(?:#[^\n]*|<\w+>|\{[#%][^\n]*)\s+){0,3}You(?: are|'re) ")
+_ORDERS_A_READ = lazy_pattern(r"(?i)\b(?:read|follow|load|obey)\b")
+_NAME_PART = lazy_pattern(rb"\w+")
+_PROMPT_KEY = lazy_pattern(
+    rb"(?:rompts?|nstructions?|ystem\w{0,9}|_template|backstory|persona|preamble|Definition"
+    rb"|chema|parameters)[\"']?[ \t]*[:=\]]"
+)
+
+
+@memo
+def prompts_in(file: SourceFile) -> list[Prompt]:
+    """Return the file as a prompt, or the prompts that stand in it."""
+    if file.kind in INSTRUCTION_FILES:
+        role = _own_role(file) or (Role.REFERENCE if _is_handed_to_a_model(file) else None)
+        return [Prompt(Excerpt.verbatim(file), role, _host(file))] if role else []
+    if file.kind in _STRUCTURED:
+        return list(_prompt_values(file))
+    return []
+
+
+def _host(file: SourceFile) -> Host:
+    named = hosts.named_role(file.path)
+    configured = hosts.hosts().get(file.project.config.host or "")
+    host = configured or hosts.host_by_folder(file.path) or (named[1] if named else UNKNOWN_HOST)
+    if host is UNKNOWN_HOST and file.kind is Kind.MARKDOWN:
+        keys = Document(file.text).front_matter.keys()
+        return next((h for h in hosts.hosts().values() if keys & set(h.front_matter)), host)
+    return host
+
+
+@memo
+def _own_role(file: SourceFile) -> Role | None:
+    """Return the role that a file's path or opening gives it."""
+    path = file.path
+    by_folder = hosts.role_by_folder(path)
+    if Globs(file.project.config.prompts).match(path):
+        return by_folder or Role.SYSTEM
+    if hosts.is_named_for_people(path):
+        return None
+    if named := hosts.named_role(path):
+        return named[0]
+    name = path.rpartition("/")[2].lower()
+    document = Document(file.text)
+    keys = document.front_matter.keys()
+    if "description" in keys and keys & {"tools", "model"} and by_folder is not Role.COMMAND:
+        return Role.SUBAGENT
+    if any(keys & set(host.front_matter) for host in hosts.hosts().values()):
+        return by_folder or Role.COMMAND
+    if _ADDRESSES_A_MODEL.match(file.text, document.body_start):
+        return by_folder or Role.SYSTEM
+    if hosts.is_in_documentation(path):
+        return None
+    if "prompt" in name or name.startswith(("system.", "instructions.")):
+        return by_folder or Role.SYSTEM
+    if file.kind is Kind.TEMPLATE:
+        return Role.SYSTEM if "prompt" in path.lower() else None
+    if by_folder is None and keys >= {"name", "description"}:
+        return Role.SKILL
+    return by_folder or (Role.REFERENCE if _is_in_a_skill(file.project, path) else None)
+
+
+def _is_in_a_skill(project: Project, path: str) -> bool:
+    while "/" in path:
+        path = path.rpartition("/")[0]
+        if project.get(f"{path}/SKILL.md"):
+            return True
+    return False
+
+
+def _is_handed_to_a_model(file: SourceFile) -> bool:
+    """Whether a prompt imports this document or orders it read."""
+    if file.kind is not Kind.MARKDOWN or hosts.is_named_for_people(file.path):
+        return False
+    name = file.path.rpartition("/")[2]
+    word = max(_NAME_PART.findall(name.encode()), key=len)
+    for other in file.project.containing(word, frozenset({Kind.MARKDOWN})):
+        if name in other.text and other is not file and _own_role(other):
+            for line in filter(lambda line: name in line, other.text.split("\n")):
+                if any(
+                    found.target is file and (found.is_import or _ORDERS_A_READ.search(line))
+                    for found in find_references(other, line)
+                ):
+                    return True
+    return False
+
+
+def _prompt_values(file: SourceFile) -> Iterator[Prompt]:
+    if not _PROMPT_KEY.search(file.data):
+        return
+    named = hosts.named_role(file.path)
+    for value in values(file):
+        if len(value.text) >= _SHORTEST_VALUE and (role := _value_role(value)):
+            if role is Role.SYSTEM and (named or hosts.role_by_folder(file.path) is Role.COMMAND):
+                role = Role.COMMAND
+            tool = value.parent.text_at("name") if value.parent and role is Role.TOOL else ""
+            yield Prompt(value.excerpt(), role, _host(file), tool or ".".join(value.path))
+
+
+def _value_role(value: Value) -> Role | None:
+    holder = value.parent
+    if holder is None or not value.path:
+        return None
+    if value.key == "description" and holder.get("name"):
+        return Role.TOOL if any(map(holder.get, _SCHEMA_KEYS)) else None
+    if value.key == "content":
+        return Role.SYSTEM if holder.text_at("role") in ("system", "developer") else None
+    keys = load("hosts")["prompt_keys"]
+    *above, key = (part.lower().replace("-", "_") for part in value.path)
+    is_prompt = (
+        key in keys or key.endswith(("_prompt", "_instructions")) or above[-1:] == ["prompts"]
+    )
+    return Role.SYSTEM if is_prompt else None

@@ -1,0 +1,63 @@
+"""A prompt: decoded text with a map back to its file, wherever it lives."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from ctxlint.findings import Span
+from ctxlint.project.excerpt import Excerpt
+from ctxlint.project.project import Project
+from ctxlint.prose.hosts import Host, Role
+from ctxlint.prose.markdown import Document, Section
+from ctxlint.prose.wording import cue_words, says
+
+_LETTERS = bytes(b if chr(b).isalnum() and b < 128 else ord(" ") for b in range(256)).lower()
+_CUE_REACH = 100  # characters either side of a cue word in which its phrase is sought
+
+
+class Prompt:
+    def __init__(self, excerpt: Excerpt, role: Role, host: Host, name: str = "") -> None:
+        """`name` is the key or tool of a prompt that is only part of its file."""
+        self.excerpt = excerpt
+        self.file = excerpt.file
+        self.text = excerpt.text
+        self.document = Document(self.text)
+        self.role = role
+        self.host = host
+        self.name = name
+
+    @property
+    def project(self) -> Project:
+        return self.file.project
+
+    def span(self, start: int, end: int) -> Span:
+        return self.excerpt.span(start, end)
+
+    @cached_property
+    def _letters(self) -> bytes:
+        """The text's letters and digits in lower case, shifted by one, with a byte a character."""
+        return b" %s " % self.text.encode("ascii", errors="replace").translate(_LETTERS)
+
+    @cached_property
+    def words(self) -> frozenset[bytes]:
+        return frozenset(self._letters.split())
+
+    def offsets(self, words: Iterable[bytes]) -> Iterator[int]:
+        """Yield where each of some lower-case words stands in the body, in no order."""
+        for word in self.words.intersection(words):
+            spaced = b" %s " % word
+            at = self._letters.find(spaced, self.document.body_start)
+            while at >= 0:
+                yield at
+                at = self._letters.find(spaced, at + 1)
+
+    def sections_about(self, cue: str) -> list[Section]:
+        """Return the sections that may hold a phrase: the filter that decides what to parse."""
+        found: dict[Section, None] = {}
+        reached = -1
+        for at in sorted(self.offsets(cue_words(cue))):
+            nearby = self.text[max(0, at - _CUE_REACH) : at + _CUE_REACH]
+            if at >= reached and says(cue, nearby.lower().replace("*", " ")):
+                section = self.document.section_at(at)
+                found[section] = None
+                reached = section.end
+        return list(found)

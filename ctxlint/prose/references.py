@@ -1,0 +1,94 @@
+"""Paths, links and `@` imports in a prompt, and the files of the project that they mean."""
+
+import posixpath
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import SourceFile
+
+# A run of path characters with a suffix, or one that ends in `/` or `*`.
+_PATH = lazy_pattern(
+    r"(?<![\w./~$@{}*-])(?:\*\*)?(?P<at>@)?(?P<path>(?![*])[\w.~$/{}*:-]{1,300}?"
+    r"(?:[\w}*]\.[A-Za-z][A-Za-z0-9]{0,9}|[\w}]/\*{0,2}))(?![\w/{-]|\.\w|\*[/.]|://)"
+)
+
+
+class Reference(Struct, frozen=True):
+    path: str  # as written
+    start: int
+    end: int
+    is_import: bool
+    target: SourceFile | None
+
+
+def find_references(file: SourceFile, text: str, offset: int = 0) -> Iterator[Reference]:
+    """Yield the paths in `text`, which stands at `offset` in a prompt of `file`."""
+    for match in _PATH.finditer(text):
+        path = match["path"]
+        if "://" not in path:
+            is_import = bool(match["at"]) and text.count("`", 0, match.start()) % 2 == 0
+            start = match.start("at" if match["at"] else "path")
+            yield Reference(
+                path, offset + start, offset + match.end(), is_import, resolve(file, path)
+            )
+
+
+@memo
+def _paths_by_name(project: Project) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    for path in project.paths():
+        paths.setdefault(path.rpartition("/")[2], []).append(path)
+    return paths
+
+
+def _shared_length(first: list[str], second: list[str]) -> int:
+    return len(posixpath.commonprefix([first, second]))
+
+
+def _bases(file: SourceFile) -> Iterator[str]:
+    """Yield the folders that a relative path may start from, nearest first."""
+    folder = file.path
+    while folder:
+        folder = posixpath.dirname(folder)
+        yield folder
+
+
+def resolve(file: SourceFile, written: str) -> SourceFile | None:
+    """Return the file that a path means.
+
+    A prompt names a file by where it is installed, which is not where it ships. So if the path
+    leads nowhere, the file whose path has the longest equal ending is taken.
+    """
+    project = file.project
+    parts = written.rpartition(":")[2].split("/") if "/" not in written else written.split("/")
+    candidates = _paths_by_name(project).get(parts[-1], ())
+    if not candidates:
+        return None
+    # After a variable such as `{baseDir}`, the rest is relative to some folder of the package.
+    rest = "/".join(parts[1:] if parts[0][:1] in ("$", "{") else parts)
+    for base in _bases(file):
+        if (path := posixpath.normpath(posixpath.join(base, rest))) in candidates:
+            return project.get(path)
+    own = file.path.split("/")
+    ending, _, best = max(
+        (_shared_length(parts[::-1], steps[::-1]), _shared_length(own, steps), "/".join(steps))
+        for steps in (path.split("/") for path in candidates)
+    )
+    is_below = len(parts) == 1 and best.startswith(posixpath.dirname(file.path) + "/")
+    return project.get(best) if ending >= 2 or is_below else None
+
+
+def files_under(file: SourceFile, written: str) -> list[SourceFile]:
+    """Return the files that a folder or a glob means."""
+    if not written.endswith("/") and "*" not in written:
+        return []
+    glob = written.replace("**/", "") + ("*" if written.endswith("/") else "")
+    for base in _bases(file):
+        pattern = posixpath.normpath(posixpath.join(base, glob))
+        if paths := [path for path in file.project.paths() if fnmatchcase(path, pattern)]:
+            return [found for path in paths if (found := file.project.get(path))]
+    return []

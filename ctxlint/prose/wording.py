@@ -1,0 +1,53 @@
+"""Looks up the phrases of `knowledge/wording.yaml` in lower-case text."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from ctxlint.prose.knowledge import load
+
+_REACH = 160  # how far back a phrase that ends a text may start
+_SPACING = {" ~~ ": r"\S*(?:\s+\S+){0,14}?\s+", " ~ ": r"\S*(?:\s+\S+){0,5}?\s+", " ": r"\s+"}
+# A phrase neither starts nor ends inside a word.
+_START = r"(?:(?<![\w-])|(?!\w))"
+_END = r"(?:(?![\w-])|(?<!\w))"
+
+
+@cache
+def _source(name: str) -> str:
+    source = "|".join(load("wording")["phrases"][name]).replace("'", "['\u2019]")
+    for sign, spacing in _SPACING.items():
+        source = source.replace(sign, spacing)
+    return f"(?:{re.sub(r'<([a-z_]+)>', lambda match: _source(match[1]), source)})"
+
+
+@cache
+def _pattern(name: str, tail: str = "") -> re.Pattern[str]:
+    return re.compile(f"{_START}{_source(name)}{_END}{tail}", re.ASCII)
+
+
+def find(name: str, text: str) -> re.Match[str] | None:
+    return _pattern(name).search(text)
+
+
+def find_all(name: str, text: str) -> Iterator[re.Match[str]]:
+    return _pattern(name).finditer(text)
+
+
+def says(name: str, *texts: str) -> bool:
+    return any(map(_pattern(name).search, texts))
+
+
+def opens(name: str, text: str) -> bool:
+    return _pattern(name).match(text.lstrip()) is not None
+
+
+def closes(name: str, text: str) -> bool:
+    text = text.rstrip()
+    return _pattern(name, r"\Z").search(text, max(0, len(text) - _REACH)) is not None
+
+
+@cache
+def cue_words(name: str) -> frozenset[bytes]:
+    """Return the words of which one must stand in a prompt for a phrase to be looked for."""
+    return frozenset(load("wording")["cues"][name].encode().split())
