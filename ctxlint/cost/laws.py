@@ -18,6 +18,8 @@ def reusable(shared: int, stored: Iterable[int] | None, rates: Rates) -> int:
     """
     if stored is not None:
         shared = max((position for position in stored if position <= shared), default=0)
+    else:
+        shared -= shared % rates.cache_step
     return shared if shared >= rates.min_prefix else 0
 
 

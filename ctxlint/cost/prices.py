@@ -1,4 +1,4 @@
-"""Dollar prices: the makers' list prices, from a table made by `scripts/make_price_table.py`."""
+"""Dollar prices: the makers' list prices, from a table made by `scripts/make_cost_tables.py`."""
 
 import os
 import re
@@ -63,14 +63,28 @@ class Maker(Struct, frozen=True):
     models: tuple[PricedModel, ...]
 
 
-def usd(model: str | None, usage: Usage, at: float | None = None) -> float | None:
-    """Price one request made at Unix time `at`, or now. An unknown model has no price."""
+def usd(
+    model: str | None, usage: Usage, at: float | None = None, *, requests: float = 1
+) -> float | None:
+    """Price `requests` of one size made at Unix time `at`, or now. An unknown model has none."""
+    tiers = tiers_at(model, at)
+    return priced(tiers, usage, requests) if tiers else None
+
+
+def tiers_at(model: str | None, at: float | None = None) -> tuple[Tier, ...]:
+    """Return a model's prices at a time, or nothing for an unknown model."""
     periods = _periods(model) if model else ()
-    if not periods:
-        return None
+    if len(periods) < 2:
+        return periods[0].tiers if periods else ()
     moment = time.time() if at is None else at
-    period = next((p for p in reversed(periods) if p.covers(moment)), periods[0])
-    tier = next((t for t in reversed(period.tiers) if usage.context > t.above), period.tiers[0])
+    return next((period for period in reversed(periods) if period.covers(moment)), periods[0]).tiers
+
+
+def priced(tiers: tuple[Tier, ...], usage: Usage, requests: float = 1) -> float:
+    tier = tiers[0]
+    for higher in tiers[1:]:
+        if usage.context > higher.above * requests:
+            tier = higher
     return (
         usage.input * tier.input
         + usage.output * tier.output

@@ -1,6 +1,7 @@
 # Weights, cache lifetimes in seconds and minimum cacheable lengths, from each provider's
 # documentation. `models` lists the starts of names, up to a hyphen, with dots written as hyphens.
 # Later families override earlier ones. A rate that is not given keeps the default of `Rates`.
+# After an edit, run scripts/make_cost_tables.py.
 anthropic:
   models: [claude, opus, sonnet, haiku]
   rates: {}
@@ -19,7 +20,9 @@ anthropic:
 openai:
   models: [gpt, chatgpt, codex, o1, o3, o4]
   # Before GPT-5.6 an entry lasts 5 to 10 idle minutes for certain, and up to 24 hours at no charge.
-  rates: {output: 8, cache_write: 1, cache_write_long: 1, long_ttl: 86400, needs_markers: false}
+  rates:
+    {output: 8, cache_write: 1, cache_write_long: 1, long_ttl: 86400, cache_step: 128,
+     needs_markers: false}
   families:
     - models: [gpt-4-1, o3, o4, codex]
       rates: {output: 4, cache_read: 0.25}
@@ -28,7 +31,7 @@ openai:
     - models: [gpt-5-4, gpt-5-5, gpt-5-6]
       rates: {output: 6}
     - models: [gpt-5-6, gpt-6]
-      rates: {cache_write: 1.25, cache_write_long: 2.5, short_ttl: 1800, long_ttl: 43200}
+      rates: {cache_write: 1.25, cache_write_long: 2.5, short_ttl: 1800, long_ttl: 43200, cache_step: 1}
     - models: [gpt-6]
       rates: {output: 5}
     - models: [gpt-6-1, gpt-6-2, gpt-6-3]
@@ -49,7 +52,7 @@ deepseek:
   # Entries last "hours to days": one hour is the least that this can mean. No minimum is confirmed.
   rates:
     {output: 4, cache_read: 0.02, cache_write: 1, short_ttl: 3600, long_ttl: null, min_prefix: 0,
-     needs_markers: false}
+     batch: 1, needs_markers: false}
   families:
     - models: [deepseek-v4-pro]
       rates: {output: 3, cache_read: 0.033}

@@ -5,7 +5,7 @@ import os
 from functools import cache
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
 from ctxlint.config import Config
 from ctxlint.errors import UsageError, did_you_mean
@@ -60,6 +60,8 @@ class Rates(Struct, frozen=True, kw_only=True):
     long_ttl: int | None = 3600  # None where no longer lifetime is on offer
     ttl: int = 300  # the lifetime in force
     min_prefix: int = 1024  # a shorter prefix is not cached
+    cache_step: int = 1  # a prefix is reused in whole steps of this many tokens
+    batch: float = 0.5  # the share of the price that a request in a batch pays
     needs_markers: bool = True  # nothing is cached unless the request asks
 
     @property
@@ -126,7 +128,6 @@ def _fields_of(model: str) -> dict[str, Any]:
 
 @cache
 def _providers() -> dict[str, Any]:
-    import yaml
-
-    with open(os.path.join(os.path.dirname(__file__), "providers.yaml"), "rb") as stream:
-        return dict(yaml.load(stream, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    # Made from providers.yaml, since importing a YAML parser takes longer than many a run.
+    with open(os.path.join(os.path.dirname(__file__), "providers.json"), "rb") as stream:
+        return json.decode(stream.read(), type=dict[str, Any])

@@ -36,6 +36,7 @@ def test_reuse_needs_a_stored_position_and_the_minimum_length():
     assert laws.reusable(9_000, None, DEFAULT) == 9_000
     assert laws.reusable(9_000, [2_000, 8_000, 10_000], DEFAULT) == 8_000
     assert laws.reusable(9_000, [10_000], DEFAULT) == 0
+    assert laws.reusable(9_000, None, Rates(cache_step=128)) == 8_960
     assert laws.reusable(1_000, None, DEFAULT) == 0
     assert laws.cached_request(1_000, 0, 5, DEFAULT) == Usage(1_000, 5)
 

@@ -1,7 +1,10 @@
+import json
 from datetime import UTC, datetime
+from importlib.resources import files
 
 import genai_prices
 import pytest
+import yaml
 from genai_prices.data_snapshot import get_snapshot
 
 from ctxlint.api.cost import Rates, Usage, rates_for, usd, usd_of_ite
@@ -40,6 +43,12 @@ def test_an_unknown_model_has_default_weights_and_no_price():
     assert usd_of_ite(None, 1_000) is None
 
 
+def test_the_provider_table_is_made_from_the_yaml():
+    """When this fails, run `scripts/make_cost_tables.py`."""
+    made, source = (files("ctxlint.cost") / f"providers.{suffix}" for suffix in ("json", "yaml"))
+    assert json.loads(made.read_text()) == yaml.safe_load(source.read_text())
+
+
 def test_config_overrides():
     rates = rates_for(Config(model="gpt-4o", cache_ttl=3600, weights={"cache-read": 0.2}), "opus")
     assert (rates.provider, rates.ttl, rates.write, rates.cache_read) == ("anthropic", 3600, 2, 0.2)
@@ -76,7 +85,7 @@ def test_weights_agree_with_prices(model):
     [(1, datetime(2025, 9, 1, 3, tzinfo=UTC)), (9, datetime(2026, 12, 1, 20, tzinfo=UTC))],
 )
 def test_the_price_table_agrees_with_genai_prices(scale, moment):
-    """When this fails after an upgrade, run `scripts/make_price_table.py`."""
+    """When this fails after an upgrade, run `scripts/make_cost_tables.py`."""
     usage = Usage(*(scale * count for count in (3_000, 500, 30_000, 8_000, 2_000)))
     theirs = genai_prices.Usage(
         input_tokens=usage.context,

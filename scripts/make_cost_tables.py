@@ -1,6 +1,7 @@
-"""Write `ctxlint/cost/prices.json` from genai-prices (MIT, Pydantic), which is slow to import.
+"""Write the two JSON tables of `ctxlint/cost/`, whose sources are slow to load.
 
-Run it after upgrading that library. The table holds each maker that a bare model name identifies.
+`providers.json` comes from `providers.yaml`. `prices.json` comes from genai-prices (MIT, Pydantic),
+and holds each maker that a bare model name identifies. Run this when either source changes.
 """
 
 import re
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import yaml
 from genai_prices import types
 from genai_prices.data_snapshot import get_snapshot
 
@@ -98,13 +100,16 @@ def entry_of(model: Any) -> prices.PricedModel:
 
 
 def main() -> None:
+    folder = Path(prices.__file__).parent
+    providers = yaml.safe_load((folder / "providers.yaml").read_bytes())
+    (folder / "providers.json").write_bytes(msgspec.json.encode(providers) + b"\n")
     makers = []
     for provider in get_snapshot().providers:
         if provider.model_match is not None:
             names = msgspec.json.encode(names_of(provider.model_match))
             models = b",\n".join(msgspec.json.encode(entry_of(model)) for model in provider.models)
             makers.append(b'{"names":%s,"models":[\n%s]}' % (names, models))
-    Path(prices.__file__).with_name("prices.json").write_bytes(b"[%s]\n" % b",\n".join(makers))
+    (folder / "prices.json").write_bytes(b"[%s]\n" % b",\n".join(makers))
 
 
 if __name__ == "__main__":
