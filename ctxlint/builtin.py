@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from ctxlint.hooks import Reporter, hookimpl
 from ctxlint.results import Report
@@ -15,6 +15,13 @@ _FORMATS = ("concise", "json")
 @hookimpl
 def ctxlint_library_models() -> Iterable[Path]:
     return sorted(Path(__file__).with_name("libraries").glob("*.yaml"))
+
+
+@hookimpl
+def ctxlint_trace_readers() -> Iterable[Any]:
+    from ctxlint.trace.readers import READERS
+
+    return READERS
 
 
 @hookimpl

@@ -1,0 +1,75 @@
+"""Recorded runs: reading them, their ledgers, and what trace checks and readers are made of."""
+
+import os
+from collections.abc import Sequence
+
+from ctxlint.config import Config
+from ctxlint.trace.accounting import ledger_of
+from ctxlint.trace.file import TraceFile, Unreadable
+from ctxlint.trace.findings import Premium, TraceFinding, findings_of
+from ctxlint.trace.ledger import Account, Ledger, Load, Rebuild, Step, Wait
+from ctxlint.trace.loading import Trace, load
+from ctxlint.trace.model import (
+    Agent,
+    Block,
+    Body,
+    Difference,
+    Marker,
+    Request,
+    Sent,
+    Session,
+    ToolCall,
+)
+from ctxlint.trace.reading import Window
+from ctxlint.trace.rebuilds import cache_age, gap_before, waiting_on
+from ctxlint.trace.recorder import Reader, Recorder, Thread
+
+__all__ = [
+    "Account",
+    "Agent",
+    "Block",
+    "Body",
+    "Difference",
+    "Ledger",
+    "Load",
+    "Marker",
+    "Premium",
+    "Reader",
+    "Rebuild",
+    "Recorder",
+    "Request",
+    "Sent",
+    "Session",
+    "Step",
+    "Thread",
+    "ToolCall",
+    "Trace",
+    "TraceFile",
+    "TraceFinding",
+    "Unreadable",
+    "Wait",
+    "Window",
+    "cache_age",
+    "findings_of",
+    "gap_before",
+    "ledger_of",
+    "read_trace",
+    "waiting_on",
+]
+
+
+def read_trace(
+    paths: Sequence[str | os.PathLike[str]],
+    config: Config | None = None,
+    *,
+    window: Window | None = None,
+    keep_text: bool = False,
+) -> Trace:
+    """Read files and folders in any installed format. Raise `UsageError` if one is no trace.
+
+    With `keep_text`, requests keep their bodies and messages, and calls their results.
+    """
+    from ctxlint.registry import installed
+
+    named = [os.fspath(path) for path in paths]
+    return load(named, installed().trace_readers, config or Config(), window or Window(), keep_text)

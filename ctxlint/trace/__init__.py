@@ -1,0 +1,1 @@
+"""Recorded runs: readers, the ledger of what each request cost, and reports."""

@@ -1,0 +1,25 @@
+"""From a session to its ledger."""
+
+from ctxlint.config import Config
+from ctxlint.trace.carry import OUTPUT, SOURCES, UNATTRIBUTED, attribute
+from ctxlint.trace.ledger import Account, Ledger, open_account
+from ctxlint.trace.model import Agent, Request, Session
+from ctxlint.trace.rebuilds import find_rebuilds
+
+
+def ledger_of(session: Session, config: Config) -> Ledger:
+    accounts = [open_account(agent, config) for agent in session.agents if agent.requests]
+    for account in accounts:
+        attribute(account)
+        find_rebuilds(account, session)
+    unlisted = [_unlisted(session, request, config) for request in session.unlisted]
+    return Ledger(session, config, accounts, unlisted)
+
+
+def _unlisted(session: Session, request: Request, config: Config) -> Account:
+    agent = Agent("unlisted", session.agents[0].path, [request], lifetimes_known=True)
+    account = open_account(agent, config)
+    output = account.steps[0].output_ite
+    account.source_tokens = dict.fromkeys(SOURCES, 0.0)
+    account.sources = account.source_tokens | {OUTPUT: output, UNATTRIBUTED: account.ite - output}
+    return account

@@ -1,0 +1,119 @@
+"""Traces each request's new tokens to their source, and charges it for carrying them."""
+
+from collections.abc import Container
+
+from ctxlint.trace.ledger import Account, Load, Step
+from ctxlint.trace.model import Request, ToolCall
+from ctxlint.trace.tools import read_source
+
+INSTRUCTIONS = "instructions"
+SHELL = "shell output"
+WRITTEN = "written files"
+OTHER_TOOLS = "other tools"
+OUTPUT = "model output"
+MISSES = "cache misses"
+UNATTRIBUTED = "unattributed"
+SOURCES = (
+    INSTRUCTIONS,
+    SHELL,
+    WRITTEN,
+    "source reads",
+    "template reads",
+    "reference reads",
+    OTHER_TOOLS,
+    OUTPUT,
+    MISSES,
+    UNATTRIBUTED,
+)
+
+_BY_KIND = {"shell": SHELL, "wait": SHELL, "write": WRITTEN, "edit": WRITTEN}
+_USUAL_BYTES = 4  # in a token
+_MOST_BYTES = 8
+_FRAMING = 100  # tokens that a provider or host may put around one message
+
+
+def later_weights(steps: list[Step], skipped: Container[Step] = ()) -> list[float]:
+    """Return, for each step, what later requests pay for one token of its context."""
+    weights = []
+    weight = 0.0
+    for step in reversed(steps):
+        weights.append(weight)
+        weight = step.survival * (weight if step in skipped else weight + step.reread_weight)
+    weights.reverse()
+    return weights
+
+
+def attribute(account: Account) -> None:
+    """Fill in an account's loads and sources."""
+    cost = account.sources = dict.fromkeys(SOURCES, 0.0)
+    tokens = account.source_tokens = dict.fromkeys(SOURCES, 0.0)
+    agent, steps, loads = account.agent, account.steps, account.loads
+    opening = 0 if agent.continued else steps[0].context
+    misses = output = 0.0
+    for step, later in zip(steps, later_weights(steps), strict=True):
+        step.later_weight = later
+        misses += step.miss_ite
+        output += step.output_ite
+        added = step.context - step.kept
+        if not added:
+            continue
+        price = step.entry_ite / added + later
+        previous = step.previous
+        if previous is None or not step.survival:
+            # After a compaction the opening is there again, and the rest has no known source.
+            known = min(opening, added)
+            if known:
+                loads.append(Load(step, None, INSTRUCTIONS, known, known * price))
+                tokens[INSTRUCTIONS] += known
+                cost[INSTRUCTIONS] += known * price
+            left: float = added - known
+        else:
+            left = _divide(account, step, previous, added, price)
+        if left:
+            tokens[UNATTRIBUTED] += left
+            cost[UNATTRIBUTED] += left * price
+    first = steps[0]  # it keeps what a request that is counted elsewhere held
+    tokens[UNATTRIBUTED] += first.kept
+    cost[UNATTRIBUTED] += first.kept * (first.reread_weight + first.later_weight)
+    cost[MISSES] = misses
+    cost[OUTPUT] += output
+
+
+def _divide(account: Account, step: Step, previous: Request, added: int, price: float) -> float:
+    """Share out what a turn added, and return the part that nothing recorded can explain."""
+    cost, tokens, calls = account.sources, account.source_tokens, previous.calls
+    prompt_size = size = step.request.prompt_size
+    for call in calls:
+        size += call.result_size
+    own: float = previous.usage.output
+    if own * _MOST_BYTES < previous.output_size:  # some logs never record the final count
+        own = previous.output_size / _USUAL_BYTES
+    room = added - size / _MOST_BYTES
+    if own > room:
+        own = room if room > 0 else 0
+    # A token takes at least a byte, so the recorded text sets a bound.
+    most = size + _FRAMING * (len(calls) + 1) if size else 0
+    given = added - own if added - own < most else most
+    left = added - own - given
+    per_byte = given / size if size else 0
+    written = 0.0
+    for call in calls:
+        count = call.result_size * per_byte
+        source = _source_of(call)
+        if source == WRITTEN and previous.output_size:
+            share = call.argument_size / previous.output_size
+            written += own * share
+            count += own * share
+        tokens[source] += count
+        cost[source] += count * price
+        account.loads.append(Load(step, call, source, count, count * price))
+    if prompt_size:
+        tokens[INSTRUCTIONS] += prompt_size * per_byte
+        cost[INSTRUCTIONS] += prompt_size * per_byte * price
+    tokens[OUTPUT] += own - written
+    cost[OUTPUT] += (own - written) * price
+    return left
+
+
+def _source_of(call: ToolCall) -> str:
+    return read_source(call.path) if call.kind == "read" else _BY_KIND.get(call.kind, OTHER_TOOLS)

@@ -1,0 +1,275 @@
+"""One trace file as a stream of records, within limits of size and nesting."""
+
+import os
+import sys
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import ExitStack
+from functools import cache, partial
+from itertools import chain, islice
+from typing import IO, Any, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from ctxlint.patterns import lazy_pattern
+from ctxlint.trace.model import Notes
+
+STDIN = "-"
+MAX_RECORD = 512 << 20  # bytes in one line, or in a file that is one document
+MAX_EXPANSION = 300  # times the compressed size; logs reach about 20
+FREE_EXPANSION = 32 << 20  # bytes that any compressed input may give
+_LINES_SAMPLED = 100
+_PROBLEMS_LISTED = 5
+_GZIP = b"\x1f\x8b"
+
+# JavaScript writes half of a pair when it cuts a string inside an emoji.
+_LONE_SURROGATE = lazy_pattern(rb"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
+
+Record = TypeVar("Record")
+Keys = dict[str, Raw]
+
+
+class Unreadable(Exception):
+    """The rest of a file cannot be read. The message does not name the file."""
+
+
+class NoTrace(Unreadable):
+    """Nothing suggests that a file was ever a trace."""
+
+
+class _Typed(Struct):
+    type: Any = None
+
+
+_decoder: Callable[[Any], Callable[[Any], Any]] = cache(
+    lambda shape: msgspec.json.Decoder(shape).decode
+)
+
+
+def decode(data: bytes | Raw | str, shape: type[Record] | Any) -> Record:
+    """Decode JSON, or raise `ValueError`."""
+    try:
+        try:
+            return _decoder(shape)(data)  # type: ignore[no-any-return]
+        except msgspec.DecodeError as error:
+            if "surrogate" not in str(error) and "hex escape" not in str(error):
+                raise
+            text = data.encode() if isinstance(data, str) else bytes(data)
+            mended = _LONE_SURROGATE.sub(lambda match: match[1] or rb"\ufffd", text)
+            return _decoder(shape)(mended)  # type: ignore[no-any-return]
+    except RecursionError:
+        raise ValueError(f"it is nested more than {sys.getrecursionlimit()} deep") from None
+
+
+def unpack(data: bytes) -> bytes:
+    """Return a body that may be compressed with gzip, within the limit of expansion."""
+    if not data.startswith(_GZIP):
+        return data
+    import zlib
+
+    inflater = zlib.decompressobj(wbits=31)
+    try:
+        text = inflater.decompress(data, min(len(data) * MAX_EXPANSION + (1 << 20), MAX_RECORD))
+    except zlib.error as error:
+        raise ValueError(f"a compressed body is damaged ({error})") from None
+    if inflater.unconsumed_tail:
+        raise ValueError(f"a compressed body expands more than {MAX_EXPANSION} times")
+    return text
+
+
+class _Counted:
+    """A stream that knows how much of it has been read, as a pipe does not."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self.count = 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._stream.read(size)
+        self.count += len(data)
+        return data
+
+
+class TraceFile(ExitStack):
+    """An open file or standard input. It is read once, from start to end."""
+
+    def __init__(self, path: str, notes: Notes) -> None:
+        super().__init__()
+        self.name = "<stdin>" if path == STDIN else path
+        self.notes = notes
+        self._problems = 0
+        self._document: bytes | None = None
+        self._items: list[Raw] | None = None  # of a file that is one array of records
+        stream: Any = sys.stdin.buffer
+        if path != STDIN:
+            stream = self.enter_context(open(path, "rb", 1 << 18))  # noqa: SIM115
+        start = stream.peek(2)[:2]
+        self._is_text = start not in (BOM_UTF16_LE, BOM_UTF16_BE)
+        self._rest: Iterator[bytes] = (
+            _inflated_lines(stream)
+            if start == _GZIP
+            else iter(partial(stream.readline, MAX_RECORD), b"")
+        )
+        self._head: list[bytes] = []
+
+    @property
+    def stem(self) -> str:
+        return os.path.basename(self.name).removesuffix(".gz").rsplit(".", 1)[0]
+
+    @property
+    def is_json(self) -> bool:
+        return self._opening in (b"{", b"[")
+
+    @property
+    def _opening(self) -> bytes:
+        return next(filter(None, (line[:200].lstrip() for line in self._head)), b"")[:1]
+
+    def samples(self) -> Iterator[Keys]:
+        """Yield the top-level keys of the first records, or of the whole document."""
+        if not self._is_text:
+            raise Unreadable("it is UTF-16; save it as UTF-8")
+        keys: Keys
+        found = False
+        for line in islice(self._rest, _LINES_SAMPLED):
+            line = line if self._head else line.removeprefix(BOM_UTF8)
+            self._head.append(_within_limit(line))
+            if line.startswith(b"{"):
+                try:
+                    keys = decode(line, Keys)
+                except ValueError:
+                    continue
+                found = True
+                yield keys
+            elif line[:1].isalpha() and b":" in line[:40]:  # a top-level key of YAML
+                yield {line.partition(b":")[0].decode(errors="replace"): Raw()}
+        opening = self._opening
+        if not opening:
+            raise NoTrace("it is empty")
+        if opening == b"[":
+            self._items = self.document(list[Raw])
+            yield from self._keys_of(self._items[:_LINES_SAMPLED])
+        elif opening == b"{" and not found:
+            yield self.document(Keys)
+
+    @staticmethod
+    def _keys_of(items: Iterable[Raw]) -> Iterator[Keys]:
+        return (decode(item, Keys) for item in items if bytes(memoryview(item)[:1]) == b"{")
+
+    def lines(self) -> Iterator[bytes]:
+        return chain(self._head, self._rest)
+
+    def text(self) -> bytes:
+        if self._document is None:
+            import io
+
+            whole = io.BytesIO()
+            for line in self.lines():
+                whole.write(line)
+                if whole.tell() >= MAX_RECORD:
+                    raise Unreadable(f"it is one document of over {MAX_RECORD >> 20} MiB")
+            self._document = whole.getvalue()
+        return self._document
+
+    def document(self, shape: type[Record] | Any) -> Record:
+        """Decode the file as one JSON document."""
+        try:
+            return decode(self.text(), shape)
+        except ValueError as error:
+            raise Unreadable(f"it is not the JSON expected: {_reason(error)}") from None
+
+    def records(
+        self, shape: type[Record], types: Container[str] | None = None
+    ) -> Iterator[tuple[int, Record]]:
+        """Yield each record that fits, with its line. Only those of `types` have to fit."""
+        if self._items is None and self._document is not None:
+            self._items = [Raw(self._document)]
+        lines: Iterable[Any] = self.lines() if self._items is None else self._items
+        fast = _decoder(shape)
+        for number, line in enumerate(lines, 1):
+            try:
+                record = fast(line)
+            except (ValueError, RecursionError):
+                record = self._second_look(number, bytes(line), shape, types)
+                if record is None:
+                    continue
+            yield number, record
+
+    def entries(self, items: Iterable[Raw], shape: type[Record]) -> Iterator[tuple[int, Record]]:
+        """Yield the entries of a document that fit, with their positions."""
+        for number, item in enumerate(items, 1):
+            try:
+                yield number, decode(item, shape)
+            except ValueError as error:
+                self.corrupt(number, error, "entry")
+
+    def _second_look(
+        self, number: int, line: bytes, shape: type[Record], types: Container[str] | None
+    ) -> Record | None:
+        line = _within_limit(line).removeprefix(BOM_UTF8)  # joined files keep theirs
+        if not line.strip():
+            return None
+        try:
+            return decode(line, shape)
+        except ValueError as error:
+            try:
+                typed: _Typed = decode(line, _Typed)
+            except ValueError:
+                if (
+                    self._items is None
+                    and number > 1
+                    and not line.endswith(b"\n")
+                    and "nested" not in str(error)
+                ):
+                    self.notes.cut_off_lines += 1
+                    return None
+            else:
+                if types is not None and not (isinstance(typed.type, str) and typed.type in types):
+                    self.notes.skipped_records += 1
+                    return None
+            self.corrupt(number, error)
+        return None
+
+    def corrupt(self, number: int, error: Exception, unit: str = "line") -> None:
+        """Report a record that cannot be used, which leaves the totals incomplete."""
+        self.notes.corrupt_lines += 1
+        self._problems += 1
+        if self._problems <= _PROBLEMS_LISTED:
+            self.notes.problems.append(f"{self.name}: {unit} {number} is corrupt: {_reason(error)}")
+        elif self._problems == _PROBLEMS_LISTED + 1:
+            self.notes.problems.append(f"{self.name}: more is corrupt, from {unit} {number} on")
+
+
+def _reason(error: Exception) -> str:
+    return "it is not UTF-8" if isinstance(error, UnicodeError) else str(error)[:200]
+
+
+def _within_limit(line: bytes) -> bytes:
+    if len(line) >= MAX_RECORD:
+        raise Unreadable(f"it has a line of over {MAX_RECORD >> 20} MiB")
+    return line
+
+
+def _inflated_lines(stream: IO[bytes]) -> Iterator[bytes]:
+    import gzip
+    import io
+    import zlib
+
+    packed = _Counted(stream)
+    source = gzip.GzipFile(fileobj=packed, mode="rb")  # type: ignore[call-overload]
+    pending = io.BytesIO()
+    try:
+        while chunk := source.read1(1 << 20):
+            if source.tell() > max(FREE_EXPANSION, packed.count * MAX_EXPANSION):
+                raise Unreadable(f"it expands more than {MAX_EXPANSION} times")
+            pending.write(chunk)
+            if b"\n" in chunk or pending.tell() >= MAX_RECORD:
+                pending.seek(0)
+                lines, pending = pending.readlines(), io.BytesIO()
+                if not lines[-1].endswith(b"\n"):
+                    pending.write(_within_limit(lines.pop()))
+                yield from lines
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise Unreadable(f"its compression is damaged: {error}") from None
+    if pending.tell():
+        yield pending.getvalue()

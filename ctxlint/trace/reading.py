@@ -1,0 +1,127 @@
+"""From files to sessions, with each request counted once."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from ctxlint.errors import describe
+from ctxlint.trace.discovery import Group
+from ctxlint.trace.file import STDIN, NoTrace, TraceFile, Unreadable
+from ctxlint.trace.model import Notes, Request, Session
+from ctxlint.trace.recorder import Reader, Recorder
+
+
+class Window(Struct, frozen=True):
+    """The times from `since` up to, but not including, `until`."""
+
+    since: float = -math.inf
+    until: float = math.inf
+
+
+class Claim(Struct, frozen=True):
+    """The requests that a group of files holds, for finding those that others hold too."""
+
+    span: tuple[float, float]  # when its first session began, and its last request
+    ids: list[str]
+    originals: dict[str, str]  # the id of each possible copy, by the id of its original
+
+
+def read_group(group: Group, readers: Sequence[Reader], keep_text: bool = False) -> Recorder:
+    recorder = Recorder(group.paths, keep_text)
+    notes = recorder.notes
+    for path in group.paths:
+        name = "<stdin>" if path == STDIN else path
+        reader = None
+        try:
+            with TraceFile(path, notes) as file:
+                reader = next(
+                    (r for keys in file.samples() for r in readers if r.recognises(keys)), None
+                )
+                if reader is None:
+                    raise NoTrace
+                recorder.reader = reader
+                notes.files += 1
+                reader.read(file, recorder)
+        except OSError as error:
+            notes.errors.append(f"{name}: {error.strerror or error}")
+        except Unreadable as error:
+            if reader is not None:
+                (notes.errors if path in group.named else notes.problems).append(f"{name}: {error}")
+            elif path in group.named:
+                why = f" ({error})" if str(error) else ""
+                formats = ", ".join(known.name for known in readers)
+                notes.errors.append(f"{name}: not a trace{why}; ctxlint reads {formats}")
+            elif not isinstance(error, NoTrace):
+                notes.problems.append(f"{name}: {error}")
+            else:
+                notes.other_files += 1
+        except Exception as error:  # a plugin's reader may raise anything
+            notes.errors.append(f"{name}: its reader failed: {describe(error)}")
+    return recorder
+
+
+def claim_of(recorder: Recorder) -> Claim:
+    ids, originals = list(recorder.replayed), {}
+    first, last = math.inf, -math.inf
+    for session in recorder.sessions.values():
+        ids += [request.id for request in session.unlisted if request.id]
+        for agent in session.agents:
+            if requests := agent.requests:
+                ids += [request.id for request in requests if request.id]
+                if requests[0].original:
+                    originals.update({request.original: request.id for request in requests})
+                first = min(first, session.started or requests[0].time or math.inf)
+                last = max(last, requests[-1].time or -math.inf)
+    return Claim((first, last), ids, originals)
+
+
+def copies_in(claims: Sequence[Claim]) -> dict[int, set[str]]:
+    """Return the ids that each group must leave out. The oldest session keeps a request."""
+    seen: set[str] = set()
+    copies = {}
+    for index in sorted(range(len(claims)), key=lambda index: claims[index].span):
+        ids = claims[index].ids
+        if not seen.isdisjoint(ids):
+            copies[index] = seen.intersection(ids)
+        seen.update(ids)
+    for index, claim in enumerate(claims):
+        if copied := {id for original, id in claim.originals.items() if original in seen}:
+            copies[index] = copies.get(index, set()) | copied
+    return copies
+
+
+def sessions_of(recorder: Recorder, window: Window, copies: set[str]) -> list[Session]:
+    """Return the sessions without the requests that are outside the window, or copies."""
+    sessions = list(recorder.sessions.values())
+    if copies or window != Window():
+
+        def counts(request: Request) -> bool:
+            if request.id in copies:
+                return False
+            if window != Window() and request.time is None:
+                recorder.notes.undated_requests += 1
+                return False
+            return request.time is None or window.since <= request.time < window.until
+
+        for session in sessions:
+            _keep(session, counts)
+    return sessions
+
+
+def _keep(session: Session, counts: Callable[[Request], bool]) -> None:
+    session.unlisted = list(filter(counts, session.unlisted))
+    session.refused = [pair for pair in session.refused if counts(pair[1])]
+    for agent in session.agents:
+        kept = list(filter(counts, agent.requests))
+        if kept and kept[0] is not agent.requests[0]:
+            agent.earlier = agent.requests[agent.requests.index(kept[0]) - 1]
+            agent.continued = True
+        agent.requests = kept
+
+
+def merged_notes(parts: Sequence[Notes]) -> Notes:
+    notes = Notes()
+    for part in parts:
+        notes.add(part)
+    return notes

@@ -1,0 +1,33 @@
+"""Times as traces spell them."""
+
+from datetime import UTC, datetime
+
+_LATEST = 1e11  # in seconds, the year 5138
+
+
+def parse_time(value: str | float | None) -> float | None:
+    """Read ISO 8601 (UTC unless it says otherwise) or a Unix time in s, ms, µs or ns."""
+    if not value:
+        return None
+    if isinstance(value, str):
+        try:
+            moment = datetime.fromisoformat(value)
+        except ValueError:
+            return parse_time(float(value)) if value.isascii() and _is_number(value) else None
+        value = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+        return value if 0 < value < _LATEST else None
+    if not 0 < value < _LATEST * 1e9:
+        return None
+    while value >= _LATEST:
+        value /= 1000
+    return float(value)
+
+
+def _is_number(text: str) -> bool:
+    return text.replace(".", "", 1).isdigit()
+
+
+def spell_time(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"

@@ -1,0 +1,1 @@
+"""Provider requests and responses as sent, for the formats that record them."""
