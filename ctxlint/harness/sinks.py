@@ -27,3 +27,4 @@ class Sink(Struct, frozen=True):
     node: Node  # the value; where that is a function, what it returns
     cadence: Cadence | None = None  # where the library tells; otherwise the code around it does
     confidence: Confidence = Confidence.HIGH
+    one_shot: bool = False  # the request is not part of a conversation

@@ -1,0 +1,277 @@
+"""The calls that send a request to a model or set up an agent, and what each is given."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.calls import target_of
+from ctxlint.code.flow import Step
+from ctxlint.code.ir import Block, BlockKind, Node
+from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.variables import definition_of, shared_loop
+from ctxlint.findings import Confidence, Span
+from ctxlint.harness.arguments import functions_in, given, is_off, meets, option_holders, spellings
+from ctxlint.harness.callbacks import callback_texts
+from ctxlint.harness.libraries import CallModel, Every, Library, libraries
+from ctxlint.harness.matching import holds, mentions_at, named_uses, occurrences
+from ctxlint.harness.origins import Origins, origins
+from ctxlint.harness.sinks import Cadence, Sink
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import Kind, SourceFile
+
+_BODY_OPTIONS = ("json", "body", "data", "content")
+_PYTHON_BODY = lazy_pattern(rb"(?:json|body|data|content)=(?:json\.dumps|[\w.]+[,)\n]|\{|self\._)")
+_SCRIPT_BODY = lazy_pattern(rb"body(?::|,\n| \})|\.post[(<]")
+_HISTORY = lazy_pattern(r"(?i)history|messages|session")
+# In a bundle, an endpoint says nothing about a request that stands further from it than this.
+_ENDPOINT_REACH = 40_000
+_CADENCES: dict[Every | None, Cadence | None] = {
+    "session": Cadence.SESSION,
+    "turn": Cadence.TURN,
+    "request": Cadence.REQUEST,
+    None: None,
+}
+
+
+class ModelCall(Struct, frozen=True, eq=False):
+    """A call that a library model describes. Arguments are the steps at which each is written."""
+
+    call: ir.Call
+    library: Library
+    form: CallModel
+    confidence: Confidence
+    holders: Sequence[Step]  # the keywords, objects or HTTP body that hold its options
+    is_http: bool = False
+
+    @property
+    def project(self) -> Project:
+        return self.call.project
+
+    @property
+    def span(self) -> Span:
+        """The name that is called."""
+        return target_of(self.call).span
+
+    def given(self, places: Iterable[str]) -> list[Step]:
+        """Return what is written at any of some places, such as `config.tools`, but for nulls."""
+        return [step for place in places for step in _given(self, place) if not is_off(step)]
+
+    def mentions(self, places: Iterable[str]) -> bool:
+        """Say whether anything is written at one of some places, even a null."""
+        return any(_given(self, place) for place in places)
+
+    @property
+    def system(self) -> list[Step]:
+        return self.given(self.form.system)
+
+    @property
+    def tools(self) -> list[Step]:
+        return self.given(self.form.tools)
+
+    @property
+    def messages(self) -> list[Step]:
+        return self.given(self.form.messages)
+
+    @property
+    def model(self) -> list[Step]:
+        return self.given(self.form.model)
+
+    @property
+    def settings(self) -> dict[str, list[Step]]:
+        """The options whose change loses the cache."""
+        return {place: found for place in self.form.settings if (found := self.given([place]))}
+
+    @property
+    def markers(self) -> list[Step]:
+        """The cache markers that flow into the request, in cache order."""
+        return self.given(self.form.markers)
+
+    @property
+    def cache_key(self) -> list[Step]:
+        return self.given(self.library.cache_keys)
+
+    @property
+    def history(self) -> Origins:
+        """Where the list of messages comes from."""
+        return _history(self)
+
+    @property
+    def is_one_shot(self) -> bool:
+        """It sends one request, whose messages are all written out in place."""
+        return self.form.does == "request" and self.history.is_fixed
+
+
+@memo
+def _given(call: ModelCall, place: str) -> list[Step]:
+    return given(call.call, call.holders, place, climbs=int(_is_built_by_caller(call)))
+
+
+@memo
+def _is_built_by_caller(call: ModelCall) -> bool:
+    """A function that only sends a request is handed all of it."""
+    places = call.form.messages[:1] if call.form.does == "request" else ()
+    return any(not given(call.call, call.holders, place) for place in places)
+
+
+@memo
+def _history(call: ModelCall) -> Origins:
+    return origins(call.messages)
+
+
+Named = tuple[Library, CallModel, str]
+
+
+@memo
+def _by_last_word(project: Project, kind: Kind) -> dict[bytes, list[Named]]:
+    index: dict[bytes, list[Named]] = {}
+    for library in libraries(project):
+        for form in library.calls:
+            for name in (spelt for each in form.names for spelt in spellings(each, kind)):
+                index.setdefault(name.rpartition(".")[2].encode(), []).append((library, form, name))
+    return index
+
+
+@memo
+def _endpoints(project: Project) -> list[Named]:
+    return [
+        (library, form, url)
+        for library in libraries(project)
+        for form in library.calls
+        for url in form.urls
+    ]
+
+
+@memo
+def model_calls(file: SourceFile) -> list[ModelCall]:
+    """Return a file's SDK calls, framework constructors and posts to providers, in source order."""
+    found: dict[ir.Call, ModelCall] = {}
+    for each in (*_library_calls(file), *_http_calls(file)):
+        if each.call not in found or found[each.call].confidence.rank < each.confidence.rank:
+            found[each.call] = each
+    return sorted(found.values(), key=lambda each: each.call.start)
+
+
+def _library_calls(file: SourceFile) -> Iterator[ModelCall]:
+    index = _by_last_word(file.project, file.kind)
+    for word in sorted(file.words.intersection(index)):
+        for library, form, name in index[word]:
+            for node, confidence in named_uses(file, library, name):
+                call = _call_of(node)
+                if call is None or not meets(call, form.when):
+                    continue
+                found = ModelCall(call, library, form, confidence, option_holders(call))
+                if confidence is Confidence.HIGH or found.messages or found.system:
+                    yield found
+
+
+def _call_of(node: Node) -> ir.Call | None:
+    if isinstance(node.parent, ir.Index) and node.parent.base is node:
+        node = node.parent  # `Agent[Deps](...)`
+    call = node.parent
+    return call if isinstance(call, ir.Call) and target_of(call) is node else None
+
+
+def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
+    endpoints = [
+        (at, library, form)
+        for library, form, url in _endpoints(file.project)
+        if holds(file, url)
+        for at in occurrences(file, url)
+    ]
+    if not endpoints:
+        return
+    pattern = _PYTHON_BODY if file.kind is Kind.PYTHON else _SCRIPT_BODY
+    offsets = [
+        match.start()
+        for match in pattern.finditer(file.data)
+        if any(abs(at - match.start()) < _ENDPOINT_REACH for at, _, _ in endpoints)
+    ]
+    for call, body in _posts(file, offsets):
+        urls = " ".join(origins([Step(url) for url in _urls(call)]).texts)
+        named = [e for e in endpoints if any(url in urls for url in e[2].urls)]
+        if not named and "/" in urls.rpartition("://")[2].strip("/ ").partition("/v1")[2]:
+            continue  # another endpoint of the provider
+        _, library, form = min(named or endpoints, key=lambda entry: abs(entry[0] - call.start))
+        sure = named or len({entry[2] for entry in endpoints}) == 1
+        confidence = Confidence.HIGH if named else Confidence.MEDIUM if sure else Confidence.LOW
+        found = ModelCall(call, library, form, confidence, [Step(body)], is_http=True)
+        if found.messages and (named or found.model):
+            yield found
+
+
+def _urls(call: ir.Call) -> list[Node]:
+    plain = [arg for arg in call.args[:2] if not isinstance(arg, ir.Record)]
+    return [url] if (url := call.option("url")) else plain
+
+
+def _posts(file: SourceFile, offsets: list[int]) -> Iterator[tuple[ir.Call, Node]]:
+    """Yield the calls that have an HTTP body, each with that body."""
+    for name in _BODY_OPTIONS if file.kind is Kind.PYTHON else ("body",):
+        for entry in mentions_at(file, name, offsets):
+            call = entry.parent.parent if isinstance(entry.parent, ir.Record) else entry.parent
+            if isinstance(entry, ir.Field) and isinstance(call, ir.Call) and _urls(call):
+                yield call, entry.value
+    for method in mentions_at(file, "post", offsets) if file.kind is not Kind.PYTHON else ():
+        if (call := _call_of(method)) and len(call.args) > 1:
+            yield call, call.args[1]
+
+
+@memo
+def library_sinks(file: SourceFile) -> list[Sink]:
+    """Return the values that a file hands to a library as its system prompt or its tools."""
+    sinks = [sink for call in model_calls(file) for sink in call_sinks(call)]
+    for library in libraries(file.project):
+        for callback in library.callbacks:
+            texts = callback_texts(file, library, callback)
+            sinks += [Sink("system", node, _CADENCES[callback.every]) for node in texts]
+    return list(dict.fromkeys(sinks))
+
+
+def call_sinks(call: ModelCall) -> Iterator[Sink]:
+    """Yield a call's system prompt and tools."""
+    form, confidence = call.form, call.confidence
+    for place in form.system:
+        for step in call.given([place]):
+            listed = isinstance(step.node, ir.Items) and form.does == "setup"
+            for node in step.node.children() if listed else [step.node]:
+                functions = functions_in(node) if form.does == "setup" else []
+                texts: list[Node] = [result for each in functions for result in each.results]
+                for text in texts or [node] * ("()" in place):
+                    yield Sink("system", text, _CADENCES[form.callable_every], confidence)
+                if not functions and "()" not in place:
+                    yield _sink(call, "system", node)
+    for step in call.tools:
+        yield _sink(call, "tools", step.node)
+
+
+def _sink(call: ModelCall, part: Literal["system", "tools"], node: Node) -> Sink:
+    one_shot = call.is_one_shot and not call.tools
+    cadence = _CADENCES[call.form.every] or (Cadence.TURN if one_shot else _cadence(call, node))
+    return Sink(part, node, cadence, call.confidence, one_shot=one_shot)
+
+
+def _cadence(call: ModelCall, node: Node) -> Cadence | None:
+    """Say how often an argument is computed, where the function that makes the call shows it."""
+    scope = call.call.scope
+    if scope.kind is not ScopeKind.FUNCTION and not loop_around(call.call):
+        return None
+    if call.form.does == "setup":
+        # An agent that is handed an earlier history is made anew for each turn.
+        resumed = call.messages or any(_HISTORY.search(param.name) for param in scope.params)
+        return None if resumed or loop_around(call.call) else Cadence.SESSION
+    made = definition_of(node)
+    if shared_loop(call.call, made) and made.file is call.call.file and call.history.grows:
+        return Cadence.REQUEST
+    history = call.history
+    starts_here = history.lists and all(step.node.scope is scope for step in history.lists)
+    if starts_here and not history.parameters and not history.is_open and made.scope is scope:
+        return None if shared_loop(call.call, made) else Cadence.SESSION
+    return None
+
+
+def loop_around(node: Node) -> Block | None:
+    """Return the innermost loop of its own function that holds a node."""
+    return next((block for block in node.block.outwards() if block.kind is BlockKind.LOOP), None)

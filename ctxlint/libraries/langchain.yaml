@@ -1,0 +1,33 @@
+# Read from langchain 1.5.0 (Python) and 1.6.7 (JavaScript), and langgraph-prebuilt 1.1.2.
+name: langchain
+packages: langchain langchain_core langgraph @langchain/core @langchain/langgraph
+calls:
+  - names: create_agent create_react_agent
+    does: setup
+    system: system_prompt prompt
+    tools: tools 1
+    model: model llm 0
+    hazards:
+      - kind: varying-tools
+        when: middleware=LLMToolSelectorMiddleware|llmToolSelectorMiddleware
+      # The Python default of 9,999 steps or more stops nothing.
+      - kind: no-step-limit
+        only: python
+        when: tools
+        unless-named: recursion_limit ModelCallLimitMiddleware ToolCallLimitMiddleware
+        help: add `ModelCallLimitMiddleware`, or pass `recursion_limit` in the config
+        minor: true
+  - names: _.override
+    does: setup
+    system: system_message system_prompt
+    tools: tools
+    every: request
+callbacks:
+  - {decorators: dynamic_prompt dynamicSystemPromptMiddleware, every: request}
+caching:
+  switches: AnthropicPromptCachingMiddleware anthropicPromptCachingMiddleware
+    BedrockPromptCachingMiddleware cache_control cachePoint
+  claude: claude anthropic ChatAnthropic
+  help: add `AnthropicPromptCachingMiddleware` to the agent's middleware
+tool-decorators: [tool]
+tool-factories: [tool, from_function, StructuredTool, DynamicStructuredTool]

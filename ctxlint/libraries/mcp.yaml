@@ -1,0 +1,10 @@
+# Read from mcp 2.3.0 and @modelcontextprotocol/sdk 1.32.2. fastmcp takes the same arguments.
+name: mcp
+packages: mcp fastmcp @modelcontextprotocol/sdk
+calls:
+  - names: MCPServer FastMCP McpServer
+    does: setup
+    system: instructions
+    every: session
+tool-decorators: [tool, call_tool]
+tool-factories: [tool, registerTool, addTool]

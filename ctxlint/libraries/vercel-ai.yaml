@@ -1,0 +1,24 @@
+# Read from ai 7.0.185.
+name: vercel-ai
+packages: ai
+calls:
+  - &generate
+    names: generateText streamText
+    does: run
+    system: instructions system prepareStep().instructions prepareStep().system
+    tools: tools
+    messages: messages prompt
+    settings: prepareStep().model
+    step-limit: stopWhen maxSteps
+    default-steps: 1
+    hazards:
+      - {kind: no-step-limit, when: stopWhen=isLoopFinished, unless: stopWhen=isStepCount|stepCountIs}
+      - kind: varying-tools
+        when: prepareStep().activeTools
+        help: keep `activeTools` the same at every step, and steer with `toolChoice`
+  - {<<: *generate, names: ToolLoopAgent Experimental_Agent, does: setup, default-steps: 20}
+caching:
+  switches: cacheControl cache_control cachePoint
+  claude: claude anthropic createAnthropic @ai-sdk/anthropic
+  help: set `providerOptions.anthropic.cacheControl` on the call or on the newest message
+tool-factories: [tool, dynamicTool]
