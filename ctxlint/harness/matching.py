@@ -92,7 +92,9 @@ def _belongs(meaning: Meaning, library: Library) -> bool:
         return True
     own = isinstance(meaning, Scope)
     dotted = f".{_dotted(meaning)}.".replace("/", ".")
-    roots = (f".{root}.".replace("/", ".") for root in (library.modules if own else library.packages))
+    roots = (
+        f".{root}.".replace("/", ".") for root in (library.modules if own else library.packages)
+    )
     return any(root in dotted if own else dotted.startswith(root) for root in roots)
 
 
