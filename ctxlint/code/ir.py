@@ -308,6 +308,7 @@ class Facts(Struct, eq=False):
     # Every Name, Attr, Field, Binding and one-word string, under its word. A name that is only
     # written has a Binding here and no Name or Attr, so those two are always reads.
     mentions: dict[str, list[Node]] = field(default_factory=dict)
+    sentences: list[Const] = field(default_factory=list)  # the other strings
     outer_names: set[str] = field(default_factory=set)  # `global` and `nonlocal`
     deletions: list[Node] = field(default_factory=list)
 

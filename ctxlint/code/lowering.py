@@ -122,7 +122,10 @@ class Lowering:
         start, end = start + self.base, end + self.base
         text = self.data[start:end].decode()
         node = ir.Const(start, end, self.block, text if raw else unescape(text), raw, start)
-        return self.mention(text, node) if len(text) < _LONGEST_WORD and " " not in text else node
+        if len(text) < _LONGEST_WORD and " " not in text:
+            return self.mention(text, node)
+        self.facts.sentences.append(node)
+        return node
 
     def joined(self, syntax: Syntax, parts: list[Node]) -> Node:
         """Make the node of a string literal from its text and slots."""

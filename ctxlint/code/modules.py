@@ -1,7 +1,7 @@
 """The way into a file's code: its module scope, and the nodes that mention a word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from tree_sitter import Language, Parser
@@ -14,11 +14,13 @@ from ctxlint.code.outline import Piece
 from ctxlint.code.python import PythonLowering
 from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.script import ScriptLowering
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import InProject, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 
 PYTHON = frozenset({Kind.PYTHON})
 SCRIPT = CODE - PYTHON
+_WORD_END = lazy_pattern(rb"\b\w+\Z")
 
 
 @cache
@@ -135,6 +137,17 @@ def mentions(
                     found += facts.mentions.get(name, ())
     found.sort(key=lambda node: node.start)
     return found
+
+
+def words_matching(file: SourceFile, endings: Iterable[re.Pattern[bytes]]) -> list[str]:
+    """Return the words of a file that end in one of some patterns, each once."""
+    data = file.data
+    found: dict[bytes, None] = {}
+    for ending in endings:
+        for match in ending.finditer(data):
+            head = _WORD_END.search(data, max(match.start() - 60, 0), match.start())
+            found[(head[0] if head else b"") + match[0]] = None
+    return [word.decode() for word in found]
 
 
 def _in_comment(data: bytes, at: int) -> bool:

@@ -1,0 +1,193 @@
+"""Recognises what bounds the size of a value: slices, tests of its length and helpers."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.flow import Frame, Step
+from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
+from ctxlint.code.modules import mentions
+from ctxlint.code.scopes import Scope
+from ctxlint.code.values import number
+from ctxlint.code.variables import definition_of, reaching, shared_loop
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+
+# A limit of about a megabyte protects the process's memory, not the model's context.
+NO_CAP = 900_000
+_SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
+_MEASURES = lazy_pattern(r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count")
+_FILE_SIZES = words("st_size getsize size")
+_SEARCHES = words("index find rfind indexOf lastIndexOf search start end")
+_CAPPING_NAME = lazy_pattern(
+    r"(?i)(?:^|_)(?:clip|cap|clamp|limit|shorten|elide|paginate|bound)(?:_|$|(?-i:[A-Z]))|truncat|trunc$"
+)
+_KEY = lazy_pattern(rb": ")
+
+
+class Cap(NamedTuple):
+    keeps: Literal["head", "tail", "some"]
+    node: Node
+    limit: float | None = None
+
+
+class _Guard(NamedTuple):
+    """A test of size. In `block` the value is large or, with `small`, small."""
+
+    block: Block
+    small: bool
+    subjects: frozenset[str]  # ANY stands for a size that is not tied to one variable
+    limit: float | None
+    bound: Node | None
+
+
+def limit_of(node: Node, frame: Frame | None) -> float | None:
+    """Evaluate a limit, also one that is a tool's argument with a default in its schema."""
+    known = number(node, frame)
+    if known is not None or not name_of(node):
+        return known
+    for entry in mentions(node.file, name_of(node), _KEY):
+        for call in entry.value.walk() if isinstance(entry, ir.Field) else ():
+            if isinstance(call, ir.Call) and call.name == "default":
+                return number(call)
+    return None
+
+
+def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
+    low, high = node.low, node.high
+    if high is not None and not _is_position(high):
+        size = limit_of(high, frame)
+        if size is not None and not 0 < size < NO_CAP:
+            return None
+        from_start = low is None or (isinstance(low, ir.Const) and low.value == 0)
+        return Cap("head" if from_start else "some", node, size)
+    if low is None or high is not None:
+        return None
+    start = definition_of(low)
+    from_end = any(isinstance(each, ir.Op) and each.operator == "-" for each in start.walk())
+    size = number(start, frame)
+    if size is not None and size < 0:
+        return Cap("tail", node, -size) if -size < NO_CAP else None
+    return Cap("tail", node) if from_end and size is None else None
+
+
+def _is_position(bound: Node) -> bool:
+    """Tell a place found in the text, or counted back from its end, from a size."""
+    made = definition_of(bound)
+    if isinstance(made, ir.Op) and made.operator == "-":
+        return len(made.operands) == 1 or _MEASURES.fullmatch(name_of(made.operands[0])) is not None
+    return isinstance(made, ir.Call) and made.name in _SEARCHES and len(made.args) < 3
+
+
+def is_capping_call(call: ir.Call) -> bool:
+    return _CAPPING_NAME.search(call.name) is not None
+
+
+def _variables(node: Node, depth: int = 2) -> Iterator[str]:
+    """Yield the variables and fields that a value is made from."""
+    for each in node.walk():
+        if isinstance(each, (ir.Name, ir.Attr)) and each.name != THIS:
+            if not (isinstance(each.parent, ir.Call) and each.parent.callee is each):
+                yield each.name
+                for binding in reaching(each) if depth and isinstance(each, ir.Name) else ():
+                    if binding.scope is each.scope and not isinstance(binding.value, ir.Param):
+                        yield from _variables(binding.value, depth - 1)
+
+
+def _measured(node: Node, depth: int = 2) -> Iterator[str]:
+    """Yield the variables whose size an expression is."""
+    for each in node.walk():
+        name = name_of(each)
+        if isinstance(each, (ir.Attr, ir.Call)) and name in _FILE_SIZES:
+            yield ANY
+        elif isinstance(each, ir.Call) and _MEASURES.fullmatch(name) and each.args:
+            yield from _variables(each.args[0])
+        elif isinstance(each, ir.Attr) and _MEASURES.fullmatch(name):
+            yield from _variables(each.base)
+        elif isinstance(each, ir.Name) and depth:
+            for binding in reaching(each):
+                if binding.write is Write.EXTEND or "enumerate(" in binding.value.source_text[:12]:
+                    yield "+"  # a running total
+                elif binding.scope is each.scope:
+                    yield from _measured(binding.value, depth - 1)
+
+
+@memo
+def _guards(scope: Scope) -> list[_Guard]:
+    return [guard for part in scope.parts[:1] for block in part.facts.blocks for guard in _tests(block)]
+
+
+def _tests(block: Block) -> Iterator[_Guard]:
+    if block.test is None or block.kind is BlockKind.WITH:
+        return
+    test = definition_of(block.test)
+    for node in test.walk():
+        if isinstance(node, ir.Op) and node.operator in ("<", "<=", ">", ">=") and len(node.operands) == 2:
+            for side in (0, 1):
+                subjects = frozenset(_measured(node.operands[side]))
+                limit = number(node.operands[1 - side]) if subjects else None
+                if subjects and (limit is None or _SMALLEST_LIMIT <= limit < NO_CAP):
+                    small = node.operator.startswith("<") != bool(side)
+                    yield _Guard(block, small, subjects, limit, node.operands[1 - side])
+                    break
+    # `if limit: text = text[:limit]` is a cap where the limit has a default.
+    if isinstance(test, ir.Op) and test.operator == "!=":
+        test = test.operands[0]
+    for name, bindings in block.scope.facts_at(block.start).bindings.items():
+        cuts = [b for b in bindings if b.block is block and name_of(test) and not b.declared]
+        if cuts and isinstance(test, (ir.Name, ir.Attr, ir.Param)):
+            if block.scope.file.data.count(name_of(test).encode(), block.start, block.end):
+                if (limit := limit_of(test, None)) is not None and 0 < limit < NO_CAP:
+                    yield _Guard(block, False, frozenset({name}), limit, None)
+
+
+def _passes_only_small(guard: _Guard, node: Node) -> bool:
+    block = guard.block
+    if block.holds(node.start):
+        return guard.small
+    later = block.arms[block.arms.index(block) + 1 :] if block.arms else ()
+    if any(arm.holds(node.start) for arm in later):
+        return not guard.small
+    if node.start < block.end:
+        return False
+    if guard.small:
+        return bool(later) and later[-1].test is None and all(arm.exits for arm in later)
+    return block.exits or block.kind is BlockKind.LOOP
+
+
+def _rewrites(guard: _Guard, binding: ir.Binding, read: Node) -> bool:
+    """Recognise `if len(text) > LIMIT: text = ...` between a write and a read."""
+    block = guard.block
+    between = binding.start < block.start and (read.start >= block.end or read.scope is not binding.scope)
+    large = [arm for arm in block.arms if arm is not block] if guard.small else [block]
+    return between and any(
+        other.write is Write.ASSIGN and arm.holds(other.start)
+        for other in binding.scope.bindings(binding.name)
+        for arm in large
+    )
+
+
+def guard_cap(step: Step) -> Cap | None:
+    """Return the test of size that lets only a small value pass this step."""
+    node = step.node
+    for guard in _guards(node.block.scope):
+        if _guarded(guard, step):
+            limit = number(guard.bound, step.frame) if guard.bound and step.frame else guard.limit
+            if limit is None or limit < NO_CAP:
+                return Cap("some", guard.block.test or node, limit)
+    return None
+
+
+def _guarded(guard: _Guard, step: Step) -> bool:
+    node, subjects = step.node, guard.subjects
+    if isinstance(node, ir.Binding):
+        about = name_of(node) in subjects or node.name in subjects
+        if node.write is not Write.ASSIGN and (about or "+" in subjects):
+            repeated = node.scope is not step.previous.node.scope if step.previous else False
+            test = guard.block.test or node
+            if repeated or shared_loop(node, test) or guard.block.holds(node.start) and guard.small:
+                return True
+        return about and step.previous is not None and _rewrites(guard, node, step.previous.node)
+    about = ANY in subjects or (not isinstance(node, ir.Call) and name_of(node) in subjects)
+    return about and _passes_only_small(guard, node)

@@ -1,0 +1,131 @@
+"""The commands that a model chooses, and whether anything ends the wait for them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callees
+from ctxlint.code.flow import Frame, Step
+from ctxlint.code.ir import name_of
+from ctxlint.code.modules import mentions
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.values import option_values, values
+from ctxlint.harness.inputs import subject_of
+from ctxlint.harness.outputs import payloads
+from ctxlint.harness.results import dispatches
+from ctxlint.harness.sources import source_kind, source_names
+from ctxlint.harness.tools import tools
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import SourceFile
+
+_TIMERS = words(
+    """setTimeout Timer alarm call_later timeout timeout_at wait_for fail_after move_on_after select
+    settimeout expect expect_exact race"""
+)
+_TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
+_DETACHED = lazy_pattern(r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server)")
+_CALLED = lazy_pattern(rb"\)?\(")
+_RUNNING_KINDS = ("process", "command-output")
+
+
+class Command(NamedTuple):
+    call: ir.Call
+    route: Step  # between the call and the tool
+    tool: str
+    has_deadline: bool
+
+
+def _is_set(limits: list[Step]) -> bool:
+    """A limit that is None unless the model gives one is no limit."""
+    constants = [step.node.value for step in limits if isinstance(step.node, ir.Const)]
+    return any(constants) or len(constants) < len(limits) or not limits
+
+
+def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
+    limit = next(filter(None, map(call.option, ("timeout", "timeoutMs", "timeout_ms"))), None)
+    if limit is not None:
+        return _is_set(values(limit, (), frame, climbs=1))
+    return call.name in _TIMERS or (call.name in ("wait", "communicate", "join") and bool(call.args) and call.name == "wait")
+
+
+def _has_deadline(scope: Scope, frame: Frame | None, depth: int = 1) -> bool:
+    if scope.kind is not ScopeKind.FUNCTION:
+        return False
+    facts = scope.facts
+    compared = (
+        operand
+        for block in facts.blocks
+        for node in (block.test.walk() if block.test else ())
+        if isinstance(node, ir.Op) and node.operator in ("<", "<=", ">", ">=")
+        if not any(isinstance(side, ir.Const) for side in node.operands)
+        for operand in node.walk()
+    )
+    return (
+        any(_sets_deadline(call, frame) for call in facts.calls)
+        or any(_TIME_LIMIT.search(name_of(operand)) for operand in compared)
+        or any(_has_deadline(nested, frame, depth) for nested in facts.scopes)
+        or any(
+            _has_deadline(helper, None, depth - 1)
+            for call in (facts.calls if depth else ())
+            for helper in callees(call)
+        )
+    )
+
+
+def _outermost_function(scope: Scope) -> Scope:
+    while scope.parent and scope.parent.kind is ScopeKind.FUNCTION and not scope.name:
+        scope = scope.parent
+    return scope
+
+
+def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Command:
+    scopes = {_outermost_function(step.node.scope): step.frame for step in route.route()}
+    limits = option_values(call, "timeout", frame, climbs=2)
+    bounded = (
+        (bool(limits) and _is_set(limits))
+        or any(_has_deadline(scope, its_frame) for scope, its_frame in scopes.items())
+        or any(_DETACHED.search(scope.name) for scope in scopes)
+        or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
+        or any(_has_deadline(step.node.scope, None, 0) for step in dispatches(call.project))
+    )
+    return Command(call, route, tool, bounded)
+
+
+def _handler_name(scope: Scope) -> str | None:
+    return next((tool.name for tool in tools(scope.file) if tool.handler is scope), None)
+
+
+@memo
+def commands(file: SourceFile) -> list[Command]:
+    """Return those whose output a tool of this file returns, and those that this file starts."""
+    found = [
+        _command(payload.call, route.step, route.step.frame, route.tool_name)
+        for payload in payloads(file)
+        if (route := payload.first).kind in _RUNNING_KINDS
+        and payload.subject.is_any_command
+        and payload.subject.chosen_at
+    ]
+    for call in _spawns(file):
+        if not _has_deadline(_outermost_function(call.scope), None, 0):
+            subject = subject_of(call, None, lambda s: _handler_name(s) is not None, climbs=3)
+            if subject.chosen_at and subject.is_any_command:
+                name = _handler_name(subject.chosen_at.node.scope) or ""
+                found.append(_command(call, subject.chosen_at, None, name))
+    return found
+
+
+def _spawns(file: SourceFile) -> Iterator[ir.Call]:
+    """Yield the calls that start a process and do not discard its output."""
+    names = [name for kind in _RUNNING_KINDS for name in source_names(file.project, kind)]
+    modules = {name.partition(".")[0].encode() for name in names}
+    if file.words.isdisjoint(modules - {b"os", b"asyncio"}):
+        return
+    for word in dict.fromkeys(name.rpartition(".")[2] for name in names):
+        for node in mentions(file, word, _CALLED):
+            call = node.parent
+            if isinstance(call, ir.Call) and call.callee is node and source_kind(call) in _RUNNING_KINDS:
+                text = call.scope.file.data[call.start : call.scope.end]
+                if b"stdout" in text and b"DEVNULL" not in text:
+                    yield call

@@ -1,0 +1,138 @@
+"""The collections whose order can differ between runs and that reach a prefix unsorted."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.calls import callers
+from ctxlint.code.flow import Step
+from ctxlint.code.ir import THIS, Node, Write, name_of, place_of
+from ctxlint.code.modules import defined_scope, mentions, words_matching
+from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import home
+from ctxlint.findings import Confidence
+from ctxlint.harness.prefixes import prefixes
+from ctxlint.harness.routes import run_reporting
+from ctxlint.harness.sinks import Sink
+from ctxlint.harness.sources import source_kind
+from ctxlint.harness.volatility import PrefixFlow
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import Kind, SourceFile
+
+_NOUNS = {
+    "listing": "a directory listing",
+    "tool-listing": "an MCP server's tool listing",
+    "completion": "tasks as they finish",
+}
+_SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
+_CALLED = lazy_pattern(rb"\(")
+_TOOL_LIST_WORDS = (lazy_pattern(rb"(?:ools|efinitions|chemas)(?:_?[Rr]egistry)?(?=\()"),)
+_TOOL_LIST_NAME = lazy_pattern(
+    r"(?i)_?(?:get|prepare|build)_?(?:\w*(?:mcp|all|native|openai|anthropic)\w*|tool_?)?"
+    r"(?:tools|definitions|schemas)(?:_?registry)?"
+)
+
+
+class Unordered(NamedTuple):
+    noun: str
+    step: Step
+    sink: Sink
+
+
+class _Order(PrefixFlow):
+    """An empty path asks for a collection with its order; an element has none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: dict[Node, tuple[str, Step]] = {}
+
+    def visit(self, step: Step) -> bool:
+        node = step.node
+        if isinstance(node, ir.Call) and (node.name in _SORTS or node.option("sort_keys")):
+            return False
+        if isinstance(node, (ir.Name, ir.Attr)) and _sorted_in_place(node):
+            return False
+        if noun := _unordered(step):
+            self.found.setdefault(node, (noun, step))
+            return False
+        if isinstance(node, ir.Binding):
+            asked = step.previous.path if step.previous else ()
+            if node.write is not Write.ASSIGN and len(asked) <= len(node.path):
+                self._fill_order(step, node, 2 if node.name == THIS else 0)
+        elif not step.path and isinstance(node, (ir.Items, ir.Record)):
+            for item in node.children()[:1]:
+                self.follow_all(step, _loop_sources(item, node.block), ())
+        elif not step.path and isinstance(node, ir.Call) and node.name in ("map", "flatMap"):
+            self.follow_all(step, [node.receiver] if node.receiver else node.args[1:], ())
+        return super().visit(step)
+
+    def _fill_order(self, step: Step, write: Node, depth: int) -> None:
+        """A collection that is filled in a loop takes the order of what the loop runs over."""
+        for source in _loop_sources(write, None):
+            self.follow_in(step.frame if write is step.node else None, step, source, ())
+        each = _iterating_call(write.scope)
+        if each and each.receiver and _is_concurrent(write.scope, each):
+            local = isinstance(write, ir.Binding) and home(write) is write.scope
+            if not local:
+                self.found.setdefault(each, (_NOUNS["completion"], Step(each, previous=step)))
+        elif each and each.receiver:
+            self.follow(step, each.receiver, ())
+        elif depth and step.climbs < self.most_climbs:
+            for call in callers(write.scope)[:12]:
+                self._fill_order(step, call, depth - 1)
+
+
+def _loop_sources(node: Node, limit: ir.Block | None) -> Iterator[Node]:
+    for block in node.block.outwards():
+        if block is limit:
+            return
+        if block.source:
+            yield block.source
+
+
+def _iterating_call(scope: Scope) -> ir.Call | None:
+    call = scope.definition.parent if scope.definition else None
+    return call if isinstance(call, ir.Call) and call.name in ("map", "forEach") else None
+
+
+def _is_concurrent(callback: Scope, each: ir.Call) -> bool:
+    return callback.file.data.startswith(b"async", callback.start)
+
+
+def _sorted_in_place(node: Node) -> bool:
+    scope = node.scope
+    if scope.file.data.find(b".sort(", scope.start, scope.end) < 0:
+        return False
+    return any(
+        call.name == "sort" and call.receiver and call.receiver.source_text == node.source_text
+        for call in scope.facts_at(node.start).calls
+    )
+
+
+def _unordered(step: Step) -> str:
+    node = step.node
+    if isinstance(node, ir.Items):
+        several = len(node.items) > 1 or any(item.block is not node.block for item in node.items)
+        return "a set" if node.unordered and several and not step.path else ""
+    if not isinstance(node, ir.Call) or step.path not in ((), ("tools",)):
+        return ""
+    if node.file.kind is Kind.PYTHON and node.name in ("set", "frozenset") and not node.receiver:
+        return "" if step.path else "a set"
+    return _NOUNS.get(source_kind(node), "")
+
+
+def _tool_list_builders(file: SourceFile) -> Iterator[Sink]:
+    """Yield the functions that are named for making the model's tool list."""
+    for name in words_matching(file, _TOOL_LIST_WORDS):
+        for node in mentions(file, name, _CALLED, (b"def ", b"function ", b"async ", b"  ")) if _TOOL_LIST_NAME.fullmatch(name) else ():
+            if isinstance(node, ir.Binding) and defined_scope(node.value):
+                yield Sink("tools", node.value, confidence=Confidence.MEDIUM)
+
+
+def unordered_values(file: SourceFile) -> Iterator[Unordered]:
+    flow = _Order()
+    for sink in (*prefixes(file), *_tool_list_builders(file)):
+        known = len(flow.found)
+        run_reporting(flow, Step(sink.node))
+        for noun, step in list(flow.found.values())[known:]:
+            yield Unordered(noun, step, sink)

@@ -1,0 +1,90 @@
+"""What each source puts into the context, all routes and the dispatcher's cap considered."""
+
+from functools import cached_property
+from itertools import product
+
+from ctxlint.code import ir
+from ctxlint.code.scopes import Scope
+from ctxlint.harness.caps import NO_CAP, Cap
+from ctxlint.harness.inputs import Subject, subject_of
+from ctxlint.harness.results import Carried, carried, dispatches
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import SourceFile
+
+_CAP_WORDS = [
+    spelling
+    for parts in (
+        *product(["truncate", "trim", "cap"], ["tool"], ["result", "results", "output", "response"]),
+        *product(["max"], ["tool"], ["result", "output", "response"], ["chars", "length", "size", "tokens", "bytes"]),
+        *product(["tool"], ["result", "output"], ["limit"]),
+    )
+    for snake in ["_".join(parts)]
+    for spelling in (snake, f"_{snake}", snake.upper(), parts[0] + "".join(map(str.title, parts[1:])))
+]
+
+
+class Payload:
+    """Everything that one source sends into one tool's result."""
+
+    def __init__(self, routes: list[Carried]) -> None:
+        self.routes = routes
+        self.first = routes[0]
+        self.call = self.first.call
+
+    @cached_property
+    def subject(self) -> Subject:
+        handler = self.first.tool.handler if self.first.tool else None
+
+        def is_handler(scope: Scope) -> bool:
+            return scope is handler
+
+        return subject_of(self.call, self.first.step.frame, is_handler)
+
+    @property
+    def shared_caps(self) -> list[Cap]:
+        """The caps that the harness puts on every tool's result."""
+        if self.first.tool is None:
+            return []
+        return [step.mark for step in dispatches(self.call.project) if isinstance(step.mark, Cap)]
+
+    @property
+    def uncapped(self) -> Carried | None:
+        """A route on which nothing bounds the size."""
+        route = next((route for route in self.routes if route.cap is None), None)
+        return None if route is None or self.shared_caps else route
+
+    @property
+    def head_cut(self) -> tuple[Carried, Cap] | None:
+        """The cut that keeps only the start, where no route keeps the end."""
+        caps = [(route, route.cap) for route in self.routes if route.cap]
+        caps += [(route, cap) for route in self.routes if not route.cap for cap in self.shared_caps]
+        if any(cap.keeps == "tail" for _, cap in caps):
+            return None
+        heads = [(route, cap) for route, cap in caps if cap.keeps == "head"]
+        return max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
+
+
+@memo
+def payloads(file: SourceFile) -> list[Payload]:
+    grouped: dict[tuple[object, ...], list[Carried]] = {}
+    for route in carried(file):
+        frame = route.step.frame
+        key = (route.call, route.tool, route.tool_name, frame.call if frame else None)
+        grouped.setdefault(key, []).append(route)
+    return [Payload(routes) for routes in grouped.values()]
+
+
+@memo
+def names_a_shared_cap(project: Project) -> bool:
+    """Tell whether the project seems to cap every result, on a route that could not be followed."""
+    return any(project.containing(word.encode()) for word in _CAP_WORDS)
+
+
+def place_of_call(route: Carried) -> ir.Call:
+    """Return the call to change: the source's, or that of a wrapper which only hands it on."""
+    call, frame = route.call, route.step.frame
+    while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 2:
+        if not isinstance(call.parent, ir.Exit):
+            break
+        call, frame = frame.call, frame.outer
+    return call

@@ -1,0 +1,191 @@
+"""Follows each tool's result back to the output, file or response that it carries, with its caps."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import READS, words
+from ctxlint.code.calls import callees, target_of
+from ctxlint.code.flow import Flow, Step, is_positional
+from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.meanings import meanings
+from ctxlint.code.modules import mentions
+from ctxlint.code.values import largest, number, option_values
+from ctxlint.harness.caps import NO_CAP, Cap, guard_cap, is_capping_call, slice_cap
+from ctxlint.harness.routes import run_reporting
+from ctxlint.harness.sources import source_kind
+from ctxlint.harness.tools import HANDLER_NAMES, Tool, tool_in_branch, tools
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, SourceFile
+
+_STREAMS = words("stdout stderr communicate all output before stdio")
+_BODIES = READS | words("content data body rows")
+_SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
+_NOT_THE_CONTENT = lazy_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
+_FOR_PEOPLE = words("details metadata returnDisplay display _meta tool_call_id id structuredContent")
+# The string that marks a tool message, and the keys that may hold its text.
+_RESULT_MARKS = {"tool": "role", "function": "role", "tool_result": "type", "function_call_output": "type"}
+_RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
+_ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
+_CALLED = lazy_pattern(rb"\(")
+_ROLE_LEADS = tuple(
+    lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
+)
+
+
+class Carried(Struct, frozen=True):
+    """One route from a source into a tool's result."""
+
+    kind: str  # process, command-output, terminal, file, http, database or mcp
+    step: Step  # at the source
+    cap: Cap | None
+    tool: Tool | None  # None where the route starts at a tool message
+
+    @property
+    def call(self) -> ir.Call:
+        return cast(ir.Call, self.step.node)
+
+    @property
+    def is_output(self) -> bool:
+        return self.kind in ("process", "command-output", "terminal")
+
+    @property
+    def tool_name(self) -> str:
+        branches = (tool_in_branch(step.node) for step in self.step.route())
+        return next(filter(None, branches), self.tool.name if self.tool else "")
+
+
+class _Carry(Flow):
+    """The mark is the cap, among those on the route, that decides what the model sees."""
+
+    through_unknown = True
+
+    def __init__(self, tool: Tool | None) -> None:
+        super().__init__()
+        self.tool = tool
+        self.most_climbs = 0 if tool else 2
+        self.found: list[Carried] = []
+        self.dispatches: list[Step] = []
+
+    def visit(self, step: Step) -> bool:
+        node = step.node
+        if isinstance(node, ir.Const):
+            return False
+        if isinstance(node, ir.Field):
+            return bool(step.path) or node.name not in _FOR_PEOPLE
+        if isinstance(node, ir.Slice):
+            step.mark = slice_cap(node, step.frame) or _without_guess(step, node)
+        elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
+            step.mark = guard_cap(step)
+        return not isinstance(node, ir.Call) or self._at_call(step, node)
+
+    def _at_call(self, step: Step, call: ir.Call) -> bool:
+        if self.tool is None and _is_dispatch(call):
+            self.dispatches.append(step)
+        if kind := source_kind(call):
+            if _asks_for_content(kind, step, call):
+                cap = cast("Cap | None", step.mark) or _own_cap(step, call)
+                self.found.append(Carried(kind, step, cap, self.tool))
+            return False
+        if step.mark is None and (is_capping_call(call) or _takes_little(step, call)):
+            step.mark = Cap("some", call)
+        return bool(callees(call)) or not _NOT_THE_CONTENT.search(call.name)
+
+
+def _without_guess(step: Step, cut: ir.Slice) -> object:
+    """Drop the trust in a helper's name when its cut turns out to be too large to matter."""
+    guessed = isinstance(step.mark, Cap) and isinstance(step.mark.node, ir.Call)
+    sizes = (number(bound, step.frame) for bound in cut.children()[1:]) if guessed else ()
+    return None if any(abs(size or 0) >= NO_CAP for size in sizes) else step.mark
+
+
+def _takes_little(step: Step, call: ir.Call) -> bool:
+    in_loop = any(block.kind is BlockKind.LOOP for block in call.block.outwards())
+    if call.name in ("read", "recv", "readline"):
+        return not in_loop and bool(call.args or call.name == "readline") and call.receiver is not None and name_of(call.receiver) != "os"
+    if call.name in ("split", "splitlines"):
+        return bool(step.path) and step.path[0].lstrip("-").isdigit()
+    return call.name in ("islice", "fetchmany", "fetchone", "head") or call.option("maxlen") is not None
+
+
+def _asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
+    path = [part for part in step.path if not is_positional(part)]
+    if kind == "process":
+        return path[0] in _STREAMS | READS if path else call.name not in ("Popen", "spawn")
+    if kind == "terminal":
+        return b"pty" in call.file.words
+    if kind == "command-output":
+        return not path or path[0] in _STREAMS | READS
+    if kind == "mcp":
+        return not _SHORT_PARTS.intersection(path)
+    # One field of a parsed document is taken to be small.
+    return all(part in _BODIES or part == "value" for part in path)
+
+
+def _own_cap(step: Step, call: ir.Call) -> Cap | None:
+    size = largest(option_values(call, "maxBuffer", step.frame)) if not call.keywords else None
+    return Cap("some", call, size) if size is not None and size < NO_CAP else None
+
+
+def _is_dispatch(call: ir.Call) -> bool:
+    """Tell whether a call runs a tool that is only known at run time."""
+    target = target_of(call)
+    if isinstance(target, ir.Attr):
+        return target.name in HANDLER_NAMES or "tool" in target.name.lower()
+    return isinstance(target, ir.Index) or not meanings(target) or "tool" in name_of(target).lower()
+
+
+def _tool_messages(file: SourceFile) -> Iterator[Node]:
+    """Yield the text of each message in which a harness gives a result to its model."""
+    for mark, key in _RESULT_MARKS.items():
+        leads = _ROLE_LEADS if key == "role" else (b'"', b"'")
+        for node in mentions(file, mark, _ENDS_VALUE, leads):
+            entry = node.parent
+            if isinstance(node, ir.Const) and isinstance(entry, ir.Field) and entry.name == key:
+                for other in entry.parent.children() if entry.parent else ():
+                    if isinstance(other, ir.Field) and other.name in ("content", "output"):
+                        yield other.value
+    for name in _RESULT_CLASSES:
+        for node in mentions(file, name, _CALLED):
+            if isinstance(call := node.parent, ir.Call) and call.callee is node:
+                given = call.option("content") or call.option("response")
+                yield from [given] if given else (*call.args, *(k.value for k in call.keywords))
+
+
+@memo
+def _from_messages(file: SourceFile) -> _Carry:
+    flow = _Carry(None)
+    if roots := [Step(node) for node in _tool_messages(file)]:
+        run_reporting(flow, *roots)
+    return flow
+
+
+@memo
+def _from_handler(handler: Node, tool: Tool) -> list[Carried]:
+    flow = _Carry(tool)
+    if results := tool.handler.results:
+        run_reporting(flow, *(Step(result) for result in results))
+    return flow.found
+
+
+def carried_by(tool: Tool) -> list[Carried]:
+    return _from_handler(tool.declared, tool)
+
+
+def carried(file: SourceFile) -> list[Carried]:
+    """Return the routes into the results of a file's tools, and into its tool messages."""
+    return [*(route for tool in tools(file) for route in carried_by(tool)), *_from_messages(file).found]
+
+
+@memo
+def dispatches(project: Project) -> list[Step]:
+    """Return the calls by which the project runs its tools, each marked with the cap after it."""
+    files = {
+        file.path: file
+        for word in (*_RESULT_MARKS, *_RESULT_CLASSES)
+        for file in project.containing(word.encode(), CODE)
+    }
+    return [step for path in sorted(files) for step in _from_messages(files[path]).dispatches]

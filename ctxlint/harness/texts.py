@@ -1,0 +1,101 @@
+"""The string literals of a program that a model reads: prompts and tool descriptions."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.ir import Node, name_of
+from ctxlint.code.modules import defined_scope, module_of
+from ctxlint.code.scopes import Scope
+from ctxlint.harness.prefixes import prefixes
+from ctxlint.harness.tools import tools
+from ctxlint.harness.volatility import content_of
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.excerpt import Excerpt
+from ctxlint.project.source import Kind, SourceFile
+
+Use = Literal["system", "tool", "prompt"]
+
+_PROMPT_NAME = lazy_pattern(r"(?i)prompt|instructions?$|guidelines$|playbook")
+_TOOL_KEYS = ("inputSchema", "input_schema", "parameters", "execute", "args", "args_schema")
+_SHORTEST = 20
+
+
+class PromptText(NamedTuple):
+    excerpt: Excerpt  # a slot stands in it as `{}`
+    use: Use
+
+
+def _excerpt(literal: Node) -> Excerpt:
+    file = literal.file
+    return Excerpt.joined(
+        Excerpt.decoded(file, part.text_start, part.end, part.value)
+        if isinstance(part, ir.Const) and isinstance(part.value, str)
+        else Excerpt(file, "{}", ((0, part.start),))
+        for part in _flattened(literal)
+    )
+
+
+def _flattened(node: Node) -> Iterator[Node]:
+    if isinstance(node, ir.Concat) and node.parts:
+        for part in node.parts:
+            yield from _flattened(part)
+    else:
+        yield node
+
+
+def _whole(node: Node) -> Node:
+    while isinstance(node.parent, ir.Concat):
+        node = node.parent
+    return node
+
+
+def _described_tool(literal: Node) -> bool:
+    holder = literal.parent
+    while isinstance(holder, (ir.Attr, ir.Call, ir.Items)) and name_of(holder) in ("", "join", "trim", "strip", "dedent"):
+        holder = holder.parent
+    if isinstance(holder, ir.Field) and holder.name == "description" and holder.parent:
+        if any(name_of(entry) in _TOOL_KEYS for entry in holder.parent.children()):
+            return True
+        holder = holder.parent.parent if isinstance(holder.parent, ir.Record) else holder.parent
+    if isinstance(holder, ir.Call):
+        return holder.name.lower().endswith("tool")
+    owner = literal.scope.owner
+    name = literal.scope.name if isinstance(holder, ir.Exit) else name_of(holder)
+    return name.lower().endswith("description") and "tool" in (owner.name if owner else name + literal.file.path).lower()
+
+
+def _use_of(literal: Node) -> Use | None:
+    holder = literal.parent
+    if holder is None and literal.file.kind is Kind.PYTHON:
+        documented: Scope | None = literal.scope
+        return "tool" if any(t.handler is documented and t.handler.decorators for t in tools(literal.file)) else None
+    if _described_tool(literal):
+        return "tool"
+    while holder and not isinstance(holder, (ir.Binding, ir.Field, ir.Exit)):
+        if isinstance(holder, ir.Call) and holder.name not in ("join", "dedent", "strip", "trim", "format", "append", "push"):
+            return None
+        holder = holder.parent
+    name = literal.scope.name if isinstance(holder, ir.Exit) else name_of(holder)
+    if _PROMPT_NAME.search(name) or (isinstance(holder, ir.Binding) and _PROMPT_NAME.search(literal.scope.name)):
+        return "system" if "system" in (name + literal.scope.name).lower() else "prompt"
+    return None
+
+
+def prompt_texts(file: SourceFile, offsets: list[int]) -> list[PromptText]:
+    """Return the prompts and tool descriptions that hold any of some byte offsets.
+
+    A caller passes the places of the words that it cares about, so that little is parsed. The
+    literals that reach this file's system prompts come too, wherever they stand.
+    """
+    found: dict[Node, Use | None] = {}
+    for offset in offsets:
+        facts = module_of(file).innermost(offset).facts_at(offset)
+        for literal in facts.sentences:
+            if literal.start <= offset < literal.end and (whole := _whole(literal)) not in found:
+                found[whole] = _use_of(whole)
+    for sink in prefixes(file):
+        for literal in content_of(sink).literals:
+            if literal.end - literal.start > _SHORTEST:
+                found[_whole(literal)] = "system" if sink.part == "system" else "tool"
+    return [PromptText(_excerpt(literal), use) for literal, use in found.items() if use]

@@ -1,0 +1,169 @@
+"""Finds a program's tools. Few have a decorator, so most are recognised by their structure."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import methods_defined
+from ctxlint.code.ir import Node, name_of, text_of
+from ctxlint.code.meanings import meanings, members
+from ctxlint.code.modules import defined_scope, family, mentions, module_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.sources import listed
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind, SourceFile
+
+HANDLER_NAMES = words(
+    """execute _execute aexecute execute_async run _run arun _arun run_async __call__ _call call
+    forward function invoke handle handler func fn callback coroutine apply implementation"""
+)
+_SCHEMA_KEYS = words("parameters input_schema inputSchema schema args args_schema params")
+_CALLED = lazy_pattern(rb"\)?[(<\n]")
+_KEY = lazy_pattern(rb"[\"']?[:(=,]")
+_LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
+_CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
+_TOOL_CLASS = lazy_pattern(rb"Tool(?:kit|Base|Spec|Invocation)?\b|Toolkit")
+_SCHEMA_NAME = lazy_pattern(rb"name[\"']?\s*[:=]\s*[\"'](\w+)[\"'],\s*[\"']?description")
+
+
+class Tool(Struct, frozen=True):
+    name: str
+    handler: Scope
+    declared: Node
+
+
+@memo
+def tools(file: SourceFile) -> list[Tool]:
+    """Return the tools that a file declares or registers. A handler may be in another file."""
+    if b"ool" not in file.data and "tool" not in file.path.lower() and b"description" not in file.words:
+        return []
+    found = [*_registered(file), *_records(file), *_classes(file), *_lists(file), *_schemas(file)]
+    return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
+
+
+def _functions(node: Node | None) -> Iterator[Scope]:
+    """Yield the functions that a value is, also inside a wrapper such as `traced(handler)`."""
+    if isinstance(node, ir.Call):
+        for arg in node.args:
+            yield from _functions(arg) if not isinstance(arg, ir.Call) else ()
+    elif isinstance(node, (ir.Name, ir.Attr, ir.Definition)):
+        for meaning in meanings(node):
+            if isinstance(meaning, Scope) and meaning.kind is ScopeKind.FUNCTION:
+                yield meaning
+
+
+def _registered(file: SourceFile) -> Iterator[Tool]:
+    decorators = listed(file.project, "tool-decorators")
+    factories = listed(file.project, "tool-factories") | {"setRequestHandler"}
+    for word in sorted(decorators | factories):
+        for node in mentions(file, word, _CALLED) if word.encode() in file.words else ():
+            call = node.parent if isinstance(node.parent, ir.Call) and node.parent.callee is node else None
+            name = (text_of(call.option("name") or next(iter(call.args), None)) if call else "") or ""
+            decorated = defined_scope((call or node).parent)
+            if decorated and word in decorators and decorated.kind is ScopeKind.FUNCTION:
+                yield Tool(name if " " not in name and name else decorated.name, decorated, node)
+            elif call and word in factories:
+                if word == "setRequestHandler" and "CallTool" not in call.source_text[:120]:
+                    continue
+                given = [*call.args, *(k.value for k in call.keywords if k.name in HANDLER_NAMES)]
+                for handler in (h for arg in given for h in _functions(arg)):
+                    yield Tool(name or handler.name, handler, call)
+
+
+def _records(file: SourceFile) -> Iterator[Tool]:
+    """Yield each record or call that has a handler beside a description or a schema."""
+    if b"description" not in file.words and b"inputSchema" not in file.words:
+        return
+    is_python = file.kind is Kind.PYTHON
+    for key in ("handler", "func", "fn", "function") if is_python else ("execute", "handler", "run", "func"):
+        before = (b'"', b"'", b"  ", b", ") if is_python else ()
+        for node in mentions(file, key, _PYTHON_HANDLER if is_python else _KEY, before):
+            holder = node.parent if isinstance(node, ir.Field) else None
+            beside = {name_of(e): e for e in holder.children() if isinstance(e, ir.Field)} if holder else {}
+            if holder and isinstance(node, ir.Field) and "description" in beside:
+                if _SCHEMA_KEYS.intersection(beside) or "tool" in file.path.lower():
+                    named = beside.get("name") or beside.get("id")
+                    name = text_of(named.value) if named else name_of(holder.parent)
+                    for handler in _functions(node.value):
+                        yield Tool(name or _holder_name(holder), handler, holder)
+
+
+_PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
+
+
+def _holder_name(node: Node) -> str:
+    parent = node.parent
+    return name_of(parent.parent if isinstance(parent, ir.Call) else parent)
+
+
+def _classes(file: SourceFile) -> Iterator[Tool]:
+    in_tools = "tool" in file.path.lower() or "function" in file.path.lower()
+    for match in _CLASS_HEAD.finditer(file.data):
+        by_name = _TOOL_CLASS.search(match[0])
+        if not by_name and not (in_tools and b"description" in file.words):
+            continue
+        cls = module_of(file).innermost(match.start(1))
+        if cls.kind is not ScopeKind.CLASS or not cls.definition:
+            continue
+        handlers = [name for name in sorted(HANDLER_NAMES) if name.encode() in file.words]
+        if b"Toolkit" in match[2]:
+            handlers = [part.declares for part in cls.parts if part.declares[:1].isalpha()]
+        elif not by_name and not _describes_itself(cls):
+            continue
+        for name in handlers:
+            for binding in cls.bindings(name):
+                if method := defined_scope(binding.value):
+                    title = _declared_name(cls) if name in HANDLER_NAMES else name
+                    yield Tool(title, method, cls.definition)
+
+
+def _describes_itself(cls: Scope) -> bool:
+    text = cls.file.data[cls.start : cls.end]
+    return b"description" in text and any(word in text for word in (b"arameters", b"chema", b"Field("))
+
+
+def _declared_name(cls: Scope) -> str:
+    for binding in (*members(cls, "name"), *cls.bindings("tool_name")):
+        getter = defined_scope(binding.value)
+        value = getter.results[0].value if getter and getter.results else binding.value
+        if name := text_of(value):
+            return name
+    return cls.name
+
+
+def _lists(file: SourceFile) -> Iterator[Tool]:
+    """Yield the plain Python functions of a list that is named for tools."""
+    for word in ("tools", "TOOLS", "ALL_TOOLS", "all_tools") if file.kind is Kind.PYTHON else ():
+        for node in mentions(file, word, _LIST):
+            if isinstance(node, (ir.Field, ir.Binding)) and isinstance(node.value, ir.Items):
+                for item in node.value.items:
+                    yield from (Tool(h.name, h, item) for h in _functions(item))
+
+
+def _schemas(file: SourceFile) -> Iterator[Tool]:
+    """Yield the Python functions that have the name of a tool in a schema written out by hand."""
+    if file.kind is not Kind.PYTHON or not file.words & {b"parameters", b"input_schema", b"inputSchema"}:
+        return
+    for match in _SCHEMA_NAME.finditer(file.data):
+        name = match[1].decode()
+        for spelling in (name, f"_{name}", f"tool_{name}", f"_tool_{name}", f"{name}_tool"):
+            places = methods_defined(file.project, spelling, family(file))
+            for path, at in [place for place in places if place[0] == file.path] or places[:2]:
+                home = file.project.get(path)
+                handler = module_of(home).innermost(at) if home else None
+                if handler and handler.definition and (len(places) == 1 or path == file.path):
+                    yield Tool(name, handler, handler.definition)
+
+
+def tool_in_branch(node: Node) -> str:
+    """Return the name for which a dispatcher runs a node: `if name == "bash"`, `case "bash"`."""
+    for block in node.block.outwards():
+        test = block.test
+        if isinstance(test, ir.Op) and test.operator == "==" and len(test.operands) == 2:
+            subject, label = test.operands
+            if name_of(subject).lower().endswith(("name", "tool")) and (name := text_of(label)):
+                return name
+    return ""

@@ -1,0 +1,57 @@
+"""A command that the model chooses can block for ever.
+
+## Why it costs
+A server, a watcher or a prompt for input never exits. The run hangs until a person notices, and by
+then the cache has expired, so the whole context is written again.
+
+## Example
+```python
+import subprocess
+from langchain_core.tools import tool
+
+@tool
+def shell(command: str) -> str:
+    return subprocess.run(command, shell=True, capture_output=True, text=True).stdout[-8000:]
+```
+
+## Use instead
+```python
+import subprocess
+from langchain_core.tools import tool
+
+@tool
+def shell(command: str) -> str:
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=120)
+    return done.stdout[-8000:]
+```
+
+## Not reported
+A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher. A job
+that is started detached. A command that the program fixes.
+
+## Fix
+Unsafe: adds a timeout of 120 seconds to a call that takes one.
+"""
+
+from collections.abc import Iterator
+
+from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
+from ctxlint.api.code import commands, head_span
+
+PAGE = page("shell-without-timeout", __doc__)
+
+
+@check("shell-without-timeout", CODE)
+def in_code(file: SourceFile) -> Iterator[Finding]:
+    for command in commands(file):
+        if not command.has_deadline:
+            ends = (command.route.root.node, command.route.node)
+            tool = next((end for end in ends if end.scope is not command.call.scope), None)
+            yield Finding(
+                message="a command that the model chooses has no timeout",
+                primary=head_span(command.call).label("nothing ends the wait for this"),
+                related=(head_span(tool).label("the tool waits for it"),) if tool else (),
+                why="a command that never exits hangs the run, and the cache expires meanwhile",
+                help="set a default timeout under the cache lifetime, and kill the process group",
+                evidence=Evidence(tool=command.tool),
+            )

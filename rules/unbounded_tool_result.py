@@ -1,0 +1,83 @@
+"""A tool returns a file, a web page, query rows or an MCP result with no cap or paging.
+
+## Why it costs
+The model cannot know a result's size before it asks. One large file or page stays in the context,
+and every later request pays to read it again.
+
+## Example
+```python
+from pathlib import Path
+from langchain_core.tools import tool
+
+@tool
+def read_file(path: str) -> str:
+    return Path(path).read_text()
+```
+
+## Use instead
+```python
+from pathlib import Path
+from langchain_core.tools import tool
+
+@tool
+def read_file(path: str, offset: int = 0) -> str:
+    return Path(path).read_text()[offset : offset + 20_000]
+```
+
+## Not reported
+A limit that is applied by default, a size check that refuses, or a cap in the dispatcher. A file,
+address or query that the program fixes, since its author knows the size.
+"""
+
+from collections.abc import Iterator
+
+from ctxlint.api import CODE, Confidence, Evidence, Finding, SourceFile, check, lazy_pattern, page
+from ctxlint.api.code import Payload, head_span, hops, names_a_shared_cap, payloads
+from ctxlint.api.cost import estimates, rates_for
+
+PAGE = page("unbounded-tool-result", __doc__)
+
+_LARGE_RESULT_TOKENS = 25_000
+_NOUNS = {
+    "file": "a whole file",
+    "http": "a whole HTTP response",
+    "database": "every row of a query",
+    "mcp": "an MCP server's whole result",
+}
+# These read a file to work on it, and return a small part.
+_NOT_READERS = lazy_pattern(r"(?i)edit|write|patch|replace|insert|append|skill|image|media|undo")
+_FIXED_FILE = lazy_pattern(r"\.\w{2,4}$")
+_QUERY_NAME = lazy_pattern(r"(?i)sql|query|statement")
+
+
+@check("unbounded-tool-result", CODE)
+def in_code(file: SourceFile) -> Iterator[Finding]:
+    for payload in payloads(file):
+        if payload.first.kind in _NOUNS and _is_open_ended(payload) and (route := payload.uncapped):
+            tool = f"`{route.tool_name}`" if route.tool_name else "a tool"
+            yield Finding(
+                message=f"{tool} returns {_NOUNS[route.kind]} with no cap",
+                primary=head_span(route.call).label("the size of this is not bounded"),
+                related=hops(route.step, "given to the model, whatever its size"),
+                why="the result stays in the context, and every later request reads it again",
+                help="cap the result by default, say that it was cut, and offer an offset",
+                confidence=Confidence.LOW if names_a_shared_cap(file.project) else Confidence.HIGH,
+                estimate=estimates.carried(rates_for(file.project.config), _LARGE_RESULT_TOKENS),
+                evidence=Evidence(tool=route.tool_name),
+            )
+
+
+def _is_open_ended(payload: Payload) -> bool:
+    """Tell whether the model chooses what is fetched, so that no author knows its size."""
+    kind = payload.first.kind
+    if kind == "mcp":
+        return True
+    if all(route.cap for route in payload.routes) or not payload.subject.chosen_at:
+        return False
+    subject = payload.subject
+    if kind == "file":
+        fixed = any(map(_FIXED_FILE.search, subject.literals))
+        return not fixed and not _NOT_READERS.search(payload.first.tool_name)
+    if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
+        return False
+    return all(text in ("http://", "https://") for text in subject.openings)

@@ -1,0 +1,56 @@
+"""An order that can differ between runs reaches the tools or the system prompt.
+
+The order comes from a Python set, a directory listing, an MCP server's tool listing, or tasks as
+they finish.
+
+## Why it costs
+The same items in another order are another prefix. Each process, machine or reconnection that
+lists them differently writes the whole cache again, where it could have read it.
+
+## Example
+```python
+def system_prompt(skills_folder):
+    names = [path.name for path in skills_folder.iterdir()]
+    return "You have these skills: " + ", ".join(names)
+```
+
+## Use instead
+```python
+def system_prompt(skills_folder):
+    names = [path.name for path in sorted(skills_folder.iterdir())]
+    return "You have these skills: " + ", ".join(names)
+```
+
+## Not reported
+A collection that is sorted anywhere on the way, or only used to look things up. Mappings, and
+JavaScript's `Set` and `Map`, which keep the order of insertion. Node's `readdir`, which sorts.
+
+## Fix
+Unsafe: wraps a Python directory listing or set in `sorted(...)`.
+"""
+
+from collections.abc import Iterator
+
+from ctxlint.api import CODE, Evidence, Finding, Severity, SourceFile, check, page
+from ctxlint.api.code import head_span, hops, text_beside, unordered_values
+from ctxlint.api.cost import estimates, rates_for
+
+PAGE = page("unstable-order", __doc__)
+
+
+@check("unstable-order", CODE)
+def in_code(file: SourceFile) -> Iterator[Finding]:
+    for noun, step, sink in unordered_values(file):
+        part = "system prompt" if sink.part == "system" else "tool list"
+        yield Finding(
+            message=f"the {part} takes its order from {noun}",
+            primary=head_span(step.node).label("this order can differ from run to run"),
+            related=hops(step, f"becomes the {part}, unsorted"),
+            why="the same items in another order are another prefix, which is written to the"
+            " cache again",
+            help="sort the items by name before they are sent",
+            severity=Severity.WARNING,
+            confidence=sink.confidence,
+            estimate=estimates.broken_prefix(rates_for(file.project.config), "session"),
+            evidence=Evidence(*text_beside(step)),
+        )
