@@ -17,7 +17,9 @@ from ctxlint.project.project import memo
 # A limit of about a megabyte protects the process's memory, not the model's context.
 NO_CAP = 900_000
 _SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
-_MEASURES = lazy_pattern(r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count")
+_MEASURES = lazy_pattern(
+    r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
+)
 _FILE_SIZES = words("st_size getsize size")
 _SEARCHES = words("index find rfind indexOf lastIndexOf search start end")
 _CAPPING_NAME = lazy_pattern(
@@ -115,7 +117,9 @@ def _measured(node: Node, depth: int = 2) -> Iterator[str]:
 
 @memo
 def _guards(scope: Scope) -> list[_Guard]:
-    return [guard for part in scope.parts[:1] for block in part.facts.blocks for guard in _tests(block)]
+    return [
+        guard for part in scope.parts[:1] for block in part.facts.blocks for guard in _tests(block)
+    ]
 
 
 def _tests(block: Block) -> Iterator[_Guard]:
@@ -123,7 +127,11 @@ def _tests(block: Block) -> Iterator[_Guard]:
         return
     test = definition_of(block.test)
     for node in test.walk():
-        if isinstance(node, ir.Op) and node.operator in ("<", "<=", ">", ">=") and len(node.operands) == 2:
+        if (
+            isinstance(node, ir.Op)
+            and node.operator in ("<", "<=", ">", ">=")
+            and len(node.operands) == 2
+        ):
             for side in (0, 1):
                 subjects = frozenset(_measured(node.operands[side]))
                 limit = number(node.operands[1 - side]) if subjects else None
@@ -159,7 +167,9 @@ def _passes_only_small(guard: _Guard, node: Node) -> bool:
 def _rewrites(guard: _Guard, binding: ir.Binding, read: Node) -> bool:
     """Recognise `if len(text) > LIMIT: text = ...` between a write and a read."""
     block = guard.block
-    between = binding.start < block.start and (read.start >= block.end or read.scope is not binding.scope)
+    between = binding.start < block.start and (
+        read.start >= block.end or read.scope is not binding.scope
+    )
     large = [arm for arm in block.arms if arm is not block] if guard.small else [block]
     return between and any(
         other.write is Write.ASSIGN and arm.holds(other.start)

@@ -32,7 +32,9 @@ def keeps_only_date(step: Step) -> bool:
     if node.name in ("toLocaleString", "toLocaleDateString"):
         return _locale_date_only(node, step)
     if node.name == "split":
-        return step.path[:1] == ("0",) and (not node.args or ir.text_of(node.args[0]) in ("T", " ", ","))
+        return step.path[:1] == ("0",) and (
+            not node.args or ir.text_of(node.args[0]) in ("T", " ", ",")
+        )
     if node.name == "format" and isinstance(node.receiver, ir.Node):
         for made in values(node.receiver, (), step.frame):
             if isinstance(made.node, ir.Call) and made.node.name == "DateTimeFormat":
@@ -64,4 +66,6 @@ def _locale_date_only(call: ir.Call, step: Step) -> bool:
     keys = {ir.name_of(entry) for option in options for entry in option.children()}
     if keys.intersection(_TIME_OPTIONS):
         return False
-    return call.name == "toLocaleDateString" or bool(keys & {"year", "month", "day", "weekday", "dateStyle"})
+    return call.name == "toLocaleDateString" or bool(
+        keys & {"year", "month", "day", "weekday", "dateStyle"}
+    )

@@ -47,7 +47,9 @@ def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
     limit = next(filter(None, map(call.option, ("timeout", "timeoutMs", "timeout_ms"))), None)
     if limit is not None:
         return _is_set(values(limit, (), frame, climbs=1))
-    return call.name in _TIMERS or (call.name in ("wait", "communicate", "join") and bool(call.args) and call.name == "wait")
+    return call.name in _TIMERS or (
+        call.name in ("wait", "communicate", "join") and bool(call.args) and call.name == "wait"
+    )
 
 
 def _has_deadline(scope: Scope, frame: Frame | None, depth: int = 1) -> bool:
@@ -125,7 +127,11 @@ def _spawns(file: SourceFile) -> Iterator[ir.Call]:
     for word in dict.fromkeys(name.rpartition(".")[2] for name in names):
         for node in mentions(file, word, _CALLED):
             call = node.parent
-            if isinstance(call, ir.Call) and call.callee is node and source_kind(call) in _RUNNING_KINDS:
+            if (
+                isinstance(call, ir.Call)
+                and call.callee is node
+                and source_kind(call) in _RUNNING_KINDS
+            ):
                 text = call.scope.file.data[call.start : call.scope.end]
                 if b"stdout" in text and b"DEVNULL" not in text:
                     yield call

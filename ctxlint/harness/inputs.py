@@ -74,8 +74,10 @@ class _Choice(Flow):
             handler = frame.call.scope if frame else node.scope
             in_schema = owner and owner is handler.owner and not constructor(owner)
             if in_schema and self.is_handler(handler) and step.path:
-                return bool(owner) and step.path[0] in _SUBJECT_OPTIONS and not any(
-                    p.name in _SUBJECT_OPTIONS for p in handler.params
+                return (
+                    bool(owner)
+                    and step.path[0] in _SUBJECT_OPTIONS
+                    and not any(p.name in _SUBJECT_OPTIONS for p in handler.params)
                 )
         return self.most_climbs == 0 and isinstance(node, ir.Attr) and node.name in _MODEL_ARGUMENTS
 
@@ -96,7 +98,11 @@ def _openings(node: Node, frame: Frame | None, climbs: int, depth: int = 3) -> I
                 yield from _openings(value.children()[0], made.frame, climbs, depth - 1)
         elif (text := ir.text_of(value)) and not any(_is_addition(s.node) for s in made.route()):
             yield text
-        elif name_of(value) in ("which", "join", "split") and isinstance(value, ir.Call) and value.args:
+        elif (
+            name_of(value) in ("which", "join", "split")
+            and isinstance(value, ir.Call)
+            and value.args
+        ):
             yield from _openings(value.args[0], made.frame, climbs, depth - 1)
 
 
@@ -108,7 +114,9 @@ def subject_of(
     call: ir.Call, frame: Frame | None, is_handler: Callable[[Scope], bool], climbs: int = 0
 ) -> Subject:
     """Describe the command, path, address or query of a call to a source."""
-    operands = _operands(call, by_receiver=call.name.startswith("read") or name_of(call.receiver) == "Path")
+    operands = _operands(
+        call, by_receiver=call.name.startswith("read") or name_of(call.receiver) == "Path"
+    )
     if call.name == "request" and len(operands) > 1:
         operands = operands[1:]  # after the HTTP method
     flow = _Choice(is_handler, climbs)

@@ -124,7 +124,11 @@ def _unordered(step: Step) -> str:
 def _tool_list_builders(file: SourceFile) -> Iterator[Sink]:
     """Yield the functions that are named for making the model's tool list."""
     for name in words_matching(file, _TOOL_LIST_WORDS):
-        for node in mentions(file, name, _CALLED, (b"def ", b"function ", b"async ", b"  ")) if _TOOL_LIST_NAME.fullmatch(name) else ():
+        for node in (
+            mentions(file, name, _CALLED, (b"def ", b"function ", b"async ", b"  "))
+            if _TOOL_LIST_NAME.fullmatch(name)
+            else ()
+        ):
             if isinstance(node, ir.Binding) and defined_scope(node.value):
                 yield Sink("tools", node.value, confidence=Confidence.MEDIUM)
 

@@ -14,12 +14,24 @@ from ctxlint.project.source import SourceFile
 _CAP_WORDS = [
     spelling
     for parts in (
-        *product(["truncate", "trim", "cap"], ["tool"], ["result", "results", "output", "response"]),
-        *product(["max"], ["tool"], ["result", "output", "response"], ["chars", "length", "size", "tokens", "bytes"]),
+        *product(
+            ["truncate", "trim", "cap"], ["tool"], ["result", "results", "output", "response"]
+        ),
+        *product(
+            ["max"],
+            ["tool"],
+            ["result", "output", "response"],
+            ["chars", "length", "size", "tokens", "bytes"],
+        ),
         *product(["tool"], ["result", "output"], ["limit"]),
     )
     for snake in ["_".join(parts)]
-    for spelling in (snake, f"_{snake}", snake.upper(), parts[0] + "".join(map(str.title, parts[1:])))
+    for spelling in (
+        snake,
+        f"_{snake}",
+        snake.upper(),
+        parts[0] + "".join(map(str.title, parts[1:])),
+    )
 ]
 
 

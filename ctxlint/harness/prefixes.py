@@ -13,7 +13,6 @@ from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home, reaching, writes
 from ctxlint.findings import Confidence
-from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
@@ -47,7 +46,7 @@ _REQUEST_KEYS = frozenset({"messages", "model", "input", "contents", "tool_choic
 @memo
 def prefixes(file: SourceFile) -> list[Sink]:
     """Return a file's sinks, the surest first."""
-    found = [*library_sinks(file), *system_messages(file), *_request_fields(file), *_named(file)]
+    found = [*system_messages(file), *_request_fields(file), *_named(file)]
     return list({sink.node: sink for sink in reversed(found)}.values())[::-1]
 
 
@@ -55,7 +54,9 @@ def prefixes(file: SourceFile) -> list[Sink]:
 def system_messages(file: SourceFile) -> list[Sink]:
     """Return the system messages that stand ahead of a conversation."""
     return [
-        Sink("system", content, cadence, one_shot=cadence is Cadence.SESSION and _used_once(message))
+        Sink(
+            "system", content, cadence, one_shot=cadence is Cadence.SESSION and _used_once(message)
+        )
         for message, content in _written_messages(file)
         if (cadence := _placement(message)) is not None
     ]
@@ -67,7 +68,9 @@ def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
             holder = node.parent if isinstance(node, ir.Const) else None
             if isinstance(holder, ir.Field) and holder.name == "role":
                 yield from _content_of(holder.parent)
-            elif isinstance(holder, ir.Items) and len(holder.items) == 2 and holder.items[0] is node:
+            elif (
+                isinstance(holder, ir.Items) and len(holder.items) == 2 and holder.items[0] is node
+            ):
                 yield holder, holder.items[1]
     for name in _MESSAGE_CLASSES:
         for node in mentions(file, name, _CALLED):
@@ -107,9 +110,13 @@ def _placement(message: Node) -> Cadence | None:
             return _by_later_writes(earlier[0], message)
         return None
     if isinstance(holder, ir.Call):
-        leads = holder.name == "unshift" or (holder.name == "insert" and holder.args[0].source_text == "0")
+        leads = holder.name == "unshift" or (
+            holder.name == "insert" and holder.args[0].source_text == "0"
+        )
         return _repeated(message) if leads else None
-    if isinstance(holder, ir.Binding) and (name_of(holder) == "0" or "sys" in name_of(holder).lower()):
+    if isinstance(holder, ir.Binding) and (
+        name_of(holder) == "0" or "sys" in name_of(holder).lower()
+    ):
         return _repeated(message)
     return None
 
@@ -161,9 +168,9 @@ def _request_fields(file: SourceFile) -> Iterator[Sink]:
             if isinstance(node, ir.Field) and node.parent and node.name == part:
                 beside = {name_of(entry) for entry in node.parent.children()}
                 if beside & _REQUEST_KEYS:
-                    yield Sink(part, node.value)  # type: ignore[arg-type]
+                    yield Sink(part, node.value)
             elif isinstance(node, ir.Binding) and node.path == (part,) and node.name != ir.THIS:
-                yield Sink(part, node.value, confidence=Confidence.MEDIUM)  # type: ignore[arg-type]
+                yield Sink(part, node.value, confidence=Confidence.MEDIUM)
 
 
 def _named(file: SourceFile) -> Iterator[Sink]:

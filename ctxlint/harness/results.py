@@ -25,9 +25,16 @@ _STREAMS = words("stdout stderr communicate all output before stdio")
 _BODIES = READS | words("content data body rows")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = lazy_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
-_FOR_PEOPLE = words("details metadata returnDisplay display _meta tool_call_id id structuredContent")
+_FOR_PEOPLE = words(
+    "details metadata returnDisplay display _meta tool_call_id id structuredContent"
+)
 # The string that marks a tool message, and the keys that may hold its text.
-_RESULT_MARKS = {"tool": "role", "function": "role", "tool_result": "type", "function_call_output": "type"}
+_RESULT_MARKS = {
+    "tool": "role",
+    "function": "role",
+    "tool_result": "type",
+    "function_call_output": "type",
+}
 _RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
 _ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
 _CALLED = lazy_pattern(rb"\(")
@@ -105,10 +112,18 @@ def _without_guess(step: Step, cut: ir.Slice) -> object:
 def _takes_little(step: Step, call: ir.Call) -> bool:
     in_loop = any(block.kind is BlockKind.LOOP for block in call.block.outwards())
     if call.name in ("read", "recv", "readline"):
-        return not in_loop and bool(call.args or call.name == "readline") and call.receiver is not None and name_of(call.receiver) != "os"
+        return (
+            not in_loop
+            and bool(call.args or call.name == "readline")
+            and call.receiver is not None
+            and name_of(call.receiver) != "os"
+        )
     if call.name in ("split", "splitlines"):
         return bool(step.path) and step.path[0].lstrip("-").isdigit()
-    return call.name in ("islice", "fetchmany", "fetchone", "head") or call.option("maxlen") is not None
+    return (
+        call.name in ("islice", "fetchmany", "fetchone", "head")
+        or call.option("maxlen") is not None
+    )
 
 
 def _asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
@@ -177,7 +192,10 @@ def carried_by(tool: Tool) -> list[Carried]:
 
 def carried(file: SourceFile) -> list[Carried]:
     """Return the routes into the results of a file's tools, and into its tool messages."""
-    return [*(route for tool in tools(file) for route in carried_by(tool)), *_from_messages(file).found]
+    return [
+        *(route for tool in tools(file) for route in carried_by(tool)),
+        *_from_messages(file).found,
+    ]
 
 
 @memo

@@ -56,7 +56,9 @@ def text_beside(step: Step) -> tuple[str, str]:
 def telling_texts(literals: list[str]) -> tuple[str, ...]:
     """Choose lines of some literals by which a recorded request can be recognised."""
     lines = (max(text.split("\n"), key=len).strip() for text in literals)
-    usable = {line[: 2 * _EVIDENCE_LENGTH]: None for line in lines if len(line) > 8 and "{" not in line}
+    usable = {
+        line[: 2 * _EVIDENCE_LENGTH]: None for line in lines if len(line) > 8 and "{" not in line
+    }
     return tuple(sorted(usable, key=len, reverse=True)[:5])
 
 

@@ -52,7 +52,13 @@ def _whole(node: Node) -> Node:
 
 def _described_tool(literal: Node) -> bool:
     holder = literal.parent
-    while isinstance(holder, (ir.Attr, ir.Call, ir.Items)) and name_of(holder) in ("", "join", "trim", "strip", "dedent"):
+    while isinstance(holder, (ir.Attr, ir.Call, ir.Items)) and name_of(holder) in (
+        "",
+        "join",
+        "trim",
+        "strip",
+        "dedent",
+    ):
         holder = holder.parent
     if isinstance(holder, ir.Field) and holder.name == "description" and holder.parent:
         if any(name_of(entry) in _TOOL_KEYS for entry in holder.parent.children()):
@@ -62,22 +68,39 @@ def _described_tool(literal: Node) -> bool:
         return holder.name.lower().endswith("tool")
     owner = literal.scope.owner
     name = literal.scope.name if isinstance(holder, ir.Exit) else name_of(holder)
-    return name.lower().endswith("description") and "tool" in (owner.name if owner else name + literal.file.path).lower()
+    return (
+        name.lower().endswith("description")
+        and "tool" in (owner.name if owner else name + literal.file.path).lower()
+    )
 
 
 def _use_of(literal: Node) -> Use | None:
     holder = literal.parent
     if holder is None and literal.file.kind is Kind.PYTHON:
         documented: Scope | None = literal.scope
-        return "tool" if any(t.handler is documented and t.handler.decorators for t in tools(literal.file)) else None
+        return (
+            "tool"
+            if any(t.handler is documented and t.handler.decorators for t in tools(literal.file))
+            else None
+        )
     if _described_tool(literal):
         return "tool"
     while holder and not isinstance(holder, (ir.Binding, ir.Field, ir.Exit)):
-        if isinstance(holder, ir.Call) and holder.name not in ("join", "dedent", "strip", "trim", "format", "append", "push"):
+        if isinstance(holder, ir.Call) and holder.name not in (
+            "join",
+            "dedent",
+            "strip",
+            "trim",
+            "format",
+            "append",
+            "push",
+        ):
             return None
         holder = holder.parent
     name = literal.scope.name if isinstance(holder, ir.Exit) else name_of(holder)
-    if _PROMPT_NAME.search(name) or (isinstance(holder, ir.Binding) and _PROMPT_NAME.search(literal.scope.name)):
+    if _PROMPT_NAME.search(name) or (
+        isinstance(holder, ir.Binding) and _PROMPT_NAME.search(literal.scope.name)
+    ):
         return "system" if "system" in (name + literal.scope.name).lower() else "prompt"
     return None
 

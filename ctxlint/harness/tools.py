@@ -38,7 +38,11 @@ class Tool(Struct, frozen=True):
 @memo
 def tools(file: SourceFile) -> list[Tool]:
     """Return the tools that a file declares or registers. A handler may be in another file."""
-    if b"ool" not in file.data and "tool" not in file.path.lower() and b"description" not in file.words:
+    if (
+        b"ool" not in file.data
+        and "tool" not in file.path.lower()
+        and b"description" not in file.words
+    ):
         return []
     found = [*_registered(file), *_records(file), *_classes(file), *_lists(file), *_schemas(file)]
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
@@ -60,8 +64,14 @@ def _registered(file: SourceFile) -> Iterator[Tool]:
     factories = listed(file.project, "tool-factories") | {"setRequestHandler"}
     for word in sorted(decorators | factories):
         for node in mentions(file, word, _CALLED) if word.encode() in file.words else ():
-            call = node.parent if isinstance(node.parent, ir.Call) and node.parent.callee is node else None
-            name = (text_of(call.option("name") or next(iter(call.args), None)) if call else "") or ""
+            call = (
+                node.parent
+                if isinstance(node.parent, ir.Call) and node.parent.callee is node
+                else None
+            )
+            name = (
+                text_of(call.option("name") or next(iter(call.args), None)) if call else ""
+            ) or ""
             decorated = defined_scope((call or node).parent)
             if decorated and word in decorators and decorated.kind is ScopeKind.FUNCTION:
                 yield Tool(name if " " not in name and name else decorated.name, decorated, node)
@@ -78,11 +88,19 @@ def _records(file: SourceFile) -> Iterator[Tool]:
     if b"description" not in file.words and b"inputSchema" not in file.words:
         return
     is_python = file.kind is Kind.PYTHON
-    for key in ("handler", "func", "fn", "function") if is_python else ("execute", "handler", "run", "func"):
+    for key in (
+        ("handler", "func", "fn", "function")
+        if is_python
+        else ("execute", "handler", "run", "func")
+    ):
         before = (b'"', b"'", b"  ", b", ") if is_python else ()
         for node in mentions(file, key, _PYTHON_HANDLER if is_python else _KEY, before):
             holder = node.parent if isinstance(node, ir.Field) else None
-            beside = {name_of(e): e for e in holder.children() if isinstance(e, ir.Field)} if holder else {}
+            beside = (
+                {name_of(e): e for e in holder.children() if isinstance(e, ir.Field)}
+                if holder
+                else {}
+            )
             if holder and isinstance(node, ir.Field) and "description" in beside:
                 if _SCHEMA_KEYS.intersection(beside) or "tool" in file.path.lower():
                     named = beside.get("name") or beside.get("id")
@@ -122,7 +140,9 @@ def _classes(file: SourceFile) -> Iterator[Tool]:
 
 def _describes_itself(cls: Scope) -> bool:
     text = cls.file.data[cls.start : cls.end]
-    return b"description" in text and any(word in text for word in (b"arameters", b"chema", b"Field("))
+    return b"description" in text and any(
+        word in text for word in (b"arameters", b"chema", b"Field(")
+    )
 
 
 def _declared_name(cls: Scope) -> str:
@@ -145,7 +165,11 @@ def _lists(file: SourceFile) -> Iterator[Tool]:
 
 def _schemas(file: SourceFile) -> Iterator[Tool]:
     """Yield the Python functions that have the name of a tool in a schema written out by hand."""
-    if file.kind is not Kind.PYTHON or not file.words & {b"parameters", b"input_schema", b"inputSchema"}:
+    if file.kind is not Kind.PYTHON or not file.words & {
+        b"parameters",
+        b"input_schema",
+        b"inputSchema",
+    }:
         return
     for match in _SCHEMA_NAME.finditer(file.data):
         name = match[1].decode()

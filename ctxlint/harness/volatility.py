@@ -93,7 +93,12 @@ class _Volatility(PrefixFlow):
             at = at.previous if name_of(at.node) == THIS and at.previous else at
             self.found.setdefault(at.node, (*described, at))
             return False
-        if isinstance(node, ir.Concat) or name_of(node) in ("dumps", "stringify", "format", "render"):
+        if isinstance(node, ir.Concat) or name_of(node) in (
+            "dumps",
+            "stringify",
+            "format",
+            "render",
+        ):
             step.mark = True
         return super().visit(step)
 
@@ -109,8 +114,14 @@ def _described(step: Step) -> tuple[VolatileKind, str] | None:
     if isinstance(node, ir.Binding) and node.write is Write.EXTEND and not step.path:
         root = step.root.node
         counts = isinstance(node.value, ir.Const) and node.value.value == 1
-        around = any(b.kind is ir.BlockKind.LOOP and b.holds(root.start) for b in node.block.outwards())
-        if counts and (len(node.path) == (node.name == THIS)) and (node.path or (around and node.scope is root.scope)):
+        around = any(
+            b.kind is ir.BlockKind.LOOP and b.holds(root.start) for b in node.block.outwards()
+        )
+        if (
+            counts
+            and (len(node.path) == (node.name == THIS))
+            and (node.path or (around and node.scope is root.scope))
+        ):
             return "counter", f"the counter `{name}`"
     return None
 
@@ -141,7 +152,9 @@ def _limits(step: Step) -> Iterator[Cadence]:
         node = each.node
         if isinstance(node, ir.Param) and each is not step and _is_default(step, each):
             yield Cadence.IMPORT
-        elif isinstance(node, ir.Exit) and any(name_of(d) in _CACHING for d in node.scope.decorators):
+        elif isinstance(node, ir.Exit) and any(
+            name_of(d) in _CACHING for d in node.scope.decorators
+        ):
             yield Cadence.SESSION
         elif node.scope.kind is not ScopeKind.FUNCTION and isinstance(node, ir.Call):
             yield Cadence.IMPORT
