@@ -51,7 +51,7 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                     head_span(route.call).label("the command runs here"),
                     *hops(route.step, "given to the model"),
                 ),
-                why="errors and verdicts come last, so the model runs the command again to see them",
+                why="errors and verdicts come last, so the model must run the command again",
                 help="keep the tail, or a short head and a longer tail",
                 evidence=Evidence(tool=route.tool_name, limit=cap.limit),
             )

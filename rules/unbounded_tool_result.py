@@ -69,15 +69,18 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
 
 def _is_open_ended(payload: Payload) -> bool:
     """Tell whether the model chooses what is fetched, so that no author knows its size."""
-    kind = payload.first.kind
-    if kind == "mcp":
-        return True
-    if all(route.cap for route in payload.routes) or not payload.subject.chosen_at:
+    kind, unbounded = payload.first.kind, [route for route in payload.routes if not route.cap]
+    if not unbounded:
         return False
-    subject = payload.subject
+    if kind == "mcp":
+        return not payload.subject.openings
     if kind == "file":
-        fixed = any(map(_FIXED_FILE.search, subject.literals))
-        return not fixed and not _NOT_READERS.search(payload.first.tool_name)
+        return (
+            any(route.is_whole for route in unbounded)
+            and not _NOT_READERS.search(payload.first.tool_name)
+            and payload.subject.chosen_at is not None
+            and not any(map(_FIXED_FILE.search, payload.subject.literals))
+        )
     if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
         return False
-    return all(text in ("http://", "https://") for text in subject.openings)
+    return payload.subject.is_free

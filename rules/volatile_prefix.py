@@ -80,7 +80,10 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 message=f"{value.noun} changes the {part} "
                 + (value.cadence.phrase if repeats else "from one session to the next"),
                 primary=head_span(value.step.node).label(f"read {value.cadence.phrase}"),
-                related=hops(value.step, f"becomes the {part}, ahead of the whole history"),
+                related=(
+                    *([value.printed_at.label("printed here")] if value.printed_at else []),
+                    *hops(value.step, f"becomes the {part}, ahead of the whole history"),
+                ),
                 why="the cache is reused only up to the first difference, so all that follows is"
                 " paid for again",
                 help=_HELP[value.kind],

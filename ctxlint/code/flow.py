@@ -27,8 +27,7 @@ from ctxlint.code.modules import defined_scope, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching, writes
 
-_LONGEST_PATH = 5
-_DEEPEST_CALL = 8
+_LONGEST_PATH = 4
 _MOST_CALLERS = 12
 _DATA_EVENTS = ("data", "line", "message")
 _VALUE_OPERATORS = frozenset({"%", "-", "*", "/", "//", "|", "format"})
@@ -40,7 +39,7 @@ class Frame(Struct, eq=False):
     call: ir.Call
     function: Scope
     outer: Frame | None
-    depth: int
+    context: tuple[ir.Call, ir.Call | None]  # two calls tell one entry from another
 
 
 class Step(Struct, eq=False):
@@ -52,6 +51,7 @@ class Step(Struct, eq=False):
     mark: Hashable = None  # what the question has learnt on the way; later steps inherit it
     previous: Step | None = None
     climbs: int = 0  # how often it went out to the callers of a function
+    hops: int = 0  # how often it went into a function, out to its callers or through a field
 
     def route(self) -> Iterator[Step]:
         """Yield the steps from here to the root: the direction in which the value travels."""
@@ -83,7 +83,8 @@ def _element(path: Path) -> Path:
 
 class Flow:
     most_climbs = 3  # levels of callers to try for a parameter that no frame explains
-    most_steps = 60_000
+    most_hops = 9
+    most_steps = 100_000
     through_unknown = False  # a function that we know nothing of hands on its arguments
     cut_short = False
 
@@ -113,10 +114,19 @@ class Flow:
     def follow_in(
         self, frame: Frame | None, step: Step, node: Node, path: Path, climbs: int = 0
     ) -> None:
-        key = (node, path, step.mark, frame.call if frame else None)
-        if key not in self._seen and len(path) <= _LONGEST_PATH:
+        key = (node, path, step.mark, frame.context if frame else None)
+        if key in self._seen or len(path) > _LONGEST_PATH:
+            return
+        scope = node.block.scope
+        hops = step.hops
+        if scope is not step.node.block.scope and scope.kind is ScopeKind.FUNCTION:
+            # Going back from a parameter to the call that was entered ends a hop.
+            returns = isinstance(step.node, ir.Param) and not climbs
+            hops += -1 if returns else 1
+        if hops <= self.most_hops:
             self._seen.add(key)
-            self._pending.append(Step(node, path, frame, step.mark, step, step.climbs + climbs))
+            mark, climbs = step.mark, step.climbs + climbs
+            self._pending.append(Step(node, path, frame, mark, step, climbs, hops))
 
     def follow_all(self, step: Step, nodes: Iterable[Node], path: Path) -> None:
         for node in nodes:
@@ -280,21 +290,20 @@ class Flow:
         return True
 
     def _call(self, step: Step, call: ir.Call) -> None:
-        scopes = callees(call) or self.held_functions(step, call)
+        scopes = self.functions_of(step, call)
         if not scopes:
             self.library_call(step, call)
         for scope in scopes:
             frame = self._enter(step, call, scope)
             if scope.kind is ScopeKind.CLASS:
                 self._constructed(step, call, scope, frame)
-            elif frame is not None:
+            elif frame is not None and step.hops < self.most_hops:
                 for result in scope.results:
                     self.follow_in(frame, step, result, step.path)
 
     def _enter(self, step: Step, call: ir.Call, scope: Scope) -> Frame | None:
         function, outer = entered(scope), step.frame
-        depth = outer.depth + 1 if outer else 1
-        return Frame(call, function, outer, depth) if function and depth <= _DEEPEST_CALL else None
+        return Frame(call, function, outer, (call, outer and outer.call)) if function else None
 
     def _constructed(self, step: Step, call: ir.Call, cls: Scope, frame: Frame | None) -> None:
         if not step.path:
@@ -307,10 +316,11 @@ class Flow:
             for value, path in argument(call, name, names.index(name) if name in names else -1):
                 self.follow(step, value, path + rest)
 
-    def held_functions(self, step: Step, call: ir.Call) -> list[Scope]:
-        """Return the functions that a variable in the place of the callee may hold."""
-        if not isinstance(call.callee, ir.Name) or meanings(call.callee):
-            return []
+    def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
+        """Return what a call runs, also through a variable or a table that holds functions."""
+        known = callees(call)
+        if known or not isinstance(call.callee, (ir.Name, ir.Index)) or meanings(call.callee):
+            return known
         search = _Functions()
         search.run(Step(call.callee, frame=step.frame))
         return search.found
@@ -326,7 +336,7 @@ class Flow:
         elif receiver and name in builtins.READS and ir.name_of(receiver) != "Promise":
             self.follow(step, receiver, (name, *path))
         elif name in builtins.SAME and (name != "all" or receiver):
-            self.follow_all(step, inputs, path)
+            self.follow_all(step, inputs[-1:] if name == "cast" else inputs, path)
         elif name in builtins.PAIRS:
             self.follow_all(step, inputs, path[:1] + path[2:])
         elif name in builtins.ELEMENT and inputs:
@@ -335,7 +345,7 @@ class Flow:
             pass
         elif not all(map(is_positional, path)):
             self.follow_all(step, call.keywords, path)
-        elif name in builtins.TEXT or self.through_unknown:
+        elif name in builtins.TEXT or self.through_unknown or isinstance(call.callee, ir.Call):
             self.follow_all(step, (*inputs, *call.keywords), ())
         elif receiver:
             self.follow(step, receiver, ())
@@ -343,7 +353,7 @@ class Flow:
 
 class _Functions(Flow):
     most_climbs = 0
-    most_steps = 400
+    most_steps = 1000
 
     def __init__(self) -> None:
         super().__init__()
@@ -355,8 +365,8 @@ class _Functions(Flow):
             self.found.append(scope)
         return not isinstance(step.node, ir.Concat)
 
-    def held_functions(self, step: Step, call: ir.Call) -> list[Scope]:
-        return []
+    def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
+        return callees(call)
 
 
 def _resolved_values(executor: Scope) -> Iterator[Node]:

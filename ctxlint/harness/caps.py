@@ -8,7 +8,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
 from ctxlint.code.modules import mentions
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of, reaching, shared_loop
 from ctxlint.patterns import lazy_pattern
@@ -20,18 +20,33 @@ _SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anythin
 _MEASURES = lazy_pattern(
     r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
 )
+_TOTAL = "+"  # the subject of a test of a running total
+_ORDERINGS = ("<", "<=", ">", ">=")
 _FILE_SIZES = words("st_size getsize size")
 _SEARCHES = words("index find rfind indexOf lastIndexOf search start end")
 _CAPPING_NAME = lazy_pattern(
     r"(?i)(?:^|_)(?:clip|cap|clamp|limit|shorten|elide|paginate|bound)(?:_|$|(?-i:[A-Z]))|truncat|trunc$"
 )
+_LIMIT_NAME = lazy_pattern(
+    r"(?i)max|limit|cap|threshold|budget|size|len|chars|bytes|lines|keep|tail|^n$"
+)
 _KEY = lazy_pattern(rb": ")
 
 
-class Cap(NamedTuple):
-    keeps: Literal["head", "tail", "some"]
-    node: Node
-    limit: float | None = None
+class Cap:
+    """What bounds a value. Flows need to tell caps apart only by the end that they keep."""
+
+    def __init__(
+        self, keeps: Literal["head", "tail", "some"], node: Node, limit: float | None = None
+    ) -> None:
+        self.keeps, self.node, self.limit = keeps, node, limit
+        self._identity = node if keeps == "head" else keeps
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cap) and self._identity == other._identity
 
 
 class _Guard(NamedTuple):
@@ -89,12 +104,12 @@ def is_capping_call(call: ir.Call) -> bool:
 def _variables(node: Node, depth: int = 2) -> Iterator[str]:
     """Yield the variables and fields that a value is made from."""
     for each in node.walk():
-        if isinstance(each, (ir.Name, ir.Attr)) and each.name != THIS:
-            if not (isinstance(each.parent, ir.Call) and each.parent.callee is each):
-                yield each.name
-                for binding in reaching(each) if depth and isinstance(each, ir.Name) else ():
-                    if binding.scope is each.scope and not isinstance(binding.value, ir.Param):
-                        yield from _variables(binding.value, depth - 1)
+        is_called = isinstance(each.parent, ir.Call) and each.parent.callee is each
+        if isinstance(each, (ir.Name, ir.Attr)) and each.name != THIS and not is_called:
+            yield each.name
+            for binding in reaching(each) if depth and isinstance(each, ir.Name) else ():
+                if binding.scope is each.scope and not isinstance(binding.value, ir.Param):
+                    yield from _variables(binding.value, depth - 1)
 
 
 def _measured(node: Node, depth: int = 2) -> Iterator[str]:
@@ -110,44 +125,50 @@ def _measured(node: Node, depth: int = 2) -> Iterator[str]:
         elif isinstance(each, ir.Name) and depth:
             for binding in reaching(each):
                 if binding.write is Write.EXTEND or "enumerate(" in binding.value.source_text[:12]:
-                    yield "+"  # a running total
+                    yield _TOTAL
                 elif binding.scope is each.scope:
                     yield from _measured(binding.value, depth - 1)
 
 
 @memo
 def _guards(scope: Scope) -> list[_Guard]:
-    return [
-        guard for part in scope.parts[:1] for block in part.facts.blocks for guard in _tests(block)
-    ]
+    guards: list[_Guard] = []
+    for block in scope.facts.blocks if scope.kind is ScopeKind.FUNCTION else ():
+        if block.test is not None and block.kind is not BlockKind.WITH:
+            guards += _size_tests(block, definition_of(block.test))
+            guards += _optional_limits(block, block.test)
+    return guards
 
 
-def _tests(block: Block) -> Iterator[_Guard]:
-    if block.test is None or block.kind is BlockKind.WITH:
-        return
-    test = definition_of(block.test)
+def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
     for node in test.walk():
-        if (
-            isinstance(node, ir.Op)
-            and node.operator in ("<", "<=", ">", ">=")
-            and len(node.operands) == 2
-        ):
-            for side in (0, 1):
-                subjects = frozenset(_measured(node.operands[side]))
-                limit = number(node.operands[1 - side]) if subjects else None
-                if subjects and (limit is None or _SMALLEST_LIMIT <= limit < NO_CAP):
-                    small = node.operator.startswith("<") != bool(side)
-                    yield _Guard(block, small, subjects, limit, node.operands[1 - side])
+        if isinstance(node, ir.Op) and node.operator in _ORDERINGS and len(node.operands) == 2:
+            for side, (size, bound) in enumerate((node.operands, node.operands[::-1])):
+                subjects = frozenset(_measured(size))
+                limit = number(bound) if subjects else None
+                if limit is None:
+                    measures = any(_MEASURES.fullmatch(name_of(each)) for each in bound.walk())
+                    is_limit = not measures and bool(_LIMIT_NAME.search(bound.source_text))
+                else:
+                    is_limit = _SMALLEST_LIMIT <= limit < NO_CAP
+                if subjects and is_limit:
+                    yield _Guard(
+                        block, node.operator.startswith("<") != bool(side), subjects, limit, bound
+                    )
                     break
-    # `if limit: text = text[:limit]` is a cap where the limit has a default.
-    if isinstance(test, ir.Op) and test.operator == "!=":
+
+
+def _optional_limits(block: Block, test: Node) -> Iterator[_Guard]:
+    """`if limit: text = text[:limit]` is a cap where the limit has a default."""
+    if isinstance(test, ir.Op) and test.operator in ("!=", ">"):
         test = test.operands[0]
-    for name, bindings in block.scope.facts_at(block.start).bindings.items():
-        cuts = [b for b in bindings if b.block is block and name_of(test) and not b.declared]
-        if cuts and isinstance(test, (ir.Name, ir.Attr, ir.Param)):
-            if block.scope.file.data.count(name_of(test).encode(), block.start, block.end):
-                if (limit := limit_of(test, None)) is not None and 0 < limit < NO_CAP:
-                    yield _Guard(block, False, frozenset({name}), limit, None)
+    if not isinstance(test, (ir.Name, ir.Attr)) or not _LIMIT_NAME.search(test.name):
+        return
+    limit = limit_of(test, None)
+    if limit is not None and 0 < limit < NO_CAP:
+        bindings = block.scope.facts_at(block.start).bindings
+        cut = [name for name, writes in bindings.items() if any(b.block is block for b in writes)]
+        yield _Guard(block, False, frozenset(cut), limit, None)
 
 
 def _passes_only_small(guard: _Guard, node: Node) -> bool:
@@ -167,21 +188,31 @@ def _passes_only_small(guard: _Guard, node: Node) -> bool:
 def _rewrites(guard: _Guard, binding: ir.Binding, read: Node) -> bool:
     """Recognise `if len(text) > LIMIT: text = ...` between a write and a read."""
     block = guard.block
-    between = binding.start < block.start and (
-        read.start >= block.end or read.scope is not binding.scope
-    )
+    after_write = binding.scope is not block.scope or binding.start < block.start
+    before_read = read.scope is not block.scope or read.start >= block.end
     large = [arm for arm in block.arms if arm is not block] if guard.small else [block]
-    return between and any(
-        other.write is Write.ASSIGN and arm.holds(other.start)
-        for other in binding.scope.bindings(binding.name)
-        for arm in large
+    return (
+        after_write
+        and before_read
+        and any(
+            other.write is Write.ASSIGN and arm.holds(other.start)
+            for other in block.scope.bindings(binding.name)
+            for arm in large
+        )
     )
 
 
 def guard_cap(step: Step) -> Cap | None:
     """Return the test of size that lets only a small value pass this step."""
     node = step.node
-    for guard in _guards(node.block.scope):
+    guards = _guards(node.block.scope)
+    if (
+        isinstance(node, ir.Binding)
+        and step.previous
+        and step.previous.node.scope is not node.scope
+    ):
+        guards = guards + _guards(step.previous.node.scope)
+    for guard in guards:
         if _guarded(guard, step):
             limit = number(guard.bound, step.frame) if guard.bound and step.frame else guard.limit
             if limit is None or limit < NO_CAP:
@@ -190,14 +221,20 @@ def guard_cap(step: Step) -> Cap | None:
 
 
 def _guarded(guard: _Guard, step: Step) -> bool:
-    node, subjects = step.node, guard.subjects
-    if isinstance(node, ir.Binding):
-        about = name_of(node) in subjects or node.name in subjects
-        if node.write is not Write.ASSIGN and (about or "+" in subjects):
-            repeated = node.scope is not step.previous.node.scope if step.previous else False
-            test = guard.block.test or node
-            if repeated or shared_loop(node, test) or guard.block.holds(node.start) and guard.small:
-                return True
-        return about and step.previous is not None and _rewrites(guard, node, step.previous.node)
-    about = ANY in subjects or (not isinstance(node, ir.Call) and name_of(node) in subjects)
-    return about and _passes_only_small(guard, node)
+    node, subjects, block = step.node, guard.subjects, guard.block
+    if not isinstance(node, ir.Binding):
+        about = ANY in subjects or (not isinstance(node, ir.Call) and name_of(node) in subjects)
+        return about and _passes_only_small(guard, node)
+    read = step.previous.node if step.previous else node
+    about = name_of(node) in subjects or node.name in subjects
+    if (
+        node.write is not Write.ASSIGN
+        and block.scope is node.scope
+        and (about or _TOTAL in subjects)
+    ):
+        # A value that grows piece by piece, in a loop or a callback, is tested as it grows.
+        if node.scope is not read.scope or shared_loop(node, block.test or node):
+            return True
+        if guard.small and block.holds(node.start):
+            return True
+    return about and _rewrites(guard, node, read)

@@ -5,6 +5,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.flow import Step
 from ctxlint.code.values import number, strings, values
 from ctxlint.patterns import lazy_pattern
+from ctxlint.templates import Slot
 
 _DATE_PARTS = words(
     """date year month day weekday isoweekday isocalendar tzinfo tzname utcoffset timezone zoneName
@@ -46,6 +47,12 @@ def keeps_only_date(step: Step) -> bool:
         layouts = strings(layout, step.frame)
         return _shows_date_only(layouts, node.name != "strftime")
     return node.name in _DATE_PARTS
+
+
+def prints_only_date(slot: Slot) -> bool:
+    layouts = [str(argument) for step in slot.steps for argument in step.arguments]
+    names = [*slot.path, *(step.name for step in slot.steps)]
+    return _shows_date_only(layouts) or not _DATE_PARTS.isdisjoint(names)
 
 
 def _is_timestamp(node: ir.Node) -> bool:

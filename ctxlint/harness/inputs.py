@@ -4,122 +4,159 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import words
+from ctxlint.code.builtins import OPAQUE, words
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Frame, Step
-from ctxlint.code.ir import THIS, Node, name_of
+from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.scopes import Scope
-from ctxlint.code.values import values
+from ctxlint.harness.names import last_word
 
-_MODEL_ARGUMENTS = words(
-    """arguments input tool_input toolInput tool_args toolArgs function_args input_data args params
-    parameters"""
-)
+_MODEL_ARGUMENTS = words("arguments input args params parameters")
 _SUBJECT_OPTIONS = words("args cmd command url file path sql query")
-# Programs that run whatever they are given.
+# Programs that run whatever they are given, and the variables that hold one.
 _INTERPRETERS = words(
-    """sh bash zsh dash fish cmd cmd.exe powershell powershell.exe pwsh python python3 node deno ruby
-    perl osascript ssh sudo env nohup timeout wsl sandbox-exec bwrap"""
+    """sh bash zsh dash fish cmd cmd.exe powershell powershell.exe pwsh python python3 node deno
+    ruby perl osascript ssh sudo env nohup timeout wsl sandbox-exec bwrap exec"""
 )
+_INTERPRETER_NAMES = words("shell bash interpreter python")
+_SCHEMES = ("http://", "https://")
 
 
 class Subject(NamedTuple):
     """What a call acts on."""
 
     chosen_at: Step | None  # where the model's input enters
-    openings: list[str]  # the literal text with which it starts, where that is fixed
+    is_free: bool  # the model's input is its start: the program, the host, the verb of a query
+    is_interpreted: bool  # it starts a shell or an interpreter
+    openings: list[str]  # the literal text with which it may start
     literals: list[str]
-
-    @property
-    def programs(self) -> set[str]:
-        return {text.split()[0].rpartition("/")[2] for text in self.openings if text.strip()}
 
     @property
     def is_any_command(self) -> bool:
         """The model can run what it likes, directly or through a shell."""
-        if self.programs & _INTERPRETERS or {"exec", "-c"}.intersection(self.literals):
+        if self.is_interpreted:
+            # A shell that is started with no script takes commands on its input.
             return self.chosen_at is not None or all(" " not in text for text in self.literals)
-        return self.chosen_at is not None and not self.programs
+        return self.is_free
 
 
 class _Choice(Flow):
+    """The mark says that the value does not stand at the start of the subject."""
+
     through_unknown = True
     most_steps = 1500
+    most_hops = 4
 
     def __init__(self, is_handler: Callable[[Scope], bool], climbs: int) -> None:
         super().__init__()
         self.is_handler, self.most_climbs = is_handler, climbs
-        self.chosen_at: Step | None = None
-        self.literals: list[str] = []
+        self.chosen: list[Step] = []
+        self.texts: list[Step] = []
+        self.names_interpreter = False
 
     def visit(self, step: Step) -> bool:
         node = step.node
-        if (text := ir.text_of(node)) is not None:
-            self.literals.append(text)
+        if ir.text_of(node) is not None:
+            self.texts.append(step)
         elif self._is_model_input(step):
-            self.chosen_at = self.chosen_at or step
+            self.chosen.append(step)
+            return False
+        elif isinstance(node, ir.Binding):
+            step.mark = step.mark or (node.write is not Write.ASSIGN and not step.path)
+        elif not step.mark and not step.path:
+            return self._from_start(step)
+        return True
+
+    def _from_start(self, step: Step) -> bool:
+        node = step.node
+        if isinstance(node, (ir.Name, ir.Attr)):
+            is_self = node.source_text == "sys.executable"
+            self.names_interpreter |= is_self or last_word(node.name) in _INTERPRETER_NAMES
+        elif isinstance(node, (ir.Concat, ir.Items)):
+            parts = [part for part in node.children() if ir.text_of(part) not in _SCHEMES]
+            self.follow_all(step, parts[:1], ())
+            step.mark = True
+            self.follow_all(step, parts[1:], ())
             return False
         return True
+
+    def library_call(self, step: Step, call: ir.Call) -> None:
+        """Parsing and validating hand the model's input on, whatever part is asked for."""
+        if step.path and call.name not in OPAQUE:
+            self.follow_all(step, call.args[:1], step.path[-1:])
+        super().library_call(step, call)
 
     def _is_model_input(self, step: Step) -> bool:
         node = step.node
         if isinstance(node, ir.Param):
             return self.is_handler(node.scope)
-        if isinstance(node, ir.Name) and node.name == THIS:
-            # A tool that is a schema class holds its arguments in its fields.
-            owner, frame = node.scope.owner, step.frame
-            while frame and frame.outer:
-                frame = frame.outer
-            handler = frame.call.scope if frame else node.scope
-            in_schema = owner and owner is handler.owner and not constructor(owner)
-            if in_schema and self.is_handler(handler) and step.path:
-                return (
-                    bool(owner)
-                    and step.path[0] in _SUBJECT_OPTIONS
-                    and not any(p.name in _SUBJECT_OPTIONS for p in handler.params)
-                )
-        return self.most_climbs == 0 and isinstance(node, ir.Attr) and node.name in _MODEL_ARGUMENTS
+        if not isinstance(node, (ir.Name, ir.Attr)) or not step.path:
+            return False
+        if node.name == THIS:
+            return step.path[0] in _SUBJECT_OPTIONS and self._is_schema_class(step)
+        # Out among the callers, `args` may be those of the command line.
+        is_ours = isinstance(node, ir.Attr) and name_of(node.base) != THIS
+        return not self.most_climbs and is_ours and last_word(node.name) in _MODEL_ARGUMENTS
+
+    def _is_schema_class(self, step: Step) -> bool:
+        """Tell whether `self` is a tool that holds its arguments in its fields."""
+        frame = step.frame
+        while frame and frame.outer:
+            frame = frame.outer
+        handler = frame.call.scope if frame else step.node.scope
+        owner = handler.owner
+        return (
+            owner is not None
+            and owner is step.node.scope.owner
+            and self.is_handler(handler)
+            and not constructor(owner)
+            and not any(param.name in _SUBJECT_OPTIONS for param in handler.params)
+        )
 
 
-def _operands(call: ir.Call, by_receiver: bool) -> list[Node]:
-    if by_receiver and call.receiver and not call.args[:1] * (call.name.startswith("readFile")):
-        return [call.receiver]
-    given = [arg for arg in arguments_of(call) if not isinstance(arg, (ir.Record, ir.Definition))]
-    named = [entry.value for entry in call.keywords if entry.name in _SUBJECT_OPTIONS]
-    return [*named, *given] or [value for name in ("url", "cmd") if (value := call.option(name))]
-
-
-def _openings(node: Node, frame: Frame | None, climbs: int, depth: int = 3) -> Iterator[str]:
-    for made in values(node, (), frame, climbs) if depth else ():
-        value = made.node
-        if isinstance(value, (ir.Concat, ir.Items)) and value.children():
-            if made.previous is None or not any(_is_addition(s.node) for s in made.route()):
-                yield from _openings(value.children()[0], made.frame, climbs, depth - 1)
-        elif (text := ir.text_of(value)) and not any(_is_addition(s.node) for s in made.route()):
-            yield text
-        elif (
-            name_of(value) in ("which", "join", "split")
-            and isinstance(value, ir.Call)
-            and value.args
-        ):
-            yield from _openings(value.args[0], made.frame, climbs, depth - 1)
-
-
-def _is_addition(node: Node) -> bool:
-    return isinstance(node, ir.Binding) and node.write is not ir.Write.ASSIGN
+def _operands(call: ir.Call) -> Iterator[tuple[Node, ir.Path]]:
+    """Yield what names the subject, the part that leads first."""
+    if call.receiver and (call.name.startswith("read_") or name_of(call.receiver) == "Path"):
+        yield call.receiver, ()
+        return
+    yield from ((entry.value, ()) for entry in call.keywords if entry.name in _SUBJECT_OPTIONS)
+    args = arguments_of(call)
+    for arg in args[1:] if call.name == "request" and len(args) > 1 else args:
+        if isinstance(arg, ir.Record):
+            yield from (
+                (entry.value, ()) for entry in arg.fields if entry.name in ("url", "cmd", "name")
+            )
+        elif not isinstance(arg, ir.Definition):
+            yield arg, ()
+    yield from ((entry, ("url",)) for entry in call.keywords if entry.name is None)
 
 
 def subject_of(
     call: ir.Call, frame: Frame | None, is_handler: Callable[[Scope], bool], climbs: int = 0
 ) -> Subject:
     """Describe the command, path, address or query of a call to a source."""
-    operands = _operands(
-        call, by_receiver=call.name.startswith("read") or name_of(call.receiver) == "Path"
-    )
-    if call.name == "request" and len(operands) > 1:
-        operands = operands[1:]  # after the HTTP method
     flow = _Choice(is_handler, climbs)
-    flow.run(*(Step(operand, frame=frame) for operand in operands))
-    openings = list(_openings(operands[0], frame, climbs)) if operands else []
-    return Subject(flow.chosen_at, openings, flow.literals)
+    flow.run(*(Step(node, path, frame, i > 0) for i, (node, path) in enumerate(_operands(call))))
+    literals = [ir.text_of(step.node) or "" for step in flow.texts]
+    openings = [
+        text
+        for text, step in zip(literals, flow.texts, strict=True)
+        if not step.mark and not step.path and text.strip() and not _is_argument(step)
+    ]
+    programs = {text.split()[0].rpartition("/")[2] for text in openings}
+    return Subject(
+        chosen_at=next(iter(flow.chosen), None),
+        is_free=any(not step.mark for step in flow.chosen),
+        is_interpreted=flow.names_interpreter
+        or bool(programs & _INTERPRETERS)
+        or "exec" in literals,
+        openings=openings,
+        literals=literals,
+    )
+
+
+def _is_argument(step: Step) -> bool:
+    """Tell the text in `command.replace("rm", "")` from the command."""
+    call = step.node.parent
+    return isinstance(call, ir.Call) and call.name in ("replace", "split", "sub", "strip", "join")

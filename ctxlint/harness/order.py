@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.calls import callers
 from ctxlint.code.flow import Step
-from ctxlint.code.ir import THIS, Node, Write, name_of, place_of
+from ctxlint.code.ir import THIS, Node, Write
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import home
@@ -45,12 +45,15 @@ class _Order(PrefixFlow):
     def __init__(self) -> None:
         super().__init__()
         self.found: dict[Node, tuple[str, Step]] = {}
+        self.of_tools = False
 
     def visit(self, step: Step) -> bool:
         node = step.node
         if isinstance(node, ir.Call) and (node.name in _SORTS or node.option("sort_keys")):
             return False
         if isinstance(node, (ir.Name, ir.Attr)) and _sorted_in_place(node):
+            return False
+        if isinstance(node, ir.Definition) and self.of_tools and step.previous:
             return False
         if noun := _unordered(step):
             self.found.setdefault(node, (noun, step))
@@ -59,6 +62,18 @@ class _Order(PrefixFlow):
             asked = step.previous.path if step.previous else ()
             if node.write is not Write.ASSIGN and len(asked) <= len(node.path):
                 self._fill_order(step, node, 2 if node.name == THIS else 0)
+                # What a tool's own definition holds is looked at only near the request.
+                if self.of_tools and node.write is Write.INSERT and step.hops > 1:
+                    return False
+        elif (
+            isinstance(node, ir.Items)
+            and self.of_tools
+            and isinstance(node.parent, ir.Exit)
+            and not step.path
+            and "[" not in node.source_text[:1]
+        ):
+            self.follow_all(step, node.items[:1], ())  # the tools, then other things
+            return False
         elif not step.path and isinstance(node, (ir.Items, ir.Record)):
             for item in node.children()[:1]:
                 self.follow_all(step, _loop_sources(item, node.block), ())
@@ -71,14 +86,14 @@ class _Order(PrefixFlow):
         for source in _loop_sources(write, None):
             self.follow_in(step.frame if write is step.node else None, step, source, ())
         each = _iterating_call(write.scope)
-        if each and each.receiver and _is_concurrent(write.scope, each):
+        if each and each.receiver and _is_concurrent(write.scope):
             local = isinstance(write, ir.Binding) and home(write) is write.scope
             if not local:
                 self.found.setdefault(each, (_NOUNS["completion"], Step(each, previous=step)))
         elif each and each.receiver:
             self.follow(step, each.receiver, ())
         elif depth and step.climbs < self.most_climbs:
-            for call in callers(write.scope)[:12]:
+            for call in callers(write.scope):
                 self._fill_order(step, call, depth - 1)
 
 
@@ -95,7 +110,7 @@ def _iterating_call(scope: Scope) -> ir.Call | None:
     return call if isinstance(call, ir.Call) and call.name in ("map", "forEach") else None
 
 
-def _is_concurrent(callback: Scope, each: ir.Call) -> bool:
+def _is_concurrent(callback: Scope) -> bool:
     return callback.file.data.startswith(b"async", callback.start)
 
 
@@ -136,7 +151,7 @@ def _tool_list_builders(file: SourceFile) -> Iterator[Sink]:
 def unordered_values(file: SourceFile) -> Iterator[Unordered]:
     flow = _Order()
     for sink in (*prefixes(file), *_tool_list_builders(file)):
-        known = len(flow.found)
+        known, flow.of_tools = len(flow.found), sink.part == "tools"
         run_reporting(flow, Step(sink.node))
         for noun, step in list(flow.found.values())[known:]:
             yield Unordered(noun, step, sink)

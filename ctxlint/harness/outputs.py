@@ -95,8 +95,8 @@ def names_a_shared_cap(project: Project) -> bool:
 def place_of_call(route: Carried) -> ir.Call:
     """Return the call to change: the source's, or that of a wrapper which only hands it on."""
     call, frame = route.call, route.step.frame
-    while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 2:
-        if not isinstance(call.parent, ir.Exit):
+    while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 3:
+        if not isinstance(call.parent, ir.Exit) and route.kind != "terminal":
             break
         call, frame = frame.call, frame.outer
     return call

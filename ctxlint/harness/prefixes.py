@@ -185,7 +185,8 @@ def _named(file: SourceFile) -> Iterator[Sink]:
     # An agent's definition is copied with more text after its prompt.
     for node in mentions(file, "prompt", _ADDED_TO, (b".",)):
         if isinstance(node, ir.Field) and isinstance(node.value, ir.Concat):
-            if name_of(node.value.parts[0]) == "prompt" and "agent" in node.scope.name.lower():
+            extends = name_of(node.value.parts[0]) == "prompt"
+            if extends and "agent" in (node.scope.name + file.path).lower():
                 yield Sink("system", node.value, confidence=Confidence.MEDIUM)
 
 

@@ -1,4 +1,4 @@
-"""Follows each tool's result back to the output, file or response that it carries, with its caps."""
+"""Follows each tool's result back to the output, file or response in it, with its caps."""
 
 from collections.abc import Iterator
 from typing import cast
@@ -6,7 +6,7 @@ from typing import cast
 from msgspec import Struct
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import READS, words
+from ctxlint.code.builtins import PAIRS, READS, SAME, TEXT, words
 from ctxlint.code.calls import callees, target_of
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.ir import BlockKind, Node, name_of
@@ -14,6 +14,8 @@ from ctxlint.code.meanings import meanings
 from ctxlint.code.modules import mentions
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.harness.caps import NO_CAP, Cap, guard_cap, is_capping_call, slice_cap
+from ctxlint.harness.names import is_history, is_label, last_word
+from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.tools import HANDLER_NAMES, Tool, tool_in_branch, tools
@@ -21,8 +23,13 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
+_CARRIED_KINDS = words("process command-output terminal file http database mcp")
+_RUNS_TOOL = lazy_pattern(
+    r"(?i)(?:exec|run|call|invoke|dispatch|handle|process|use)\w*tool|tool_?(?:fn|func)"
+)
 _STREAMS = words("stdout stderr communicate all output before stdio")
 _BODIES = READS | words("content data body rows")
+_HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_thread")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = lazy_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
 _FOR_PEOPLE = words(
@@ -61,14 +68,36 @@ class Carried(Struct, frozen=True):
 
     @property
     def tool_name(self) -> str:
-        branches = (tool_in_branch(step.node) for step in self.step.route())
-        return next(filter(None, branches), self.tool.name if self.tool else "")
+        if self.tool and self.tool.name and not _RUNS_TOOL.search(self.tool.name):
+            return self.tool.name
+        branches = [name for step in self.step.route() if (name := tool_in_branch(step.node))]
+        return branches[-1] if branches else ""
+
+    @property
+    def is_whole(self) -> bool:
+        """The content is handed on as it is: not parsed, searched or sent to another service."""
+        for step in self.step.route():
+            node = step.node
+            if isinstance(node, ir.Call) and step is not self.step and not callees(node):
+                if node.name not in _HANDING_ON and not node.name[:1].isupper():
+                    return False
+            elif isinstance(node, ir.Binding) and node.write is not ir.Write.ASSIGN:
+                blocks = list(node.block.outwards())
+                loop = next((b for b in blocks if b.kind is BlockKind.LOOP), None)
+                tested = any(
+                    exit.keyword == "break" and loop and loop.holds(exit.start)
+                    for exit in node.scope.facts_at(node.start).exits
+                )
+                if loop and (tested or blocks[0].kind is BlockKind.BRANCH):
+                    return False
+        return True
 
 
 class _Carry(Flow):
     """The mark is the cap, among those on the route, that decides what the model sees."""
 
     through_unknown = True
+    most_hops = 7
 
     def __init__(self, tool: Tool | None) -> None:
         super().__init__()
@@ -81,6 +110,8 @@ class _Carry(Flow):
         node = step.node
         if isinstance(node, ir.Const):
             return False
+        if isinstance(node, (ir.Name, ir.Attr)) and self._is_beside_the_point(step, node.name):
+            return False
         if isinstance(node, ir.Field):
             return bool(step.path) or node.name not in _FOR_PEOPLE
         if isinstance(node, ir.Slice):
@@ -89,17 +120,37 @@ class _Carry(Flow):
             step.mark = guard_cap(step)
         return not isinstance(node, ir.Call) or self._at_call(step, node)
 
+    def _is_beside_the_point(self, step: Step, name: str) -> bool:
+        """A stored history holds results that were followed where they were written."""
+        if self.tool is None and is_history(name) and step.path:
+            return True
+        return not step.path and (is_label(name) or last_word(name) in ("id", "name"))
+
     def _at_call(self, step: Step, call: ir.Call) -> bool:
         if self.tool is None and _is_dispatch(call):
             self.dispatches.append(step)
         if kind := source_kind(call):
-            if _asks_for_content(kind, step, call):
+            if kind in _CARRIED_KINDS and _asks_for_content(kind, step, call):
                 cap = cast("Cap | None", step.mark) or _own_cap(step, call)
                 self.found.append(Carried(kind, step, cap, self.tool))
             return False
         if step.mark is None and (is_capping_call(call) or _takes_little(step, call)):
             step.mark = Cap("some", call)
-        return bool(callees(call)) or not _NOT_THE_CONTENT.search(call.name)
+        if callees(call):
+            return True
+        if step.mark is None and is_rendering(call) and call.name.startswith("render"):
+            step.mark = _template_cap(step, call)
+        is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
+        return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _template_cap(step: Step, call: ir.Call) -> Cap | None:
+    """Recognise an observation template that prints only the ends of what it is given."""
+    slots = (slot for entry in call.keywords for slot in slots_for(step, entry.name or "") or ())
+    kept = [slot.kept for slot in slots if slot.kept and slot.steps]
+    if any(each.tail for each in kept):
+        return Cap("tail", call)
+    return next((Cap("head", call, each.head) for each in kept if each.head), None)
 
 
 def _without_guess(step: Step, cut: ir.Slice) -> object:
@@ -148,9 +199,11 @@ def _own_cap(step: Step, call: ir.Call) -> Cap | None:
 def _is_dispatch(call: ir.Call) -> bool:
     """Tell whether a call runs a tool that is only known at run time."""
     target = target_of(call)
+    if _RUNS_TOOL.search(name_of(target)):
+        return True
     if isinstance(target, ir.Attr):
-        return target.name in HANDLER_NAMES or "tool" in target.name.lower()
-    return isinstance(target, ir.Index) or not meanings(target) or "tool" in name_of(target).lower()
+        return target.name in HANDLER_NAMES or target.name in ("dispatch", "ainvoke")
+    return isinstance(target, ir.Index) or (isinstance(target, ir.Name) and not meanings(target))
 
 
 def _tool_messages(file: SourceFile) -> Iterator[Node]:

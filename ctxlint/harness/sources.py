@@ -35,4 +35,4 @@ def source_kind(call: Call) -> str:
         if name in kinds:
             return kinds[name]
     kind = kinds.get(f".{name_of(target)}", "") if isinstance(target, Attr) else ""
-    return kind if kind and not callees(call) else ""
+    return kind if kind and name_of(call.receiver) != "Promise" and not callees(call) else ""

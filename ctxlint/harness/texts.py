@@ -1,12 +1,12 @@
 """The string literals of a program that a model reads: prompts and tool descriptions."""
 
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
-from ctxlint.code.modules import defined_scope, module_of
+from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope
+from ctxlint.harness.literals import excerpt_of
 from ctxlint.harness.prefixes import prefixes
 from ctxlint.harness.tools import tools
 from ctxlint.harness.volatility import content_of
@@ -24,24 +24,6 @@ _SHORTEST = 20
 class PromptText(NamedTuple):
     excerpt: Excerpt  # a slot stands in it as `{}`
     use: Use
-
-
-def _excerpt(literal: Node) -> Excerpt:
-    file = literal.file
-    return Excerpt.joined(
-        Excerpt.decoded(file, part.text_start, part.end, part.value)
-        if isinstance(part, ir.Const) and isinstance(part.value, str)
-        else Excerpt(file, "{}", ((0, part.start),))
-        for part in _flattened(literal)
-    )
-
-
-def _flattened(node: Node) -> Iterator[Node]:
-    if isinstance(node, ir.Concat) and node.parts:
-        for part in node.parts:
-            yield from _flattened(part)
-    else:
-        yield node
 
 
 def _whole(node: Node) -> Node:
@@ -121,4 +103,4 @@ def prompt_texts(file: SourceFile, offsets: list[int]) -> list[PromptText]:
         for literal in content_of(sink).literals:
             if literal.end - literal.start > _SHORTEST:
                 found[_whole(literal)] = "system" if sink.part == "system" else "tool"
-    return [PromptText(_excerpt(literal), use) for literal, use in found.items() if use]
+    return [PromptText(excerpt_of(literal), use) for literal, use in found.items() if use]

@@ -24,6 +24,9 @@ _SCHEMA_KEYS = words("parameters input_schema inputSchema schema args args_schem
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[\"']?[:(=,]")
 _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
+_TOOL_NAME = lazy_pattern(r"(?i)(?:(?:tool|fn|func|function)_?)?name|tool")
+_TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
+_PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
 _CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
 _TOOL_CLASS = lazy_pattern(rb"Tool(?:kit|Base|Spec|Invocation)?\b|Toolkit")
 _SCHEMA_NAME = lazy_pattern(rb"name[\"']?\s*[:=]\s*[\"'](\w+)[\"'],\s*[\"']?description")
@@ -44,7 +47,14 @@ def tools(file: SourceFile) -> list[Tool]:
         and b"description" not in file.words
     ):
         return []
-    found = [*_registered(file), *_records(file), *_classes(file), *_lists(file), *_schemas(file)]
+    found = [
+        *_registered(file),
+        *_records(file),
+        *_classes(file),
+        *_lists(file),
+        *_schemas(file),
+        *_answering(file),
+    ]
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
 
 
@@ -101,15 +111,12 @@ def _records(file: SourceFile) -> Iterator[Tool]:
                 if holder
                 else {}
             )
-            if holder and isinstance(node, ir.Field) and "description" in beside:
-                if _SCHEMA_KEYS.intersection(beside) or "tool" in file.path.lower():
-                    named = beside.get("name") or beside.get("id")
-                    name = text_of(named.value) if named else name_of(holder.parent)
-                    for handler in _functions(node.value):
-                        yield Tool(name or _holder_name(holder), handler, holder)
-
-
-_PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
+            is_tool = not _SCHEMA_KEYS.isdisjoint(beside) or "tool" in file.path.lower()
+            if holder and isinstance(node, ir.Field) and "description" in beside and is_tool:
+                named = beside.get("name") or beside.get("id")
+                name = text_of(named.value) if named else ""
+                for handler in _functions(node.value):
+                    yield Tool(name or _holder_name(holder), handler, holder)
 
 
 def _holder_name(node: Node) -> str:
@@ -182,12 +189,25 @@ def _schemas(file: SourceFile) -> Iterator[Tool]:
                     yield Tool(name, handler, handler.definition)
 
 
+def _answering(file: SourceFile) -> Iterator[Tool]:
+    """Yield the callbacks that answer in MCP's form, whatever wrapper registers them."""
+    for match in _TEXT_BLOCK.finditer(file.data) if file.kind is not Kind.PYTHON else ():
+        handler = module_of(file).innermost(match.start())
+        holder = handler.definition.parent if handler.definition else None
+        if isinstance(holder, ir.Call) and (
+            name := text_of(holder.args[0] if holder.args else None)
+        ):
+            yield Tool(name, handler, holder)
+        elif isinstance(holder, ir.Field) and holder.name in HANDLER_NAMES and holder.parent:
+            yield Tool(_holder_name(holder.parent), handler, holder)
+
+
 def tool_in_branch(node: Node) -> str:
     """Return the name for which a dispatcher runs a node: `if name == "bash"`, `case "bash"`."""
     for block in node.block.outwards():
         test = block.test
         if isinstance(test, ir.Op) and test.operator == "==" and len(test.operands) == 2:
             subject, label = test.operands
-            if name_of(subject).lower().endswith(("name", "tool")) and (name := text_of(label)):
+            if _TOOL_NAME.fullmatch(name_of(subject)) and (name := text_of(label)):
                 return name
     return ""

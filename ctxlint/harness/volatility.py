@@ -1,9 +1,10 @@
 """The clocks, ids, counters and live state that reach a prefix, and how often each changes."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
@@ -13,9 +14,11 @@ from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import home
-from ctxlint.findings import Confidence
-from ctxlint.harness.clocks import keeps_only_date
+from ctxlint.findings import Confidence, Span
+from ctxlint.harness.clocks import keeps_only_date, prints_only_date
+from ctxlint.harness.names import is_history, is_label, may_be_prose
 from ctxlint.harness.prefixes import usage
+from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.sources import source_kind
@@ -26,6 +29,7 @@ VolatileKind = Literal["clock", "id", "counter", "state"]
 
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
 _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
+_SERIALISERS = ("dumps", "stringify", "join", "replace")
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
 _TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
 _TOKEN_COUNT = lazy_pattern(
@@ -45,6 +49,7 @@ class Volatile(Struct, frozen=True):
     step: Step  # at the read; its route ends at the sink
     cadence: Cadence
     confidence: Confidence
+    printed_at: Span | None = None  # in a template
 
 
 class Content(Struct, frozen=True):
@@ -59,59 +64,83 @@ class PrefixFlow(Flow):
     """A flow from a sink. A function that is given as a prompt is asked for its result."""
 
     def visit(self, step: Step) -> bool:
-        scope = defined_scope(step.node)
-        if scope and scope.kind is ScopeKind.FUNCTION and _stands_for_prompt(step):
-            self.follow_all(step, scope.results, step.path)
+        node = step.node
+        if isinstance(node, (ir.Name, ir.Attr)):
+            # The system message in a history is a sink of its own, where it is written.
+            return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
+        scope = defined_scope(node)
+        if (
+            scope
+            and scope.kind is ScopeKind.FUNCTION
+            and not step.path
+            and _stands_for_prompt(step)
+        ):
+            self.follow_all(step, scope.results, ())
         return True
+
+    def unexplained(self, step: Step, param: ir.Param) -> None:
+        if step.path or may_be_prose(param.name):
+            super().unexplained(step, param)
 
 
 def _stands_for_prompt(step: Step) -> bool:
-    """Tell a prompt callback from a tool's handler, which is a field of the tool."""
-    return not any(isinstance(each.node, (ir.Record, ir.Concat)) for each in step.route())
+    """Tell a prompt callback from a function that is only passed along, such as a tool."""
+    passing = (ir.Name, ir.Attr, ir.Binding, ir.Exit, ir.Choice, ir.Import, ir.Definition, ir.Items)
+    return all(isinstance(each.node, passing) for each in step.route())
+
+
+class _Mark(NamedTuple):
+    in_text: bool = False
+    rendering: Step | None = None  # the nearest call that fills in a template
+    variable: str = ""  # under which it is given the value
 
 
 class _Volatility(PrefixFlow):
-    """The mark says that the value has been put into text."""
-
     def __init__(self) -> None:
         super().__init__()
-        self.found: dict[Node, tuple[VolatileKind, str, Step]] = {}
+        self.found: list[tuple[VolatileKind, str, Step]] = []
         self.literals: dict[ir.Const, None] = {}
 
     def visit(self, step: Step) -> bool:
-        node = step.node
+        node, mark = step.node, cast(_Mark, step.mark)
         if isinstance(node, ir.Const):
             if isinstance(node.value, str) and not step.path:
                 self.literals[node] = None
             return False
-        if isinstance(node, ir.Field) and not step.mark and not step.path:
-            return not _METADATA.search(node.name or "")
-        if keeps_only_date(step):
+        if isinstance(node, (ir.Field, ir.Binding)):
+            key = name_of(node) if isinstance(node, ir.Field) or node.path else ""
+            if mark.rendering and not mark.variable:
+                step.mark = mark._replace(variable=key)
+            if isinstance(node, ir.Field):
+                return mark.in_text or bool(step.path) or not _METADATA.search(key)
+        elif keeps_only_date(step):
             return False
-        if described := _described(step):
+        if described := _described(step, mark.in_text):
             at = step.previous if isinstance(node, ir.Binding) and step.previous else step
             at = at.previous if name_of(at.node) == THIS and at.previous else at
-            self.found.setdefault(at.node, (*described, at))
+            self.found.append((*described, at))
             return False
-        if isinstance(node, ir.Concat) or name_of(node) in (
-            "dumps",
-            "stringify",
-            "format",
-            "render",
-        ):
-            step.mark = True
+        if isinstance(node, ir.Call) and is_rendering(node) and not callees(node):
+            self.follow_all(step, node.children()[:1] if not node.receiver else [node.receiver], ())
+            step.mark = _Mark(True, step)
+            self.follow_all(step, node.children()[1:], ())
+            return False
+        if not mark.in_text and (isinstance(node, ir.Concat) or name_of(node) in _SERIALISERS):
+            step.mark = mark._replace(in_text=True)
         return super().visit(step)
 
 
-def _described(step: Step) -> tuple[VolatileKind, str] | None:
+def _described(step: Step, in_text: bool) -> tuple[VolatileKind, str] | None:
     node, name = step.node, name_of(step.node)
     if isinstance(node, ir.Call):
         return _described_call(step, node)
     if isinstance(node, ir.Attr) and _TODOS.fullmatch(name):
         return "state", "the to-do list"
-    if isinstance(node, (ir.Attr, ir.Name)) and not step.path and _TOKEN_COUNT.fullmatch(name):
+    if not in_text or step.path:
+        return None
+    if isinstance(node, (ir.Attr, ir.Name)) and _TOKEN_COUNT.fullmatch(name):
         return "counter", "a count of tokens"
-    if isinstance(node, ir.Binding) and node.write is Write.EXTEND and not step.path:
+    if isinstance(node, ir.Binding) and node.write is Write.EXTEND:
         root = step.root.node
         counts = isinstance(node.value, ir.Const) and node.value.value == 1
         around = any(
@@ -134,7 +163,7 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
         given = len(call.args) - (call.name == "strftime")
         if not given or call.name in ("now", "utcnow"):
             return "clock", "the clock"
-    if kind == "random" and whole:
+    if kind == "random" and whole and not step.climbs and not _is_fallback(step):
         return "id", "a random value"
     if kind in ("process", "command-output"):
         text = call.source_text[:120]
@@ -144,6 +173,11 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     if call.args and _RECALL.fullmatch(f"{name_of(call.receiver)}.{call.name}"):
         return "state", "what is looked up for this turn"
     return None
+
+
+def _is_fallback(step: Step) -> bool:
+    """Recognise `given or new_id()`: the id of a thing that is being made."""
+    return any(isinstance(each.node, ir.Choice) for each in step.route())
 
 
 def _limits(step: Step) -> Iterator[Cadence]:
@@ -158,9 +192,8 @@ def _limits(step: Step) -> Iterator[Cadence]:
             yield Cadence.SESSION
         elif node.scope.kind is not ScopeKind.FUNCTION and isinstance(node, ir.Call):
             yield Cadence.IMPORT
-        elif isinstance(node, ir.Binding) and _is_kept(node):
-            if node.scope.name in CONSTRUCTORS or _fills_gap(node):
-                yield Cadence.SESSION
+        elif isinstance(node, ir.Binding) and _is_set_once(node):
+            yield Cadence.SESSION
 
 
 def _is_default(origin: Step, param: Step) -> bool:
@@ -173,6 +206,10 @@ def _is_default(origin: Step, param: Step) -> bool:
 def _is_kept(binding: ir.Binding) -> bool:
     """Tell whether a write outlives the call that makes it."""
     return binding.name == THIS or home(binding) is not binding.scope
+
+
+def _is_set_once(binding: ir.Binding) -> bool:
+    return _is_kept(binding) and (binding.scope.name in CONSTRUCTORS or _fills_gap(binding))
 
 
 def _fills_gap(binding: ir.Binding) -> bool:
@@ -191,21 +228,48 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     # A time or id that is kept with a record describes the record, and does not change again.
     if kind in ("clock", "id") and any(b.write is Write.INSERT for b in stored):
         return Confidence.LOW
+    if kind == "id" and stored:
+        return Confidence.LOW
     return sink.confidence if kind in ("clock", "id") and not stored else Confidence.MEDIUM
+
+
+def _as_rendered(value: Volatile) -> Volatile | None:
+    """A value that is handed to a template counts only if the template prints it."""
+    mark = cast(_Mark, value.step.mark)
+    if mark.rendering is None or not mark.variable:
+        return value
+    slots = slots_for(mark.rendering, mark.variable)
+    if slots is None:
+        named = any(name_of(node) == mark.variable for node in mark.rendering.node.walk())
+        return replace(
+            value,
+            confidence=min(
+                value.confidence,
+                Confidence.MEDIUM if named else Confidence.LOW,
+                key=lambda c: c.rank,
+            ),
+        )
+    slot = next((slot for slot in slots if not prints_only_date(slot)), None)
+    return replace(value, printed_at=slot.span) if slot else None
 
 
 @memo
 def _content(node: Node, sink: Sink) -> Content:
     flow = _Volatility()
-    run_reporting(flow, Step(node))
+    if sink.part == "tools":
+        flow.most_hops, flow.most_climbs = 3, 0  # a description is made near its tool
+    run_reporting(flow, Step(node, mark=_Mark()))
     cadence, one_shot = usage(sink) if flow.found else (Cadence.TURN, False)
-    found = [
-        Volatile(kind, noun, step, min([cadence, *_limits(step)]), _confidence(kind, step, sink))
-        for kind, noun, step in flow.found.values()
-    ]
-    # State that is read once is as good as a constant.
-    changing = [v for v in found if v.kind in ("clock", "id") or v.cadence >= Cadence.TURN]
-    return Content(changing, list(flow.literals), one_shot)
+    changing: dict[Node, Volatile] = {}
+    for kind, noun, step in flow.found:
+        value = Volatile(
+            kind, noun, step, min([cadence, *_limits(step)]), _confidence(kind, step, sink)
+        )
+        # State that is read once is as good as a constant.
+        changes = kind in ("clock", "id") or value.cadence >= Cadence.TURN
+        if changes and step.node not in changing and (rendered := _as_rendered(value)):
+            changing[step.node] = rendered
+    return Content(list(changing.values()), list(flow.literals), one_shot)
 
 
 def content_of(sink: Sink) -> Content:

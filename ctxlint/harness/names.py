@@ -1,0 +1,40 @@
+"""What the name of a variable says of its value. Flows use this to stay off fruitless routes."""
+
+from functools import lru_cache
+
+from ctxlint.code.builtins import words
+from ctxlint.patterns import lazy_pattern
+
+_WORDS = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_HISTORY = words("messages msgs history conversation transcript")
+# Values that say where or what something is, and hold no prose.
+_LABELS = words(
+    """path dir directory cwd root folder filename url uri endpoint host model provider key branch
+    version workspace platform env role type mode language locale timezone tz client logger signal
+    timeout format encoding channel slug"""
+)
+_PROSE = words(
+    """prompt prompts system context instruction instructions section sections text content time
+    timestamp datetime date now iso memory memories skills tools descriptions description summary
+    status state extra parts info todos storage providers block blocks notes hint hints preamble
+    definitions schemas defs options opts kwargs params args variables vars data request payload
+    input specs registry plugins toolset toolsets functions tool append addendum suffix prefix"""
+)
+
+
+@lru_cache(maxsize=4096)
+def last_word(name: str) -> str:
+    found = _WORDS.findall(name)
+    return str(found[-1]).lower() if found else ""
+
+
+def is_history(name: str) -> bool:
+    return last_word(name) in _HISTORY and "system" not in name.lower()
+
+
+def is_label(name: str) -> bool:
+    return last_word(name) in _LABELS
+
+
+def may_be_prose(name: str) -> bool:
+    return not name or last_word(name) in _PROSE
