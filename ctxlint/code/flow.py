@@ -303,7 +303,11 @@ class Flow:
 
     def _enter(self, step: Step, call: ir.Call, scope: Scope) -> Frame | None:
         function, outer = entered(scope), step.frame
-        return Frame(call, function, outer, (call, outer and outer.call)) if function else None
+        return (
+            Frame(call, function, outer, (call, outer.call if outer else None))
+            if function
+            else None
+        )
 
     def _constructed(self, step: Step, call: ir.Call, cls: Scope, frame: Frame | None) -> None:
         if not step.path:

@@ -13,6 +13,7 @@ from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home, reaching, writes
 from ctxlint.findings import Confidence
+from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
@@ -46,7 +47,7 @@ _REQUEST_KEYS = frozenset({"messages", "model", "input", "contents", "tool_choic
 @memo
 def prefixes(file: SourceFile) -> list[Sink]:
     """Return a file's sinks, the surest first."""
-    found = [*system_messages(file), *_request_fields(file), *_named(file)]
+    found = [*library_sinks(file), *system_messages(file), *_request_fields(file), *_named(file)]
     return list({sink.node: sink for sink in reversed(found)}.values())[::-1]
 
 
