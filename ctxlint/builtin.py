@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from ctxlint.hooks import Reporter, hookimpl
 from ctxlint.results import Report
 
-_FORMATS = ("concise", "json")
+_FORMATS = ("text", "concise", "json", "sarif", "github")
 
 
 @hookimpl

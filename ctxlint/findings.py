@@ -115,6 +115,23 @@ class Problem(Struct, frozen=True, order=True):
     message: str
 
 
+class Suppression(Struct, frozen=True):
+    """A `ctxlint: ignore[...]` comment."""
+
+    comment: Span  # with its markers
+    names: Span  # the text between the brackets
+    rules: tuple[str, ...]
+    lines: tuple[int, int] | None  # the first and last that it covers, or None for the whole file
+
+
+class IdleSuppression(Struct, frozen=True):
+    """The rules of a comment that silenced nothing, though they ran or do not exist."""
+
+    suppression: Suppression
+    rules: tuple[str, ...]
+    known_rules: frozenset[str]
+
+
 class Row(Struct, frozen=True):
     """A line of an item's description, with the lines below it."""
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import pluggy
@@ -31,8 +32,11 @@ class Registry:
                 self._manager.register(load(), name)
 
     @property
-    def plugins(self) -> list[object]:
-        return [plugin for _, plugin in self._manager.list_name_plugin()]
+    def packages(self) -> set[str]:
+        """The top-level modules that hold the plugins' code."""
+        plugins = self._manager.get_plugins()
+        names = (p.__name__ if isinstance(p, ModuleType) else p.__module__ for p in plugins)
+        return {name.partition(".")[0] for name in names}
 
     def parts(self, sort: type[Part]) -> list[Part]:
         return [part for part in self._parts if isinstance(part, sort)]

@@ -11,6 +11,11 @@ from ctxlint.project.source import SourceFile
 from ctxlint.rule import Page
 
 
+def shown_path(root: Path, path: str) -> str:
+    """Return a path as the user would type it: relative to the working folder."""
+    return os.path.relpath(os.path.join(root, path)).replace(os.sep, "/")
+
+
 class Report(Struct, kw_only=True):
     """Paths in a report are relative to `root`."""
 
@@ -25,10 +30,15 @@ class Report(Struct, kw_only=True):
     suppressed: int = 0
     baselined: int = 0
     fixed: int = 0
+    outdated: list[Problem] = []  # baseline entries that no longer occur
 
     def shown(self, path: str) -> str:
-        """Return a path as the user would type it: relative to the working folder."""
-        return os.path.relpath(self.root / path).replace(os.sep, "/")
+        return shown_path(self.root, path)
 
     def fails(self, threshold: Severity) -> bool:
-        return any(finding.severity.rank >= threshold.rank for finding in self.findings)
+        """Say whether a finding is at or above `threshold`, and no recorded run contradicts it."""
+        return any(
+            finding.severity.rank >= threshold.rank
+            and not (finding.verification and finding.verification.status == "contradicted")
+            for finding in self.findings
+        )

@@ -6,13 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from ctxlint.findings import Finding, Fix, Item, Span, Verification
+from ctxlint.findings import Finding, Fix, IdleSuppression, Item, Span, Verification
 from ctxlint.project.source import Kind, SourceFile
 
 FileCheck = Callable[[SourceFile], Iterable[Finding]]
 FileSurvey = Callable[[SourceFile], Iterable[Item]]
 FileCensus = Callable[[SourceFile], Iterable[Span]]
 Judgement = Callable[[Finding, Any], Verification | None]
+SuppressionReview = Callable[[IdleSuppression], Finding]
 Fixer = Callable[[Finding, SourceFile], Fix | None]
 
 
@@ -25,6 +26,10 @@ class Page(Struct, frozen=True):
     @property
     def summary(self) -> str:
         return self.text.strip().partition("\n")[0]
+
+    @property
+    def markdown(self) -> str:
+        return f"# {self.rule}\n\n{self.text.strip()}"
 
 
 class Check(Struct, frozen=True):
@@ -47,6 +52,13 @@ class Judge(Struct, frozen=True):
 
     rule: str
     run: Judgement
+
+
+class SuppressionCheck(Struct, frozen=True):
+    """Words the finding for a suppression comment that was not needed."""
+
+    rule: str
+    run: SuppressionReview
 
 
 class FixMaker(Struct, frozen=True):
@@ -72,7 +84,7 @@ class Census(Struct, frozen=True):
     run: FileCensus
 
 
-RulePart = Page | Check | TraceCheck | Judge | FixMaker | Survey | Census
+RulePart = Page | Check | TraceCheck | Judge | SuppressionCheck | FixMaker | Survey | Census
 
 
 def page(rule: str, text: str | None) -> Page:
@@ -89,6 +101,10 @@ def trace_check(rule: str) -> Callable[[Callable[[Any], Iterable[Any]]], TraceCh
 
 def judge(rule: str) -> Callable[[Judgement], Judge]:
     return lambda run: Judge(rule, run)
+
+
+def suppression_check(rule: str) -> Callable[[SuppressionReview], SuppressionCheck]:
+    return lambda run: SuppressionCheck(rule, run)
 
 
 def fixer(rule: str) -> Callable[[Fixer], FixMaker]:

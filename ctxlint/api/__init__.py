@@ -1,6 +1,6 @@
 """The public API: what rules, plugins and programs may import."""
 
-from ctxlint.errors import UsageError
+from ctxlint.errors import UsageError, did_you_mean
 from ctxlint.findings import (
     Confidence,
     Edit,
@@ -8,17 +8,30 @@ from ctxlint.findings import (
     Evidence,
     Finding,
     Fix,
+    IdleSuppression,
     Item,
     Label,
     Row,
     Severity,
     Span,
+    Verification,
 )
 from ctxlint.hooks import hookimpl
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, EVERY_KIND, Kind, SourceFile
-from ctxlint.rule import RulePart, census, check, fixer, judge, page, parts_in, survey, trace_check
+from ctxlint.rule import (
+    RulePart,
+    census,
+    check,
+    fixer,
+    judge,
+    page,
+    parts_in,
+    suppression_check,
+    survey,
+    trace_check,
+)
 
 __all__ = [
     "CODE",
@@ -30,6 +43,7 @@ __all__ = [
     "Evidence",
     "Finding",
     "Fix",
+    "IdleSuppression",
     "Item",
     "Kind",
     "Label",
@@ -40,8 +54,10 @@ __all__ = [
     "SourceFile",
     "Span",
     "UsageError",
+    "Verification",
     "census",
     "check",
+    "did_you_mean",
     "fixer",
     "hookimpl",
     "judge",
@@ -49,6 +65,7 @@ __all__ = [
     "memo",
     "page",
     "parts_in",
+    "suppression_check",
     "survey",
     "trace_check",
 ]

@@ -2,53 +2,76 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-import msgspec
-
-from ctxlint.config import Config
-from ctxlint.engine.session import analyse, make_project, merge
-from ctxlint.findings import Confidence, Finding
-from ctxlint.project.kinds import kind_of
+from ctxlint.engine.configuration import parse_config
+from ctxlint.engine.fixing import Fixing
+from ctxlint.engine.memory import MemoryWorkspace
+from ctxlint.engine.workspace import Workspace
+from ctxlint.findings import Finding, Item
 from ctxlint.project.project import Project
-from ctxlint.project.reading import normalize
-from ctxlint.project.source import Kind, SourceFile
 from ctxlint.registry import installed
-from ctxlint.rule import Check
+from ctxlint.results import Report
 
-__all__ = ["assert_marked", "findings_in", "project_of"]
+__all__ = ["assert_marked", "findings_in", "fixed", "items_in", "project_of"]
 
 _MARK = re.compile(r"[ \t]*(?:#|//|<!--) *fires\b(?:: *([\w, -]*\w))?(?: *-->)?[ \t]*$")
 
 
-def project_of(files: Mapping[str, str], config: Mapping[str, Any] | None = None) -> Project:
+_Config = Mapping[str, Any] | None
+
+
+def project_of(files: Mapping[str, str], config: _Config = None) -> Project:
     """Build a project from `{path: text}`. Texts are dedented; `config` has the config's keys."""
-    sources = []
-    for path, text in files.items():
-        kind = kind_of(path) or Kind.MARKDOWN
-        sources.append(SourceFile(path, kind, normalize(dedent(text).encode(), kind)))
-    return make_project(sources, msgspec.convert(config or {}, Config), installed().library_models)
+    workspace = _workspace(files, (), config)
+    workspace.project.set_files(workspace.discover(())[0])
+    return workspace.project
 
 
 def findings_in(
-    files: Mapping[str, str],
-    select: str | Iterable[str] = (),
-    config: Mapping[str, Any] | None = None,
+    files: Mapping[str, str], select: str | Iterable[str] = (), config: _Config = None
 ) -> list[Finding]:
     """Return what `ctxlint check` would report. A rule that raises fails the test."""
-    project, registry = project_of(files, config), installed()
-    rules = registry.selected([select] if isinstance(select, str) else select, ())
-    sources = [file for path in project.paths() if (file := project.get(path))]
-    analysis = analyse(sources, [c for c in registry.parts(Check) if c.rule in rules])
-    if failures := registry.failures + analysis.failures:
-        raise AssertionError("\n".join(failures))
-    least: Confidence = project.config.min_confidence
-    return [f for f in merge(analysis.findings) if f.confidence.rank >= least.rank]
+    return _complete(_workspace(files, select, config).check()).findings
+
+
+def items_in(files: Mapping[str, str], config: _Config = None) -> list[Item]:
+    """Return what `ctxlint inspect` would show."""
+    items, report = _workspace(files, (), config).inspect()
+    _complete(report)
+    return items
+
+
+def fixed(
+    files: Mapping[str, str], select: str | Iterable[str] = (), config: _Config = None
+) -> dict[str, str]:
+    """Return the texts after `--fix --unsafe-fixes`. A fix that is refused fails the test."""
+    workspace = _workspace(files, select, config)
+    fixing = Fixing(workspace, workspace.check, unsafe=True)
+    _complete(fixing.report)
+    if fixing.refusals:
+        raise AssertionError("\n".join(f"{p.path}: {p.message}" for p in sorted(fixing.refusals)))
+    return {path: data.decode() for path, data in workspace.buffers.items()}
+
+
+def _workspace(files: Mapping[str, str], select: str | Iterable[str], config: _Config) -> Workspace:
+    table = dict(config or {})
+    if rules := [select] if isinstance(select, str) else list(select):
+        table["select"] = rules
+    texts = {path: dedent(text) for path, text in files.items()}
+    return MemoryWorkspace(texts, parse_config(table, Path.cwd(), installed()))
+
+
+def _complete(report: Report) -> Report:
+    if report.failures:
+        raise AssertionError("\n".join(report.failures))
+    return report
 
 
 def assert_marked(
-    files: Mapping[str, str], select: str | Iterable[str], config: Mapping[str, Any] | None = None
+    files: Mapping[str, str], select: str | Iterable[str], config: _Config = None
 ) -> list[Finding]:
     """Assert that exactly the marked lines have findings, and return those.
 

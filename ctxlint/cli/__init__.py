@@ -19,6 +19,7 @@ COMMANDS = {
     "trace": "show where a recorded run's cost went, and why",
     "compare": "compare two sets of runs by success and cost",
     "server": "run the language server on standard input and output",
+    "completion": "print a script that completes ctxlint's options in a shell",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 

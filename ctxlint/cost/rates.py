@@ -126,6 +126,12 @@ def _fields_of(model: str) -> dict[str, Any]:
     return {}
 
 
+def known_names() -> list[str]:
+    """Return the names of the providers and of their families of models."""
+    entries = [e for entry in _providers().values() for e in (entry, *entry.get("families", ()))]
+    return [*_providers(), *(name for entry in entries for name in entry["models"])]
+
+
 @cache
 def _providers() -> dict[str, Any]:
     # Made from providers.yaml, since importing a YAML parser takes longer than many a run.

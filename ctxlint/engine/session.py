@@ -1,6 +1,8 @@
-"""Puts a list of questions to a project."""
+"""Puts questions to a project, and after an edit repeats only those that it touches."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,53 +10,135 @@ from typing import Any
 from msgspec import Struct
 
 from ctxlint.config import Config
-from ctxlint.engine.tasks import Question, perform
-from ctxlint.findings import Finding, Item, Problem
+from ctxlint.engine.dependencies import Packed, pack, problems_behind, reachable, stale, unpack
+from ctxlint.engine.tasks import Outcomes, Question, Result, Task
+from ctxlint.engine.workers import Job, Progress, perform_all
+from ctxlint.findings import Finding, Item, Problem, Suppression
 from ctxlint.project.libraries import parse_model, read_model
-from ctxlint.project.project import Answer, Input, Project
-from ctxlint.project.source import SourceFile
+from ctxlint.project.project import Project
+from ctxlint.project.source import Kind, SourceFile
+
+_RECURSION_LIMIT = 4000  # a flow through many functions nests deeper than Python's default allows
 
 
 class Analysis(Struct):
-    findings: list[Finding]
-    items: list[Item]
-    problems: set[Problem]
-    failures: list[str]
+    findings: list[Finding] = []
+    items: list[Item] = []
+    suppressions: list[Suppression] = []
+    problems: set[Problem] = set()
+    failures: list[str] = []
 
 
-def make_project(files: Iterable[SourceFile], config: Config, models: Sequence[Path]) -> Project:
-    @cache
-    def libraries() -> list[Mapping[str, Any]]:
-        return [parse_model(str(path), read_model(path)) for path in models]
+class Snapshot(Struct, array_like=True):
+    """What a session knows, as plain data."""
 
-    return Project(files, config, libraries)
-
-
-def analyse(files: Sequence[SourceFile], questions: Sequence[Question]) -> Analysis:
-    analysis = Analysis([], [], set(), [])
-    pending: list[Input] = []
-    for file in files:
-        for question in questions:
-            if file.kind in question.kinds and (outcome := perform(question, file)):
-                analysis.findings += outcome.value.findings
-                analysis.items += outcome.value.items
-                analysis.failures += filter(None, [outcome.value.failure])
-                pending += outcome.inputs
-    seen = set()
-    while pending:
-        entry = pending.pop()
-        if isinstance(entry, Problem):
-            analysis.problems.add(entry)
-        elif isinstance(entry, Answer) and entry not in seen:
-            seen.add(entry)
-            pending += entry.inputs
-    return analysis
+    digests: dict[str, bytes]
+    asked: frozenset[int]
+    outcomes: Packed
 
 
-def merge(findings: Iterable[Finding]) -> list[Finding]:
-    """Keep the surest and gravest of the findings that share a rule and a place, and sort them."""
-    ranked = sorted(findings, key=lambda f: (-f.confidence.rank, -f.severity.rank, len(f.related)))
-    best: dict[Any, Finding] = {}
-    for finding in ranked:
-        best.setdefault((finding.primary.span, finding.rule), finding)
-    return [best[key] for key in sorted(best)]
+class Session:
+    def __init__(
+        self, config: Config, models: Sequence[Path], questions: Sequence[Question]
+    ) -> None:
+        @cache
+        def libraries() -> list[Mapping[str, Any]]:
+            return [parse_model(str(path), read_model(path)) for path in models]
+
+        self.project = Project((), config, libraries)
+        self.files: dict[str, SourceFile] = {}
+        self.learned = False  # whether the last analysis differs from the snapshot before it
+        self._questions = questions
+        self._asked: frozenset[int] = frozenset()  # of every file
+        self._outcomes: Outcomes = {}
+        self._restored_digests: dict[str, bytes] | None = None
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(_digests(self.files), self._asked, pack(self._outcomes))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self._restored_digests = snapshot.digests
+        self._asked, self._outcomes = snapshot.asked, unpack(snapshot.outcomes)
+
+    def analyse(
+        self,
+        files: Iterable[SourceFile],
+        wanted: frozenset[int],
+        processes: int | None = 1,
+        progress: Progress | None = None,
+    ) -> Analysis:
+        """Answer the questions at the `wanted` positions for each file."""
+        changed, repeats = self._update(files)
+        jobs = self._jobs(wanted, changed, repeats)
+        self._outcomes = {
+            task: answer
+            for task, answer in self._outcomes.items()
+            if task[1] in wanted and task[0] not in changed and task not in repeats
+        }
+        self._asked = frozenset()  # so that an error or interruption leaves nothing half done
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        self._outcomes |= perform_all(jobs, self._questions, processes, progress)
+        self._asked, self.learned = wanted, bool(jobs or changed)
+        return self._gather()
+
+    def _update(self, files: Iterable[SourceFile]) -> tuple[set[str], set[Task]]:
+        """Take on new files. Return the paths that differ, and the other tasks to repeat."""
+        before = self._restored_digests or _digests(self.files)
+        self._restored_digests = None
+        # An unchanged file keeps its object, and so its words and its parse.
+        self.files = {
+            file.path: old if (old := self.files.get(file.path)) and old.data == file.data else file
+            for file in files
+        }
+        self.project.set_files(self.files.values())
+        self.project.inputs = []
+        if not before:
+            self.project.answers.clear()
+            return set(self.files), set()
+        now = _digests(self.files)
+        changed = {path for path in before.keys() | now.keys() if before.get(path) != now.get(path)}
+        roots = self._outcomes.values()
+        dropped = stale(roots, changed, self.files, before.keys() != now.keys())
+        if answers := self.project.answers:
+            # An answer about a replaced file is never asked for again, and goes on the next turn.
+            kept = reachable(roots).keys() - dropped
+            self.project.answers = {
+                key: answer for key, answer in answers.items() if answer in kept
+            }
+        outcomes = self._outcomes.items()
+        return changed, {task for task, a in outcomes if a in dropped or a.value.failure}
+
+    def _jobs(self, wanted: frozenset[int], changed: Set[str], repeats: Set[Task]) -> list[Job]:
+        def by_kind(positions: Set[int]) -> dict[Kind, set[int]]:
+            return {k: {p for p in positions if k in self._questions[p].kinds} for k in Kind}
+
+        every, unasked = by_kind(wanted), by_kind(wanted - self._asked)
+        again = defaultdict(set)
+        for path, position in repeats:
+            if position in wanted:
+                again[path].add(position)
+        jobs: list[Job] = []
+        for path, file in self.files.items():
+            positions = every[file.kind] if path in changed else unasked[file.kind] | again[path]
+            if positions:
+                jobs.append((file, sorted(positions)))
+        return jobs
+
+    def _gather(self) -> Analysis:
+        analysis = Analysis(problems=problems_behind(self._outcomes.values()))
+        failed = defaultdict(list)
+        for (path, _), answer in sorted(self._outcomes.items()):
+            result: Result = answer.value
+            analysis.findings += result.findings
+            analysis.items += result.items
+            analysis.suppressions += result.suppressions
+            if result.failure:
+                failed[result.failure].append(path)
+        for (name, cause), (first, *rest) in failed.items():
+            others = f" and {len(rest)} more" if rest else ""
+            analysis.failures.append(f"{name} failed on {first}{others}: {cause}")
+        return analysis
+
+
+def _digests(files: Mapping[str, SourceFile]) -> dict[str, bytes]:
+    return {path: file.digest for path, file in files.items()}

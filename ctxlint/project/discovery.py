@@ -1,8 +1,11 @@
 """Finds the files of a project and reads them."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
+
+from msgspec import Struct
 
 from ctxlint.config import Config
 from ctxlint.findings import Problem
@@ -11,109 +14,136 @@ from ctxlint.project.kinds import DEPENDENCY_FOLDERS, is_generated, is_minified,
 from ctxlint.project.reading import Unreadable, normalize, read_bytes
 from ctxlint.project.source import Kind, SourceFile
 
-_IGNORE_FILES = (".gitignore", ".ignore")
+_IGNORE_FILES = (".gitignore", ".ignore")  # a later one wins
+_REPOSITORY_IGNORES = ".git/info/exclude"
 
-# The ignore files that apply in a folder, innermost first, each with the folder that holds it.
-_Ignores = tuple[tuple[str, Globs], ...]
+
+class _Ignore(Struct):
+    folder: str  # absolute, ending in a separator
+    globs: Globs
+
+
+class _Walk(Struct):
+    top: str  # the folder that was asked for: nothing above it is a reason to skip a file
+    exclude: Globs
 
 
 class Discovery:
-    """One walk. Paths are relative to the root, and a folder's ends in `/` unless it is empty."""
+    """Paths are relative to the root, and a folder's ends in `/` unless it is the root's."""
 
     def __init__(self, root: Path, config: Config, overlay: Mapping[str, bytes]) -> None:
+        """Walk the project. `overlay` holds unsaved contents, which stand in for the disk's."""
         self.files: dict[str, SourceFile] = {}
         self.problems: set[Problem] = set()
         self._root = os.path.join(root, "")
         self._overlay = overlay
-        self._exclude = Globs(config.exclude)
-        self._prompts = Globs(config.prompts)
+        self._exclude = Globs.configured(config.exclude)
+        self._prompts = Globs.configured(config.prompts)
+        self._entered: dict[str, list[_Ignore]] = {}
+        self._walk("", _inherited_ignores(root), _Walk("", self._exclude))
 
-    def walk(self, folder: str = "") -> None:
-        """Add the files below a folder, even if a walk from the root would skip the folder."""
-        ignores = self._ignores_in("", [".git/info/exclude"]) if not folder else ()
-        self._walk(folder, ignores, len(folder))
-
-    def add_named(self, path: str, force_exclude: bool = False) -> None:
-        """Add a file or folder that the user asked for."""
+    def add_named(self, path: str) -> None:
+        """Add a file or folder that the user asked for, even if the walk passed over it."""
         if os.path.isdir(self._root + path):
             folder = f"{path}/" if path else ""
-            reached = any(known.startswith(folder) for known in self.files)
-            if not reached and not force_exclude:
-                self.walk(folder)
-        elif path not in self.files and not force_exclude:
-            kind = self._kind(path)
-            if kind:
+            if folder not in self._entered or is_test(f"{folder}x", Kind.PYTHON):
+                exclude = Globs(()) if self._exclude.match(folder) else self._exclude
+                self._walk(folder, self._entered.get(folder, []), _Walk(folder, exclude))
+        elif path not in self.files:
+            if kind := self._kind(path):
                 self._read(path, kind, named=True)
             else:
-                self.problems.add(Problem(path, "not a kind of file that ctxlint reads"))
+                self.problems.add(Problem(_printable(path), "skipped: not a kind of file to check"))
 
-    def _walk(self, folder: str, ignores: _Ignores, top: int) -> None:
-        try:
-            with os.scandir(self._root + folder) as listing:
-                entries = {entry.name: entry for entry in listing}
-        except OSError as error:
-            self.problems.add(Problem(folder or ".", str(error.strerror).lower()))
-            return
-        if "pyvenv.cfg" in entries and len(folder) > top:
-            return
-        ignores = self._ignores_in(folder, [n for n in _IGNORE_FILES if n in entries]) + ignores
-        for name in sorted({*entries, *self._unsaved_in(folder)}):
-            path, entry = folder + name, entries.get(name)
-            if entry and entry.is_dir(follow_symlinks=False):
-                if name not in DEPENDENCY_FOLDERS and not self._ignored(f"{path}/", ignores, top):
-                    self._walk(f"{path}/", ignores, top)
-            elif (kind := self._kind(path)) and not self._skipped(path, kind, ignores, top):
-                is_alias = entry and entry.is_symlink() and self._is_alias(path)
-                if not is_alias:
+    def _walk(self, top: str, outer: list[_Ignore], walk: _Walk) -> None:
+        pending = [(top, outer)]
+        while pending:
+            folder, ignores = pending.pop()
+            names = self._list(folder)
+            if "pyvenv.cfg" in names and folder != top:
+                continue
+            self._entered[folder] = ignores
+            ignores = _read_ignores(self._root + folder, names) + ignores
+            for name, is_folder in names.items():
+                path = folder + name
+                if is_folder:
+                    if not (name in DEPENDENCY_FOLDERS or self._ignored(f"{path}/", ignores, walk)):
+                        pending.append((f"{path}/", ignores))
+                elif (kind := self._kind(path)) and not self._skipped(path, kind, ignores, walk):
                     self._read(path, kind, named=False)
 
-    def _unsaved_in(self, folder: str) -> Iterator[str]:
+    def _list(self, folder: str) -> dict[str, bool]:
+        """Say of each name in a folder whether it is a folder. Links to folders are left out."""
+        names = {}
+        try:
+            with os.scandir(self._root + folder) as entries:
+                for entry in entries:
+                    if not (entry.is_symlink() and os.path.isdir(entry)):
+                        names[entry.name] = entry.is_dir(follow_symlinks=False)
+        except FileNotFoundError:
+            pass  # only unsaved files are in it
+        except OSError as error:
+            cause = str(error.strerror).lower()
+            self.problems.add(Problem(_printable(folder) or ".", f"skipped: {cause}"))
         for path in self._overlay:
-            if path.startswith(folder) and "/" not in path[len(folder) :]:
-                yield path[len(folder) :]
-
-    def _is_alias(self, link: str) -> bool:
-        """Say whether a link is a second name for a file of the project, as CLAUDE.md often is."""
-        target = os.path.realpath(self._root + link)
-        inside = target.startswith(self._root) and os.path.isfile(target)
-        return inside and kind_of(target) is not None
+            if path.startswith(folder):
+                name, slash, _ = path[len(folder) :].partition("/")
+                names.setdefault(name, bool(slash))
+        return names
 
     def _kind(self, path: str) -> Kind | None:
         return kind_of(path) or (Kind.MARKDOWN if self._prompts.match(path) else None)
 
-    def _skipped(self, path: str, kind: Kind, ignores: _Ignores, top: int) -> bool:
-        name = path.rpartition("/")[2]
-        if is_generated(name) or self._ignored(path, ignores, top):
+    def _skipped(self, path: str, kind: Kind, ignores: list[_Ignore], walk: _Walk) -> bool:
+        if is_generated(path.rpartition("/")[2]) or self._ignored(path, ignores, walk):
             return True
-        return is_test(path[top:], kind) and not self._prompts.match(path)
+        return is_test(path[len(walk.top) :], kind) and not self._prompts.match(path)
 
-    def _ignored(self, path: str, ignores: _Ignores, top: int) -> bool:
-        if not top and self._exclude.match(path):
-            return True
-        for folder, globs in ignores:
-            verdict = globs.verdict(path[len(folder) :])
-            if verdict is not None:
-                return verdict
-        return False
-
-    def _ignores_in(self, folder: str, names: Iterable[str]) -> _Ignores:
-        lines: list[str] = []
-        for name in names:
-            try:
-                lines += (
-                    read_bytes(self._root + folder + name).decode("utf-8-sig", "replace")
-                ).splitlines()
-            except Unreadable:
-                continue  # git passes over these too
-        return ((folder, Globs(lines)),) if lines else ()
+    def _ignored(self, path: str, ignores: list[_Ignore], walk: _Walk) -> bool:
+        return walk.exclude.match(path) or _is_ignored(self._root + path, ignores)
 
     def _read(self, path: str, kind: Kind, named: bool) -> None:
         try:
+            if _printable(path) != path:
+                raise Unreadable("its name is not valid UTF-8")
             raw = self._overlay[path] if path in self._overlay else read_bytes(self._root + path)
             data = normalize(raw, kind)
         except Unreadable as error:
             if named or kind is not Kind.OTHER:
-                self.problems.add(Problem(path, f"skipped: {error}"))
+                self.problems.add(Problem(_printable(path), f"skipped: {error}"))
             return
         if named or not is_minified(kind, data):
             self.files[path] = SourceFile(path, kind, data)
+
+
+def _printable(path: str) -> str:
+    return path if path.isascii() else path.encode(errors="backslashreplace").decode()
+
+
+def _is_ignored(absolute: str, ignores: list[_Ignore]) -> bool:
+    for ignore in ignores:  # innermost first
+        verdict = ignore.globs.verdict(absolute[len(ignore.folder) :])
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _read_ignores(folder: str, present: Iterable[str]) -> list[_Ignore]:
+    lines: list[str] = []
+    for name in _REPOSITORY_IGNORES, *_IGNORE_FILES:
+        if name.partition("/")[0] in present:
+            with suppress(Unreadable):  # as git does
+                lines += read_bytes(folder + name).decode("utf-8-sig", "replace").splitlines()
+    return [_Ignore(folder, Globs(lines))] if lines else []
+
+
+def _inherited_ignores(root: Path) -> list[_Ignore]:
+    """Return the ignore files between the root and the top of a repository that holds it."""
+    ignores = []
+    folder = root
+    while not os.path.exists(folder / ".git"):
+        if folder == folder.parent:
+            return []
+        folder = folder.parent
+        ignores += _read_ignores(os.path.join(folder, ""), (".git", *_IGNORE_FILES))
+    return [] if _is_ignored(os.path.join(root, ""), ignores) else ignores

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ctxlint.errors import UsageError
+from ctxlint.project.reading import Unreadable, read_bytes
 
 
 def read_model(path: Path) -> bytes:
     try:
-        return path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"library model {path}: {error.strerror}") from None
+        return read_bytes(str(path))
+    except Unreadable as error:
+        raise UsageError(f"library model {path}: {error}") from None
 
 
 @lru_cache(maxsize=256)

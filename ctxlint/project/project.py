@@ -14,6 +14,9 @@ from ctxlint.config import Config
 from ctxlint.findings import Problem
 from ctxlint.project.source import EVERY_KIND, Kind, SourceFile
 
+# Splitting a file into words costs about as much as this many scans of its bytes.
+_SEARCHES_BEFORE_INDEXING = 40
+
 
 class FileRead(Struct, frozen=True):
     """The content of a path was used, or its absence was."""
@@ -21,8 +24,8 @@ class FileRead(Struct, frozen=True):
     path: str
 
 
-class WordSearch(Struct, frozen=True):
-    """The files that hold a word were used."""
+class WordSearch(Struct, frozen=True, tag=True):
+    """It was used that no file holds a word, beyond those that were read."""
 
     word: bytes
     kinds: frozenset[Kind]
@@ -54,11 +57,15 @@ class Project:
         self.project = self  # lets `memo` take a project as it takes a file
         self.answers: dict[Hashable, Answer] = {}
         self.inputs: list[Input] = []  # of the answer that is being worked out
+        self.set_files(files)
+
+    def set_files(self, files: Iterable[SourceFile]) -> None:
+        """Replace the files. The caller drops the answers that this makes stale."""
         self._files = {file.path: file for file in sorted(files, key=lambda file: file.path)}
         for file in self._files.values():
             file.project = self
         self._by_kinds: dict[frozenset[Kind], list[SourceFile]] = {}
-        self._searches: dict[WordSearch, list[SourceFile]] = {}
+        self._searches: dict[WordSearch, Answer] = {}
 
     def get(self, path: str) -> SourceFile | None:
         self.inputs.append(FileRead(path))
@@ -72,13 +79,20 @@ class Project:
     def containing(self, word: bytes, kinds: frozenset[Kind] = EVERY_KIND) -> list[SourceFile]:
         """Return the files in which `word` stands whole, sorted by path."""
         search = WordSearch(word, kinds)
-        self.inputs.append(search)
-        found = self._searches.get(search)
-        if found is None:
-            if kinds not in self._by_kinds:
-                self._by_kinds[kinds] = [f for f in self._files.values() if f.kind in kinds]
-            found = self._searches[search] = [f for f in self._by_kinds[kinds] if word in f.words]
-        return found
+        answer = self._searches.get(search)
+        if answer is None:
+            found = self._search(word, kinds)
+            inputs: list[Input] = [search, *(FileRead(file.path) for file in found)]
+            answer = self._searches[search] = Answer(inputs, found)
+        self.inputs.append(answer)
+        return answer.value  # type: ignore[no-any-return]
+
+    def _search(self, word: bytes, kinds: frozenset[Kind]) -> list[SourceFile]:
+        if kinds not in self._by_kinds:
+            self._by_kinds[kinds] = [f for f in self._files.values() if f.kind in kinds]
+        if len(self._searches) < _SEARCHES_BEFORE_INDEXING:
+            return [file for file in self._by_kinds[kinds] if file.holds(word)]
+        return [file for file in self._by_kinds[kinds] if word in file.words]
 
     def report_problem(self, path: str, message: str) -> None:
         self.inputs.append(Problem(path, message))
@@ -97,12 +111,14 @@ Result = TypeVar("Result")
 def memo(
     question: Callable[Concatenate[Subject, Arguments], Result],
 ) -> Callable[Concatenate[Subject, Arguments], Result]:
-    """Remember a function's result for each subject and hashable positional arguments."""
+    """Remember a function's result for each subject and hashable arguments."""
 
     @wraps(question)
     def ask(subject: Subject, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         project = subject.project
         key: tuple[object, ...] = (question, subject, args)
+        if kwargs:
+            key += tuple(kwargs.items())
         answer = project.answers.get(key)
         if answer is None:
             answer = Answer([])
@@ -111,8 +127,10 @@ def memo(
                 answer.value = question(subject, *args, **kwargs)
             finally:
                 project.inputs = outer
+                outer.append(answer)  # a caller that catches an error relies on these inputs too
             project.answers[key] = answer
-        project.inputs.append(answer)
+        else:
+            project.inputs.append(answer)
         return answer.value  # type: ignore[no-any-return]
 
     return ask

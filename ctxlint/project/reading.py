@@ -35,8 +35,8 @@ def encoding_of(raw: bytes, kind: Kind) -> str:
         return "utf-16-le"
     if raw.startswith(codecs.BOM_UTF16_BE):
         return "utf-16-be"
-    if kind is Kind.PYTHON:
-        return tokenize.detect_encoding(io.BytesIO(raw).readline)[0].removesuffix("-sig")
+    if kind is Kind.PYTHON and not raw.startswith(codecs.BOM_UTF8):
+        return tokenize.detect_encoding(io.BytesIO(raw).readline)[0]
     return "utf-8"
 
 

@@ -75,6 +75,16 @@ class SourceFile:
             return self._blocks[0][2]
         return frozenset().union(*(words for _, _, words in self._blocks))
 
+    def holds(self, word: bytes) -> bool:
+        """Say whether `word` is in `words`, without working them out if a scan rules it out."""
+        return ("words" in vars(self) or word in self.data) and word in self.words
+
+    @cached_property
+    def digest(self) -> bytes:
+        import hashlib
+
+        return hashlib.sha256(self.data).digest()
+
     def offsets(self, word: bytes) -> Iterator[int]:
         """Yield the byte offset of each place where `word` stands whole."""
         data = self.data
@@ -105,6 +115,10 @@ class SourceFile:
 
     def offset(self, line: int, column: int) -> int:
         return self.line_starts[line - 1] + len(self.line(line)[: column - 1].encode())
+
+    def source(self, span: Span) -> str:
+        start = self.offset(span.line, span.column)
+        return self.data[start : self.offset(span.end_line, span.end_column)].decode()
 
     def span(self, start: int, end: int) -> Span:
         """Return the span between two byte offsets."""

@@ -13,8 +13,7 @@ def write(report: Report, out: TextIO) -> None:
     document = {
         "version": 1,
         "findings": [_finding(finding, report.shown) for finding in report.findings],
-        "problems": [{"path": report.shown(p.path), "message": p.message} for p in report.problems],
-        "failures": report.failures,
+        **troubles(report),
         "summary": {
             "files": report.recognised.get("file", 0),
             "hidden": report.hidden,
@@ -24,6 +23,14 @@ def write(report: Report, out: TextIO) -> None:
         },
     }
     dump(document, out)
+
+
+def troubles(report: Report) -> dict[str, Any]:
+    problems = (*report.problems, *report.outdated)
+    return {
+        "problems": [{"path": report.shown(p.path), "message": p.message} for p in problems],
+        "failures": report.failures,
+    }
 
 
 def dump(document: object, out: TextIO) -> None:

@@ -1,0 +1,125 @@
+"""Reads and validates the config."""
+
+import glob
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ctxlint.config import Config, Override
+from ctxlint.errors import UsageError, did_you_mean
+from ctxlint.findings import Confidence, Severity
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.libraries import parse_model, read_model
+from ctxlint.project.reading import Unreadable, normalize, read_bytes
+from ctxlint.project.source import Kind
+from ctxlint.registry import Registry
+from ctxlint.results import shown_path
+
+DURATION = r"^\s*(\d+(?:\.\d+)?)\s*([A-Za-z]*)\s*$"
+_DURATION = lazy_pattern(DURATION)
+_UNITS = {
+    **dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
+}
+
+
+def load_config(path: Path | None, registry: Registry) -> Config:
+    if path is None:
+        return Config()
+    import tomllib
+
+    try:
+        table = tomllib.loads(normalize(read_bytes(str(path)), Kind.TOML).decode())
+        if path.name == "pyproject.toml" or "tool" in table:
+            table = table.get("tool", {}).get("ctxlint", {})
+        return parse_config(table, path.parent, registry)
+    except (Unreadable, tomllib.TOMLDecodeError, UsageError, RecursionError) as error:
+        raise UsageError(f"{shown_path(Path(), str(path))}: {error}") from None
+
+
+def parse_config(table: Mapping[str, Any], folder: Path, registry: Registry) -> Config:
+    """Validate a config's table. The files that it names are relative to `folder`."""
+    if not isinstance(table, Mapping):
+        raise UsageError("`tool.ctxlint` must be a table")
+    table = _checked_keys(table, Config)
+    if isinstance(table.get("cache-ttl"), str):
+        table["cache-ttl"] = _seconds(table["cache-ttl"])
+    if isinstance(table.get("overrides"), list):
+        table["overrides"] = [
+            _checked_keys(entry, Override) if isinstance(entry, dict) else entry
+            for entry in table["overrides"]
+        ]
+    try:
+        config = msgspec.convert(table, Config)
+    except msgspec.ValidationError as error:
+        raise UsageError(str(error).replace("`$.", "`").replace(" | null", "")) from None
+    for key, value in ("cache-ttl", config.cache_ttl), ("prefix-budget", config.prefix_budget):
+        if value is not None and value <= 0:
+            raise UsageError(f"`{key}` must be above zero")
+    registry.require_rules([*config.select, *config.ignore, *config.severity])
+    for override in config.overrides:
+        registry.require_rules([*override.ignore, *override.severity])
+    _check_costs(config)
+    if config.host is not None:
+        from ctxlint.prose.hosts import hosts
+
+        _require("host", config.host, hosts())
+    return msgspec.structs.replace(
+        config,
+        baseline=config.baseline and str(folder / config.baseline),
+        libraries=tuple(path for entry in config.libraries for path in _models(entry, folder)),
+    )
+
+
+def _checked_keys(table: Mapping[str, Any], shape: type[msgspec.Struct]) -> dict[str, Any]:
+    for key in table:
+        if key not in shape.__struct_encode_fields__:
+            raise UsageError(
+                f"unknown key `{key}`{did_you_mean(key, shape.__struct_encode_fields__)}"
+            )
+    for key, levels in ("fail-on", Severity), ("min-confidence", Confidence):
+        if key in table:
+            _require(f"`{key}` level", table[key], levels)
+    if isinstance(table.get("severity"), dict):
+        for level in table["severity"].values():
+            _require("severity", level, Severity)
+    return dict(table)
+
+
+def _require(noun: str, value: object, valid: Iterable[str]) -> None:
+    names = list(map(str, valid))
+    if value not in names:
+        hint = did_you_mean(str(value), names) or "."
+        raise UsageError(f"unknown {noun} `{value}`{hint} The choices are {', '.join(names)}.")
+
+
+def _seconds(text: str) -> int:
+    match = _DURATION.match(text)
+    if not match or match[2].lower() not in _UNITS:
+        raise UsageError(f'`cache-ttl` must be seconds or a duration such as "5m", not "{text}"')
+    return round(float(match[1]) * _UNITS[match[2].lower()])
+
+
+def _check_costs(config: Config) -> None:
+    if config.model is None and not config.weights:
+        return
+    from ctxlint.cost.prices import usd_of_ite
+    from ctxlint.cost.rates import known_names, rates_for
+
+    provider = rates_for(config).provider  # this checks the weights
+    model = config.model
+    if model is not None and not (provider or config.weights) and usd_of_ite(model, 1) is None:
+        hint = did_you_mean(model, known_names()) or "."
+        raise UsageError(f"unknown model `{model}`{hint} A model of your own needs `weights`.")
+
+
+def _models(pattern: str, folder: Path) -> list[str]:
+    paths = [folder / name for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))]
+    if not paths:
+        raise UsageError(f"no library model matches `{pattern}`")
+    for path in paths:
+        parse_model(str(path), read_model(path))
+    return list(map(str, paths))

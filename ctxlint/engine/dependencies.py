@@ -1,0 +1,111 @@
+"""The graph of answers and their inputs: what an edit makes stale, and its form as plain data."""
+
+from collections.abc import Iterable, Mapping, Set
+
+from msgspec import Struct
+
+from ctxlint.engine.tasks import Outcomes, Result, Task
+from ctxlint.findings import Problem
+from ctxlint.project.project import Answer, FileRead, Input, Listing, WordSearch
+from ctxlint.project.source import SourceFile
+
+
+def reachable(roots: Iterable[Answer]) -> dict[Answer, None]:
+    """Return the roots and the answers that they rest on, each after all of its inputs."""
+    ordered: dict[Answer, None] = {}
+    pending = [(root, False) for root in roots]
+    while pending:
+        answer, expanded = pending.pop()
+        if expanded:
+            ordered[answer] = None
+        elif answer not in ordered:
+            pending.append((answer, True))
+            pending += [
+                (entry, False)
+                for entry in answer.inputs
+                if type(entry) is Answer and entry not in ordered
+            ]
+    return ordered
+
+
+def problems_behind(roots: Iterable[Answer]) -> set[Problem]:
+    return {e for answer in reachable(roots) for e in answer.inputs if type(e) is Problem}
+
+
+def stale(
+    roots: Iterable[Answer], changed: Set[str], files: Mapping[str, SourceFile], relisted: bool
+) -> set[Answer]:
+    """Return the answers that may differ now that some paths were edited, added or removed."""
+    edited = [files[path] for path in changed if path in files]
+    found: set[Answer] = set()
+
+    def is_stale(entry: Input) -> bool:
+        if type(entry) is Answer:
+            return entry in found
+        if type(entry) is FileRead:
+            return entry.path in changed
+        if type(entry) is WordSearch:
+            return any(file.kind in entry.kinds and entry.word in file.words for file in edited)
+        return relisted and type(entry) is Listing
+
+    for answer in reachable(roots):
+        if any(map(is_stale, answer.inputs)):
+            found.add(answer)
+    return found
+
+
+class _Reported(Struct, frozen=True, tag=True):
+    problem: Problem
+
+
+# A path that was read, the listing (None), a search, a problem, or an answer as earlier positions.
+_Node = str | None | WordSearch | _Reported | tuple[int, ...]
+
+
+class Packed(Struct, array_like=True):
+    """Outcomes without the values of the answers that they rest on."""
+
+    nodes: list[_Node]
+    tasks: list[tuple[Task, Result, tuple[int, ...]]]
+
+
+def pack(outcomes: Outcomes) -> Packed:
+    positions: dict[_Node, int] = {}
+    # Most answers have no input or one, and need no node of their own.
+    parts: dict[Answer, tuple[int, ...]] = {}
+    for answer in reachable(outcomes.values()):
+        inputs: set[int] = set()
+        for entry in answer.inputs:
+            if type(entry) is Answer:
+                inputs.update(parts[entry])
+            else:
+                inputs.add(positions.setdefault(_pack_leaf(entry), len(positions)))
+        node = tuple(sorted(inputs))
+        parts[answer] = node if len(node) < 2 else (positions.setdefault(node, len(positions)),)
+    tasks = [(task, answer.value, parts[answer]) for task, answer in outcomes.items()]
+    return Packed(list(positions), [entry for entry in tasks if entry[2] or entry[1] != Result()])
+
+
+def unpack(packed: Packed) -> Outcomes:
+    entries: list[Input] = []
+    for node in packed.nodes:
+        if isinstance(node, tuple):
+            entries.append(Answer([entries[position] for position in node]))
+        elif isinstance(node, str):
+            entries.append(FileRead(node))
+        elif isinstance(node, _Reported):
+            entries.append(node.problem)
+        else:
+            entries.append(node or Listing())
+    return {
+        task: Answer([entries[position] for position in inputs], result)
+        for task, result, inputs in packed.tasks
+    }
+
+
+def _pack_leaf(entry: Input) -> _Node:
+    if isinstance(entry, FileRead):
+        return entry.path
+    if isinstance(entry, Problem):
+        return _Reported(entry)
+    return entry if isinstance(entry, WordSearch) else None

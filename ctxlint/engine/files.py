@@ -1,0 +1,20 @@
+"""Writes a file so that a reader, or a run that is killed, never meets half of it."""
+
+import os
+import stat
+from contextlib import suppress
+
+
+def write_atomically(path: str, data: bytes) -> None:
+    """Replace a file's content, keeping its mode and any link that leads to it."""
+    path = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(path), f".ctxlint-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(data)
+        os.replace(temporary, path)
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)

@@ -1,0 +1,184 @@
+"""A project on disk with its unsaved buffers. Checking it again repeats only what changed."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ctxlint.config import Config
+from ctxlint.engine.comments import suppressions_in
+from ctxlint.engine.configuration import load_config
+from ctxlint.engine.session import Analysis, Session
+from ctxlint.engine.suppression import suppressing_fix
+from ctxlint.engine.syntax import syntax_problems
+from ctxlint.engine.tasks import Question, Scan
+from ctxlint.engine.triage import Scope, merge, triage
+from ctxlint.engine.workers import Progress
+from ctxlint.errors import UsageError, describe
+from ctxlint.findings import Finding, Fix, Item, Problem
+from ctxlint.project.discovery import Discovery
+from ctxlint.project.project import Project
+from ctxlint.project.root import StrPath, absolute, find_root
+from ctxlint.project.source import EVERY_KIND, Kind, SourceFile
+from ctxlint.registry import Registry, installed
+from ctxlint.results import Report
+from ctxlint.rule import Census, Check, FixMaker, Judge, Survey, TraceCheck
+
+if TYPE_CHECKING:
+    from ctxlint.engine.cache import Cache
+
+
+class Workspace:
+    """Not safe to use from two threads at once. For a new config, make a new workspace."""
+
+    def __init__(
+        self,
+        root: Path,
+        config: Config,
+        registry: Registry | None = None,
+        *,
+        cache: bool = False,
+        processes: int | None = 1,
+        progress: Progress | None = None,
+    ) -> None:
+        self.root, self.config = root, config
+        self.registry = registry or installed()
+        self.rules = self.registry.selected(config.select, config.ignore)
+        self.buffers: dict[str, bytes] = {}  # by path relative to the root
+        self._processes, self._progress = processes, progress
+        self._questions: list[Question] = [Scan(EVERY_KIND - {Kind.OTHER}, suppressions_in)]
+        for sort in Check, Census, Survey:
+            self._questions += self.registry.parts(sort)
+        models = [*self.registry.library_models, *map(Path, config.libraries)]
+        self._session = Session(config, models, self._questions)
+        self._cache = self._open_cache() if cache and not self.registry.failures else None
+
+    @classmethod
+    def around(cls, *paths: StrPath, cache: bool = False) -> "Workspace":
+        """Open the project that holds some paths, with its config."""
+        root, config_file = find_root([absolute(path) for path in paths or ["."]])
+        return cls(root, load_config(config_file, installed()), cache=cache)
+
+    @property
+    def project(self) -> Project:
+        """The project as it was at the last check."""
+        return self._session.project
+
+    def relative(self, path: StrPath) -> str:
+        """Return a path as findings give it."""
+        try:
+            return "/".join(absolute(path).relative_to(self.root).parts)
+        except ValueError:
+            raise UsageError(f"{path} is outside the project at {self.root}") from None
+
+    def set_buffer(self, path: StrPath, text: str | None) -> None:
+        """Let unsaved text stand in for a file, which need not exist. None undoes that."""
+        if text is None:
+            self.buffers.pop(self.relative(path), None)
+        else:
+            # The BOM says that this is UTF-8, whatever encoding the text declares.
+            self.buffers[self.relative(path)] = text.lstrip("\ufeff").encode("utf-8-sig", "replace")
+
+    def check(
+        self,
+        paths: Iterable[StrPath] = (),
+        *,
+        force_exclude: bool = False,
+        count: bool = False,
+        traces: Sequence[str] = (),
+    ) -> Report:
+        """Analyse the whole project, and report the findings that touch `paths`, or all of them.
+
+        `force_exclude` skips tests and ignored files even when named. `count` also counts the
+        prompts, tools and loops. `traces` are recorded runs to verify the findings against.
+        """
+        analysis, scope = self._analyse(
+            paths,
+            force_exclude,
+            lambda question: (
+                isinstance(question, Scan)
+                or (isinstance(question, Check) and question.rule in self.rules)
+                or (isinstance(question, Census) and count)
+            ),
+        )
+        report = self._report(analysis, scope)
+        findings = merge(analysis.findings)
+        if traces:
+            findings = self._verified(findings, traces)
+        triage(findings, analysis.suppressions, scope, self.config, self.registry, report)
+        return report
+
+    def inspect(self, paths: Iterable[StrPath] = ()) -> tuple[list[Item], Report]:
+        """Return the prompts, tools and loops that touch `paths`, and a report with no findings."""
+        analysis, scope = self._analyse(paths, False, lambda question: isinstance(question, Survey))
+        items = {(item.kind, item.span): item for item in analysis.items if item.span.path in scope}
+        return [items[key] for key in sorted(items)], self._report(analysis, scope)
+
+    def fix_for(self, finding: Finding, on_failure: Callable[[str], object]) -> Fix | None:
+        """Return the fix for a finding of the last check. A fixer that fails is named."""
+        for maker in self.registry.parts(FixMaker):
+            if maker.rule == finding.rule:
+                try:
+                    if fix := maker.run(finding, self._file_of(finding)):
+                        return fix
+                except Exception as error:
+                    path = finding.primary.span.path
+                    on_failure(f"the fix for `{maker.rule}` failed on {path}: {describe(error)}")
+        return None
+
+    def suppression_for(self, finding: Finding) -> Fix | None:
+        """Return the edit that adds a suppression comment for a finding of the last check."""
+        return suppressing_fix(finding, self._file_of(finding))
+
+    def discover(self, named: Iterable[str]) -> tuple[Iterable[SourceFile], set[Problem]]:
+        """Read the project's files, and those below the `named` relative paths."""
+        discovery = Discovery(self.root, self.config, self.buffers)
+        for path in named:
+            discovery.add_named(path)
+        return discovery.files.values(), discovery.problems
+
+    def _file_of(self, finding: Finding) -> SourceFile:
+        return self._session.files[finding.primary.span.path]
+
+    def _open_cache(self) -> "Cache":
+        from ctxlint.engine.cache import Cache
+
+        cache = Cache(self.root, self.config, self.registry)
+        if snapshot := cache.load():
+            self._session.restore(snapshot)
+        return cache
+
+    def _analyse(
+        self, paths: Iterable[StrPath], force_exclude: bool, wants: Callable[[Question], bool]
+    ) -> tuple[Analysis, Scope]:
+        named = [self.relative(path) for path in paths]
+        files, problems = self.discover(() if force_exclude else named)
+        wanted = frozenset(n for n, question in enumerate(self._questions) if wants(question))
+        analysis = self._session.analyse(files, wanted, self._processes, self._progress)
+        analysis.problems |= problems
+        analysis.failures[:0] = self.registry.failures
+        if self._cache and self._session.learned and not self.buffers:
+            self._cache.save(self._session.snapshot())
+        return analysis, Scope(named)
+
+    def _report(self, analysis: Analysis, scope: Scope) -> Report:
+        files = [file for path, file in self._session.files.items() if path in scope]
+        places = {(item.kind, item.span) for item in analysis.items if item.span.path in scope}
+        problems = {p for p in analysis.problems if p.path in scope} | syntax_problems(files)
+        return Report(
+            root=self.root,
+            findings=[],
+            files=self._session.files,
+            pages={name: page for name, page in self.registry.pages.items() if name in self.rules},
+            recognised={"file": len(files), **Counter(sorted(noun for noun, _ in places))},
+            problems=sorted(problems),
+            failures=analysis.failures,
+        )
+
+    def _verified(self, findings: list[Finding], traces: Sequence[str]) -> list[Finding]:
+        verify = import_module("ctxlint.verify").verify
+        parts: list[TraceCheck | Judge] = [*self.registry.parts(TraceCheck)]
+        parts += self.registry.parts(Judge)
+        selected = [part for part in parts if part.rule in self.rules]
+        return list(verify(findings, self.project, traces, selected))

@@ -1,0 +1,128 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from ctxlint.api import EVERY_KIND, check
+from ctxlint.api.checking import Config, Workspace
+
+NAMES = st.sampled_from(["a.py", "b.md", "c/d.ts", "c/e.py", "settings.txt"])
+LINES = ["BAD", "SOURCE", "SINK", "COUNT", "SETTINGS", "BROKEN", "x", "# ctxlint: ignore[leak]"]
+TEXTS = st.lists(st.sampled_from(LINES), max_size=3).map("\n".join)
+CONFIGS = st.builds(
+    Config,
+    select=st.sampled_from([(), ("leak",), ("tally", "bad-word")]),
+    exclude=st.sampled_from([(), ("c/",)]),
+    cache_ttl=st.sampled_from([None, 60]),
+)
+STEPS = st.one_of(
+    st.tuples(st.just("write"), NAMES, TEXTS),
+    st.tuples(st.just("rename"), NAMES, NAMES),
+    st.tuples(st.just("delete"), NAMES, st.none()),
+    st.tuples(st.just("configure"), NAMES, CONFIGS),
+)
+
+
+def essence(report):
+    return report.findings, report.problems, report.failures, report.recognised, report.suppressed
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.dictionaries(NAMES, TEXTS, min_size=3), st.lists(STEPS, min_size=2, max_size=6))
+def test_no_history_cache_or_number_of_processes_changes_the_findings(files, steps):
+    with tempfile.TemporaryDirectory() as folder:
+        root, config = Path(folder).resolve(), Config()
+        (root / "c").mkdir()
+        for name, text in files.items():
+            (root / name).write_text(text)
+        live = Workspace(root, config)
+        for number, (action, name, argument) in enumerate([("start", "", None), *steps]):
+            path = root / name
+            if action == "write":
+                path.write_text(argument)
+            elif action == "rename" and path.exists():
+                path.rename(root / argument)
+            elif action == "delete":
+                path.unlink(missing_ok=True)
+            elif action == "configure":
+                config, live = argument, Workspace(root, argument)
+            count = number % 3 > 0
+            expected = essence(Workspace(root, config).check(count=count))
+            cached = Workspace(root, config, cache=True, processes=1 + number % 3)
+            assert essence(cached.check(count=count)) == expected
+            assert essence(live.check(count=count)) == expected
+
+
+@pytest.fixture
+def cache_file(write, found, tmp_path, monkeypatch):
+    monkeypatch.setenv("CTXLINT_CACHE_DIR", str(tmp_path / "cache"))
+    write({"a.py": "BAD", "b.py": "x"})
+    assert found() == ["a.py:1"]
+    [file] = (tmp_path / "cache").iterdir()
+    return file
+
+
+def test_only_what_an_edit_touches_is_repeated(cache_file, write, found, toys):
+    toys.visits.clear()
+    assert (found(), toys.visits) == (["a.py:1"], [])
+    write({"b.py": "BAD"})
+    assert (found(), toys.visits) == (["a.py:1", "b.py:1"], ["b.py"])
+    assert sorted(os.listdir()) == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"", lambda data: data[:-9], lambda data: data.replace(b"a.py", b"b.py", 2)],
+)
+def test_a_damaged_cache_counts_as_missing(cache_file, found, damage):
+    cache_file.write_bytes(damage(cache_file.read_bytes()))
+    assert found() == ["a.py:1"]
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(cache_file, found, monkeypatch):
+    monkeypatch.setenv("CTXLINT_CACHE_DIR", str(cache_file / "below-a-file"))
+    assert found() == ["a.py:1"]
+
+
+def test_no_cache_neither_reads_nor_writes(cache_file, write, found, toys):
+    before = cache_file.read_bytes()
+    toys.visits.clear()
+    write({"b.py": "y"})
+    found("--no-cache")
+    assert (toys.visits, cache_file.read_bytes()) == (["a.py", "b.py"], before)
+
+
+def test_the_work_of_a_process_that_dies_is_made_up(write, found, toys):
+    parent = os.getpid()
+    dying = check("dying", EVERY_KIND)(lambda file: [] if os.getpid() == parent else os._exit(1))
+    toys.add("dying", [dying])
+    write({f"{number:03}.md": "BAD" for number in range(300)})
+    assert len(found("--jobs", "3", "--no-cache")) == 300
+
+
+def test_a_workspace_checks_buffers_and_keeps_unchanged_files(write):
+    write({"clock.py": "x", "send.py": "SINK"})
+    workspace = Workspace.around(".")
+    first = workspace.check()
+    workspace.set_buffer("clock.py", "# coding: utf-8\né = SOURCE")
+    workspace.set_buffer("new/unsaved.py", "# coding: latin-1\né = BAD")
+    second = workspace.check()
+    spans = [finding.primary.span for finding in second.findings]
+    assert [(span.path, span.column) for span in spans] == [("clock.py", 5), ("new/unsaved.py", 5)]
+    assert second.files["send.py"] is first.files["send.py"]
+    workspace.set_buffer("clock.py", None)
+    assert workspace.check(["send.py"]).findings == []
+
+
+def test_a_workspace_forgets_answers_about_old_versions(write):
+    write({"send.py": "SINK, SETTINGS"})
+    workspace = Workspace.around(".")
+    sizes = []
+    for number in range(9):
+        workspace.set_buffer("a.json", f'["SOURCE", {number}]')
+        workspace.check()
+        sizes.append(len(workspace.project.answers))
+    assert sizes[-1] == sizes[2]
