@@ -73,7 +73,9 @@ def _confidence(payload: Payload) -> Confidence | None:
     subject = payload.subject
     if subject.is_any_command or payload.first.kind == "terminal":
         return Confidence.HIGH
-    if any(flag in text for text in subject.literals for flag in _LIMITING_FLAGS):
+    if any(route.cap for route in payload.routes) or any(
+        flag in text for text in subject.literals for flag in _LIMITING_FLAGS
+    ):
         return None
     words = {word for text in subject.literals for word in text.split()[:3]}
     return Confidence.MEDIUM if words & _LONG_OUTPUT_WORDS else None

@@ -32,7 +32,7 @@ address or query that the program fixes, since its author knows the size.
 from collections.abc import Iterator
 
 from ctxlint.api import CODE, Confidence, Evidence, Finding, SourceFile, check, lazy_pattern, page
-from ctxlint.api.code import Payload, head_span, hops, names_a_shared_cap, payloads
+from ctxlint.api.code import Payload, head_span, hops, names_a_shared_cap, payloads, place_of_read
 from ctxlint.api.cost import estimates, rates_for
 
 PAGE = page("unbounded-tool-result", __doc__)
@@ -57,7 +57,7 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             tool = f"`{route.tool_name}`" if route.tool_name else "a tool"
             yield Finding(
                 message=f"{tool} returns {_NOUNS[route.kind]} with no cap",
-                primary=head_span(route.call).label("the size of this is not bounded"),
+                primary=head_span(place_of_read(route)).label("the size of this is not bounded"),
                 related=hops(route.step, "given to the model, whatever its size"),
                 why="the result stays in the context, and every later request reads it again",
                 help="cap the result by default, say that it was cut, and offer an offset",

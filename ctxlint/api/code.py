@@ -3,7 +3,13 @@
 from ctxlint.harness.caps import Cap
 from ctxlint.harness.deadlines import Command, commands
 from ctxlint.harness.order import Unordered, unordered_values
-from ctxlint.harness.outputs import Payload, names_a_shared_cap, payloads, place_of_call
+from ctxlint.harness.outputs import (
+    Payload,
+    names_a_shared_cap,
+    payloads,
+    place_of_call,
+    place_of_read,
+)
 from ctxlint.harness.prefixes import prefixes, usage
 from ctxlint.harness.results import Carried
 from ctxlint.harness.routes import head_span, hops, telling_texts, text_beside
@@ -29,6 +35,7 @@ __all__ = [
     "names_a_shared_cap",
     "payloads",
     "place_of_call",
+    "place_of_read",
     "prefixes",
     "telling_texts",
     "text_beside",

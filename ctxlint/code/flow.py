@@ -303,6 +303,8 @@ class Flow:
 
     def _enter(self, step: Step, call: ir.Call, scope: Scope) -> Frame | None:
         function, outer = entered(scope), step.frame
+        if outer and function in (outer.function, outer.outer and outer.outer.function):
+            return None  # a recursive call adds no source that the first did not
         return (
             Frame(call, function, outer, (call, outer.call if outer else None))
             if function

@@ -122,6 +122,14 @@ class Scope:
         """The class that `self` belongs to here."""
         return next((scope for scope in self.outwards() if scope.kind is ScopeKind.CLASS), None)
 
+    @property
+    def named(self) -> Scope:
+        """This function or, if it is an anonymous callback, the function that it is written in."""
+        scope = self
+        while not scope.name and scope.parent and scope.parent.kind is ScopeKind.FUNCTION:
+            scope = scope.parent
+        return scope
+
     def outwards(self) -> Iterator[Scope]:
         scope: Scope | None = self
         while scope is not None:

@@ -11,6 +11,7 @@ from ctxlint.code.ir import name_of
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import option_values, values
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.outputs import payloads
 from ctxlint.harness.results import dispatches
@@ -47,8 +48,21 @@ def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
     limit = next(filter(None, map(call.option, ("timeout", "timeoutMs", "timeout_ms"))), None)
     if limit is not None:
         return _is_set(values(limit, (), frame, climbs=1))
-    return call.name in _TIMERS or (
-        call.name in ("wait", "communicate", "join") and bool(call.args) and call.name == "wait"
+    if call.name == "setTimeout":  # `setTimeout(resolve, delay)` is a sleep
+        return bool(call.args) and not isinstance(definition_of(call.args[0]), ir.Param)
+    return call.name in _TIMERS or (call.name == "wait" and bool(call.args))
+
+
+def _is_timed(dispatch: ir.Node) -> bool:
+    """Tell whether the call that runs a tool stands inside a deadline."""
+    around = [block.test for block in dispatch.block.outwards() if block.kind is ir.BlockKind.WITH]
+    node: ir.Node | None = dispatch
+    while node is not None:
+        around.append(node)
+        node = node.parent
+    return any(
+        isinstance(call, ir.Call) and (_sets_deadline(call, None) or _TIME_LIMIT.search(call.name))
+        for call in around
     )
 
 
@@ -76,21 +90,15 @@ def _has_deadline(scope: Scope, frame: Frame | None, depth: int = 1) -> bool:
     )
 
 
-def _outermost_function(scope: Scope) -> Scope:
-    while scope.parent and scope.parent.kind is ScopeKind.FUNCTION and not scope.name:
-        scope = scope.parent
-    return scope
-
-
 def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Command:
-    scopes = {_outermost_function(step.node.scope): step.frame for step in route.route()}
+    scopes = {step.node.scope.named: step.frame for step in route.route()}
     limits = option_values(call, "timeout", frame, climbs=2)
     bounded = (
         (bool(limits) and _is_set(limits))
         or any(_has_deadline(scope, its_frame) for scope, its_frame in scopes.items())
         or any(_DETACHED.search(scope.name) for scope in scopes)
         or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
-        or any(_has_deadline(step.node.scope, None, 0) for step in dispatches(call.project))
+        or any(_is_timed(step.node) for step in dispatches(call.project))
     )
     return Command(call, route, tool, bounded)
 
@@ -110,7 +118,7 @@ def commands(file: SourceFile) -> list[Command]:
         and payload.subject.chosen_at
     ]
     for call in _spawns(file):
-        if not _has_deadline(_outermost_function(call.scope), None, 0):
+        if not _has_deadline(call.scope.named, None, 0):
             subject = subject_of(call, None, lambda s: _handler_name(s) is not None, climbs=3)
             if subject.chosen_at and subject.is_any_command:
                 name = _handler_name(subject.chosen_at.node.scope) or ""

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import OPAQUE, words
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Frame, Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.names import last_word
+from ctxlint.patterns import lazy_pattern
 
 _MODEL_ARGUMENTS = words("arguments input args params parameters")
 _SUBJECT_OPTIONS = words("args cmd command url file path sql query")
@@ -20,6 +21,8 @@ _INTERPRETERS = words(
     ruby perl osascript ssh sudo env nohup timeout wsl sandbox-exec bwrap exec"""
 )
 _INTERPRETER_NAMES = words("shell bash interpreter python")
+_PARSES = lazy_pattern(r"(?i)parse|load|validate|^Object|^dict")
+_NOT_INPUTS = words("ctx context config deps runtime extra signal state agent")
 _SCHEMES = ("http://", "https://")
 
 
@@ -83,14 +86,14 @@ class _Choice(Flow):
 
     def library_call(self, step: Step, call: ir.Call) -> None:
         """Parsing and validating hand the model's input on, whatever part is asked for."""
-        if step.path and call.name not in OPAQUE:
+        if step.path and _PARSES.search(call.name):
             self.follow_all(step, call.args[:1], step.path[-1:])
         super().library_call(step, call)
 
     def _is_model_input(self, step: Step) -> bool:
         node = step.node
         if isinstance(node, ir.Param):
-            return self.is_handler(node.scope)
+            return last_word(node.name) not in _NOT_INPUTS and self.is_handler(node.scope)
         if not isinstance(node, (ir.Name, ir.Attr)) or not step.path:
             return False
         if node.name == THIS:
@@ -145,9 +148,10 @@ def subject_of(
         if not step.mark and not step.path and text.strip() and not _is_argument(step)
     ]
     programs = {text.split()[0].rpartition("/")[2] for text in openings}
+    listed = any(isinstance(step.node.parent, ir.Items) and not step.mark for step in flow.texts)
     return Subject(
         chosen_at=next(iter(flow.chosen), None),
-        is_free=any(not step.mark for step in flow.chosen),
+        is_free=not listed and any(not step.mark for step in flow.chosen),
         is_interpreted=flow.names_interpreter
         or bool(programs & _INTERPRETERS)
         or "exec" in literals,

@@ -26,7 +26,11 @@ _NOUNS = {
 }
 _SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 _CALLED = lazy_pattern(rb"\(")
-_TOOL_LIST_WORDS = (lazy_pattern(rb"(?:ools|efinitions|chemas)(?:_?[Rr]egistry)?(?=\()"),)
+_TOOL_LIST_WORDS = (
+    lazy_pattern(rb"ools(?:_?[Rr]egistry)?(?=\()"),
+    lazy_pattern(rb"efinitions(?=\()"),
+    lazy_pattern(rb"chemas(?=\()"),
+)
 _TOOL_LIST_NAME = lazy_pattern(
     r"(?i)_?(?:get|prepare|build)_?(?:\w*(?:mcp|all|native|openai|anthropic)\w*|tool_?)?"
     r"(?:tools|definitions|schemas)(?:_?registry)?"
@@ -93,7 +97,7 @@ class _Order(PrefixFlow):
         elif each and each.receiver:
             self.follow(step, each.receiver, ())
         elif depth and step.climbs < self.most_climbs:
-            for call in callers(write.scope):
+            for call in callers(write.scope.named):
                 self._fill_order(step, call, depth - 1)
 
 

@@ -92,6 +92,18 @@ def names_a_shared_cap(project: Project) -> bool:
     return any(project.containing(word.encode()) for word in _CAP_WORDS)
 
 
+def place_of_read(route: Carried) -> ir.Node:
+    """Return where a response's body is taken, if that is apart from the request."""
+    taken = (
+        step.node
+        for step in route.step.route()
+        if isinstance(step.node, (ir.Attr, ir.Call))
+        and step.node.name in ("text", "content", "body")
+    )
+    read = next(taken, route.call) if route.kind == "http" else route.call
+    return read if read.scope is route.call.scope else route.call
+
+
 def place_of_call(route: Carried) -> ir.Call:
     """Return the call to change: the source's, or that of a wrapper which only hands it on."""
     call, frame = route.call, route.step.frame

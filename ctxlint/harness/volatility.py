@@ -1,13 +1,14 @@
 """The clocks, ids, counters and live state that reach a prefix, and how often each changes."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.code import ir
-from ctxlint.code.calls import callees
+from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import CONSTRUCTORS
@@ -29,6 +30,7 @@ VolatileKind = Literal["clock", "id", "counter", "state"]
 
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
 _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
+_SCHEMAS = ("parameters", "input_schema", "inputSchema", "schema")
 _SERIALISERS = ("dumps", "stringify", "join", "replace")
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
 _TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
@@ -68,6 +70,8 @@ class PrefixFlow(Flow):
         if isinstance(node, (ir.Name, ir.Attr)):
             # The system message in a history is a sink of its own, where it is written.
             return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
+        if isinstance(node, ir.Field):
+            return bool(step.path) or node.name not in _SCHEMAS
         scope = defined_scope(node)
         if (
             scope
@@ -112,7 +116,8 @@ class _Volatility(PrefixFlow):
             if mark.rendering and not mark.variable:
                 step.mark = mark._replace(variable=key)
             if isinstance(node, ir.Field):
-                return mark.in_text or bool(step.path) or not _METADATA.search(key)
+                is_metadata = not mark.in_text and not step.path and _METADATA.search(key)
+                return not is_metadata and super().visit(step)
         elif keeps_only_date(step):
             return False
         if described := _described(step, mark.in_text):
@@ -226,11 +231,39 @@ def _fills_gap(binding: ir.Binding) -> bool:
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and _is_kept(e.node)]
     # A time or id that is kept with a record describes the record, and does not change again.
-    if kind in ("clock", "id") and any(b.write is Write.INSERT for b in stored):
-        return Confidence.LOW
-    if kind == "id" and stored:
+    of_record = kind == "id" or len(stored) > 1 or step.climbs > 1
+    if kind in ("clock", "id") and any(of_record or b.write is Write.INSERT for b in stored):
         return Confidence.LOW
     return sink.confidence if kind in ("clock", "id") and not stored else Confidence.MEDIUM
+
+
+def _place_to_change(step: Step) -> Step:
+    """Move from a read to the call of its function, where other callers need that as it is."""
+    frame = step.frame
+    if frame is None or frame.function is not step.node.scope:
+        return step
+    inside = list(takewhile(lambda each: each.node is not frame.call, step.route()))
+    only_hands_on = not any(isinstance(each.node, (ir.Concat, ir.Record)) for each in inside)
+    others = [call for call in callers(frame.function) if call.scope is not frame.call.scope]
+    call = inside[-1].previous
+    if call and ((only_hands_on and len(others) > 1) or any(map(_fills_user_message, others))):
+        return _place_to_change(call)
+    return step
+
+
+def _fills_user_message(call: ir.Call) -> bool:
+    value = call.parent
+    if isinstance(value, ir.Binding):
+        uses = value.scope.facts_at(value.start).mentions.get(value.name, ())
+        return any(_is_user_content(use) for use in uses if isinstance(use, ir.Name))
+    return _is_user_content(call)
+
+
+def _is_user_content(node: Node) -> bool:
+    holder = node.parent
+    while isinstance(holder, (ir.Concat, ir.Field)):
+        holder = holder.parent
+    return isinstance(holder, ir.Record) and ir.text_of(holder.get("role")) == "user"
 
 
 def _as_rendered(value: Volatile) -> Volatile | None:
@@ -260,15 +293,17 @@ def _content(node: Node, sink: Sink) -> Content:
         flow.most_hops, flow.most_climbs = 3, 0  # a description is made near its tool
     run_reporting(flow, Step(node, mark=_Mark()))
     cadence, one_shot = usage(sink) if flow.found else (Cadence.TURN, False)
-    changing: dict[Node, Volatile] = {}
+    changing: dict[tuple[str, int], Volatile] = {}
     for kind, noun, step in flow.found:
         value = Volatile(
             kind, noun, step, min([cadence, *_limits(step)]), _confidence(kind, step, sink)
         )
         # State that is read once is as good as a constant.
         changes = kind in ("clock", "id") or value.cadence >= Cadence.TURN
-        if changes and step.node not in changing and (rendered := _as_rendered(value)):
-            changing[step.node] = rendered
+        if changes and (rendered := _as_rendered(value)):
+            place = _place_to_change(step)
+            line = place.node.span.path, place.node.span.line
+            changing.setdefault(line, replace(rendered, step=place))
     return Content(list(changing.values()), list(flow.literals), one_shot)
 
 

@@ -23,7 +23,7 @@ sources:
      pexpect.spawn, child_process.spawn, child_process.spawnSync, child_process.exec,
      child_process.execFile, cross-spawn, cross-spawn.spawn, execa, execa.execa, execa.execaSync,
      execa.execaCommand, execa.execaCommandSync, shelljs.exec, node-pty.spawn, Bun.spawn,
-     Bun.spawnSync]
+     Bun.spawnSync, ssh2.Client().exec]
   # The result is the output itself.
   command-output:
     [subprocess.check_output, subprocess.getoutput, subprocess.getstatusoutput, pexpect.run,
