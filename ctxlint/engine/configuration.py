@@ -56,9 +56,6 @@ def parse_config(table: Mapping[str, Any], folder: Path, registry: Registry) -> 
         config = msgspec.convert(table, Config)
     except msgspec.ValidationError as error:
         raise UsageError(str(error).replace("`$.", "`").replace(" | null", "")) from None
-    for key, value in ("cache-ttl", config.cache_ttl), ("prefix-budget", config.prefix_budget):
-        if value is not None and value <= 0:
-            raise UsageError(f"`{key}` must be above zero")
     registry.require_rules([*config.select, *config.ignore, *config.severity])
     for override in config.overrides:
         registry.require_rules([*override.ignore, *override.severity])
@@ -117,9 +114,11 @@ def _check_costs(config: Config) -> None:
 
 
 def _models(pattern: str, folder: Path) -> list[str]:
+    from ctxlint.harness.libraries import library_from
+
     paths = [folder / name for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))]
     if not paths:
         raise UsageError(f"no library model matches `{pattern}`")
     for path in paths:
-        parse_model(str(path), read_model(path))
+        library_from(parse_model(str(path), read_model(path)), str(path))
     return list(map(str, paths))

@@ -85,7 +85,10 @@ def tally(file):
     for word, ask in (
         (b"COUNT", lambda: len(list(project.paths()))),
         (b"SETTINGS", lambda: f"{settings_text(project)!r} {project.config.cache_ttl}"),
-        (b"MODELS", lambda: [model["toy"] for model in project.libraries() if "toy" in model]),
+        (
+            b"MODELS",
+            lambda: [m["name"] for m in project.libraries() if "toy-" in m.get("name", "")],
+        ),
     ):
         for span in spans(file, word):
             yield Finding(

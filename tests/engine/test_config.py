@@ -17,17 +17,18 @@ from ctxlint.api.checking import Workspace
         ('[[overrides]]\npath = ["a"]', "did you mean `paths`?"),
         ('[[overrides]]\npaths = ["a"]\nignore = ["lek"]', "did you mean `leak`?"),
         ('cache-ttl = "soon"', "a duration such as"),
-        ("cache-ttl = 0", "above zero"),
+        ("cache-ttl = 0", ">= 1 - at `cache-ttl`"),
         ('host = "claude-cod"', "did you mean `claude-code`?"),
         ('model = "antropic"', "did you mean `anthropic`?"),
         ("weights = { outptu = 4 }", "did you mean `output`?"),
         ('libraries = ["missing.yaml"]', "no library model matches `missing.yaml`"),
         ('libraries = ["list.yaml"]', "expected a mapping"),
+        ('libraries = ["odd.yaml"]', "nonsense"),
         ("select = [", "end of document"),
     ],
 )
 def test_a_bad_config_exits_2_with_the_cause(write, cli, text, expected):
-    write({"ctxlint.toml": text, "list.yaml": "- a"})
+    write({"ctxlint.toml": text, "list.yaml": "- a", "odd.yaml": "name: odd\nnonsense: 1"})
     status, out, err = cli("check")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert err.startswith("error: ctxlint.toml: ")
@@ -83,5 +84,5 @@ def test_severity_and_overrides_by_path(write, cli):
 def test_the_projects_library_models_reach_the_rules(write, cli):
     write({"ctxlint.toml": 'libraries = ["models/*.yaml"]', "a.py": "MODELS"})
     for value in "one", "two":
-        write({"models/mine.yaml": f"toy: {value}"})
-        assert f"it is ['{value}']" in cli("check", "a.py").out
+        write({"models/mine.yaml": f"name: toy-{value}"})
+        assert f"it is ['toy-{value}']" in cli("check", "a.py").out
