@@ -33,8 +33,9 @@ Unsafe: splits the same budget between the start and the end.
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
+from ctxlint.api import CODE, Evidence, Finding, Fix, SourceFile, check, fixer, page
 from ctxlint.api.code import head_span, hops, payloads
+from ctxlint.api.rewrites import fix_of, head_and_tail, sink_file
 
 PAGE = page("head-only-truncation", __doc__)
 
@@ -55,3 +56,11 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 help="keep the tail, or a short head and a longer tail",
                 evidence=Evidence(tool=route.tool_name, limit=cap.limit),
             )
+
+
+@fixer("head-only-truncation")
+def keep_both_ends(finding: Finding, file: SourceFile) -> Fix | None:
+    for payload in payloads(sink_file(finding, file)) if file.kind in CODE else ():
+        if (cut := payload.head_cut) and head_span(cut[1].node) == finding.primary.span:
+            return fix_of("keep the start and the end", head_and_tail(cut[1].node))
+    return None

@@ -35,10 +35,13 @@ Unsafe: adds a timeout of 120 seconds to a call that takes one.
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
+from ctxlint.api import CODE, Evidence, Finding, Fix, SourceFile, check, fixer, page
 from ctxlint.api.code import commands, head_span
+from ctxlint.api.rewrites import fix_of, sink_file, with_timeout
 
 PAGE = page("shell-without-timeout", __doc__)
+
+_SECONDS = 120
 
 
 @check("shell-without-timeout", CODE)
@@ -55,3 +58,11 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 help="set a default timeout under the cache lifetime, and kill the process group",
                 evidence=Evidence(tool=command.tool),
             )
+
+
+@fixer("shell-without-timeout")
+def add_timeout(finding: Finding, file: SourceFile) -> Fix | None:
+    for command in (*commands(sink_file(finding, file)), *commands(file)):
+        if head_span(command.call) == finding.primary.span:
+            return fix_of("add a timeout", with_timeout(command.call, command.route, _SECONDS))
+    return None

@@ -35,17 +35,19 @@ A cap anywhere on the route, on every path that returns: in the tool, a helper, 
 an observation template. Commands with short output. Output that the model never sees.
 
 ## Fix
-Unsafe: keeps the last 16,000 characters of each stream that the function reads.
+Unsafe: keeps the last 16,000 characters of the output.
 """
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Confidence, Evidence, Finding, SourceFile, check, page
+from ctxlint.api import CODE, Confidence, Evidence, Finding, Fix, SourceFile, check, fixer, page
 from ctxlint.api.code import Payload, head_span, hops, names_a_shared_cap, payloads, place_of_call
 from ctxlint.api.cost import estimates, rates_for
+from ctxlint.api.rewrites import fix_of, keep_tail, sink_file
 
 PAGE = page("unbounded-shell-output", __doc__)
 
+_KEPT_CHARACTERS = 16_000
 _LARGE_OUTPUT_TOKENS = 25_000
 _LONG_OUTPUT_WORDS = {"logs", "pytest", "jest", "journalctl", "grep", "rg", "diff", "build", "test"}
 _LIMITING_FLAGS = ("--max-count", "--stat", "--name-only", "| head", "| tail")
@@ -79,3 +81,14 @@ def _confidence(payload: Payload) -> Confidence | None:
         return None
     words = {word for text in subject.literals for word in text.split()[:3]}
     return Confidence.MEDIUM if words & _LONG_OUTPUT_WORDS else None
+
+
+@fixer("unbounded-shell-output")
+def cap(finding: Finding, file: SourceFile) -> Fix | None:
+    edits = [
+        keep_tail(route.step, _KEPT_CHARACTERS)
+        for payload in (payloads(sink_file(finding, file)) if file.kind in CODE else ())
+        for route in payload.routes
+        if route.cap is None and head_span(place_of_call(route)) == finding.primary.span
+    ]
+    return fix_of("keep the end of the output", *edits) if all(edits) else None

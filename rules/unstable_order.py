@@ -26,14 +26,15 @@ A collection that is sorted anywhere on the way, or only used to look things up.
 JavaScript's `Set` and `Map`, which keep the order of insertion. Node's `readdir`, which sorts.
 
 ## Fix
-Unsafe: wraps a Python directory listing or set in `sorted(...)`.
+Unsafe: sorts a listing or a set where it is first run through.
 """
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, Severity, SourceFile, check, page
+from ctxlint.api import CODE, Evidence, Finding, Fix, Severity, SourceFile, check, fixer, page
 from ctxlint.api.code import head_span, hops, text_beside, unordered_values
 from ctxlint.api.cost import estimates, rates_for
+from ctxlint.api.rewrites import fix_of, sink_file, sorted_order
 
 PAGE = page("unstable-order", __doc__)
 
@@ -54,3 +55,10 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             estimate=estimates.broken_prefix(rates_for(file.project.config), "session"),
             evidence=Evidence(*text_beside(step)),
         )
+
+
+@fixer("unstable-order")
+def sort(finding: Finding, file: SourceFile) -> Fix | None:
+    steps = (value.step for value in unordered_values(sink_file(finding, file)))
+    found = next((step for step in steps if head_span(step.node) == finding.primary.span), None)
+    return fix_of("sort the items", sorted_order(found)) if found else None

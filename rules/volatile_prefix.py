@@ -36,7 +36,7 @@ Unsafe: reduces a clock that is formatted where it is read to its date.
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, Severity, SourceFile, check, page
+from ctxlint.api import CODE, Evidence, Finding, Fix, Severity, SourceFile, check, fixer, page
 from ctxlint.api.code import (
     Cadence,
     content_of,
@@ -47,6 +47,7 @@ from ctxlint.api.code import (
     text_beside,
 )
 from ctxlint.api.cost import estimates, rates_for
+from ctxlint.api.rewrites import date_only, fix_of, sink_file
 
 PAGE = page("volatile-prefix", __doc__)
 
@@ -98,3 +99,15 @@ def _severity(cadence: Cadence, certain: bool) -> Severity:
     if cadence < Cadence.TURN:
         return Severity.NOTE
     return Severity.ERROR if certain else Severity.WARNING
+
+
+@fixer("volatile-prefix")
+def keep_the_date(finding: Finding, file: SourceFile) -> Fix | None:
+    sender = sink_file(finding, file)
+    values = (
+        (v for sink in prefixes(sender) for v in content_of(sink).volatile)
+        if sender.kind in CODE
+        else ()
+    )
+    found = next((v for v in values if head_span(v.step.node) == finding.primary.span), None)
+    return fix_of("keep only the date", date_only(found.step)) if found else None

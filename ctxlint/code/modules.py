@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 
-from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
 from ctxlint.code import outline
@@ -15,25 +14,13 @@ from ctxlint.code.python import PythonLowering
 from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.script import ScriptLowering
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.grammars import parser_for
 from ctxlint.project.project import InProject, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 
 PYTHON = frozenset({Kind.PYTHON})
 SCRIPT = CODE - PYTHON
 _WORD_END = lazy_pattern(rb"\b\w+\Z")
-
-
-@cache
-def _parser(kind: Kind) -> Parser:
-    if kind is Kind.PYTHON:
-        from tree_sitter_python import language
-    elif kind is Kind.JAVASCRIPT:
-        from tree_sitter_javascript import language
-    elif kind is Kind.TSX:
-        from tree_sitter_typescript import language_tsx as language
-    else:
-        from tree_sitter_typescript import language_typescript as language
-    return Parser(Language(language()))
 
 
 def family(file: SourceFile) -> frozenset[Kind]:
@@ -43,7 +30,7 @@ def family(file: SourceFile) -> frozenset[Kind]:
 
 @memo
 def _whole(file: SourceFile) -> Syntax:
-    return _parser(file.kind).parse(file.data).root_node
+    return parser_for(file.kind).parse(file.data).root_node
 
 
 def syntax_error(file: SourceFile) -> str:
@@ -71,7 +58,7 @@ def _lower_piece(scope: Scope, piece: Piece, part: Part) -> Facts:
     members: list[Piece] = []
     if piece.is_class and scope.kind is ScopeKind.MODULE:
         piece, *members = outline.python_members(file.data, piece.start, piece.end)
-    root = _parser(file.kind).parse(file.data[piece.start : piece.end]).root_node
+    root = parser_for(file.kind).parse(file.data[piece.start : piece.end]).root_node
     statements, base = root.named_children, piece.start
     if root.has_error:
         part.problem = syntax_error(file)

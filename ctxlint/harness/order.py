@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
-from ctxlint.code.calls import callers
+from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import THIS, Node, Write
+from ctxlint.code.meanings import constructor
 from ctxlint.code.modules import defined_scope, mentions, words_matching
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
 from ctxlint.harness.prefixes import prefixes
@@ -54,6 +55,8 @@ class _Order(PrefixFlow):
     def visit(self, step: Step) -> bool:
         node = step.node
         if isinstance(node, ir.Call) and (node.name in _SORTS or node.option("sort_keys")):
+            return False
+        if isinstance(node, ir.Call) and not step.path and any(map(_has_behaviour, callees(node))):
             return False
         if isinstance(node, (ir.Name, ir.Attr)) and _sorted_in_place(node):
             return False
@@ -101,6 +104,11 @@ class _Order(PrefixFlow):
                 self._fill_order(step, call, depth - 1)
 
 
+def _has_behaviour(scope: Scope) -> bool:
+    """An object that is more than its fields does not pass their order on by being handed over."""
+    return scope.kind is ScopeKind.CLASS and constructor(scope) is not None
+
+
 def _loop_sources(node: Node, limit: ir.Block | None) -> Iterator[Node]:
     for block in node.block.outwards():
         if block is limit:
@@ -136,7 +144,13 @@ def _unordered(step: Step) -> str:
     if not isinstance(node, ir.Call) or step.path not in ((), ("tools",)):
         return ""
     if node.file.kind is Kind.PYTHON and node.name in ("set", "frozenset") and not node.receiver:
-        return "" if step.path else "a set"
+        return (
+            ""
+            if step.path
+            or not (node.args or isinstance(node.parent, ir.Binding))
+            or node.source_text == "frozenset()"
+            else "a set"
+        )
     return _NOUNS.get(source_kind(node), "")
 
 

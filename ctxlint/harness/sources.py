@@ -2,8 +2,11 @@
 
 from ctxlint.code.calls import callees, target_of
 from ctxlint.code.ir import Attr, Call, name_of
-from ctxlint.code.meanings import library_names
+from ctxlint.code.meanings import library_names, meanings
+from ctxlint.harness.names import last_word
 from ctxlint.project.project import Project, memo
+
+_HANDLES = ("session", "db", "cursor", "cur", "conn", "connection", "pool")
 
 
 @memo
@@ -35,4 +38,8 @@ def source_kind(call: Call) -> str:
         if name in kinds:
             return kinds[name]
     kind = kinds.get(f".{name_of(target)}", "") if isinstance(target, Attr) else ""
-    return kind if kind and name_of(call.receiver) != "Promise" and not callees(call) else ""
+    if not kind or name_of(call.receiver) == "Promise":
+        return ""
+    # A wrapper often has the name of the library method that it calls.
+    is_handle = last_word(name_of(call.receiver)) in _HANDLES and not meanings(target)
+    return kind if is_handle or all(each is call.scope for each in callees(call)) else ""

@@ -1,0 +1,78 @@
+"""Edits that bound a command's output and its time."""
+
+from ctxlint.code import ir
+from ctxlint.code.flow import Step
+from ctxlint.code.ir import BlockKind, Node, Write, name_of
+from ctxlint.findings import Edit
+from ctxlint.rewrites.expressions import is_plain, is_python, operand, with_option
+
+_TEXT_METHODS = ("decode", "strip", "rstrip", "toString", "trim", "trimEnd", "join")
+_TAKES_TIMEOUT = ("run", "check_output", "communicate")
+
+
+def head_and_tail(cut: Node) -> Edit | None:
+    """Split the budget of `text[:limit]` between the start and the end."""
+    if not isinstance(cut, ir.Slice) or cut.high is None:
+        return None
+    text, limit = operand(cut.base), operand(cut.high)
+    if not (is_plain(cut.base) and is_plain(cut.high)):
+        return Edit(
+            cut.span, f"{text}[-{limit} :]" if is_python(cut) else f"{text}.slice(-{limit})"
+        )
+    if is_python(cut):
+        ends = f"{text}[: {limit} // 2] + {text}[-({limit} // 2) :]"
+        return Edit(cut.span, f"({text} if len({text}) <= {limit} else {ends})")
+    ends = f"{text}.slice(0, {limit} / 2).concat({text}.slice(-{limit} / 2))"
+    return Edit(cut.span, f"({text}.length <= {limit} ? {text} : {ends})")
+
+
+def keep_tail(output: Step, characters: int) -> Edit | None:
+    """Keep the end of a command's output, at the first place where all of it is one string."""
+    route = list(output.route())
+    growing = [i for i, step in enumerate(route) if _grows(step)]
+    for step in route[growing[-1] + 1 if growing else 1 :]:
+        node = step.node
+        if step.path or isinstance(node, (ir.Binding, ir.Field, ir.Exit, ir.Param, ir.Spread)):
+            continue
+        if is_python(node) and _is_text(node):
+            return Edit(node.span, f"{operand(node)}[-{characters}:]")
+        if not is_python(node) and _is_text(node):
+            shorthand = isinstance(node.parent, ir.Field) and node.parent.start == node.start
+            key = f"{node.source_text}: " * shorthand
+            return Edit(node.span, f"{key}{operand(node)}.slice(-{characters})")
+    return None
+
+
+def _grows(step: Step) -> bool:
+    node = step.node
+    if not isinstance(node, ir.Binding) or node.write is Write.ASSIGN or step.previous is None:
+        return False
+    in_loop = any(block.kind is BlockKind.LOOP for block in node.block.outwards())
+    return in_loop or node.scope is not step.previous.node.scope
+
+
+def _is_text(node: Node) -> bool:
+    holder = node.parent
+    if isinstance(node, ir.Call) and node.name in _TEXT_METHODS:
+        return node.name != "decode" or node.receiver is not None
+    if isinstance(node, ir.Concat):
+        texts = (ir.text_of(part) is not None or name_of(part) == "stdout" for part in node.parts)
+        return node.interpolated or any(texts)
+    if isinstance(holder, ir.Exit):
+        return node.scope.annotation in ("str", "string")
+    return isinstance(holder, ir.Field) and holder.name == "text"
+
+
+def with_timeout(spawn: ir.Call, route: Step, seconds: int) -> Edit | None:
+    if not is_python(spawn):
+        takes_one = not spawn.option("timeout") and name_of(spawn.receiver) != "Bun"
+        return (
+            with_option(spawn, "timeout", str(seconds * 1000)) if takes_one and spawn.args else None
+        )
+    calls = (spawn, *(step.node for step in route.route()))
+    wait = next((c for c in calls if isinstance(c, ir.Call) and c.name in _TAKES_TIMEOUT), None)
+    if wait is None or spawn.name.startswith("create_subprocess"):
+        return None
+    if given := wait.option("timeout"):
+        return Edit(given.span, f"{operand(given)} or {seconds}")
+    return with_option(wait, "timeout", str(seconds))

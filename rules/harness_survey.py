@@ -1,0 +1,81 @@
+"""What `ctxlint inspect` shows of the prompts and tools in code, and what `check` counts."""
+
+from collections.abc import Iterator
+
+from ctxlint.api import CODE, Item, Row, SourceFile, Span, census, survey
+from ctxlint.api.code import Payload, Sink, content_of, head_span, payloads, prefixes, tools, usage
+from ctxlint.api.cost import amount, estimates
+
+_SOURCES = {
+    "file": "a file",
+    "http": "an HTTP response",
+    "database": "rows",
+    "mcp": "an MCP result",
+}
+
+
+def _prompts(file: SourceFile) -> list[Sink]:
+    """Return one sink for each function; its variables and messages are the same prompt."""
+    found: dict[object, Sink] = {}
+    for sink in prefixes(file):
+        if sink.part == "system" and content_of(sink).literals:
+            found.setdefault(sink.node.scope if sink.node.scope.name else sink.node, sink)
+    return list(found.values())
+
+
+@census("prompt", CODE)
+def count_prompts(file: SourceFile) -> Iterator[Span]:
+    """Count by the longest text, so that a prompt which is passed on counts once."""
+    for sink in _prompts(file):
+        yield max(content_of(sink).literals, key=lambda text: text.end - text.start).span
+
+
+@census("tool", CODE)
+def count_tools(file: SourceFile) -> Iterator[Span]:
+    for tool in tools(file):
+        yield tool.handler.file.span(tool.handler.start, tool.handler.start)
+
+
+@survey("prompt", CODE)
+def describe_prompts(file: SourceFile) -> Iterator[Item]:
+    for sink in _prompts(file):
+        beside = [
+            s for s in prefixes(file) if s.part == "tools" and s.node.scope is sink.node.scope
+        ]
+        parts = [*(_part("tools", each) for each in beside[:1]), _part("system prompt", sink)]
+        then = Row("one request" if usage(sink)[1] else "history")
+        yield Item(
+            sink.node.scope.named.name or "system prompt", head_span(sink.node), (*parts, then)
+        )
+
+
+def _part(title: str, sink: Sink) -> Row:
+    content = content_of(sink)
+    tokens = estimates.tokens_in(sum(len(str(text.value)) for text in content.literals))
+    changing = [
+        Row(f"{value.noun}: changes {value.cadence.phrase}", head_span(value.step.node))
+        for value in content.volatile
+    ]
+    fixed = Row(f"fixed text: about {amount(tokens)} tokens")
+    return Row(f"{title}, built {usage(sink)[0].phrase}", rows=(fixed, *changing))
+
+
+@survey("tool", CODE)
+def describe_tools(file: SourceFile) -> Iterator[Item]:
+    for tool in tools(file):
+        rows = {_carried(payload): None for payload in payloads(file) if payload.first.tool is tool}
+        yield Item(tool.name or "tool dispatcher", head_span(tool.declared), tuple(rows))
+
+
+def _carried(payload: Payload) -> Row:
+    source = _SOURCES.get(payload.first.kind, "command output")
+    caps = [route.cap for route in payload.routes if route.cap] + payload.shared_caps
+    if payload.uncapped or not caps:
+        return Row(f"returns {source}: no cap", head_span(payload.call))
+    limit = max((cap.limit for cap in caps if cap.limit), default=None)
+    ends = " and ".join(sorted({cap.keeps for cap in caps} - {"some"}))
+    size = f" at {amount(limit)}" if limit else ""
+    return Row(
+        f"returns {source}: capped{size}" + (f", keeps the {ends}" if ends else ""),
+        head_span(caps[0].node),
+    )

@@ -1,0 +1,134 @@
+"""Fixed programs are run, to see what they then do."""
+
+import datetime
+import json
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ctxlint.api.testing import fixed
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+TOOL = """
+    import subprocess
+
+    def tool(function):
+        return function
+
+    @tool
+    def shell(command: str) -> str:
+        done = subprocess.run(
+            command,
+            shell=True,  # the model writes shell
+            capture_output=True,
+            text=True,
+        )
+        output = done.stdout + done.stderr
+        return {result}
+    """
+SERVER = """
+    const {{ execSync }} = require("child_process");
+    const server = {{ tool: (name, schema, handler) => (globalThis.run = handler) }};
+    server.tool("shell", {{}}, ({{ command }}) => {{
+      const output = execSync(command).toString();
+      return {{ content: [{{ type: "text", text: {result} }}] }};
+    }});
+    """
+
+
+def run_python(text, rule):
+    names = {}
+    exec(fixed({"agent.py": text}, rule)["agent.py"], names)
+    return names
+
+
+def run_script(text, rule, expression):
+    program = fixed({"agent.js": text}, rule)["agent.js"]
+    program += f"\nconsole.log(JSON.stringify({expression}))"
+    return json.loads(subprocess.check_output(["node", "-e", program]))
+
+
+@pytest.mark.parametrize(
+    "slot", ["{now}", "{now:%H:%M}", "{now.isoformat()}", "{now.strftime('%c')}"]
+)
+def test_a_python_clock_becomes_a_date(slot):
+    text = f"""
+        from datetime import datetime
+
+        def system_prompt():
+            now = datetime.now()
+            return f"Today: {slot}"
+        """
+    prompt = run_python(text, "volatile-prefix")["system_prompt"]()
+    assert datetime.date.fromisoformat(prompt.removeprefix("Today: "))
+
+
+@needs_node
+@pytest.mark.parametrize("clock", ["new Date()", "new Date().toISOString()"])
+def test_a_javascript_clock_becomes_a_date(clock):
+    text = f"const systemPrompt = () => `Today ${{{clock}}}`;"
+    assert ":" not in run_script(text, "volatile-prefix", "systemPrompt()")
+
+
+def test_listings_and_sets_are_sorted(tmp_path):
+    text = """
+        def system_prompt(folder, tags):
+            return " ".join(path.name for path in folder.iterdir()) + "|" + " ".join(set(tags))
+        """
+    for name in "cab":
+        (tmp_path / name).touch()
+    assert run_python(text, "unstable-order")["system_prompt"](tmp_path, "zyx") == "a b c|x y z"
+
+
+def test_python_output_is_capped_at_its_end():
+    shell = run_python(TOOL.format(result="output"), "unbounded-shell-output")["shell"]
+    output = shell("seq 20000")
+    assert len(output) == 16_000
+    assert output.endswith("20000\n")
+
+
+@needs_node
+def test_javascript_output_is_capped_at_its_end():
+    call = "run({ command: 'seq 20000' }).content[0].text"
+    output = run_script(SERVER.format(result="output"), "unbounded-shell-output", call)
+    assert len(output) == 16_000
+    assert output.endswith("20000\n")
+
+
+@settings(max_examples=12)
+@given(limit=st.integers(2, 40), size=st.integers(0, 60))
+def test_head_and_tail_keep_the_budget_and_the_end(limit, size):
+    shell = run_python(TOOL.format(result=f"output[:{limit}]"), "head-only-truncation")["shell"]
+    whole = "".join(chr(ord("A") + i % 26) for i in range(size))
+    kept = shell(f"printf '{whole}'")
+    assert len(kept) <= limit
+    assert kept == whole if size <= limit else (kept[0], kept[-1]) == (whole[0], whole[-1])
+
+
+@needs_node
+def test_javascript_keeps_head_and_tail():
+    call = "run({ command: 'seq 100' }).content[0].text"
+    text = SERVER.format(result="output.slice(0, 8)")
+    assert run_script(text, "head-only-truncation", call) == "1\n2\n100\n"
+
+
+def test_python_gets_a_timeout_and_keeps_its_comment(monkeypatch):
+    text = TOOL.format(result="output")
+    assert fixed({"a.py": text}, "shell-without-timeout")["a.py"].count("# the model") == 1
+    seen = {}
+    done = subprocess.CompletedProcess("", 0, "", "")
+    shell = run_python(text, "shell-without-timeout")["shell"]
+    monkeypatch.setattr(subprocess, "run", lambda *_, **options: seen.update(options) or done)
+    shell("true")
+    assert seen["timeout"] == 120
+
+
+@needs_node
+def test_javascript_gets_a_timeout():
+    spy = 'require("child_process").execSync = (_, options) => String(options.timeout);\n'
+    call = "run({ command: 'true' }).content[0].text"
+    text = "    " + spy + SERVER.format(result="output")
+    assert run_script(text, "shell-without-timeout", call) == "120000"

@@ -1,0 +1,77 @@
+"""Cutting a file into pieces must never change what is found in it."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ctxlint.api.testing import project_of
+from ctxlint.code import outline
+from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import mentions, module_of, syntax_error
+from ctxlint.code.values import number
+
+PYTHON_STATEMENTS = [
+    'TEXT = """\ndef inside_string():\n    probe()\n"""\n',
+    "QUOTES = '\"\"\"'  # and ''' in a comment\n",
+    "@wrap(\n    1,\n)\ndef decorated(a,\nb):\n    return a\n",
+    "class Holder:\n    size = 1\n\n    @property\n    def method(self):\n        return '''\n    def no():'''\n",  # noqa: E501
+    "if FLAG:\n    x = 1\nelse:\n    x = 2\n",
+]
+SCRIPT_STATEMENTS = [
+    "const text = `\nfunction inside() { probe() }\n${a ? `x${{ b: 1 }.b}` : '`'}`;\n",
+    "const pattern = /[`'\"]/g; // it's a `tick\n",
+    "/*\nfunction commented() { probe() }\n*/\n",
+    "class Holder {\n  method() { return 4 / 2 / 1; }\n}\n",
+    "if (flag) {\nlet x = 1;\n}\nelse {\nlet y = 2;\n}\n",
+]
+
+
+def file_of(name, text):
+    return project_of({name: text}).get(name)
+
+
+@given(st.permutations([*PYTHON_STATEMENTS, "def real():\n    probe()\n"]))
+def test_python_pieces_hold_the_real_call_only(statements):
+    file = file_of("a.py", "".join(statements))
+    assert [node.scope.name for node in mentions(file, "probe")] == ["real"]
+
+
+@given(st.permutations([*SCRIPT_STATEMENTS, "function real() {\n  probe();\n}\n"]))
+def test_script_pieces_hold_the_real_call_only(statements):
+    file = file_of("a.js", "".join(statements))
+    assert [node.scope.name for node in mentions(file, "probe")] == ["real"]
+
+
+@given(st.text("`'\"/\\{}$#@\n adefclsx():", max_size=60))
+def test_pieces_cover_any_text_and_lower_without_error(text):
+    for cut, name in ((outline.python_pieces, "a.py"), (outline.script_pieces, "a.ts")):
+        pieces = cut(text.encode())
+        assert b"".join(text.encode()[piece.start : piece.end] for piece in pieces) == text.encode()
+        for part in module_of(file_of(name, text)).parts:
+            assert all(scope.facts for scope in part.facts.scopes)
+
+
+def test_a_syntax_error_spares_the_other_functions():
+    file = file_of("a.py", "def broken(:\n    pass\n\ndef sound():\n    probe()\n")
+    assert "line 1" in syntax_error(file)
+    assert [node.scope.name for node in mentions(file, "probe")] == ["sound"]
+
+
+def test_a_long_generated_expression():
+    file = file_of("a.js", "const total = " + " + ".join(["1"] * 5000) + ";\nuse(total);")
+    assert number(mentions(file, "total")[-1]) == 5000
+
+
+def test_constants_fold_across_files():
+    files = {
+        "limits.js": "export const MOST = parseInt(process.env.MOST || '2000') * 1_024;",
+        "a.js": "import { MOST as most } from './limits.js';\nuse(most);",
+    }
+    assert number(mentions(project_of(files).get("a.js"), "most")[-1]) == 2_048_000
+
+
+def test_library_names_see_through_aliases_and_cycles():
+    files = {
+        "a.py": "from b import start\nfrom subprocess import run as go\nstart()",
+        "b.py": "from a import go\nstart = go",
+    }
+    assert library_names(mentions(project_of(files).get("a.py"), "start")[-1]) == ["subprocess.run"]

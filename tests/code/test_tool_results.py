@@ -1,0 +1,178 @@
+from textwrap import indent
+
+import pytest
+
+from ctxlint.api.testing import assert_marked, findings_in, items_in
+
+UNBOUNDED, HEAD_ONLY = "unbounded-shell-output", "head-only-truncation"
+NO_TIMEOUT, WHOLE = "shell-without-timeout", "unbounded-tool-result"
+RUN = "done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=9)\n"
+
+
+def python_tool(body):
+    head = "import asyncio, subprocess, requests\nLIMIT = 8 * 1024\n\nclass ShellTool(Tool):\n"
+    return head + "    async def execute(self, command, limit=None):\n" + indent(body, " " * 8)
+
+
+def rules_for(files, *select):
+    return [finding.rule for finding in findings_in(files, select)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("return done.stdout + done.stderr", [UNBOUNDED]),
+        ("return done.stdout[LIMIT:]", [UNBOUNDED]),
+        ("return done.stdout[-2_000_000:]", [UNBOUNDED]),
+        ("print(done.stdout[:80])\nreturn done.stdout", [UNBOUNDED]),
+        ("if done.returncode:\n    return done.stderr\nreturn done.stdout[-LIMIT:]", [UNBOUNDED]),
+        ("out = done.stdout\nif limit:\n    out = out[-limit:]\nreturn out", [UNBOUNDED]),
+        ("return done.stdout[:LIMIT]", [HEAD_ONLY]),
+        ("out = done.stdout\nif len(out) > LIMIT:\n    out = out[:LIMIT]\nreturn out", [HEAD_ONLY]),
+        ("return done.stdout[-LIMIT:]", []),
+        ("return done.stdout[:LIMIT] + done.stdout[-LIMIT:]", []),
+        ("return '\\n'.join(done.stdout.splitlines()[-80:])", []),
+        ("if len(done.stdout) > LIMIT:\n    return 'too long'\nreturn done.stdout", []),
+        ("return f'exit {done.returncode}'", []),
+    ],
+)
+def test_caps_on_every_path(ending, expected):
+    assert rules_for({"tool.py": python_tool(RUN + ending)}, UNBOUNDED, HEAD_ONLY) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [("result", [UNBOUNDED]), ("result[:9000]", [HEAD_ONLY]), ("result[-9000:]", [])],
+)
+def test_the_dispatcher_s_cap_covers_every_tool(content, expected):
+    loop = f"""
+        async def step(tools, call, log):
+            result = await tools[call.name].execute(**call.arguments)
+            log.append({{"role": "tool", "content": {content}}})
+        """
+    files = {"tool.py": python_tool(RUN + "return done.stdout"), "loop.py": loop}
+    assert rules_for(files, UNBOUNDED, HEAD_ONLY) == expected
+
+
+@pytest.mark.parametrize(("slot", "expected"), [("out", [UNBOUNDED]), ("out[-5000:]", [])])
+def test_a_cap_in_the_observation_template(slot, expected):
+    loop = """
+        from jinja2 import Template
+
+        async def step(config, tools, call, log):
+            result = await tools[call.name].execute(**call.arguments)
+            text = Template(config.observation_template).render(out=result)
+            log.append({"role": "tool", "content": text})
+        """
+    files = {
+        "tool.py": python_tool(RUN + "return done.stdout"),
+        "loop.py": loop,
+        "agent.yaml": f"observation_template: 'Output: {{{{ {slot} }}}}'\n",
+    }
+    assert rules_for(files, UNBOUNDED) == expected
+
+
+def test_a_fixed_short_command_and_a_helper_that_is_no_tool():
+    text = python_tool("return subprocess.check_output(['git', 'rev-parse', command])\n")
+    text += "\ndef escape(command):\n    return subprocess.check_output(command, shell=True)\n"
+    assert rules_for({"tool.py": text}, UNBOUNDED, NO_TIMEOUT) == []
+
+
+def test_stream_chunks_resolved_from_a_promise():
+    text = """
+        import { spawn } from "node:child_process";
+
+        function run(command) {
+          return new Promise((resolve) => {
+            const child = spawn("sh", ["-c", command]); // fires: unbounded-shell-output, shell-without-timeout
+            let text = "";
+            child.stdout.on("data", (chunk) => { text += chunk; });
+            child.on("close", (code) => resolve({ code, text }));
+          });
+        }
+        server.tool("sh", {}, async (args) => {
+          const { text } = await run(args.command);
+          return { content: [{ type: "text", text }] };
+        });
+        """  # noqa: E501
+    assert_marked({"server.mjs": text}, [UNBOUNDED, NO_TIMEOUT])
+
+
+def test_a_switch_on_the_tool_s_name():
+    text = """
+        const run = require("util").promisify(require("child_process").exec);
+
+        async function runTool(call) {
+          const args = JSON.parse(call.function.arguments);
+          switch (call.function.name) {
+            case "bash":
+              return (await run(args.command, { maxBuffer: 1024 * 1024 })).stdout; // fires
+            case "small":
+              return (await run(args.command, { maxBuffer: 20000 })).stdout;
+          }
+        }
+        const reply = async (call) => ({ role: "tool", content: await runTool(call) });
+        """
+    (finding,) = assert_marked({"loop.cjs": text}, UNBOUNDED)
+    assert finding.evidence.tool == "bash"
+
+
+@pytest.mark.parametrize(
+    ("body", "fires"),
+    [
+        ("return subprocess.run(command, shell=True, stdout=-1).stdout", True),
+        ("return subprocess.run(command, shell=True, stdout=-1, timeout=limit).stdout", True),
+        ("return subprocess.run(command, shell=True, stdout=-1, timeout=limit or 9).stdout", False),
+        ("return subprocess.Popen(command, stdout=-1).communicate()[0]", True),
+        ("return subprocess.Popen(command, stdout=-1).communicate(timeout=9)[0]", False),
+        (
+            "child = await asyncio.create_subprocess_shell(command, stdout=-1)\n"
+            "return (await asyncio.wait_for(child.communicate(), 9))[0]",
+            False,
+        ),
+        ("return subprocess.Popen(command, shell=True).pid", False),
+    ],
+)
+def test_deadlines(body, fires):
+    assert len(rules_for({"tool.py": python_tool(body)}, NO_TIMEOUT)) == fires
+
+
+@pytest.mark.parametrize(
+    ("body", "fires"),
+    [
+        ("return open(command).read()", True),
+        ("return requests.get(command).text", True),
+        ("return (await self.session.call_tool(self.name, command)).content", True),
+        ("sql = command\nreturn str(self.db.execute(sql).fetchall())", True),
+        ("return open(command).read(LIMIT)", False),
+        ("return open('notes.txt').read()", False),
+        ("return requests.get(f'https://example.com/{command}').text", False),
+        ("return str(self.db.execute('select a from b where c = ?', command).fetchall())", False),
+        (
+            "if command.stat().st_size > LIMIT:\n    raise OSError\nreturn command.read_text()",
+            False,
+        ),
+    ],
+)
+def test_files_pages_rows_and_mcp_results(body, fires):
+    assert len(rules_for({"tool.py": python_tool(body)}, WHOLE)) == fires
+
+
+@pytest.mark.parametrize(("schema", "fires"), [("default(4000)", False), ("optional()", True)])
+def test_a_limit_with_a_default_in_the_schema(schema, fires):
+    text = f"""
+        server.tool("get", {{ url: z.string(), size: z.number().{schema} }}, async (args) => {{
+          let text = await (await fetch(args.url)).text();
+          if (args.size) text = text.slice(0, args.size);
+          return {{ content: [{{ type: "text", text }}] }};
+        }});
+        """
+    assert len(rules_for({"server.ts": text}, WHOLE)) == fires
+
+
+def test_inspect_shows_a_tool_s_cap():
+    (item,) = items_in({"tool.py": python_tool(RUN + "return done.stdout[-4000:]")})
+    assert item.title == "ShellTool"
+    assert [row.text for row in item.rows] == [
+        "returns command output: capped at 4k, keeps the tail"
+    ]
