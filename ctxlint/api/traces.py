@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from ctxlint.config import Config
 from ctxlint.trace.accounting import ledger_of
 from ctxlint.trace.file import TraceFile, Unreadable
-from ctxlint.trace.findings import Premium, TraceFinding, findings_of
-from ctxlint.trace.ledger import Account, Ledger, Load, Rebuild, Step, Wait
+from ctxlint.trace.findings import Premium, TraceFinding, evidence_of, findings_of
+from ctxlint.trace.ledger import Account, Ledger, Load, Poll, Rebuild, Step, Wait
 from ctxlint.trace.loading import Trace, load
+from ctxlint.trace.masking import described, quoted, quoted_call
 from ctxlint.trace.model import (
     Agent,
     Block,
@@ -20,8 +21,9 @@ from ctxlint.trace.model import (
     Session,
     ToolCall,
 )
+from ctxlint.trace.questions import broken_by, large_results, polling
 from ctxlint.trace.reading import Window
-from ctxlint.trace.rebuilds import cache_age, gap_before, waiting_on
+from ctxlint.trace.rebuilds import cache_age, changes_in, gap_before, waiting_on
 from ctxlint.trace.recorder import Reader, Recorder, Thread
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "Ledger",
     "Load",
     "Marker",
+    "Poll",
     "Premium",
     "Reader",
     "Rebuild",
@@ -49,10 +52,18 @@ __all__ = [
     "Unreadable",
     "Wait",
     "Window",
+    "broken_by",
     "cache_age",
+    "changes_in",
+    "described",
+    "evidence_of",
     "findings_of",
     "gap_before",
+    "large_results",
     "ledger_of",
+    "polling",
+    "quoted",
+    "quoted_call",
     "read_trace",
     "waiting_on",
 ]

@@ -4,6 +4,7 @@ from ctxlint.config import Config
 from ctxlint.trace.carry import OUTPUT, SOURCES, UNATTRIBUTED, attribute
 from ctxlint.trace.ledger import Account, Ledger, open_account
 from ctxlint.trace.model import Agent, Request, Session
+from ctxlint.trace.polls import find_polls
 from ctxlint.trace.rebuilds import find_rebuilds
 
 
@@ -12,8 +13,10 @@ def ledger_of(session: Session, config: Config) -> Ledger:
     for account in accounts:
         attribute(account)
         find_rebuilds(account, session)
+        find_polls(account)
     unlisted = [_unlisted(session, request, config) for request in session.unlisted]
-    return Ledger(session, config, accounts, unlisted)
+    refused = [open_account(agent, config) for agent in session.refused]
+    return Ledger(session, config, accounts, unlisted, refused)
 
 
 def _unlisted(session: Session, request: Request, config: Config) -> Account:

@@ -1,6 +1,7 @@
 """Which files to read, and which of them belong to one session."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -21,6 +22,7 @@ class Group(Struct):
     paths: list[str] = []
     named: set[str] = set()  # given by name, so it is an error if one is no trace
     size: int = 0
+    is_on_disk: bool = True
 
 
 def find_groups(paths: Sequence[str]) -> list[Group]:
@@ -30,7 +32,7 @@ def find_groups(paths: Sequence[str]) -> list[Group]:
         if given == STDIN:
             if sys.stdin is None:
                 raise UsageError("standard input is closed")
-            groups[STDIN] = Group([STDIN], {STDIN})
+            groups[STDIN] = Group([STDIN], {STDIN}, is_on_disk=False)
             continue
         if not os.path.exists(given):
             raise UsageError(f"{given}: no such file or folder")
@@ -44,6 +46,7 @@ def find_groups(paths: Sequence[str]) -> list[Group]:
                 group = seen[identity] = groups.get(key) or groups.setdefault(key, Group())
                 group.paths.append(path)
                 group.size += status.st_size
+                group.is_on_disk &= stat.S_ISREG(status.st_mode)
             if path == given:
                 seen[identity].named.add(path)
     for group in groups.values():

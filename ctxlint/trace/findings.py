@@ -9,6 +9,7 @@ from ctxlint.findings import Confidence, Evidence, Severity
 from ctxlint.rule import TraceCheck
 from ctxlint.trace.carry import later_weights
 from ctxlint.trace.ledger import Account, Ledger, Load, Step
+from ctxlint.trace.model import Difference, ToolCall
 
 _MINOR_SHARE = 0.02  # of a session's cost; a fault that costs less is only a note
 
@@ -27,6 +28,7 @@ class TraceFinding(Struct, kw_only=True, eq=False):
     help: str
     account: Account
     turns: Sequence[Step] = ()  # needless requests: their reading of the context, and their output
+    rereads: Sequence[Step] = ()  # requests that could be part of the last: only their reading
     misses: Sequence[Step] = ()  # what these paid for tokens that the cache did not serve
     loads: Sequence[Load] = ()  # tokens that need not have been carried
     premiums: Sequence[Premium] = ()
@@ -44,7 +46,7 @@ class TraceFinding(Struct, kw_only=True, eq=False):
     def steps(self) -> list[Step]:
         """Every request involved, in order."""
         others = [part.step for part in self.loads] + [part.step for part in self.premiums]
-        steps = dict.fromkeys([*self.turns, *self.misses, *others, *self.shown_by])
+        steps = dict.fromkeys([*self.turns, *self.rereads, *self.misses, *others, *self.shown_by])
         return sorted(steps, key=lambda step: step.number)
 
     @property
@@ -54,6 +56,13 @@ class TraceFinding(Struct, kw_only=True, eq=False):
         if account.unpriced:
             return None
         return self.ite * account.usd / account.ite if account.ite else 0.0
+
+
+def evidence_of(found: Difference | ToolCall, seconds: float | None = None) -> Evidence:
+    """Return what ties a difference or a call to the source that produced it."""
+    if isinstance(found, Difference):
+        return Evidence(text_before=found.before, text_after=found.after, tool=found.tool)
+    return Evidence(tool=found.name, command=found.command, path=found.path, seconds=seconds)
 
 
 def findings_of(ledger: Ledger, checks: Iterable[TraceCheck]) -> list[TraceFinding]:
@@ -81,15 +90,18 @@ def _charge(finding: TraceFinding, full: float, unclaimed: float) -> None:
 
 def _settle(findings: list[TraceFinding]) -> None:
     turns: set[Step] = set()
+    outputs: set[Step] = set()
     misses: set[Step] = set()
     with_turns: set[Account] = set()
     entered: defaultdict[Step, float] = defaultdict(float)  # written tokens that are charged
     for finding in findings:
-        for step in finding.turns:
-            cost = step.reread_ite + step.output_ite
-            _charge(finding, cost, 0 if step in turns else cost)
+        for step in *finding.turns, *finding.rereads:
+            _charge(finding, step.reread_ite, 0 if step in turns else step.reread_ite)
             turns.add(step)
             with_turns.add(finding.account)
+        for step in finding.turns:
+            _charge(finding, step.output_ite, 0 if step in outputs else step.output_ite)
+            outputs.add(step)
         for step in finding.misses:
             _charge(finding, step.miss_ite, 0 if step in misses else step.miss_ite)
             entered[step] += 0 if step in misses else step.missed

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from ctxlint.config import Config
-from ctxlint.cost.prices import usd
+from ctxlint.cost.prices import Tier, priced, tiers_at
 from ctxlint.cost.rates import Rates, Usage, rates_for
 from ctxlint.trace.model import Agent, Difference, Request, Session, ToolCall
 
@@ -17,6 +17,8 @@ Cause = Literal[
     "expiry", "tools", "system", "history", "model", "settings", "compaction", "unknown"
 ]
 
+_HOT_SECONDS = 30
+_PRICE_SECONDS = 1_800  # prices change only on the half hour
 _SMALLEST_COMPACTED = 10_000  # tokens; a context that then halves was compacted, marked or not
 
 
@@ -97,6 +99,28 @@ class Rebuild(Struct, frozen=True, eq=False):
         return self.cause == "expiry" and self.wait.is_person
 
 
+class Poll(Struct, frozen=True, eq=False):
+    """A run of requests that only check on something and sleep."""
+
+    steps: list[Step]
+    check: ToolCall
+    checks: int
+    interval: float | None  # seconds from one check to the next, by the clock
+    sleep: float | None  # seconds, as the commands state them
+    waits: bool  # it sleeps or uses a tool made for waiting
+
+    @property
+    def seconds(self) -> float | None:
+        """The interval that was chosen, unless the clock shows that checks took much longer."""
+        if self.sleep is None or (self.interval or 0) > self.sleep + _HOT_SECONDS:
+            return self.interval
+        return self.sleep
+
+    @property
+    def is_hot(self) -> bool:
+        return self.seconds is not None and self.seconds <= _HOT_SECONDS
+
+
 class Account(Struct, eq=False):
     """One agent's part of the ledger."""
 
@@ -105,11 +129,13 @@ class Account(Struct, eq=False):
     usage: Usage
     ite: float
     usd: float  # of the requests that have a price
-    unpriced: set[str]  # models
+    models: list[str]
+    unpriced: list[str]  # models
     loads: list[Load] = []  # in order
     sources: dict[str, float] = {}  # adds up to `ite`
     source_tokens: dict[str, float] = {}
     rebuilds: list[Rebuild] = []
+    polls: list[Poll] = []
 
 
 class Ledger(Struct, eq=False):
@@ -119,6 +145,7 @@ class Ledger(Struct, eq=False):
     config: Config
     accounts: list[Account]
     unlisted: list[Account]  # one for each of the session's unlisted totals
+    refused: list[Account]  # one for each request that the provider refused
 
     @property
     def ite(self) -> float:
@@ -128,7 +155,9 @@ class Ledger(Struct, eq=False):
 def open_account(agent: Agent, config: Config) -> Account:
     """Work out the steps of an agent. Their sources and rebuilds are filled in afterwards."""
     steps = []
-    unpriced = set()
+    has_price: dict[str, bool] = {}
+    tiers: tuple[Tier, ...] = ()
+    period = -1.0
     previous = agent.earlier
     held = previous.usage.context if previous else 0
     model = None
@@ -137,9 +166,12 @@ def open_account(agent: Agent, config: Config) -> Account:
     inputs = outputs = reads = writes = longs = 0
     total = dollars = 0.0
     for number, request in enumerate(agent.requests, 1):
-        if request.model != model:
-            model = request.model
+        time = request.time
+        if request.model != model or (time and time // _PRICE_SECONDS != period):
+            model, period = request.model, (time or 0) // _PRICE_SECONDS
             short, long = _lifetimes(config, model, agent)
+            tiers = tiers_at(model or config.model, time)
+            has_price[model] = bool(tiers)
         rates = long if is_long else short
         usage = request.usage
         read, written = usage.cache_read, usage.cache_write
@@ -167,10 +199,9 @@ def open_account(agent: Agent, config: Config) -> Account:
         if not read and (reusable < rates.min_prefix or not request.cache_known):
             missed, weight = 0, fresh  # no cache was to be had, so carry is at the full price
         miss_ite = missed * (fresh - weight)
-        price = usd(model or config.model, usage, request.time)
-        if price is None:
-            unpriced.add(model)
-        else:
+        price = None
+        if tiers:
+            price = priced(tiers, usage)
             dollars += price
         steps.append(
             Step(
@@ -198,7 +229,8 @@ def open_account(agent: Agent, config: Config) -> Account:
         writes += written
         longs += usage.cache_write_long
     usage = Usage(inputs, outputs, reads, writes, longs)
-    return Account(agent, steps, usage, total, dollars, unpriced)
+    unpriced = [model for model, known in has_price.items() if not known]
+    return Account(agent, steps, usage, total, dollars, list(has_price), unpriced)
 
 
 def _lifetimes(config: Config, model: str, agent: Agent) -> tuple[Rates, Rates]:

@@ -82,13 +82,14 @@ class Difference(Struct, frozen=True):
     after: str  # the text that both share just after it
     tool: str = ""
     in_opening: bool = False  # ahead of the model's first reply
-    in_newest: bool = False  # after the last reply in the earlier request
+    in_newest: bool = False  # in a message after the last reply of the earlier request
 
 
 class Sent(Struct, frozen=True):
     """What a request's body shows."""
 
     markers: tuple[Marker, ...]
+    history_start: int
     prefix_share: float  # of its text, the part that is tools and system prompt
     cache_key: str
     difference: Difference | None = None
@@ -139,7 +140,7 @@ class Session(Struct, eq=False):
     started: float | None = None
     agents: list[Agent] = []
     unlisted: list[Request] = []  # tokens that the record totals without listing their requests
-    refused: list[tuple[Agent, Request]] = []  # requests that the provider answered with an error
+    refused: list[Agent] = []  # one for each request that the provider answered with an error
 
 
 class Notes(Struct):

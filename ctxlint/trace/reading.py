@@ -111,7 +111,7 @@ def sessions_of(recorder: Recorder, window: Window, copies: set[str]) -> list[Se
 
 def _keep(session: Session, counts: Callable[[Request], bool]) -> None:
     session.unlisted = list(filter(counts, session.unlisted))
-    session.refused = [pair for pair in session.refused if counts(pair[1])]
+    session.refused = [agent for agent in session.refused if counts(agent.requests[0])]
     for agent in session.agents:
         kept = list(filter(counts, agent.requests))
         if kept and kept[0] is not agent.requests[0]:

@@ -9,7 +9,7 @@ _LOST_SHARE = 0.2
 _LOST_TOKENS = 20_000
 _FEWEST_TOKENS = 1_024
 _INSTANT = ("read", "search", "write", "edit")
-_INSTANT_SECONDS = 30  # if such a tool takes longer under a host, the host was asking permission
+INSTANT_SECONDS = 30  # if such a tool takes longer under a host, the host was asking permission
 _SECTION_CAUSES: dict[str, Cause] = {"tools": "tools", "system": "system", "messages": "history"}
 
 
@@ -78,6 +78,21 @@ def waiting_on(previous: Request, request: Request, session: Session) -> Wait:
         if not request.prompted_by or done - start > (request.time or done) - done:
             if call.kind == "person":
                 return Wait("person", call)
-            asked = session.hosted and call.kind in _INSTANT and done - start > _INSTANT_SECONDS
+            asked = session.hosted and call.kind in _INSTANT and done - start > INSTANT_SECONDS
             return Wait("permission" if asked else "tool", call)
     return Wait(request.prompted_by or "unknown")
+
+
+def changes_in(account: Account) -> list[tuple[Step, Difference]]:
+    """Return the requests whose body departs from the last one's, unless the cache held anyway."""
+    if account.steps[-1].request.sent is None:
+        return []
+    rebuilt = {rebuild.step for rebuild in account.rebuilds}
+    return [
+        (step, sent.difference)
+        for step in account.steps
+        if (sent := step.request.sent)
+        and sent.difference
+        and not step.is_compaction
+        and (step in rebuilt or not step.request.usage.cache_read)
+    ]

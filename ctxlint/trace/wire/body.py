@@ -35,7 +35,8 @@ def parse_body(request: Json) -> Body | None:
     messages = given.messages or given.input
     if not messages:
         return None
-    parts = [(_tool(tool), tool) for tool in given.tools or ()]
+    # A deferred tool is not in the prompt until the model asks for it.
+    parts = [(_tool(tool), tool) for tool in given.tools or () if not tool.get("defer_loading")]
     parts += _content(given.system or given.instructions, "system", "system")
     section: Section = "system"
     history_start = len(parts)

@@ -107,9 +107,9 @@ class Conversations:
 
     def _add_refused(self, session: Session, exchange: Exchange, body: Body) -> None:
         request = Request("", body.model, Usage(), exchange.line, exchange.time, None, None, [])
-        request.sent = Sent(body.markers, _prefix_share(body), body.cache_key)
+        request.sent = _sent(body)
         request.body = body if self._recorder.keep_text else None
-        session.refused.append((Agent(exchange.agent or "main", self._file.name), request))
+        session.refused.append(Agent(exchange.agent or "main", self._file.name, [request]))
 
     def _start(self, session: Session, label: str, body: Body | None) -> _Conversation:
         self._opened[session, label] += 1
@@ -146,7 +146,7 @@ class Conversations:
         return best
 
     def _compare(self, conversation: _Conversation | None, session: Session, body: Body) -> Sent:
-        sent = Sent(body.markers, _prefix_share(body), body.cache_key)
+        sent = _sent(body)
         earlier = conversation.body if conversation else None
         if earlier is None:
             others = (c.body for c in self._open[:-9:-1] if c.session is session and c.body)
@@ -170,8 +170,9 @@ def _size(blocks: tuple[Block, ...]) -> int:
     return sum(len(block.text) for block in blocks)
 
 
-def _prefix_share(body: Body) -> float:
-    return _size(_prefix(body)) / (_size(body.blocks) or 1)
+def _sent(body: Body) -> Sent:
+    share = _size(_prefix(body)) / (_size(body.blocks) or 1)
+    return Sent(body.markers, body.history_start, share, body.cache_key)
 
 
 def _all_long(body: Body) -> bool:

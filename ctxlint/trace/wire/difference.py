@@ -38,7 +38,9 @@ def first_difference(old: Sequence[Block], new: Sequence[Block]) -> Difference |
         after,
         tool=(changed[0] if changed else now.name) if section == "tools" else "",
         in_opening=not any(block.role == "assistant" for block in old[: at + 1]),
-        in_newest=section == "messages" and not any(b.role == "assistant" for b in old[at:]),
+        in_newest=section == "messages"
+        and was.kind != "result"
+        and not any(b.role == "assistant" for b in old[at:]),
     )
 
 

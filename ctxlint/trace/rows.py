@@ -1,0 +1,315 @@
+"""One session's ledger and findings as plain rows. Trace text in them is masked."""
+
+from operator import attrgetter
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ctxlint.findings import Confidence, Severity
+from ctxlint.trace.findings import TraceFinding
+from ctxlint.trace.ledger import Account, Cause, Ledger, Rebuild, Step
+from ctxlint.trace.masking import both_sides, call_excerpt
+from ctxlint.trace.model import Section, Session
+from ctxlint.trace.rebuilds import gap_before
+from ctxlint.trace.times import spell_time
+from ctxlint.trace.timing import Spells, add_spells
+
+DEAREST = 10
+
+
+class Tokens(Struct, kw_only=True):
+    requests: int
+    input: int  # uncached only
+    output: int
+    cache_read: int
+    cache_write: int
+    cache_write_long: int  # a part of `cache_write`
+    ite: float
+    usd: float | None  # None if a model has no known price
+    hit_rate: float | None  # None if the record has no cache figures
+
+    @property
+    def context_tokens(self) -> int:
+        return self.input + self.cache_read + self.cache_write
+
+
+class Place(Struct):
+    session: str
+    agent: str
+    path: str
+
+
+class AgentRow(Tokens, kw_only=True):
+    session: str
+    name: str
+    path: str
+    format: str
+    models: list[str]
+    seconds: dict[str, float] | None
+    sources: dict[str, float]
+    # One figure for each request.
+    context: list[int]
+    added: list[int]
+    carry: list[int]
+
+
+class DifferenceRow(Struct):
+    section: Section
+    block: int
+    offset: int
+    old: str
+    new: str
+
+
+class RebuildRow(Place):
+    request: int
+    line: int
+    time: str
+    gap_seconds: int | None
+    waiting_on: Literal["tool", "person", "permission", "notice", "unknown"]
+    call: str
+    cause: Cause
+    away: bool
+    tokens: int
+    cache_read: int
+    extra_ite: float
+    difference: DifferenceRow | None
+
+
+class FindingRow(Place):
+    rule: str
+    severity: Severity
+    confidence: Confidence
+    message: str
+    help: str
+    ite: float
+    usd: float | None
+    shared_ite: float
+    line: int
+    requests: list[int]
+
+
+class TurnRow(Place):
+    request: int  # the first that held the tokens
+    line: int
+    source: str
+    call: str
+    tokens: int
+    ite: float
+
+
+class RequestRow(Struct, gc=False):
+    """The columns of the CSV."""
+
+    session: str
+    agent: str
+    request: int | None  # None for tokens that the record totals without listing their requests
+    time: str
+    model: str
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+    cache_write_long: int
+    context: int
+    added: int
+    ite: float
+    usd: float | None
+    carry_ite: float
+    miss_ite: float
+    gap_seconds: float | None
+    rebuild: str
+    poll: bool
+    calls: str
+    path: str
+    line: int
+
+
+class Candidate(Struct, array_like=True, gc=False):
+    """A dear turn. Few are shown, so it is not masked until it is chosen."""
+
+    ite: float
+    agent: int
+    request: int
+    line: int
+    source: str
+    tokens: float
+    name: str
+    command: str
+    path: str
+
+
+class SessionRows(Struct):
+    id: str
+    agents: list[AgentRow] = []
+    rebuilds: list[RebuildRow] = []
+    findings: list[FindingRow] = []
+    candidates: list[Candidate] = []
+    requests: list[list[RequestRow]] = []  # for each agent, when they are asked for
+    turns: list[int] = []  # the requests in each of the user's turns
+    source_tokens: list[dict[str, float]] = []
+    spells: Spells = field(default_factory=Spells)
+    priced_usd: float = 0.0
+    unpriced: list[str] = []
+
+
+def rows_of(ledger: Ledger, findings: list[TraceFinding], each_request: bool) -> SessionRows:
+    session = ledger.session
+    rows = SessionRows(session.id)
+    for account in ledger.accounts + ledger.unlisted:
+        listed = len(rows.agents) < len(ledger.accounts)
+        rows.agents.append(_agent(account, session, rows.spells, listed))
+        if account.rebuilds:
+            rows.rebuilds += [_rebuild(found, account, session) for found in account.rebuilds]
+        if each_request:
+            rows.requests.append(_requests(account, session, listed))
+        rows.source_tokens.append(account.source_tokens)
+        rows.priced_usd += account.usd
+        rows.unpriced += account.unpriced
+        if listed and not account.agent.is_subagent:
+            starts = [s.number for s in account.steps[1:] if s.request.prompted_by == "person"]
+            bounds = zip([1, *starts], [*starts, len(account.steps) + 1], strict=True)
+            rows.turns += [end - start for start, end in bounds]
+    rows.findings = [_finding(finding, session) for finding in findings]
+    rows.candidates = _candidates(ledger.accounts)
+    return rows
+
+
+def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> AgentRow:
+    usage, steps = account.usage, account.steps
+    model, tools, idle = len(spells.model), len(spells.tools), len(spells.idle)
+    add_spells(spells, account, session)
+    seconds = {
+        "model": round(sum(spells.model[model:]), 1),
+        "tools": round(sum(spells.tools[tools:]), 1),
+        "idle": round(sum(spells.idle[idle:]), 1),
+    }
+    cache_known = usage.context and any(step.request.cache_known for step in steps)
+    shown = steps if listed else []
+    return AgentRow(
+        session=session.id,
+        name=account.agent.name,
+        path=account.agent.path,
+        format=session.format,
+        models=account.models,
+        requests=len(shown),
+        input=usage.input,
+        output=usage.output,
+        cache_read=usage.cache_read,
+        cache_write=usage.cache_write,
+        cache_write_long=usage.cache_write_long,
+        ite=round(account.ite, 3),
+        usd=None if account.unpriced else round(account.usd, 6),
+        hit_rate=round(usage.cache_read / usage.context, 4) if cache_known else None,
+        seconds=seconds if len(spells.model) > model else None,
+        sources={name: round(ite, 3) for name, ite in account.sources.items() if ite},
+        context=[step.context for step in shown],
+        added=[step.context - step.kept for step in shown],
+        carry=[round(step.carry_ite) for step in shown],
+    )
+
+
+def _rebuild(rebuild: Rebuild, account: Account, session: Session) -> RebuildRow:
+    step, call, found = rebuild.step, rebuild.wait.call, rebuild.difference
+    return RebuildRow(
+        session.id,
+        account.agent.name,
+        account.agent.path,
+        step.number,
+        step.request.line,
+        spell_time(step.request.time),
+        None if rebuild.gap is None else int(rebuild.gap),
+        rebuild.wait.on,
+        call_excerpt(call.name, call.command, call.path) if call else "",
+        rebuild.cause,
+        rebuild.away,
+        rebuild.tokens,
+        step.request.usage.cache_read,
+        round(step.miss_ite, 3),
+        DifferenceRow(found.section, found.block, found.offset, *both_sides(found))
+        if found
+        else None,
+    )
+
+
+def _finding(finding: TraceFinding, session: Session) -> FindingRow:
+    steps, agent, usd = finding.steps, finding.account.agent, finding.usd
+    return FindingRow(
+        session.id,
+        agent.name,
+        agent.path,
+        finding.rule,
+        finding.severity,
+        finding.confidence,
+        finding.message,
+        finding.help,
+        round(finding.ite, 3),
+        usd and round(usd, 6),
+        round(finding.shared_ite, 3),
+        (steps or finding.account.steps)[0].request.line,
+        [step.number for step in steps],
+    )
+
+
+def _candidates(accounts: list[Account]) -> list[Candidate]:
+    by_cost = attrgetter("ite")
+    found = [
+        Candidate(
+            load.ite,
+            index,
+            load.step.number,
+            load.step.request.line,
+            load.source,
+            load.tokens,
+            call.name,
+            call.command,
+            call.path,
+        )
+        for index, account in enumerate(accounts)
+        for load in sorted(account.loads, key=by_cost, reverse=True)[: DEAREST + 1]
+        if (call := load.call) and load.ite
+    ]
+    return sorted(found, key=by_cost, reverse=True)[:DEAREST]
+
+
+def turn_row(turn: Candidate, rows: SessionRows) -> TurnRow:
+    agent = rows.agents[turn.agent]
+    call = call_excerpt(turn.name, turn.command, turn.path)
+    cost = round(turn.tokens), round(turn.ite, 3)
+    return TurnRow(
+        rows.id, agent.name, agent.path, turn.request, turn.line, turn.source, call, *cost
+    )
+
+
+def _requests(account: Account, session: Session, listed: bool) -> list[RequestRow]:
+    causes = {rebuild.step: rebuild.cause for rebuild in account.rebuilds}
+    polls = {step for poll in account.polls for step in poll.steps}
+
+    def row(step: Step) -> RequestRow:
+        request, usage, gap = step.request, step.request.usage, gap_before(step)
+        return RequestRow(
+            session.id,
+            account.agent.name,
+            step.number if listed else None,
+            spell_time(request.time),
+            request.model,
+            usage.input,
+            usage.output,
+            usage.cache_read,
+            usage.cache_write,
+            usage.cache_write_long,
+            step.context,
+            step.added,
+            round(step.ite, 3),
+            step.usd and round(step.usd, 8),
+            round(step.carry_ite, 3),
+            round(step.miss_ite, 3),
+            gap and round(gap, 3),
+            causes.get(step, ""),
+            step in polls,
+            " ".join([call.name for call in request.calls]),
+            account.agent.path,
+            request.line,
+        )
+
+    return [row(step) for step in account.steps]

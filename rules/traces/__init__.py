@@ -1,0 +1,1 @@
+"""The checks that find, in recorded runs, faults that other rules find in source."""
