@@ -15,6 +15,7 @@ from ctxlint.project.source import Kind
 _MOST_NAMESAKES = 4
 # Calls of a method named in more files than this are looked for only where its class is named.
 _MOST_FILES = 12
+_MOST_CALLS = 20
 _CALLED = lazy_pattern(rb"\)?(?:\?\.)?[(<]")
 _METHOD_HEAD = lazy_pattern(rb"(?:<[^\n]*>)?\((?:[^\n]*\{$|\n)")
 _METHOD_LEADS = (b"  ", b"\t", b"async ", b"static ", b"private ", b"public ", b"protected ")
@@ -148,6 +149,15 @@ def callers(scope: Scope) -> list[Call]:
             if isinstance(call, Call) and target_of(call) is node and scope in callees(call):
                 found.append(call)
     return found
+
+
+@memo
+def is_popular(scope: Scope) -> bool:
+    """Tell whether a function's name is called in too many places to follow a value to each."""
+    named = scope.parent if scope.name in CONSTRUCTORS and scope.parent else scope
+    word = search_word(named.name)
+    files = scope.project.containing(word, family(scope.file)) if word else []
+    return sum(file.data.count(word + b"(") for file in files) > _MOST_CALLS
 
 
 def passed(call: Call, param: Param) -> list[tuple[Node, Path]]:

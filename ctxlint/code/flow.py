@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from msgspec import Struct
 
 from ctxlint.code import builtins, ir
-from ctxlint.code.calls import argument, callees, callers, entered, passed
+from ctxlint.code.calls import argument, callees, callers, entered, is_popular, passed
 from ctxlint.code.imports import imported_file
 from ctxlint.code.ir import ANY, THIS, Node, Path, Write
 from ctxlint.code.meanings import (
@@ -28,7 +28,6 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching, writes
 
 _LONGEST_PATH = 4
-_MOST_CALLERS = 12
 _DATA_EVENTS = ("data", "line", "message")
 _VALUE_OPERATORS = frozenset({"%", "-", "*", "/", "//", "|", "format"})
 
@@ -172,7 +171,7 @@ class Flow:
                     self.follow_in(None, step, value, path + rest, climbs=1)
 
     def _callers(self, step: Step, scope: Scope) -> list[ir.Call]:
-        return callers(scope)[:_MOST_CALLERS] if step.climbs < self.most_climbs else []
+        return callers(scope) if step.climbs < self.most_climbs and not is_popular(scope) else []
 
     def _value(self, step: Step, node: ir.Binding | ir.Exit | ir.Spread) -> None:
         if node.value is not None:

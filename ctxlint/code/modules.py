@@ -1,7 +1,7 @@
 """The way into a file's code: its module scope, and the nodes that mention a word."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from tree_sitter import Node as Syntax
@@ -89,7 +89,8 @@ def module_of(file: SourceFile) -> Scope:
 
 def search_word(name: str) -> bytes:
     """Return the word of the index by which to look for a name."""
-    return max(name.encode().split(b"$"), key=len)
+    word = name.encode()
+    return max(word.split(b"$"), key=len) if "$" in name else word
 
 
 def mentions(
@@ -98,13 +99,17 @@ def mentions(
     after: re.Pattern[bytes] | None = None,
     before: tuple[bytes, ...] = (),
     within: Scope | None = None,
+    where: Callable[[int], bool] | None = None,
 ) -> list[Node]:
     """Return the nodes that mention a name, in source order (see `Facts.mentions`).
 
-    Only the functions in which the name is followed by `after`, and follows one of `before`, are
-    parsed. These filters save time and are not exact: other mentions in such a function come too.
+    Only the functions are parsed in which the name is followed by `after`, follows one of `before`
+    and stands at an offset that `where` accepts. These filters save time and are not exact: other
+    mentions in such a function come too.
     """
     word, data = search_word(name), file.data
+    if word not in file.words:
+        return []
     tail = len(name.encode()) - name.encode().find(word)
     found: list[Node] = []
     seen: set[Facts] = set()
@@ -114,6 +119,7 @@ def mentions(
             and (after is None or after.match(data, at + tail))
             and (not before or data.endswith(before, 0, at))
             and not _in_comment(data, at)
+            and (where is None or where(at))
         ):
             scope = module_of(file).innermost(at)
             # The name in a definition's header is mentioned by the scope around it.

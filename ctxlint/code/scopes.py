@@ -59,6 +59,7 @@ class Part:
 class Scope:
     __slots__ = (
         "_bindings",
+        "_declared",
         "annotation",
         "bases",
         "decorators",
@@ -95,6 +96,7 @@ class Scope:
         self.annotation = ""  # of what a function returns
         self.is_getter = False
         self._bindings: dict[str, list[Binding]] = {}
+        self._declared: dict[str, list[Part]] = {}
 
     def __repr__(self) -> str:
         return f"Scope({self.file.path}:{self.file.position(self.start)[0]} {self.name})"
@@ -166,9 +168,12 @@ class Scope:
 
     def _parts_that_may_bind(self, name: str) -> list[Part]:
         data, word = self.file.data, name.encode()
-        parts = [part for part in self.parts if part.declares == name]
-        if parts:
-            return parts
+        if not self._declared:
+            for part in self.parts:
+                self._declared.setdefault(part.declares, []).append(part)
+        if name in self._declared:
+            return self._declared[name]
+        parts: list[Part] = []
         for at in self.file.offsets(word.strip(b"$").partition(b"$")[0]):
             if self.start <= at < self.end:
                 part = self.part_at(at)

@@ -13,6 +13,7 @@ from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of, reaching, shared_loop
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
+from ctxlint.project.source import Kind
 
 # A limit of about a megabyte protects the process's memory, not the model's context.
 NO_CAP = 900_000
@@ -30,7 +31,7 @@ _CAPPING_NAME = lazy_pattern(
 _LIMIT_NAME = lazy_pattern(
     r"(?i)max|limit|cap|threshold|budget|size|len|chars|bytes|lines|keep|tail|^n$"
 )
-_KEY = lazy_pattern(rb": ")
+_DEFAULTED = lazy_pattern(rb": \w+(?:\s*\.\w+(?:\([^\n]*?\))?)*?\s*\.default\(")
 
 
 class Cap:
@@ -62,9 +63,9 @@ class _Guard(NamedTuple):
 def limit_of(node: Node, frame: Frame | None) -> float | None:
     """Evaluate a limit, also one that is a tool's argument with a default in its schema."""
     known = number(node, frame)
-    if known is not None or not name_of(node):
+    if known is not None or not name_of(node) or node.file.kind is Kind.PYTHON:
         return known
-    for entry in mentions(node.file, name_of(node), _KEY):
+    for entry in mentions(node.file, name_of(node), _DEFAULTED):
         for call in entry.value.walk() if isinstance(entry, ir.Field) else ():
             if isinstance(call, ir.Call) and call.name == "default":
                 return number(call)

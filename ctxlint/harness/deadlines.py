@@ -8,7 +8,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import name_of
-from ctxlint.code.modules import mentions
+from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import option_values, values
 from ctxlint.code.variables import definition_of
@@ -28,6 +28,8 @@ _TIMERS = words(
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server)")
 _CALLED = lazy_pattern(rb"\)?\(")
+_SHELL = lazy_pattern(rb"(?i)shell|command|cmd|-c\b")
+_SPAWN_REACH = 1500  # bytes after a spawn in which it is waited for
 _RUNNING_KINDS = ("process", "command-output")
 
 
@@ -127,19 +129,20 @@ def commands(file: SourceFile) -> list[Command]:
 
 
 def _spawns(file: SourceFile) -> Iterator[ir.Call]:
-    """Yield the calls that start a process and do not discard its output."""
+    """Yield the calls that start a shell, read its output and may have no deadline."""
     names = [name for kind in _RUNNING_KINDS for name in source_names(file.project, kind)]
-    modules = {name.partition(".")[0].encode() for name in names}
-    if file.words.isdisjoint(modules - {b"os", b"asyncio"}):
+    if file.words.isdisjoint({b"subprocess", b"child_process", b"execa", b"Bun"}):
         return
+
+    def may_block(at: int) -> bool:
+        part = module_of(file).part_at(at)
+        after = file.data[at : min(part.end, at + _SPAWN_REACH)]
+        return b"stdout" in after and b"imeout" not in after and bool(_SHELL.search(after, 0, 200))
+
     for word in dict.fromkeys(name.rpartition(".")[2] for name in names):
-        for node in mentions(file, word, _CALLED):
+        for node in mentions(file, word, _CALLED, where=may_block):
             call = node.parent
-            if (
-                isinstance(call, ir.Call)
-                and call.callee is node
-                and source_kind(call) in _RUNNING_KINDS
-            ):
-                text = call.scope.file.data[call.start : call.scope.end]
-                if b"stdout" in text and b"DEVNULL" not in text:
-                    yield call
+            is_called = isinstance(call, ir.Call) and call.callee is node and may_block(node.start)
+            if is_called and isinstance(call, ir.Call) and source_kind(call) in _RUNNING_KINDS:
+                discards = "DEVNULL" in call.source_text
+                yield from () if discards else (call,)

@@ -22,7 +22,8 @@ HANDLER_NAMES = words(
 )
 _SCHEMA_KEYS = words("parameters input_schema inputSchema schema args args_schema params")
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
-_KEY = lazy_pattern(rb"[\"']?[:(=,]")
+_KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
+_LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
 _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
 _TOOL_NAME = lazy_pattern(r"(?i)(?:(?:tool|fn|func|function)_?)?name|tool")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
@@ -98,13 +99,19 @@ def _records(file: SourceFile) -> Iterator[Tool]:
     if b"description" not in file.words and b"inputSchema" not in file.words:
         return
     is_python = file.kind is Kind.PYTHON
+
+    def is_described(at: int) -> bool:
+        return file.data.find(b"description", max(at - _LONGEST_TOOL, 0), at + 500) >= 0
+
     for key in (
         ("handler", "func", "fn", "function")
         if is_python
         else ("execute", "handler", "run", "func")
     ):
-        before = (b'"', b"'", b"  ", b", ") if is_python else ()
-        for node in mentions(file, key, _PYTHON_HANDLER if is_python else _KEY, before):
+        before = (b'"', b"'", b"  ", b", ") if is_python else (b"  ", b"\t", b", ", b"async ")
+        for node in mentions(
+            file, key, _PYTHON_HANDLER if is_python else _KEY, before, where=is_described
+        ):
             holder = node.parent if isinstance(node, ir.Field) else None
             beside = (
                 {name_of(e): e for e in holder.children() if isinstance(e, ir.Field)}
