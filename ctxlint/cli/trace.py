@@ -15,10 +15,10 @@ from ctxlint.findings import Severity
 from ctxlint.registry import installed
 from ctxlint.report.terminal import plain
 from ctxlint.rule import TraceCheck
-from ctxlint.trace.analysis import Job, analyse
+from ctxlint.trace.analysis import Job, analyse, examine
 from ctxlint.trace.discovery import find_groups
 from ctxlint.trace.reading import Window
-from ctxlint.trace.summary import Summary
+from ctxlint.trace.summary import Summary, summarise
 
 _MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9}
 _SECONDS: dict[str, float] = {"m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
@@ -36,6 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--since", metavar="WHEN", help="start at this date or time, or this long ago (12h, 7d)"
     )
     parser.add_argument("--until", metavar="WHEN", help="stop at this time, or after this date")
+    parser.add_argument(
+        "--what-if",
+        action="append",
+        metavar="CHANGE",
+        help="project the bill under a change, or several: stable-prefix, cache, ttl=1h, tick=4m,"
+        " cap=2k, render-templates, mask=5, compact=100k, split=40,80, model=NAME, batch or none;"
+        " add @AGENT to limit one",
+    )
     add_selection(parser)
     parser.add_argument(
         "--max-ite", metavar="ITE", type=_ite, help="exit with 1 above this total (250k, 2.5M)"
@@ -60,7 +68,9 @@ def run(args: argparse.Namespace) -> int:
         _window(args.since, args.until),
         each_request=args.format in ("csv", "html"),
     )
-    summary = analyse(find_groups(paths), job)
+    summary = (
+        _projected(paths, job, args.what_if) if args.what_if else analyse(find_groups(paths), job)
+    )
     notes = summary.notes
     errors = [*registry.failures, *notes.errors]
     if notes.files:
@@ -77,6 +87,19 @@ def run(args: argparse.Namespace) -> int:
     _tell("error", errors)
     _tell("failed", failed)
     return 2 if errors else 1 if failed else 0
+
+
+def _projected(paths: list[str], job: Job, what_if: list[str]) -> Summary:
+    from ctxlint.replay.changes import parse_changes
+    from ctxlint.replay.projection import project
+    from ctxlint.trace.loading import load
+
+    changes = parse_changes(what_if)
+    trace = load(paths, job.readers, job.config, job.window, keep_text=True)
+    sessions = [examine(ledger, job, trace.notes) for ledger in trace.ledgers]
+    summary = summarise(sessions, trace.notes)
+    summary.what_if = project(trace.ledgers, changes, job.config)
+    return summary
 
 
 def _tell(level: str, messages: list[str]) -> None:

@@ -12,6 +12,7 @@ from ctxlint.rule import TraceCheck
 from ctxlint.trace.accounting import ledger_of
 from ctxlint.trace.discovery import Group
 from ctxlint.trace.findings import findings_of
+from ctxlint.trace.ledger import Ledger
 from ctxlint.trace.model import Notes
 from ctxlint.trace.reading import (
     Claim,
@@ -79,14 +80,18 @@ def analyse(groups: list[Group], job: Job, processes: int | None = None) -> Summ
 
 def _digest(recorder: Recorder, job: Job, copies: set[str]) -> _Digest:
     digest = _Digest([], recorder.notes, claim_of(recorder))
-    least = job.config.min_confidence.rank
     for session in sessions_of(recorder, job.window, copies):
-        ledger = ledger_of(session, job.config)
-        try:
-            findings = findings_of(ledger, job.checks)
-        except Exception as error:  # a plugin's check may raise anything
-            digest.notes.errors.append(f"{recorder.paths[-1]}: a rule failed: {describe(error)}")
-            findings = []
-        shown = [finding for finding in findings if finding.confidence.rank >= least]
-        digest.sessions.append(rows_of(ledger, shown, job.each_request))
+        digest.sessions.append(examine(ledger_of(session, job.config), job, digest.notes))
     return digest
+
+
+def examine(ledger: Ledger, job: Job, notes: Notes) -> SessionRows:
+    """Run the checks on a session, and keep what the reports show of it."""
+    try:
+        findings = findings_of(ledger, job.checks)
+    except Exception as error:  # a plugin's check may raise anything
+        notes.errors.append(f"{ledger.session.agents[0].path}: a rule failed: {describe(error)}")
+        findings = []
+    least = job.config.min_confidence.rank
+    shown = [finding for finding in findings if finding.confidence.rank >= least]
+    return rows_of(ledger, shown, job.each_request)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -19,6 +20,9 @@ from ctxlint.trace.rows import (
     TurnRow,
     turn_row,
 )
+
+if TYPE_CHECKING:
+    from ctxlint.replay.projection import Projection
 from ctxlint.trace.timing import Spells, percentile
 
 _CHANGES = 3
@@ -88,6 +92,7 @@ class Summary(Struct):
     dearest_turns: list[TurnRow]
     agents: list[AgentRow]
     requests: list[list[RequestRow]]  # for each agent, if the output shows them
+    what_if: "Projection | None" = None
 
 
 def summarise(sessions: list[SessionRows], notes: Notes) -> Summary:

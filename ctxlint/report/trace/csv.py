@@ -1,4 +1,4 @@
-"""A row for each request, for DuckDB, Spark or a spreadsheet."""
+"""A row for each request, for DuckDB, Spark or a spreadsheet. A what-if has two an agent."""
 
 import csv
 from functools import lru_cache
@@ -17,6 +17,13 @@ _POLL = _COLUMNS.index("poll")
 
 def write(summary: Summary, out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
+    if summary.what_if:
+        writer.writerow(("session", "agent", "basis", *summary.what_if.recorded.__struct_fields__))
+        for agent in summary.what_if.agents:
+            for basis, bill in ("measured", agent.recorded), ("projected", agent.projected):
+                names = map(as_text, (agent.session, agent.agent))
+                writer.writerow((*names, basis, *structs.astuple(bill)))
+        return
     writer.writerow(_COLUMNS)
     for requests in summary.requests:
         for request in requests:

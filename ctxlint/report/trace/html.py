@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ctxlint.cost.wording import amount
 from ctxlint.report.terminal import plain
-from ctxlint.report.trace import chart, wording
+from ctxlint.report.trace import chart, what_if, wording
 from ctxlint.report.trace.wording import Figure, Table
 from ctxlint.trace.summary import Summary
 
@@ -46,6 +46,7 @@ def write(summary: Summary, out: TextIO) -> None:
             wording.rebuilds(summary, _ROWS, away=True),
             wording.wall_time(summary),
         ),
+        what_if=what_if,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )

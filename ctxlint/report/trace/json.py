@@ -11,6 +11,8 @@ def write(summary: Summary, out: TextIO) -> None:
     encode = msgspec.json.Encoder().encode
     fields = {"version": 1, **msgspec.structs.asdict(summary)}
     del fields["requests"]
+    if summary.what_if is None:
+        del fields["what_if"]
     parts = []
     for name, value in fields.items():
         if isinstance(value, list) and value:

@@ -1,7 +1,7 @@
 """The terminal report. It leads with the changes that would save most."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 from typing import TextIO
 
@@ -18,6 +18,20 @@ _WIDTH = 100
 
 def write(summary: Summary, out: TextIO) -> None:
     style = Style.of(out)
+    sections = _what_if(summary, style) if summary.what_if else _report(summary, style)
+    out.write("\n\n".join(filter(None, map("\n".join, sections))) + "\n")
+
+
+def _what_if(summary: Summary, style: Style) -> Sequence[Iterable[str]]:
+    from ctxlint.report.trace import what_if
+
+    assert summary.what_if
+    totals, *details = (table_lines(table, style) for table in what_if.tables(summary.what_if))
+    remarks = (line for text in what_if.remarks(summary.what_if) for line in _paragraph(text, 2))
+    return totals, remarks, *details, _totals(summary, style)
+
+
+def _report(summary: Summary, style: Style) -> Sequence[Iterable[str]]:
     tables = (
         wording.sources(summary),
         wording.dearest_turns(summary),
@@ -26,14 +40,13 @@ def write(summary: Summary, out: TextIO) -> None:
         wording.agents(summary, _ROWS),
         wording.wall_time(summary),
     )
-    sections = (
+    return (
         _changes(summary, style),
         _totals(summary, style),
         *(table_lines(table, style) for table in tables),
         _findings(summary, style),
         wording.scale(summary),
     )
-    out.write("\n\n".join(filter(None, map("\n".join, sections))) + "\n")
 
 
 def _paragraph(text: str, indent: int) -> list[str]:

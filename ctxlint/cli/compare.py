@@ -1,0 +1,110 @@
+"""`ctxlint compare`."""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+
+from ctxlint.cli.options import add_config, configured
+from ctxlint.compare.attempts import read_results
+from ctxlint.compare.comparison import Comparison, Terms, compare
+from ctxlint.compare.table import holds_results
+from ctxlint.config import Config
+from ctxlint.errors import UsageError
+from ctxlint.report import comparison as report
+
+_FORMATS = {"text": report.as_text, "json": report.as_json, "html": report.as_html}
+_WIDEST_FRACTIONAL_MARGIN = 0.2
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    sides = "results (CSV or JSON Lines, a row per task) or one trace"
+    parser.add_argument("baseline", type=Path, metavar="BASELINE", help=sides)
+    parser.add_argument(
+        "candidate", type=Path, metavar="CANDIDATE", help="the same, after a change"
+    )
+    parser.add_argument("--format", choices=_FORMATS, default="text")
+    parser.add_argument(
+        "--min-success",
+        type=_rate,
+        metavar="RATE",
+        help="the success rate that the candidate must reach: 0.8, 80 or 80%%",
+    )
+    parser.add_argument(
+        "--margin",
+        type=_margin,
+        default=Terms().margin,
+        metavar="POINTS",
+        help="the loss in success rate that is tolerated (default: 5)",
+    )
+    parser.add_argument(
+        "--build-cost",
+        type=lambda text: _number(text.removeprefix("$")),
+        metavar="USD",
+        help="what the candidate costs once, such as for an index",
+    )
+    parser.add_argument(
+        "--queries", type=int, metavar="N", help="spread the build cost over N queries"
+    )
+    add_config(parser)
+
+
+def _number(text: str) -> float:
+    try:
+        if 0 <= (value := float(text)) < math.inf:
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number, zero or more, not {text!r}")
+
+
+def _rate(text: str) -> float:
+    value = _number(text.removesuffix("%"))
+    if value > 100:
+        raise argparse.ArgumentTypeError(f"{text} is more than 100%")
+    return value / 100 if value > 1 or text.endswith("%") else value
+
+
+def _margin(text: str) -> float:
+    share = _rate(text)
+    if text.endswith("%") or float(text) > 1 or share <= _WIDEST_FRACTIONAL_MARGIN:
+        return share
+    if share < 1:
+        raise argparse.ArgumentTypeError(f"{text} is ambiguous; write {text}% or {share * 100:g}%")
+    return 0.01
+
+
+def run(args: argparse.Namespace) -> int:
+    if (args.build_cost, args.queries) != (None, None) and (
+        args.build_cost is None or (args.queries or 0) < 1
+    ):
+        raise UsageError("give --build-cost and --queries together, with at least one query")
+    _, config = configured(args)
+    try:
+        comparison = _compare(args, config)
+    except OSError as error:
+        raise UsageError(f"{error.filename}: {error.strerror}") from None
+    sys.stdout.write(_FORMATS[args.format](comparison))
+    return int(comparison.gate.status in ("failed", "undecided"))
+
+
+def _compare(args: argparse.Namespace, config: Config) -> Comparison:
+    paths: list[Path] = [args.baseline, args.candidate]
+    results, traces = ([p for p in paths if holds_results(p) == wanted] for wanted in (True, False))
+    if results and traces:
+        raise UsageError(
+            f"{results[0]} holds results, but {traces[0]} has no `task` and `success` columns;"
+            " give two result files or two traces"
+        )
+    if results:
+        baseline, candidate = (read_results(path, config) for path in paths)
+        terms = Terms(args.margin, args.min_success, args.build_cost or 0, args.queries or 1)
+        return compare(baseline, candidate, terms)
+
+    from ctxlint.compare.traces import compare_traces
+
+    if args.min_success is not None or args.build_cost is not None:
+        raise UsageError(
+            "--min-success and --build-cost need result files, with `task` and `success` columns"
+        )
+    return compare_traces(args.baseline, args.candidate, config)
