@@ -35,7 +35,7 @@ def bill(prompts: Iterable[Prompt]) -> Iterator[tuple[Turn, Usage]]:
         if last and _is_alive(last.time, turn):
             stored = [round(position) for position in last.earlier_markers]
             if entries and _is_alive(entries[-1].used_at, turn):
-                is_masked = prompt.intact < prompt.context and turn.rates.needs_markers
+                is_masked = prompt.is_masked and turn.rates.needs_markers
                 if not is_masked or number - entries[-1].request <= _LOOK_BACK_REQUESTS:
                     stored.append(entries[-1].end)
                     entries[-1].used_at = turn.time

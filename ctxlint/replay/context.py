@@ -19,6 +19,7 @@ class Prompt(Struct, gc=False):
     context: int
     shared: float  # with the last prompt
     intact: float  # the position ahead of which the policy rewrote nothing
+    is_masked: bool = False  # an observation has just been masked
 
 
 def lay_out(turns: Iterable[Turn], opening: int, policy: Policy) -> Iterator[Prompt]:
@@ -41,11 +42,9 @@ def lay_out(turns: Iterable[Turn], opening: int, policy: Policy) -> Iterator[Pro
             )
             kept, intact = opening + SUMMARY_TOKENS, opening
             masker.shrink(0)
-        held = kept + added
-        if policy.mask:
-            removed, first = masker.add(turn, kept + turn.other)
-            held, intact = held - removed, min(intact, first)
-        yield Prompt(turn, round(held), min(shared, intact), intact)
+        removed, first = masker.add(turn, kept + turn.other) if policy.mask else (0, math.inf)
+        held, intact = kept + added - removed, min(intact, first)
+        yield Prompt(turn, round(held), min(shared, intact), intact, is_masked=removed > 0)
 
 
 class _Masker:
