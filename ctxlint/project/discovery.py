@@ -107,13 +107,11 @@ class Discovery:
             if _printable(path) != path:
                 raise Unreadable("its name is not valid UTF-8")
             raw = self._overlay[path] if path in self._overlay else read_bytes(self._root + path)
-            data = normalize(raw, kind)
+            if named or not is_minified(kind, raw):
+                self.files[path] = SourceFile(path, kind, normalize(raw, kind))
         except Unreadable as error:
             if named or kind is not Kind.OTHER:
                 self.problems.add(Problem(_printable(path), f"skipped: {error}"))
-            return
-        if named or not is_minified(kind, data):
-            self.files[path] = SourceFile(path, kind, data)
 
 
 def _printable(path: str) -> str:

@@ -38,8 +38,10 @@ _TEST_FILE = lazy_pattern(r"test_.*\.py|.*_test\.py|conftest\.py|.*\.(test|spec)
 _GENERATED_FILE = lazy_pattern(
     r".*(\.d\.[cm]?ts|[.-]min\.[cm]?js|[.-]lock\.(json|ya?ml))|npm-shrinkwrap\.json"
 )
-_MINIFIED_LINE_LENGTH = 500  # on average; prompts in string literals make single lines far longer
-_MINIFIED_SIZE = 20_000
+_MINIFIED_SIZE = 1000
+_MINIFIED_LINE_LENGTH = 500  # on average
+_MINIFIED_SPACES = 0.1  # English has half as many again
+_SAMPLE_REACH = 8000
 
 
 def kind_of(path: str) -> Kind | None:
@@ -72,8 +74,13 @@ def is_test(path: str, kind: Kind) -> bool:
 
 
 def is_minified(kind: Kind, data: bytes) -> bool:
+    """Long lines are not enough, since a module may be one long prompt. Prose has spaces."""
+    if kind is not Kind.JAVASCRIPT or len(data) < _MINIFIED_SIZE:
+        return False
+    middle = len(data) // 2  # past any licence header
+    sample = data[max(0, middle - _SAMPLE_REACH) : middle + _SAMPLE_REACH]
+    ascii_size = len(sample.decode("ascii", "ignore"))
     return (
-        kind is Kind.JAVASCRIPT
-        and len(data) > _MINIFIED_SIZE
+        sample.count(b" ") < _MINIFIED_SPACES * ascii_size
         and len(data) > _MINIFIED_LINE_LENGTH * (data.count(b"\n") + 1)
     )

@@ -45,7 +45,9 @@ def normalize(raw: bytes, kind: Kind) -> bytes:
     data = raw
     if not raw.isascii():
         try:
-            data = raw.decode(encoding_of(raw, kind)).removeprefix("\ufeff").encode()
+            encoding = encoding_of(raw, kind)
+            text = raw.decode(encoding)
+            data = (raw if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8)
         except (UnicodeError, SyntaxError, LookupError):
             cause = "binary file" if b"\0" in raw else "not valid UTF-8 or its declared encoding"
             raise Unreadable(cause) from None

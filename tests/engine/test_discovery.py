@@ -49,9 +49,10 @@ def test_what_is_named_is_checked(write, found, named):
 
 
 def test_minified_code_and_virtual_environments_are_known_by_content(write, found):
-    long_prompt = f"const p = 'BAD {'word ' * 6000}';\n" + "f();\n" * 100
+    long_prompt = f"const p = 'BAD {'word ' * 6000}';\n"
     write({"a.js": "BAD;" * 9000, "b.js": long_prompt, "env/pyvenv.cfg": "", "env/c.py": "BAD"})
-    assert found() == ["b.js:1"]
+    write({"d.js": f"export const p = 'BAD {'先读文件' * 900}';"})
+    assert found() == ["b.js:1", "d.js:1"]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
