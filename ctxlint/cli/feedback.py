@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from ctxlint.engine.workers import Progress
+from ctxlint.processes import Progress
 from ctxlint.report.terminal import Style, plain
 from ctxlint.results import Report
 

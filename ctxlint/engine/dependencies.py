@@ -45,7 +45,7 @@ def stale(
         if type(entry) is FileRead:
             return entry.path in changed
         if type(entry) is WordSearch:
-            return any(file.kind in entry.kinds and entry.word in file.words for file in edited)
+            return any(map(entry.finds, edited))
         return relisted and type(entry) is Listing
 
     for answer in reachable(roots):

@@ -12,8 +12,9 @@ from msgspec import Struct
 from ctxlint.config import Config
 from ctxlint.engine.dependencies import Packed, pack, problems_behind, reachable, stale, unpack
 from ctxlint.engine.tasks import Outcomes, Question, Result, Task
-from ctxlint.engine.workers import Job, Progress, perform_all
+from ctxlint.engine.workers import Job, perform_all
 from ctxlint.findings import Finding, Item, Problem, Suppression
+from ctxlint.processes import Progress
 from ctxlint.project.libraries import parse_model, read_model
 from ctxlint.project.project import Project
 from ctxlint.project.source import Kind, SourceFile

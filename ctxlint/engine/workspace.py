@@ -14,9 +14,9 @@ from ctxlint.engine.suppression import suppressing_fix
 from ctxlint.engine.syntax import syntax_problems
 from ctxlint.engine.tasks import Question, Scan
 from ctxlint.engine.triage import Scope, merge, triage
-from ctxlint.engine.workers import Progress
 from ctxlint.errors import UsageError, describe
 from ctxlint.findings import Finding, Fix, Item, Problem
+from ctxlint.processes import Progress
 from ctxlint.project.discovery import Discovery
 from ctxlint.project.project import Project
 from ctxlint.project.root import StrPath, absolute, find_root

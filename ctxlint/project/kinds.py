@@ -41,6 +41,7 @@ _GENERATED_FILE = lazy_pattern(
 _MINIFIED_SIZE = 1000
 _MINIFIED_LINE_LENGTH = 500  # on average
 _MINIFIED_SPACES = 0.1  # English has half as many again
+_LONGEST_PROMPT = 100_000
 _SAMPLE_REACH = 8000
 
 
@@ -77,10 +78,9 @@ def is_minified(kind: Kind, data: bytes) -> bool:
     """Long lines are not enough, since a module may be one long prompt. Prose has spaces."""
     if kind is not Kind.JAVASCRIPT or len(data) < _MINIFIED_SIZE:
         return False
+    if len(data) < _MINIFIED_LINE_LENGTH * (data.count(b"\n") + 1):
+        return False
     middle = len(data) // 2  # past any licence header
     sample = data[max(0, middle - _SAMPLE_REACH) : middle + _SAMPLE_REACH]
     ascii_size = len(sample.decode("ascii", "ignore"))
-    return (
-        sample.count(b" ") < _MINIFIED_SPACES * ascii_size
-        and len(data) > _MINIFIED_LINE_LENGTH * (data.count(b"\n") + 1)
-    )
+    return len(data) > _LONGEST_PROMPT or sample.count(b" ") < _MINIFIED_SPACES * ascii_size

@@ -4,6 +4,7 @@ Every look at another file goes through `Project`, and every remembered answer t
 That records what an answer rests on, so a later run repeats only the work that an edit touches.
 """
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -29,6 +30,20 @@ class WordSearch(Struct, frozen=True, tag=True):
 
     word: bytes
     kinds: frozenset[Kind]
+    before: tuple[bytes, ...] = ()
+    after: bytes = b""
+    flags: int = 0
+
+    def finds(self, file: SourceFile) -> bool:
+        if file.kind not in self.kinds or self.word not in file.words:
+            return False
+        if not (self.before or self.after):
+            return True
+        data, after = file.data, re.compile(self.after, self.flags)
+        return any(
+            data.endswith(self.before or b"", 0, at) and after.match(data, at + len(self.word))
+            for at in file.offsets(self.word)
+        )
 
 
 class Listing(Struct, frozen=True):
@@ -76,18 +91,30 @@ class Project:
         self.inputs.append(Listing())
         return self._files.keys()
 
-    def containing(self, word: bytes, kinds: frozenset[Kind] = EVERY_KIND) -> list[SourceFile]:
-        """Return the files in which `word` stands whole, sorted by path."""
-        search = WordSearch(word, kinds)
+    def containing(
+        self,
+        word: bytes,
+        kinds: frozenset[Kind] = EVERY_KIND,
+        before: tuple[bytes, ...] = (),
+        after: re.Pattern[bytes] | None = None,
+    ) -> list[SourceFile]:
+        """Return the files in which `word` stands whole, sorted by path.
+
+        An edit to any of them repeats the caller's work. So narrow the search where you can, to
+        places that follow one of `before` and are followed by a match of `after`.
+        """
+        search = WordSearch(word, kinds, before)
+        if after is not None:
+            search = WordSearch(word, kinds, before, after.pattern, after.flags)
         answer = self._searches.get(search)
         if answer is None:
-            found = self._search(word, kinds)
+            found = list(filter(search.finds, self._holding(word, kinds)))
             inputs: list[Input] = [search, *(FileRead(file.path) for file in found)]
             answer = self._searches[search] = Answer(inputs, found)
         self.inputs.append(answer)
         return answer.value  # type: ignore[no-any-return]
 
-    def _search(self, word: bytes, kinds: frozenset[Kind]) -> list[SourceFile]:
+    def _holding(self, word: bytes, kinds: frozenset[Kind]) -> list[SourceFile]:
         if kinds not in self._by_kinds:
             self._by_kinds[kinds] = [f for f in self._files.values() if f.kind in kinds]
         if len(self._searches) < _SEARCHES_BEFORE_INDEXING:

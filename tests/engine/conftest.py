@@ -1,6 +1,7 @@
 """Toy rules that stand in for the built-in ones, so that these tests are about the engine alone."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -85,6 +86,10 @@ def tally(file):
     for word, ask in (
         (b"COUNT", lambda: len(list(project.paths()))),
         (b"SETTINGS", lambda: f"{settings_text(project)!r} {project.config.cache_ttl}"),
+        (
+            b"CALLS",
+            lambda: project.containing(b"x", before=(b".",), after=re.compile(rb"\(")),
+        ),
         (
             b"MODELS",
             lambda: [m["name"] for m in project.libraries() if "toy-" in m.get("name", "")],

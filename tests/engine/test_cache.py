@@ -10,7 +10,8 @@ from ctxlint.api import EVERY_KIND, check
 from ctxlint.api.checking import Config, Workspace
 
 NAMES = st.sampled_from(["a.py", "b.md", "c/d.ts", "c/e.py", "settings.txt"])
-LINES = ["BAD", "SOURCE", "SINK", "COUNT", "SETTINGS", "BROKEN", "x", "# ctxlint: ignore[leak]"]
+LINES = ["BAD", "SOURCE", "SINK", "COUNT", "SETTINGS", "BROKEN", "# ctxlint: ignore[leak]"]
+LINES += ["CALLS", "x()", "a.x", "a.x()"]
 TEXTS = st.lists(st.sampled_from(LINES), max_size=3).map("\n".join)
 CONFIGS = st.builds(
     Config,
@@ -30,7 +31,7 @@ def essence(report):
     return report.findings, report.problems, report.failures, report.recognised, report.suppressed
 
 
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.dictionaries(NAMES, TEXTS, min_size=3), st.lists(STEPS, min_size=2, max_size=6))
 def test_no_history_cache_or_number_of_processes_changes_the_findings(files, steps):
     with tempfile.TemporaryDirectory() as folder:
@@ -115,6 +116,11 @@ def test_a_workspace_checks_buffers_and_keeps_unchanged_files(write):
     assert second.files["send.py"] is first.files["send.py"]
     workspace.set_buffer("clock.py", None)
     assert workspace.check(["send.py"]).findings == []
+
+
+def test_a_narrowed_search_finds_only_that_use_of_a_word(write, cli):
+    write({"a.py": "CALLS", "b.py": "x(), a.x, a.xx()", "c.py": "x, a.x()"})
+    assert "it is [SourceFile('c.py')]" in cli("check").out
 
 
 def test_a_workspace_forgets_answers_about_old_versions(write):
