@@ -12,7 +12,7 @@ def did_you_mean(name: str, valid: Iterable[str]) -> str:
     """Return a sentence ending that offers the nearest valid name, if there is one."""
     import difflib
 
-    nearest = difflib.get_close_matches(name, sorted(valid), n=1, cutoff=0.3)
+    nearest = difflib.get_close_matches(name.lower(), sorted(valid), n=1, cutoff=0.3)
     return f"; did you mean `{nearest[0]}`?" if nearest else ""
 
 

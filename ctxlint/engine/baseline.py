@@ -20,7 +20,7 @@ class Entry(Struct, frozen=True, order=True):
     rule: str
     code: str
     context: str
-    message: str  # for people only
+    message: str = ""  # for people only
 
 
 class _File(Struct):
