@@ -1,6 +1,7 @@
 """Finds suppression comments by each kind's own syntax, so that text in a string is not one."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -130,22 +131,25 @@ def _yaml_syntax(file: SourceFile, text: str) -> _Syntax:
     except yaml.YAMLError:
         scalars = []
 
+    by_line = defaultdict(list)
+    for scalar in scalars:
+        first, last = scalar.start_mark, scalar.end_mark
+        # A block scalar ends at the start of the line after it.
+        lines = (first.line + 1, last.line + bool(last.column))
+        for line in range(lines[0], lines[1] + 1):
+            by_line[line].append((scalar, lines))
+
     def is_comment(opener: bytes, start: int, _: int) -> bool:
-        line, column = (number - 1 for number in file.position(start))
-        for scalar in scalars:
+        line, column = file.position(start)
+        for scalar, lines in by_line[line]:
             first, last = scalar.start_mark, scalar.end_mark
-            in_header = scalar.style in ("|", ">") and line == first.line
-            if (first.line, first.column) <= (line, column) < (last.line, last.column):
-                return in_header
+            if (first.line, first.column) <= (line - 1, column - 1) < (last.line, last.column):
+                return scalar.style in ("|", ">") and line == lines[0]  # after the block's header
         return opener.startswith(b"#")
 
     def unit_at(line: int) -> _Lines:
-        # A block scalar ends at the start of the line after it.
-        marks = [
-            (s.start_mark.line + 1, s.end_mark.line + bool(s.end_mark.column)) for s in scalars
-        ]
-        units = [line, *(edge for unit in marks if unit[0] <= line <= unit[1] for edge in unit)]
-        return min(units), max(units)
+        edges = [line, *(edge for _, lines in by_line[line] for edge in lines)]
+        return min(edges), max(edges)
 
     return _Syntax(is_comment, unit_at)
 
@@ -157,24 +161,27 @@ def _markdown_syntax(file: SourceFile) -> _Syntax:
     head_lines = head.count("\n")
     front_matter = _yaml_syntax(file, head) if head else None
     tokens = MarkdownIt().parse("\n" * head_lines + file.text[len(head) :])
-    blocks = [(t, t.map[0] + 1, t.map[1]) for t in tokens if t.map and not t.nesting]
+    blocks = {
+        line: (token, (token.map[0] + 1, token.map[1]))
+        for token in tokens
+        if token.map and not token.nesting
+        for line in range(token.map[0] + 1, token.map[1] + 1)
+    }
 
     def is_comment(opener: bytes, start: int, at: int) -> bool:
-        line, _ = file.position(start)
+        line, column = file.position(at)
         if front_matter and line <= head_lines:
             return front_matter.is_comment(opener, start, at)
-        if not opener.startswith(b"<!--"):
+        if not opener.startswith(b"<!--") or line not in blocks:
             return False
-        for token, first, last in blocks:
-            if first <= line <= last:
-                directive = file.data[at:].partition(b"\n")[0].partition(b"-->")[0].decode().strip()
-                html = [c.content for c in token.children or () if c.type == "html_inline"]
-                return token.type == "html_block" or any(directive in text for text in html)
-        return False
+        token, _ = blocks[line]
+        directive = file.line(line)[column - 1 :].partition("-->")[0].strip()
+        html = (child.content for child in token.children or () if child.type == "html_inline")
+        return token.type == "html_block" or any(directive in text for text in html)
 
     def unit_at(line: int) -> _Lines:
         if front_matter and line <= head_lines:
             return front_matter.unit_at(line)
-        return next(((a, b) for _, a, b in blocks if a <= line <= b), (line, line))
+        return blocks[line][1] if line in blocks else (line, line)
 
     return _Syntax(is_comment, unit_at, head_lines)

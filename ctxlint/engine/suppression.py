@@ -23,9 +23,13 @@ class Suppressor:
     """Remembers which comments silenced a finding."""
 
     def __init__(self, suppressions: Iterable[Suppression]) -> None:
-        self._by_path: dict[str, list[Suppression]] = defaultdict(list)
-        for suppression in suppressions:
-            self._by_path[suppression.comment.path].append(suppression)
+        self._suppressions = list(suppressions)
+        # By path and by each line that a comment covers or stands on. Line 0 is the whole file.
+        self._at: dict[tuple[str, int], list[Suppression]] = defaultdict(list)
+        for suppression in self._suppressions:
+            first, last = suppression.lines or (0, 0)
+            for line in {suppression.comment.line, *range(first, last + 1)}:
+                self._at[suppression.comment.path, line].append(suppression)
         self._used: set[tuple[Suppression, str]] = set()
 
     def split(self, findings: Iterable[Finding]) -> tuple[list[Finding], list[Finding]]:
@@ -40,26 +44,26 @@ class Suppressor:
         span = finding.primary.span
         matching = {
             (suppression, finding.rule)
-            for suppression in self._by_path.get(span.path, ())
+            for line in (0, span.line, span.end_line)
+            for suppression in self._at.get((span.path, line), ())
             if finding.rule in suppression.rules and _covers(suppression, span)
         }
         self._used |= matching
         return bool(matching)
 
     def idle(self, known: frozenset[str], ran: Set[str]) -> Iterator[IdleSuppression]:
-        for suppressions in self._by_path.values():
-            for suppression in suppressions:
-                rules = tuple(
-                    rule
-                    for rule in suppression.rules
-                    if (rule not in known or rule in ran) and (suppression, rule) not in self._used
-                )
-                if rules or not suppression.rules:
-                    yield IdleSuppression(suppression, rules, known)
+        for suppression in self._suppressions:
+            rules = tuple(
+                rule
+                for rule in suppression.rules
+                if (rule not in known or rule in ran) and (suppression, rule) not in self._used
+            )
+            if rules or not suppression.rules:
+                yield IdleSuppression(suppression, rules, known)
 
 
 def _covers(suppression: Suppression, span: Span) -> bool:
-    if suppression.lines is None or span == suppression.comment:
+    if suppression.lines is None:
         return True
     first, last = suppression.lines
     # A formatter that wraps a call leaves the comment after its last line.
