@@ -2,19 +2,19 @@
 
 import json
 
-import tree_sitter_json
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from ctxlint.data.syntax import members, reject_errors
 from ctxlint.data.tree import DataError, Scalar, Value
-from ctxlint.project.source import SourceFile
-
-_PARSER = Parser(Language(tree_sitter_json.language()))
+from ctxlint.project.grammars import parser_for
+from ctxlint.project.source import Kind, SourceFile
 
 
 def read_json(file: SourceFile) -> list[Value]:
     # The grammar lacks the `+` of an exponent. Values are decoded from the file's own bytes.
-    root = _PARSER.parse(file.data.replace(b"e+", b"e-").replace(b"E+", b"E-")).root_node
+    root = (
+        parser_for(Kind.JSON).parse(file.data.replace(b"e+", b"e-").replace(b"E+", b"E-")).root_node
+    )
     reject_errors(root, "JSON")
     return [_fill(Value(file, "scalar", *node.byte_range), node) for node in members(root)]
 

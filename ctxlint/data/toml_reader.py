@@ -2,18 +2,16 @@
 
 import tomllib
 
-import tree_sitter_toml
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from ctxlint.data.syntax import members, reject_errors
 from ctxlint.data.tree import DataError, Scalar, Value
-from ctxlint.project.source import SourceFile
-
-_PARSER = Parser(Language(tree_sitter_toml.language()))
+from ctxlint.project.grammars import parser_for
+from ctxlint.project.source import Kind, SourceFile
 
 
 def read_toml(file: SourceFile) -> Value:
-    root = _PARSER.parse(file.data + b"\n").root_node
+    root = parser_for(Kind.TOML).parse(file.data + b"\n").root_node
     reject_errors(root, "TOML")
     document = Value(file, "mapping", 0, len(file.data))
     _Reader(file).fill(document, root)

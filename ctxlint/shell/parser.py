@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.grammars import parser_for
+from ctxlint.project.source import Kind
 from ctxlint.shell.facts import (
     Assignment,
     Command,
@@ -24,7 +25,7 @@ from ctxlint.shell.facts import (
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 MAX_NESTING = 60
 
@@ -50,7 +51,7 @@ def parse_shell(text: str) -> Script:
     plain = text.encode("ascii", errors="replace")
     masked = _PLACEHOLDER.sub(lambda match: b"_" * len(match[0]), plain)
     masked = _PROMPT_SIGN.sub(lambda match: b" " * len(match[0]), masked)
-    root = _parser().parse(masked + b"\n").root_node
+    root = parser_for(Kind.SHELL).parse(masked + b"\n").root_node
     reader = _Reader(Script(text, has_errors=root.has_error), plain, masked)
     reader.visit(root, _Context())
     script = reader.script
@@ -59,14 +60,6 @@ def parse_shell(text: str) -> Script:
         facts.sort(key=attrgetter("start"))
     script.assignments.sort(key=lambda assignment: assignment.name.start)
     return script
-
-
-@cache
-def _parser() -> Parser:
-    import tree_sitter_bash
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(tree_sitter_bash.language()))
 
 
 class _Context(Struct, frozen=True):

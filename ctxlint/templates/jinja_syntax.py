@@ -8,7 +8,7 @@ from jinja2.parser import Parser
 
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.project import memo
-from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.source import SourceFile
 from ctxlint.templates.parts import TemplateError
 
 # It only parses: no template is ever rendered.
@@ -31,8 +31,8 @@ def _parse(file: SourceFile, text: str) -> nodes.Template | None:
         parser.stream = TokenStream(tokens, None, None)
         return parser.parse()
     except TemplateSyntaxError as error:
-        # Elsewhere the braces may belong to another language.
-        if file.kind is Kind.TEMPLATE and file.path.endswith((".j2", ".jinja", ".jinja2")):
+        # Otherwise the braces may be text, under other delimiters or in another language.
+        if "{%" in text and file.path.endswith((".j2", ".jinja", ".jinja2")):
             line = text.count("\n", 0, reached[0]) + 1
             file.project.report_problem(file.path, f"line {line}: invalid Jinja: {error.message}")
         return None

@@ -1,0 +1,190 @@
+"""Dead settings that code declares: fields, stored parameters, objects, constants and flags."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+
+from ctxlint.code import ir
+from ctxlint.code.ir import Node, name_of
+from ctxlint.code.modules import family, module_of, project_mentions
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.values import number
+from ctxlint.findings import Confidence
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind, SourceFile
+from ctxlint.settings import ownership
+from ctxlint.settings.declarations import Declaration, declaration_at
+from ctxlint.settings.handover import exports_of, is_handed_over
+from ctxlint.settings.names import (
+    has_part,
+    is_limit,
+    limit_words,
+    parts,
+    spellings,
+)
+from ctxlint.settings.screen import is_plainly_used, possible_declarations
+from ctxlint.settings.setting import DeadSetting, Setting
+from ctxlint.settings.trail import Trail, Use, has_library_base, outwards
+from ctxlint.settings.verdict import judge
+
+# It only decides what to parse.
+_OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
+_OPTION_CALLS = ("add_argument", "option", "addOption")
+
+
+def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
+    if not ownership.has_agent_code(file.project) or ownership.is_bundle(file):
+        return
+    for name in limit_words(file):
+        for dead, stores in _dead_named(file, name):
+            # One cause gives one finding, and it stands where the value is lost.
+            if not any(_is_reported(store, dead) for store in stores):
+                yield dead
+    yield from _dead_options(file)
+
+
+def _is_reported(store: Node, upstream: DeadSetting) -> bool:
+    return any(
+        dead.confidence is not Confidence.LOW and upstream.setting.span not in _spans(stores)
+        for dead, stores in _dead_named(store.file, name_of(store))
+        if dead.setting != upstream.setting
+    )
+
+
+def _spans(stores: list[Node]) -> list[object]:
+    return [store.span for store in stores]
+
+
+def _dead_named(file: SourceFile, name: str) -> list[tuple[DeadSetting, list[Node]]]:
+    places = tuple(possible_declarations(file, name))
+    if not places or not is_limit(name) or is_plainly_used(file.project, name, False, file):
+        return []
+    return _judged(file, name, places)
+
+
+@memo
+def _judged(
+    file: SourceFile, name: str, places: tuple[int, ...]
+) -> list[tuple[DeadSetting, list[Node]]]:
+    found = []
+    scopes: set[Scope | None] = set()
+    facts = dict.fromkeys(module_of(file).innermost(at).facts_at(at) for at in places)
+    for node in chain.from_iterable(each.mentions.get(name, ()) for each in facts):
+        declared = declaration_at(node)
+        if declared is None or (declared.origin and node.scope.owner in scopes):
+            continue
+        scopes.add(node.scope.owner)
+        trail = Trail(file.project)
+        trail.stores.append(node)
+        setting = Setting(name, node.span)
+        dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
+        if dead and not _is_read_elsewhere(declared):
+            default = number(declared.value) if declared.value else None
+            dead = replace(dead, setting=Setting(name, node.span, default))
+            if _is_known_to_be_unused(file, name) or _is_for_callers(declared.owner, name):
+                dead = replace(dead, confidence=Confidence.LOW)
+            found.append((dead, trail.stores[1:]))
+    return found
+
+
+def _is_known_to_be_unused(file: SourceFile, name: str) -> bool:
+    lines = (file.line(file.position(at)[0]) for at in file.offsets(name.encode()))
+    return any(has_part(line, "disclaimers") for line in lines)
+
+
+def _is_for_callers(cls: Scope | None, name: str) -> bool:
+    """Whether the project reads so few of a class's fields that another package must."""
+    if cls is None:
+        return False
+    fields = [
+        field
+        for field, bindings in cls.parts[0].facts.bindings.items()
+        if field != name and len(parts(field)) > 1 and bindings[0].annotation
+    ]
+    read = [
+        field
+        for field in fields
+        if any(
+            file.data[at - 1] == ord(".") and not (file is cls.file and cls.start <= at < cls.end)
+            for file in cls.project.containing(field.encode(), family(cls.file))
+            for at in file.offsets(field.encode())
+        )
+    ]
+    return len(fields) > 2 and len(read) < len(fields) / 3
+
+
+def _uses(trail: Trail, name: str, declared: Declaration) -> Iterator[Use]:
+    yield from trail.named(name, declared.access, declared.owner)
+    origin = declared.origin
+    if isinstance(origin, ir.Param):
+        yield from trail.variable(origin.scope.bindings(origin.name)[0])
+    elif isinstance(origin, ir.Attr):
+        for read in project_mentions(origin, origin.name, family(origin.file)):
+            yield from trail.value(read) if isinstance(read, ir.Attr) else ()
+    elif declared.holder:
+        for form in spellings(name)[1:]:  # a loader may change the keys' case
+            yield from trail.named(form, "field")
+        if declared.node.file.kind is Kind.PYTHON:
+            yield from trail.named(name, "any")  # `**` turns a key into a parameter
+    elif (cls := declared.node.scope.owner) and exports_of(cls):
+        yield from trail.named(name, "any")
+
+
+def _is_read_elsewhere(declared: Declaration) -> bool:
+    """Whether a library may read the setting, as a base class or from the whole object."""
+    entry, holder = declared.node, declared.holder
+    if holder is None:
+        cls = entry.scope.owner
+        return cls is not None and (
+            has_library_base(cls) or any(map(is_handed_over, exports_of(cls)))
+        )
+    record = entry.parent or entry
+    others = [name_of(other) for other in record.children() if other is not entry]
+    if others and not any(_is_read_by_name(entry.file, other) for other in others if other):
+        return True
+    if isinstance(holder, ir.Exit) or holder.scope.kind is ScopeKind.FUNCTION:
+        return is_handed_over(record)
+    return any(
+        isinstance(read, (ir.Name, ir.Attr)) and is_handed_over(_part_of(read, entry))
+        for read in project_mentions(holder, holder.name, family(holder.file))
+    )
+
+
+def _is_read_by_name(file: SourceFile, key: str) -> bool:
+    reads = project_mentions(file, key, family(file), before=(b".", b'["', b'("', b"['", b"('"))
+    return any(isinstance(read, ir.Attr) for read in reads)
+
+
+def _part_of(read: Node, entry: Node) -> Node:
+    """Follow `LIMITS.shell` down towards an entry of a nested object."""
+    sections = {holder.name for holder in outwards(entry) if isinstance(holder, ir.Field)}
+    while isinstance(read.parent, ir.Attr) and read.parent.name in sections:
+        read = read.parent
+    return read
+
+
+def _dead_options(file: SourceFile) -> Iterator[DeadSetting]:
+    """Yield the command-line options whose value is never used."""
+    if file.words.isdisjoint(call.encode() for call in _OPTION_CALLS):
+        return
+    for match in _OPTION.finditer(file.data):
+        flag = match[1].decode()
+        name = spellings(flag)[1 if "-" in flag else 0]
+        name = name if file.kind is Kind.PYTHON or "-" not in flag else spellings(flag)[3]
+        if not is_limit(flag) or is_plainly_used(file.project, name, True, None):
+            continue
+        facts = module_of(file).innermost(match.start()).facts_at(match.start())
+        for call in facts.calls:
+            given = [arg for arg in call.args if arg.start <= match.start() < arg.end]
+            if call.name not in _OPTION_CALLS or not given or call.option("dest"):
+                continue
+            if any((ir.text_of(arg) or "").isidentifier() for arg in call.args[1:]):
+                continue  # it goes by another name
+            trail = Trail(file.project)
+            default = call.option("default")
+            setting = Setting(f"--{flag}", given[0].span, number(default) if default else None)
+            dead = judge(setting, trail, trail.named(name, "any"), Confidence.MEDIUM)
+            if dead and not any(_is_reported(store, dead) for store in trail.stores):
+                yield dead

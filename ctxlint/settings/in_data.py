@@ -1,0 +1,154 @@
+"""Dead settings among the keys of YAML, JSON and TOML files, env examples and shell scripts."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ctxlint.code import ir
+from ctxlint.code.modules import project_mentions
+from ctxlint.data import Value, documents, values
+from ctxlint.findings import Confidence
+from ctxlint.project.excerpt import Excerpt
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.prose.durations import parse_duration
+from ctxlint.settings import ownership
+from ctxlint.settings.handover import is_handed_over
+from ctxlint.settings.names import is_library_option, is_limit, known, limit_words, parts, spellings
+from ctxlint.settings.passages import Passage, index_word, script_of, uses_outside_code
+from ctxlint.settings.setting import DeadSetting, Setting
+from ctxlint.settings.trail import Trail, Use
+from ctxlint.settings.verdict import judge
+
+_MOST_NEIGHBOURS = 40
+_FEW_VALUES = 12  # too few for a share of them to mean much
+
+
+def dead_in_data(file: SourceFile) -> Iterator[DeadSetting]:
+    if ownership.is_host_file(file.path):
+        yield from _retired(file)
+    if not ownership.is_own_settings_file(file) or not limit_words(file):
+        return
+    if not ownership.has_agent(file.project):
+        return
+    for document in documents(file):
+        if document.shape == "mapping" and not ownership.is_foreign_document(document):
+            yield from filter(None, map(_judge_key, document.walk()))
+
+
+def _retired(file: SourceFile) -> Iterator[DeadSetting]:
+    for key in sorted(known("retired_keys")):
+        for document in documents(file) if key.encode() in file.words else ():
+            if value := document.get(key):
+                setting = Setting(key, value.key_span, value.number)
+                yield DeadSetting(setting, "unread", Confidence.MEDIUM)
+
+
+def _judge_key(value: Value) -> DeadSetting | None:
+    default = parse_duration(value.text) if value.number is None else value.number
+    if default is None or not is_limit(value.key) or ownership.is_foreign_key(value):
+        return None
+    if is_library_option(value.key) and not _has_own_siblings(value):
+        return None
+    trail = Trail(value.file.project)
+    setting = Setting(value.key, value.key_span, default)
+    dead = judge(setting, trail, _uses(trail, value), Confidence.MEDIUM)
+    if dead is None or dead.fate != "unread":
+        return dead
+    if _is_read_as_a_whole(value):
+        return None
+    is_sure = _has_own_siblings(value) or _is_read_by_key(value.file)
+    is_sure &= not ownership.is_in_a_skills_samples(value.file.path)
+    return dead if is_sure else DeadSetting(setting, "unread", Confidence.LOW)
+
+
+def _uses(trail: Trail, value: Value) -> Iterator[Use]:
+    for form in _forms_in_code(value):
+        yield from trail.named(form, "any")
+    yield from uses_outside_code(trail.project, value.key)
+
+
+def _forms_in_code(value: Value) -> list[str]:
+    names = [value.key]
+    if value.file.kind is Kind.ENV:
+        # A settings library strips a prefix, and nests at a double underscore.
+        words = value.key.split("_")
+        names += [
+            "_".join(words[cut:])
+            for cut in range(1, len(words))
+            if not words[cut - 1] or _is_a_prefix(value.file.project, "_".join(words[:cut]))
+        ]
+    forms = dict.fromkeys(form for name in names for form in spellings(name))
+    return [form for form in forms if form.isidentifier()]
+
+
+def _is_a_prefix(project: Project, prefix: str) -> bool:
+    forms = (f"{prefix}_", f"{prefix.lower()}_")
+    return any(project.containing(form.encode(), CODE) for form in forms)
+
+
+def _is_mentioned(value: Value) -> bool:
+    """Whether code, shell or a prompt's text names a key."""
+    project = value.file.project
+    return any(project.containing(form.encode(), CODE) for form in _forms_in_code(value)) or any(
+        True for _ in uses_outside_code(project, value.key)
+    )
+
+
+def _share_mentioned(values: Iterable[Value]) -> float:
+    """Return the share that the project names, of some keys that chance is unlikely to name."""
+    telling = (v for v in values if len(parts(v.key)) > 1 and not ownership.is_foreign_key(v))
+    sample = list(islice(telling, _MOST_NEIGHBOURS))
+    return sum(map(_is_mentioned, sample)) / max(len(sample), 1)
+
+
+def _has_own_siblings(value: Value) -> bool:
+    siblings = value.parent.children if value.parent else []
+    return _share_mentioned(other for other in siblings if other is not value) > 1 / 2
+
+
+@memo
+def _is_read_by_key(file: SourceFile) -> bool:
+    """Whether the project is this file's reader, as far as its keys or its name tell."""
+    if _share_mentioned(values(file)) >= 1 / 3:
+        return True
+    name = file.path.rpartition("/")[2]
+    is_small = file.kind is not Kind.ENV and len(values(file)) <= _FEW_VALUES
+    readers = file.project.containing(index_word(name), CODE | {Kind.SHELL}) if is_small else []
+    return any(name.encode() in reader.data for reader in readers)
+
+
+def _is_read_as_a_whole(value: Value) -> bool:
+    """Whether code hands the key's section to a library, or looks keys up in it at run time."""
+    section = value.path[-2] if len(value.path) > 1 else ""
+    return bool(section) and any(
+        isinstance(node, ir.Attr) and is_handed_over(node)
+        for node in islice(project_mentions(value.file, section), _MOST_NEIGHBOURS)
+    )
+
+
+def dead_in_shell(file: SourceFile) -> Iterator[DeadSetting]:
+    """Yield the variables that take a limit from the environment or a command, and go unused."""
+    project = file.project
+    for name in limit_words(file):
+        word = name.encode()
+        places = list(file.offsets(word))
+        if not places or not file.data.startswith((b"=$", b'="$'), places[0] + len(word)):
+            continue
+        if file.data.find(b"\n", places[0], places[-1]) >= 0:
+            continue
+        others = project.containing(word, CODE | {Kind.SHELL, Kind.TEMPLATE})
+        if others != [file] or not ownership.has_agent(project):
+            continue
+        if any(isinstance(use, Passage) for use in uses_outside_code(project, name)):
+            continue
+        script = script_of(file)
+        for assignment in script.assignments:
+            value = assignment.value
+            if assignment.name.text != name or assignment.exported or value is None:
+                continue
+            is_setting = value.text.startswith(f"${{{name}:") or "config" in value.text.lower()
+            if is_setting and not any(
+                r.text == name and r.start >= value.end for r in script.reads
+            ):
+                span = Excerpt.verbatim(file).span(assignment.name.start, assignment.name.end)
+                yield DeadSetting(Setting(name, span), "unread", Confidence.MEDIUM)

@@ -1,0 +1,106 @@
+# What is known about settings. Each value is a list of words separated by white space.
+# A name is compared by its parts: `pollIntervalMs` has `poll`, `interval` and `ms`.
+
+# A name with one of these parts is a monitor, interval, timeout or limit setting.
+limits: >
+  max maximum limit limits timeout timeouts interval ttl budget threshold cooldown deadline
+  retries delay concurrency
+# ... unless it also has one of these: it then measures, or concerns looks.
+not_limits: >
+  width height reached exceeded hit remaining used seen observed count_so_far error message code
+  id is has should enabled enable at last current actual spent
+# A threshold is a limit when it is on one of these.
+resources: >
+  token tokens context compact compaction compression summarize truncate truncation size bytes chars
+  lines output cost budget stall stale idle timeout seconds minutes ms failure failures memory cpu
+# Parts that name the pause between two checks, and what is being checked.
+pauses: interval delay cooldown
+monitors: monitor monitoring poll polling check status watch tick wait progress
+# Parts that say nothing of which feature a setting belongs to.
+units: >
+  ms s sec secs seconds min mins minutes hours enable enabled use auto default on is with num
+
+# A class, object or file with one of these parts in its name holds settings.
+holders: >
+  config configs configuration conf cfg settings setting options opts defaults limits timeouts
+  policy preferences prefs env
+# With one of those, these parts name a function that makes a settings object.
+loaders: load parse resolve normalize merge read validate default defaults
+# A class with one of these parts carries data for a caller, a model or a protocol.
+carriers: >
+  error exception result response request input output args arguments params event info stats
+  status metrics record report payload message dto
+# Beside a name, these say that its authors know it to have no effect.
+disclaimers: deprecated unused reserved ignored compatibility legacy
+# Library base classes that do not read a subclass's fields by name.
+plain_bases: BaseModel BaseSettings Struct NamedTuple ABC Generic object
+
+# Options that client libraries take, so that a mapping with one is likely to be handed over whole.
+library_options: >
+  timeout max_tokens max_output_tokens max_completion_tokens max_new_tokens max_retries retries
+  num_retries request_timeout connect_timeout read_timeout budget_tokens thinking_budget max_buffer
+  recursion_limit max limit interval delay ttl threshold maximum max_length max_items max_age
+  max_connections
+
+# Functions that hand back their argument as a number.
+conversions: int float Number parseInt parseFloat round str String abs cast
+# Receivers and functions whose arguments are only shown.
+logs: logger log logging console print pprint warnings warn echo secho rprint
+# Functions that write an object out, or copy it, and do nothing with its values.
+writers: >
+  dump dumps safe_dump stringify copy deepcopy dict assign structuredClone merge deepMerge
+  deep_merge update isinstance keys
+# Methods and functions that turn an object into a mapping.
+exports: model_dump asdict dict vars __dict__ to_dict as_dict toJSON
+# A function with one of these parts describes an object.
+describers: repr status stats info summary describe save serialize show display print
+sleeps: sleep setTimeout setInterval delay wait
+# Calls that block until a job ends, beside those that begin with `wait`.
+blocks: communicate result
+# Flags that ask for a wait, which the default path then plainly does not make.
+waiting_flags: watch follow wait daemon loop continuous live tail background block blocking
+
+# Words of a project's code that show it to hold an agent, a prompt or a tool.
+agent_words: >
+  anthropic Anthropic openai OpenAI litellm langchain langchain_core langgraph llama_index genai
+  pydantic_ai crewai autogen smolagents ollama dspy strands agno claude_agent_sdk
+  modelcontextprotocol FastMCP fastmcp McpServer mcp system_prompt systemPrompt SYSTEM_PROMPT
+  tool_calls toolCalls tool_use input_schema inputSchema generateText streamText llm LLM
+  AgentConfig AgentSettings
+
+# Files that an outside program reads: hosts, CI services, build tools and deployment.
+foreign_folders: >
+  .github .gitlab .circleci .buildkite .azure .devcontainer .vscode .idea .husky .cargo .changeset
+  k8s kubernetes helm charts manifests terraform ansible grafana prometheus
+  locales locale i18n fixtures schemas evals
+# Folders of a skill that hold files for the user's own product.
+sample_folders: templates assets examples references
+# Folders in which a host reads the top-level settings file.
+host_folders: .claude .codex .gemini .cursor .opencode .pi .continue .qwen .kiro .windsurf .roo
+host_files: settings config mcp hooks environment cli
+# The first part of a file's name, without a leading dot.
+foreign_files: >
+  package tsconfig jsconfig pyproject cargo docker compose azure gitlab bitbucket travis codecov
+  renovate dependabot mkdocs vercel netlify wrangler fly serverless firebase biome eslintrc deno
+  turbo nx jest vitest playwright cypress pre opencode aider mcp plugin marketplace manifest
+  openapi swagger litellm promptfooconfig ctxlint supabase app
+# A document with one of these top-level keys is a pipeline, a manifest or a schema.
+foreign_keys: >
+  apiVersion jobs stages services openapi swagger $defs definitions properties mcpServers
+  compilerOptions model_list scrape_configs permissions statusLine
+# Sections whose content is handed to another program.
+foreign_sections: env environment kwargs params args headers extra body properties
+# Environment variables that a host, an SDK or a runtime reads, by their first part.
+foreign_variables: >
+  CLAUDE ANTHROPIC BASH MCP OPENAI AZURE AWS GOOGLE GEMINI CODEX OPENCODE LITELLM LANGCHAIN
+  LANGSMITH LANGFUSE OLLAMA VLLM HF OTEL SENTRY NODE NPM UV PIP UVICORN GUNICORN CELERY POSTGRES
+  REDIS DOCKER COMPOSE PLAYWRIGHT
+foreign_names: MAX_THINKING_TOKENS MAX_MCP_OUTPUT_TOKENS API_TIMEOUT_MS WEB_CONCURRENCY
+
+# Keys that a program reads which is not in the project, and that it has stopped reading.
+retired_keys: taskOutputMaxChars
+# Keys that cap an agent's steps, cost or time.
+loop_caps: >
+  step_limit max_steps max_turns max_iterations max_iter max_session_turns max_rounds cost_limit
+  max_cost max_budget_usd max_budget max_budget_per_task time_limit wall_time_limit_seconds
+  max_execution_time max_time_minutes per_instance_cost_limit per_instance_call_limit

@@ -1,0 +1,104 @@
+"""What a name says about a setting."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.libraries import parse_model
+from ctxlint.project.source import SourceFile
+
+_PART = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+# Most words recur from file to file, and each is judged once.
+_judged: set[bytes] = set()
+_limits: set[bytes] = set()
+
+
+@cache
+def known(topic: str) -> frozenset[str]:
+    """Return a list of `knowledge.yaml`."""
+    return frozenset(_knowledge()[topic].split())
+
+
+@cache
+def _knowledge() -> dict[str, str]:
+    path = Path(__file__).with_name("knowledge.yaml")
+    return dict(parse_model(path.name, path.read_bytes()))
+
+
+@cache
+def parts(name: str) -> tuple[str, ...]:
+    return tuple(part.lower() for part in _PART.findall(name))
+
+
+def snake(name: str) -> str:
+    return "_".join(parts(name))
+
+
+def has_part(name: str, topic: str) -> bool:
+    return not known(topic).isdisjoint(parts(name))
+
+
+def is_limit(name: str) -> bool:
+    return has_part(name, "limits") and not has_part(name, "not_limits")
+
+
+def is_monitor_interval(name: str) -> bool:
+    return has_part(name, "pauses") and has_part(name, "monitors")
+
+
+def is_library_option(name: str) -> bool:
+    return snake(name) in known("library_options")
+
+
+def is_loader(function: str) -> bool:
+    return has_part(function, "holders") and has_part(function, "loaders")
+
+
+def is_about_quality(name: str) -> bool:
+    """Whether a name is that of a score's threshold, which limits no time or size."""
+    return known("limits") & set(parts(name)) == {"threshold"} and not has_part(name, "resources")
+
+
+def share_a_subject(first: str, second: str) -> bool:
+    """Whether two names are about one feature, as `cache_ttl` and `enable_caching` are."""
+    stems = [{part[:4] for part in set(parts(name)) - known("units")} for name in (first, second)]
+    return not stems[0].isdisjoint(stems[1])
+
+
+def spellings(name: str) -> list[str]:
+    """Return the name, then the forms that code may give it."""
+    pascal = "".join(part.title() for part in parts(name))
+    forms = (name, snake(name), snake(name).upper(), pascal[:1].lower() + pascal[1:], pascal)
+    return list(dict.fromkeys(filter(None, forms)))
+
+
+def seconds_in(name: str, number: float) -> float | None:
+    """Return the length of time that a setting stands for, if its name is that of a time."""
+    found = set(parts(name))
+    for unit, size in (("ms millis milliseconds", 0.001), ("minutes mins", 60), ("hours", 3600)):
+        if found.intersection(unit.split()):
+            return number * size
+    if found & {"s", "sec", "secs", "seconds"}:
+        return number
+    if found & {"timeout", "ttl", *known("pauses")}:
+        return number / 1000 if number >= 5000 else number  # so large a number is milliseconds
+    return None
+
+
+def limit_words(file: SourceFile) -> list[str]:
+    """Return the words of a file that could name a limit: the filter that decides what to parse."""
+    if new := file.words - _judged:
+        text = b" %s " % b" ".join(new)
+        for stem in _stems().finditer(text.lower()):
+            word = text[text.rfind(b" ", 0, stem.start()) + 1 : text.find(b" ", stem.end())]
+            if word.isascii() and is_limit(word.decode()):
+                _limits.add(word)
+        _judged.update(new)
+    return sorted(word.decode() for word in _limits & file.words)
+
+
+@cache
+def _stems() -> re.Pattern[bytes]:
+    return re.compile("|".join(sorted(known("limits"))).encode())

@@ -1,0 +1,73 @@
+"""Whose settings these are: an agent's, an ordinary program's or an outside program's."""
+
+from ctxlint.data import Value
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.prose import hosts
+from ctxlint.prose.hosts import Role
+from ctxlint.settings.names import has_part, known, parts
+
+_BUNDLE_SIZE = 400_000
+
+
+@memo
+def has_agent_code(project: Project) -> bool:
+    words = sorted(known("agent_words"))
+    return any(project.containing(word.encode(), CODE) for word in words) or any(
+        b"role" in file.words for file in project.containing(b"assistant", CODE)
+    )
+
+
+@memo
+def has_agent(project: Project) -> bool:
+    """Memory files and rules do not count: any repository may keep them for its developers."""
+    return has_agent_code(project) or any(
+        (hosts.named_role(path) or [hosts.role_by_folder(path)])[0]
+        in (Role.SKILL, Role.COMMAND, Role.SUBAGENT)
+        or "prompt" in path.lower()
+        for path in project.paths()
+        if path.endswith(".md")
+    )
+
+
+def is_bundle(file: SourceFile) -> bool:
+    """A bundle holds libraries, cut down to what the program uses of them."""
+    return len(file.data) > _BUNDLE_SIZE or b"\n// node_modules/" in file.data
+
+
+def is_host_file(path: str) -> bool:
+    *folders, name = path.split("/")
+    in_host_folder = bool(folders) and f".{folders[-1].lstrip('.')}" in known("host_folders")
+    return in_host_folder and name.partition(".")[0] in known("host_files")
+
+
+def is_own_settings_file(file: SourceFile) -> bool:
+    """Whether the path is that of a settings file which no known outside program reads."""
+    *folders, name = file.path.split("/")
+    if is_host_file(file.path) or not known("foreign_folders").isdisjoint(folders):
+        return False
+    if "schema" in parts(name) or not known("foreign_files").isdisjoint(parts(name)[:1]):
+        return False
+    return (
+        file.kind is Kind.ENV
+        or not folders
+        or has_part(" ".join([*folders[-2:], name]), "holders")
+        or parts(name)[:1] == ("agent",)
+    )
+
+
+def is_in_a_skills_samples(path: str) -> bool:
+    """Such a file is for the user's own product."""
+    below_skills = f"/{path}".partition("/skills/")[2]
+    return not known("sample_folders").isdisjoint(below_skills.split("/")[1:-1])
+
+
+def is_foreign_document(document: Value) -> bool:
+    return any(child.key in known("foreign_keys") for child in document.children)
+
+
+def is_foreign_key(value: Value) -> bool:
+    if value.file.kind is Kind.ENV:
+        prefix = value.key.partition("_")[0]
+        return prefix in known("foreign_variables") or value.key in known("foreign_names")
+    return any(has_part(section, "foreign_sections") for section in value.path[:-1])

@@ -1,0 +1,150 @@
+"""Decides from lines of text what is worth parsing. It never decides that a setting is dead."""
+
+from collections.abc import Iterator
+from string import ascii_letters, digits
+
+from ctxlint.code.modules import search_word
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.settings.names import (
+    has_part,
+    is_library_option,
+    is_loader,
+    is_monitor_interval,
+    known,
+    parts,
+)
+
+_VALUE = lazy_pattern(rb"""["']?(?:: | = )(?:[^\n]*+(?:(?<=[(=])\n[^\n]*+)?)""")
+_NUMERIC = lazy_pattern(rb"\b(?:\d|int\b|float\b|[A-Z_]{4})|env|parseInt|Number")
+_NEW_OBJECT = lazy_pattern(
+    rb"[^=]*= (?:None$|null|[Ff]alse|[Tt]rue|[\d{\[(]|new |[\w.]*[A-Z]\w*\()"
+)
+_VARIABLE_LEADS = (b"const ", b"let ", b"var ", b"exports.")
+_FIELD_LEADS = (b"readonly ", b"private ", b"public ", b"static ", b"{ ", b", ", b"{")
+_PATH_BYTES = (ascii_letters + digits + "_.?").encode()
+_USING_LEADS = (
+    *(
+        b" < ",
+        b" <= ",
+        b" > ",
+        b" >= ",
+        b" - ",
+        b"[:",
+        b"[: ",
+        b"[-",
+        b"(0, ",
+        b"(1, ",
+        b".0, ",
+        b"range(",
+    ),
+    *(b"min(", b"max(", b"sleep(", b"timeout(", b"Semaphore(", b"maxlen="),
+)
+_USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024)")
+_TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
+_FLAG_TEST = lazy_pattern(rb"if \(?[\w.]+(?::|\) \{)\n")
+_REACH = 200
+_LONGEST_CHASE = 2
+
+
+def lead_of(data: bytes, at: int) -> bytes:
+    """Return the text from the start of the line."""
+    start = max(at - _REACH, 0)
+    return data[data.rfind(b"\n", start, at) + 1 or start : at]
+
+
+def is_comment(lead: bytes) -> bool:
+    return lead.lstrip().startswith((b"#", b"//", b"* ", b"/*"))
+
+
+def is_settings_module(file: SourceFile) -> bool:
+    return known("holders").issuperset(parts(file.path.rpartition("/")[2].partition(".")[0])[-1:])
+
+
+def possible_declarations(file: SourceFile, name: str) -> Iterator[int]:
+    data = file.data
+    for at in file.offsets(name.encode()):
+        value = _VALUE.match(data, at + len(name))
+        if value and _may_declare(file, at, lead_of(data, at), value[0]):
+            yield at
+
+
+def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes) -> bool:
+    if lead.endswith((b"self.", b"this.", b"this.#")):
+        return not _NEW_OBJECT.match(value)
+    if not lead or lead.endswith(_VARIABLE_LEADS):
+        return not lead[:1].isspace() and (b"env" in value or is_settings_module(file))
+    if not _NUMERIC.search(value):
+        return False
+    is_quoted = lead.endswith((b'"', b"'"))
+    if is_quoted or file.kind is not Kind.PYTHON:
+        before = lead[:-1] if is_quoted else lead
+        if before.strip() and not before.endswith(_FIELD_LEADS):
+            return False
+        return b"env" in value or _may_be_in_settings(file.data, at)
+    if lead.strip() or value.endswith(b","):
+        return False
+    # A field stands in a class, and not in a function.
+    outer = b"\n" + lead[: -4 if len(lead) % 4 == 0 else -2]
+    start = file.data.rfind(outer + b"class ", 0, at) + 1
+    if max(file.data.rfind(outer + word, start, at) for word in (b"def ", b"async def ")) >= 0:
+        return False
+    header = file.data[start : file.data.find(b"\n", start)].decode()
+    has_default = value.startswith(b":") and b"=" in value and not value.endswith(b"None")
+    return "class " in header and (has_default or b"env" in value or has_part(header, "holders"))
+
+
+def _may_be_in_settings(data: bytes, at: int) -> bool:
+    """Whether the nearest object, class or function above is named as settings are."""
+    start = max(at - 20 * _REACH, 0)
+    for marks in ((b"= {", b"({", b"class "), (b"def ", b"function ")):
+        found = max(data.rfind(mark, start, at) for mark in marks)
+        line = lead_of(data, found) + data[found : data.find(b"\n", found)][:_REACH]
+        title = line.partition(b"(")[0].decode(errors="ignore")
+        if found >= 0 and (is_loader(title) if b"def " in marks else has_part(title, "holders")):
+            return True
+    return False
+
+
+@memo
+def is_plainly_used(
+    project: Project, name: str, bare: bool, owner: SourceFile | None, depth: int = 0
+) -> bool:
+    """Whether the text alone shows a use that no flag shuts out.
+
+    With `bare`, a variable counts as well as a field. With `owner`, `self` counts only there.
+    """
+    if is_monitor_interval(name):
+        return False
+    if owner and _is_used_in(owner, name, bare, False, depth):
+        return True
+    files = project.containing(search_word(name), CODE)
+    return any(
+        _is_used_in(f, name, bare, owner is not None, depth) for f in files if f is not owner
+    )
+
+
+def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth: int) -> bool:
+    data, word = file.data, search_word(name)
+    for at in file.offsets(word):
+        if not bare and data[at - 1] != ord("."):
+            continue
+        if skips_self and data.endswith((b"self.", b"this."), 0, at):
+            continue
+        lead, end = lead_of(data, at).rstrip(_PATH_BYTES), at + len(word)
+        if is_comment(lead):
+            continue
+        if _FLAG_TEST.search(data, max(at - _REACH, 0), at) and b"else" in data[end : end + _REACH]:
+            continue
+        lead = lead.removesuffix(b"int(").removesuffix(b"float(")
+        if lead.endswith(_USING_LEADS) or _USING_TAIL.match(data, end):
+            return True
+        # It is handed on under a name that a library takes, or that is itself plainly used.
+        if depth < _LONGEST_CHASE and (target := _TARGET.search(lead[-50:])):
+            onward = target[1].decode()
+            if is_library_option(onward) and lead.endswith(b"="):
+                return True
+            if onward != name and is_plainly_used(file.project, onward, True, None, depth + 1):
+                return True
+    return False

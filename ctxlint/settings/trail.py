@@ -1,0 +1,331 @@
+"""Follows a setting's value forwards through code, to tell a use from a mere mention.
+
+Parsing, validating, logging, storing and passing on are not uses. Fields are matched by name, and
+whatever cannot be followed counts as a use, so that doubt ends in silence.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from ctxlint.code import ir
+from ctxlint.code.calls import arguments_of, callees, entered
+from ctxlint.code.ir import THIS, BlockKind, Node, name_of
+from ctxlint.code.meanings import lineage, members
+from ctxlint.code.modules import family, mentions, search_word
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import home
+from ctxlint.findings import Label
+from ctxlint.project.project import Project
+from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.settings.names import (
+    has_part,
+    is_library_option,
+    is_loader,
+    known,
+    parts,
+)
+from ctxlint.settings.passages import Passage, uses_outside_code
+from ctxlint.settings.screen import is_comment, is_plainly_used, lead_of
+
+Use = Node | Passage | None  # None is a use that has no place, or whose place does not matter
+Access = Literal["field", "variable", "any"]
+
+_MOST_STEPS = 60
+_MOST_READS = 25  # a name that is mentioned more often than this is taken to be in use
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "not"})
+_NAME_TESTS = frozenset({"hasattr", "setattr", "setdefault", "hasOwnProperty", "AliasChoices"})
+_QUOTES = b"\"'`"
+_SIGILS = b".{$"
+
+
+class Trail:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.route: list[Label] = []
+        self.stores: list[Node] = []  # the bindings and fields that the value ends in
+        self._seen: set[object] = set()
+
+    def named(self, name: str, access: Access, owner: Scope | None = None) -> Iterator[Use]:
+        """Yield the uses of all that has a name. `owner` rules out other classes' own fields."""
+        if not self._is_new((name, access, owner)):
+            return
+        bare = access == "any" or (access == "variable" and name.isupper())
+        if is_plainly_used(self.project, name, bare, owner.file if owner else None):
+            yield None
+        files = self.project.containing(search_word(name), CODE)
+        places = {file: _possible_reads(file, name, access) for file in files}
+        if sum(map(len, places.values())) > _MOST_READS:
+            yield None
+        for file in files:
+            if not places[file]:
+                continue
+            nodes = mentions(file, name) if access != "field" else _field_mentions(file, name)
+            for node in nodes:
+                yield from self._mention(node, access, owner)
+            # A dotted path or a template's slot, inside a longer string.
+            if any(
+                file.data[at - 1] in _SIGILS and not any(n.start <= at < n.end for n in nodes)
+                for at in places[file]
+            ):
+                yield None
+        if access == "field":
+            yield from uses_outside_code(self.project, name, as_attribute=True)
+
+    def _mention(self, node: Node, access: Access, owner: Scope | None) -> Iterator[Use]:
+        if isinstance(node, ir.Attr):
+            holder = node.scope.owner if name_of(node.base) == THIS else None
+            if owner is None or holder is None or are_related(owner, holder):
+                yield from self.value(node)
+        elif isinstance(node, ir.Name):
+            scope = home(node)
+            is_local = scope is not None and scope.kind is ScopeKind.FUNCTION
+            in_class = node.scope.kind is ScopeKind.CLASS
+            if access == "any" or in_class or (access == "variable" and not is_local):
+                yield from self.value(node)
+        elif isinstance(node, ir.Const):
+            yield from self._quoted(node)
+        elif isinstance(node, ir.Binding) and isinstance(node.value, ir.Import):
+            yield from self.variable(node)
+
+    def _quoted(self, name: ir.Const) -> Iterator[Use]:
+        """A name in a string is a key that is looked up at run time, unless it is being defined."""
+        holder = name.parent
+        if isinstance(holder, ir.Call):
+            if holder.name not in _NAME_TESTS and "validator" not in holder.name:
+                is_lookup = parts(holder.name)[:1] in (("get",), ("getenv",), ("pop",), ("env",))
+                yield from self.value(holder) if is_lookup else [None]
+        elif isinstance(holder, ir.Items):
+            if name_of(holder.parent) != "__slots__":
+                yield None
+        elif isinstance(holder, ir.Field):
+            if "alias" not in (holder.name or ""):
+                yield None
+        elif holder is not None and not isinstance(holder, ir.Op):
+            yield None
+
+    def variable(self, binding: ir.Binding) -> Iterator[Use]:
+        """Yield the uses of a local variable or a parameter."""
+        scope = home(binding) or binding.scope
+        if not self._is_new((scope, binding.name)):
+            return
+        if scope.kind is ScopeKind.FUNCTION and scope.facts.mentions.keys() & {
+            "locals",
+            "arguments",
+        }:
+            yield None
+        for node in mentions(scope.file, binding.name, within=scope):
+            if isinstance(node, ir.Name) and home(node) is scope:
+                yield from self.value(node)
+        for stored in scope.bindings(THIS):  # a parameter property has no read
+            if stored.value is binding.value:
+                yield from self._stored(stored)
+
+    def value(self, read: Node) -> Iterator[Use]:
+        """Yield the uses of an expression's value."""
+        if not self._is_new(read):
+            return
+        if len(self._seen) > _MOST_STEPS:
+            yield None
+            return
+        node = read
+        while node.parent is not None and _passes_through(node.parent, node):
+            node = node.parent
+        holder = node.parent
+        if _is_shown(node):
+            self.route.append(read.span.label("only shown here"))
+        elif _is_validation(node, read):
+            pass
+        elif isinstance(holder, ir.Binding):
+            yield from self._stored(holder)
+        elif isinstance(holder, ir.Param) and holder.name:
+            yield from self._parameter(holder)
+        elif isinstance(holder, ir.Exit) and holder.keyword == "return" and _is_getter(node.scope):
+            yield from self.named(node.scope.name, "any")
+        elif isinstance(holder, ir.Field) and isinstance(holder.parent, ir.Record):
+            yield from self._entry(holder, read)
+        elif isinstance(holder, ir.Field) and isinstance(holder.parent, ir.Call):
+            yield from self._argument(holder.parent, holder, read)
+        elif isinstance(holder, ir.Call) and node is not holder.callee:
+            yield from self._argument(holder, node, read)
+        else:
+            yield read
+
+    def _stored(self, binding: ir.Binding) -> Iterator[Use]:
+        name = name_of(binding)
+        scope = home(binding) or binding.scope
+        if binding.write is not ir.Write.ASSIGN:
+            yield binding
+        elif not binding.path and scope.kind is ScopeKind.FUNCTION:
+            yield from self.variable(binding)
+        elif binding.path and (binding.name != THIS or len(binding.path) > 1):
+            # It may be a library's object, or a mapping that is handed to one.
+            is_ours = has_part(binding.name, "holders") and not is_library_option(name)
+            is_ours &= binding.source_text.startswith(f"{binding.name}.{name}")
+            yield from self.named(name, "field") if is_ours else [binding]
+        elif binding.scope.owner and has_library_base(binding.scope.owner):
+            yield binding
+        else:
+            self._note_store(binding, name)
+            is_constant = scope.kind is ScopeKind.MODULE and not binding.path
+            yield from self.named(name, "variable" if is_constant else "field")
+
+    def _entry(self, entry: ir.Field, read: Node) -> Iterator[Use]:
+        name = entry.name or ""
+        function = entry.scope.name
+        describes = function in known("exports") or has_part(function, "describers")
+        if not name or is_library_option(name):
+            yield read
+        elif describes:
+            self.route.append(read.span.label("only written out here"))
+            yield from self.named(name, "field")
+        elif entry in self.stores or is_loader(function):
+            yield from self.named(name, "field")
+        else:
+            yield read
+
+    def _argument(self, call: ir.Call, argument: Node, read: Node) -> Iterator[Use]:
+        targets = callees(call)
+        if not targets:
+            yield read
+        self.route.append(read.span.label(f"passed to `{call.name}` here"))
+        keyword = argument.name if isinstance(argument, ir.Field) else None
+        arguments = arguments_of(call)
+        position = arguments.index(argument) if argument in arguments else None
+        for target in targets:
+            function = entered(target)
+            taken = [
+                param
+                for param in (function.params if function else ())
+                if param.name and not param.rest
+                if (param.name == keyword if keyword else param.position == position)
+            ]
+            if taken and function and not _may_be_replaced(function):
+                yield from self._parameter(taken[0])
+            elif keyword and not function and members(target, keyword):
+                self._note_store(members(target, keyword)[0], keyword)
+                is_ours = has_part(target.name, "holders") and not has_library_base(target)
+                is_ours &= not is_library_option(keyword)
+                yield from self.named(keyword, "field") if is_ours else [read]
+            else:
+                yield read
+
+    def _parameter(self, param: ir.Param) -> Iterator[Use]:
+        return self.variable(param.scope.bindings(param.name)[0])
+
+    def _note_store(self, binding: Node, name: str) -> None:
+        if binding not in self.stores:
+            self.stores.append(binding)
+            self.route.append(binding.span.label(f"stored as `{name}` here"))
+
+    def _is_new(self, step: object) -> bool:
+        is_new = step not in self._seen
+        self._seen.add(step)
+        return is_new
+
+
+def _possible_reads(file: SourceFile, name: str, access: Access) -> list[int]:
+    data, word = file.data, search_word(name)
+    is_python = file.kind is Kind.PYTHON
+    places = []
+    for at in file.offsets(word):
+        is_marked = data[at - 1] in _SIGILS + _QUOTES
+        is_key = data.startswith((b'": ', b"': "), at + len(word))
+        # In a script's destructuring pattern, a bare name reads a field and `=` gives a default.
+        is_written = data.startswith(b" = ", at + len(word)) and (is_python or is_marked)
+        may_be_bare = access != "field" or not is_python or name.isupper()
+        is_read = (is_marked or may_be_bare) and not is_key and not is_written
+        if is_read and not is_comment(lead_of(data, at)):
+            places.append(at)
+    return places
+
+
+def _field_mentions(file: SourceFile, name: str) -> list[Node]:
+    if file.kind is not Kind.PYTHON or name.isupper():
+        return mentions(file, name)
+    return mentions(file, name, before=tuple(bytes([lead]) for lead in _SIGILS + _QUOTES))
+
+
+def are_related(owner: Scope, other: Scope) -> bool:
+    return other is owner or owner in lineage(other) or other in lineage(owner)
+
+
+def has_library_base(cls: Scope) -> bool:
+    """Whether a class inherits from code that is not in the project, which may read its fields."""
+    ancestors = lineage(cls)
+    ours = known("plain_bases") | {ancestor.name for ancestor in ancestors[1:]}
+    return any(
+        name_of(base.base if isinstance(base, ir.Index) else base) not in ours
+        for ancestor in ancestors
+        for base in ancestor.bases
+        if isinstance(base, (ir.Name, ir.Attr, ir.Index, ir.Call))
+    )
+
+
+def _is_getter(function: Scope) -> bool:
+    return function.is_getter and bool(function.name)
+
+
+def _may_be_replaced(function: Scope) -> bool:
+    """Whether another definition, which may use the parameter, can run in this one's place."""
+    if function.decorators:
+        return True
+    if function.owner is None or function.name in ("__init__", "constructor"):
+        return False
+    return (
+        len(function.project.containing(search_word(function.owner.name), family(function.file)))
+        > 2
+    )
+
+
+def _passes_through(holder: Node, node: Node) -> bool:
+    if isinstance(holder, ir.Choice):
+        return node is not holder.test
+    if isinstance(holder, ir.Call):
+        has_default = holder.name in ("getenv", "get", "Field", "field")
+        return node in holder.args and (holder.name in known("conversions") or has_default)
+    if isinstance(holder, ir.Op) and holder.operator in ("*", "/", "//"):
+        return any(isinstance(operand, ir.Const) for operand in holder.operands)
+    return False
+
+
+def is_log(call: ir.Call) -> bool:
+    return not known("logs").isdisjoint((call.name, name_of(call.receiver).lstrip("_")))
+
+
+def _is_shown(node: Node) -> bool:
+    for holder in outwards(node):
+        if isinstance(holder, ir.Call):
+            return is_log(holder)
+        if isinstance(holder, ir.Op) and holder.operator in _COMPARISONS:
+            return False
+    return node.scope.name in ("__repr__", "__str__")
+
+
+def outwards(node: Node) -> Iterable[Node]:
+    """Yield the expressions that hold a node, innermost first."""
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def _is_validation(node: Node, read: Node) -> bool:
+    """Whether the value is only tested on its own, to be refused or to be passed on."""
+    test = node
+    if isinstance(node.parent, ir.Op) and node.parent.operator in _COMPARISONS:
+        test = node.parent
+        if not all(side is node or isinstance(side, ir.Const) for side in node.parent.operands):
+            return False
+    elif isinstance(node.parent, ir.Call) and node.parent.name in ("isinstance", "isNaN"):
+        test = node.parent
+    while isinstance(test.parent, ir.Op) and test.parent.operator in ("and", "not"):
+        test = test.parent
+    word = name_of(read).encode()
+    if isinstance(test.parent, ir.Choice) and test.parent.test is test:
+        return any(word in option.source_text.encode() for option in test.parent.options)
+    while isinstance(test.parent, ir.Choice):
+        test = test.parent
+    for block in read.scope.facts_at(read.start).blocks:
+        if block.test is test and block.kind is BlockKind.BRANCH:
+            body = read.file.data[block.start : block.end].lstrip(b"{ \t\n")
+            return word in body or body.startswith((b"raise ", b"throw "))
+    return False
