@@ -12,6 +12,7 @@ from ctxlint.code.values import values
 from ctxlint.project.source import Kind
 
 _SERIALISERS = ("dumps", "stringify")
+_NO_OPTION = "?"
 _CARRIERS = (ir.Field, ir.Binding, ir.Exit, ir.Spread)
 
 
@@ -30,6 +31,15 @@ class _Parts(Flow):
         super().__init__()
         self.most_climbs = climbs
         self.found: list[Step] = []
+        self.is_open = False
+
+    def unexplained(self, step: Step, param: ir.Param) -> None:
+        self.is_open = True
+        super().unexplained(step, param)
+
+    def library_call(self, step: Step, call: ir.Call) -> None:
+        self.is_open = True
+        super().library_call(step, call)
 
     def visit(self, step: Step) -> bool:
         node = step.node
@@ -76,6 +86,13 @@ def option_holders(call: ir.Call) -> list[Step]:
     if call.file.kind is Kind.PYTHON:
         return [Step(entry) for entry in call.keywords]
     return [Step(arg) for arg in arguments_of(call) if not isinstance(arg, (ir.Const, ir.Concat))]
+
+
+def has_unseen_options(holders: Sequence[Step]) -> bool:
+    """Say whether some options come from a parameter, or from a call into a library."""
+    flow = _Parts(climbs=0)
+    flow.run(*(Step(holder.node, (_NO_OPTION,)) for holder in holders))
+    return flow.is_open
 
 
 def given(call: ir.Call, holders: Sequence[Step], place: str, climbs: int = 0) -> list[Step]:

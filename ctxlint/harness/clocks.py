@@ -27,7 +27,7 @@ def keeps_only_date(step: Step) -> bool:
         high = number(node.high, step.frame) if node.high else None
         return high is not None and 0 < high <= _DATE_LENGTH and _is_timestamp(node.base)
     if isinstance(node, ir.Op) and node.operator == "format":
-        return _shows_date_only(strings(node.operands[1]))
+        return shows_date_only(strings(node.operands[1]))
     if not isinstance(node, ir.Call):
         return False
     if node.name in ("toLocaleString", "toLocaleDateString"):
@@ -45,14 +45,14 @@ def keeps_only_date(step: Step) -> bool:
             return False
         layout = node.args[0] if node.receiver or node.name == "strftime" else node.args[-1]
         layouts = strings(layout, step.frame)
-        return _shows_date_only(layouts, node.name != "strftime")
+        return shows_date_only(layouts, node.name != "strftime")
     return node.name in _DATE_PARTS
 
 
 def prints_only_date(slot: Slot) -> bool:
     layouts = [str(argument) for step in slot.steps for argument in step.arguments]
     names = [*slot.path, *(step.name for step in slot.steps)]
-    return _shows_date_only(layouts) or not _DATE_PARTS.isdisjoint(names)
+    return shows_date_only(layouts) or not _DATE_PARTS.isdisjoint(names)
 
 
 def _is_timestamp(node: ir.Node) -> bool:
@@ -60,7 +60,7 @@ def _is_timestamp(node: ir.Node) -> bool:
     return "uuid" not in node.source_text.lower() and ir.name_of(node) != "hex"
 
 
-def _shows_date_only(layouts: list[str], patterns: bool = False) -> bool:
+def shows_date_only(layouts: list[str], patterns: bool = False) -> bool:
     if patterns:
         dated = [layout for layout in layouts if "yy" in layout.lower() or "MM" in layout]
         return bool(dated) and not any(map(_PATTERN_TIME.search, dated))

@@ -66,6 +66,8 @@ class CallModel(_Entry, frozen=True):
     def __post_init__(self) -> None:
         if not self.names and not self.urls:
             raise ValueError("a call needs `names` or `urls`")
+        if self.urls and not self.messages:
+            raise ValueError("a call with `urls` needs `messages`")
         _check_names(self.names)
 
 

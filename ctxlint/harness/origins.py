@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from ctxlint.code import builtins, ir
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
-from ctxlint.code.ir import BlockKind, Write
+from ctxlint.code.ir import Block, BlockKind, Write
+from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.variables import home
 
 
@@ -31,6 +32,11 @@ class Origins(Flow):
     @property
     def grows(self) -> bool:
         return any(map(_is_repeated, self.additions))
+
+    @property
+    def accumulates(self) -> bool:
+        """It is added to between requests, which copying one list into another is not."""
+        return any(map(_is_between_requests, self.additions))
 
     @property
     def is_fixed(self) -> bool:
@@ -72,11 +78,45 @@ def _is_repeated(step: Step) -> bool:
     """Say whether an addition is made in a loop, or to a list that outlives the function."""
     binding = step.node
     in_loop = any(block.kind is BlockKind.LOOP for block in binding.block.outwards())
-    return in_loop or (isinstance(binding, ir.Binding) and home(binding) is not binding.scope)
+    if in_loop or not isinstance(binding, ir.Binding):
+        return in_loop
+    scope = binding.scope
+    return home(binding) is not scope or any(param.name == binding.name for param in scope.params)
+
+
+def _is_between_requests(step: Step) -> bool:
+    write = step.node
+    if not isinstance(write, ir.Binding):
+        return False
+    if home(write) is not write.scope:
+        return write.scope.name not in CONSTRUCTORS
+    # A helper may make the addition, and a loop keep the list that it returns.
+    route = [each.node for each in step.route()]
+    last_read = {node.scope: node for node in route}
+    return any(
+        block.kind is BlockKind.LOOP and outlives(kept, block)
+        for kept in route
+        if isinstance(kept, ir.Binding)
+        for block in last_read[kept.scope].block.outwards()
+    )
+
+
+def outlives(write: ir.Binding, loop: Block) -> bool:
+    """Say whether a write in a loop is still there in the next round."""
+    if write.scope is not loop.scope or not loop.holds(write.start):
+        return False
+    return not any(
+        each.write is Write.ASSIGN
+        and not each.path
+        and each.block is loop
+        and not any(ir.name_of(node) == write.name for node in each.value.walk())
+        for each in write.scope.bindings(write.name)
+    )
 
 
 def origins(steps: Iterable[Step], climbs: int = 0) -> Origins:
     flow = Origins()
     flow.most_climbs = climbs
+    flow.most_steps *= 1 + climbs
     flow.run(*steps)
     return flow

@@ -12,9 +12,17 @@ from ctxlint.code.ir import Block, BlockKind, Node
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of, shared_loop
 from ctxlint.findings import Confidence, Span
-from ctxlint.harness.arguments import functions_in, given, is_off, meets, option_holders, spellings
+from ctxlint.harness.arguments import (
+    functions_in,
+    given,
+    has_unseen_options,
+    is_off,
+    meets,
+    option_holders,
+    spellings,
+)
 from ctxlint.harness.callbacks import callback_texts
-from ctxlint.harness.libraries import CallModel, Every, Library, libraries
+from ctxlint.harness.libraries import Callback, CallModel, Every, Library, libraries
 from ctxlint.harness.matching import holds, mentions_at, named_uses, occurrences
 from ctxlint.harness.origins import Origins, origins
 from ctxlint.harness.sinks import Cadence, Sink
@@ -23,7 +31,10 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
 
 _BODY_OPTIONS = ("json", "body", "data", "content")
-_PYTHON_BODY = lazy_pattern(rb"(?:json|body|data|content)=(?:json\.dumps|[\w.]+[,)\n]|\{|self\._)")
+_PYTHON_BODY = lazy_pattern(
+    rb"=(?:(?<=json=)(?!True|False)|json\.dumps|(?<=body=)\w+[,)]"
+    rb"|(?:(?<=data=)|(?<=content=))\w*(?:body|payload|data)[,).])"
+)
 _SCRIPT_BODY = lazy_pattern(rb"body(?::|,\n| \})|\.post[(<]")
 _HISTORY = lazy_pattern(r"(?i)history|messages|session")
 # In a bundle, an endpoint says nothing about a request that stands further from it than this.
@@ -55,13 +66,19 @@ class ModelCall(Struct, frozen=True, eq=False):
         """The name that is called."""
         return target_of(self.call).span
 
+    @property
+    def name(self) -> str:
+        callee = target_of(self.call)
+        return ir.name_of(callee.base if isinstance(callee, ir.Index) else callee)
+
     def given(self, places: Iterable[str]) -> list[Step]:
         """Return what is written at any of some places, such as `config.tools`, but for nulls."""
         return [step for place in places for step in _given(self, place) if not is_off(step)]
 
-    def mentions(self, places: Iterable[str]) -> bool:
-        """Say whether anything is written at one of some places, even a null."""
-        return any(_given(self, place) for place in places)
+    @property
+    def has_unseen_options(self) -> bool:
+        """Some of its options are spread from a value that the code here does not show."""
+        return has_unseen_options(self.holders)
 
     @property
     def system(self) -> list[Step]:
@@ -130,7 +147,7 @@ def _by_last_word(project: Project, kind: Kind) -> dict[bytes, list[Named]]:
     for library in libraries(project):
         for form in library.calls:
             for name in (spelt for each in form.names for spelt in spellings(each, kind)):
-                index.setdefault(name.rpartition(".")[2].encode(), []).append((library, form, name))
+                index.setdefault(_last_word(name), []).append((library, form, name))
     return index
 
 
@@ -142,6 +159,20 @@ def _endpoints(project: Project) -> list[Named]:
         for form in library.calls
         for url in form.urls
     ]
+
+
+@memo
+def _callbacks(project: Project) -> list[tuple[Library, Callback, frozenset[bytes]]]:
+    """Return each sort of callback with the words of which a file that has one holds some."""
+    return [
+        (library, each, frozenset(map(_last_word, each.decorators + each.events)))
+        for library in libraries(project)
+        for each in library.callbacks
+    ]
+
+
+def _last_word(name: str) -> bytes:
+    return name.rpartition(".")[2].encode()
 
 
 @memo
@@ -178,7 +209,7 @@ def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
     endpoints = [
         (at, library, form)
         for library, form, url in _endpoints(file.project)
-        if holds(file, url)
+        if holds(file, url) and form.messages[0].encode() in file.words
         for at in occurrences(file, url)
     ]
     if not endpoints:
@@ -223,8 +254,8 @@ def _posts(file: SourceFile, offsets: list[int]) -> Iterator[tuple[ir.Call, Node
 def library_sinks(file: SourceFile) -> list[Sink]:
     """Return the values that a file hands to a library as its system prompt or its tools."""
     sinks = [sink for call in model_calls(file) for sink in call_sinks(call)]
-    for library in libraries(file.project):
-        for callback in library.callbacks:
+    for library, callback, words in _callbacks(file.project):
+        if not words.isdisjoint(file.words):
             texts = callback_texts(file, library, callback)
             sinks += [Sink("system", node, _CADENCES[callback.every]) for node in texts]
     return list(dict.fromkeys(sinks))
@@ -248,28 +279,26 @@ def call_sinks(call: ModelCall) -> Iterator[Sink]:
 
 
 def _sink(call: ModelCall, part: Literal["system", "tools"], node: Node) -> Sink:
-    one_shot = call.is_one_shot and not call.tools
+    one_shot = not call.tools and call.is_one_shot
     cadence = _CADENCES[call.form.every] or (Cadence.TURN if one_shot else _cadence(call, node))
     return Sink(part, node, cadence, call.confidence, one_shot=one_shot)
 
 
 def _cadence(call: ModelCall, node: Node) -> Cadence | None:
     """Say how often an argument is computed, where the function that makes the call shows it."""
-    scope = call.call.scope
-    if scope.kind is not ScopeKind.FUNCTION and not loop_around(call.call):
-        return None
-    if call.form.does == "setup":
+    scope, loop = call.call.scope, loop_around(call.call)
+    if call.form.does == "setup" and scope.kind is ScopeKind.FUNCTION and not loop:
         # An agent that is handed an earlier history is made anew for each turn.
         resumed = call.messages or any(_HISTORY.search(param.name) for param in scope.params)
-        return None if resumed or loop_around(call.call) else Cadence.SESSION
+        return None if resumed else Cadence.SESSION
     made = definition_of(node)
-    if shared_loop(call.call, made) and made.file is call.call.file and call.history.grows:
-        return Cadence.REQUEST
+    if loop is None or made.scope is not scope:
+        return None
     history = call.history
+    if shared_loop(call.call, made):
+        return Cadence.REQUEST if history.accumulates else None
     starts_here = history.lists and all(step.node.scope is scope for step in history.lists)
-    if starts_here and not history.parameters and not history.is_open and made.scope is scope:
-        return None if shared_loop(call.call, made) else Cadence.SESSION
-    return None
+    return Cadence.SESSION if starts_here and not history.parameters else None
 
 
 def loop_around(node: Node) -> Block | None:

@@ -20,5 +20,6 @@ calls:
 caching:
   switches: cacheControl cache_control cachePoint
   claude: claude anthropic createAnthropic @ai-sdk/anthropic
+  fix: providerOptions.anthropic.cacheControl
   help: set `providerOptions.anthropic.cacheControl` on the call or on the newest message
 tool-factories: [tool, dynamicTool]

@@ -1,0 +1,68 @@
+"""The options and defaults of libraries that waste context, where a file's calls have them."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.values import strings
+from ctxlint.findings import Confidence, Severity, Span
+from ctxlint.harness.arguments import meets, satisfying
+from ctxlint.harness.clocks import shows_date_only
+from ctxlint.harness.libraries import Hazard, HazardKind
+from ctxlint.harness.origins import origins
+from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.harness.routes import head_span, telling_texts
+from ctxlint.project.source import CODE, Kind, SourceFile
+
+
+class Exposure(Struct, frozen=True):
+    """A call that has one of its library's hazards."""
+
+    call: ModelCall
+    hazard: Hazard
+    span: Span  # the option, or for a default, the call
+    subject: str  # the same in words
+
+    @property
+    def confidence(self) -> Confidence:
+        if self.hazard.doubtful:
+            return Confidence.LOW
+        return Confidence.MEDIUM if self.hazard.minor else self.call.confidence
+
+    def severity(self, usual: Severity = Severity.WARNING) -> Severity:
+        return Severity.NOTE if self.hazard.minor else usual
+
+
+def system_texts(call: ModelCall) -> tuple[str, ...]:
+    """Return lines by which a call's requests can be recognised in a recorded run."""
+    return telling_texts(origins(call.system).texts)
+
+
+def exposures(file: SourceFile, *kinds: HazardKind) -> Iterator[Exposure]:
+    for call in model_calls(file):
+        for hazard in call.form.hazards:
+            if hazard.kind in kinds and _applies(hazard, call):
+                yield _exposure(call, hazard)
+
+
+def _applies(hazard: Hazard, call: ModelCall) -> bool:
+    language = "python" if call.call.file.kind is Kind.PYTHON else "javascript"
+    if hazard.only not in (None, language) or not meets(call.call, hazard.when, hazard.unless):
+        return False
+    if (hazard.unless or hazard.unless_named) and call.has_unseen_options:
+        return False
+    if any(call.project.containing(word.encode(), CODE) for word in hazard.unless_named):
+        return False
+    layouts = call.given([hazard.time_format]) if hazard.time_format else []
+    known = [text for step in layouts for text in strings(step.node, step.frame)]
+    return not layouts or (bool(known) and not shows_date_only(known))
+
+
+def _exposure(call: ModelCall, hazard: Hazard) -> Exposure:
+    first = hazard.when[0] if hazard.when else ""
+    if not first or first in call.form.tools:
+        return Exposure(call, hazard, call.span, f"`{call.name}`")
+    node = satisfying(call.call, first)[0].node
+    written = node.parent if isinstance(node.parent, (ir.Field, ir.Binding)) else node
+    return Exposure(call, hazard, head_span(written), f"`{ir.name_of(written) or first}`")

@@ -1,0 +1,216 @@
+"""The conversations that are sent to Claude with nothing that asks for caching."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ctxlint.code import ir
+from ctxlint.code.flow import Flow, Step
+from ctxlint.code.imports import imported_file
+from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.variables import definition_of
+from ctxlint.findings import Confidence
+from ctxlint.harness.arguments import satisfying
+from ctxlint.harness.libraries import Caching, Library
+from ctxlint.harness.markers import is_about_models, marker_sites
+from ctxlint.harness.matching import holds, names_package
+from ctxlint.harness.origins import origins
+from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, DATA, SourceFile
+
+_OTHER_MODEL = lazy_pattern(r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok")
+_ABOUT_CACHING = lazy_pattern(r"(?i)cach|ttl|retention")
+
+
+class Uncached(Struct, frozen=True):
+    call: ModelCall
+    caching: Caching
+    confidence: Confidence
+    model: str | None  # where the code names one
+    bare_system: Node | None = None  # where only this path leaves the marker out
+    others: tuple[ModelCall, ...] = ()  # further calls that send a request built in the same place
+
+
+def uncached_calls(file: SourceFile) -> Iterator[Uncached]:
+    groups: dict[Node, list[Uncached]] = {}
+    for found in _uncached(file):
+        built = found.call.messages[0].node if found.call.messages else found.call.call
+        groups.setdefault(built, []).append(found)
+    for group in groups.values():
+        first, *rest = sorted(group, key=lambda found: -found.confidence.rank)
+        yield replace(first, others=tuple(found.call for found in rest))
+
+
+def _uncached(file: SourceFile) -> Iterator[Uncached]:
+    for call in model_calls(file):
+        caching = call.library.caching
+        if caching is None or not call.form.tools:
+            continue
+        switching = _switching_files(file.project, call.library)
+        bare_system = _bare_system(call) if switching == [file] else None
+        if not bare_system and any(_may_reach(each, call) for each in switching):
+            continue
+        if any(satisfying(call.call, option, surely=False) for option in caching.options):
+            continue
+        conversation = _is_conversation(call)
+        claude = _is_claude(call, caching.claude) if conversation else None
+        if conversation and claude:
+            doubts = [conversation, claude, call.confidence]
+            doubts += [Confidence.MEDIUM] if switching else []
+            confidence = min(doubts, key=lambda each: each.rank)
+            yield Uncached(call, caching, confidence, model_name(call), bare_system)
+
+
+@memo
+def _switching_files(project: Project, library: Library) -> list[SourceFile]:
+    """Return the files that name one of the library's ways to ask for caching."""
+    found = {
+        file: None
+        for word in (library.caching.switches if library.caching else ())
+        for file in project.containing(word.encode(), CODE | DATA)
+        if is_about_models(file) or names_package(file, library)
+        if file.kind in DATA or b"ephemeral" in file.words or mentions(file, word)
+    }
+    return list(found)
+
+
+def _may_reach(marking: SourceFile, call: ModelCall) -> bool:
+    """A marker may be added anywhere on the way, unless it belongs to another client's requests."""
+    file = call.call.file
+    if marking is file or marking.kind in DATA or call.form.does != "request":
+        return True
+    own_client = any(each.library is call.library for each in model_calls(marking))
+    return (
+        not own_client or _imports(file, marking) or _imports(marking, file) or bool(call.markers)
+    )
+
+
+def _imports(importer: SourceFile, imported: SourceFile) -> bool:
+    stem = imported.path.rpartition("/")[2].partition(".")[0].rpartition("-")[2]
+    module = module_of(importer)
+    return any(
+        isinstance(binding.value, ir.Import)
+        and imported in (imported_file(importer, name) for name in _module_names(binding.value))
+        for facts in {module.innermost(at).facts_at(at) for at in importer.offsets(stem.encode())}
+        for bindings in facts.bindings.values()
+        for binding in bindings
+    )
+
+
+def _module_names(node: ir.Import) -> tuple[str, str]:
+    return node.module, f"{node.module.removesuffix('.')}.{node.name}"
+
+
+def _bare_system(call: ModelCall) -> Node | None:
+    """Find a system prompt in one arm of a branch whose other arm holds every marker."""
+    sites = marker_sites(call.call.file)
+    for step in call.system if sites and len(call.system) > 1 else ():
+        for block in step.node.block.outwards():
+            tests = " ".join(arm.test.source_text for arm in block.arms if arm.test)
+            if block.kind is not BlockKind.BRANCH or _ABOUT_CACHING.search(tests):
+                continue
+            for arm in block.arms:
+                if arm is not block and all(arm.holds(site.written.start) for site in sites):
+                    return step.node
+    return None
+
+
+def _is_conversation(call: ModelCall) -> Confidence | None:
+    """Say how surely a call is made again and again with a growing history."""
+    form = call.form
+    if form.does != "request":
+        loops = form.default_steps != 1 or call.given(form.step_limit)
+        if call.tools and loops:
+            return Confidence.HIGH if form.does == "run" else Confidence.MEDIUM
+        if form.does == "setup":
+            return None
+    if not call.messages or call.history.is_fixed:
+        return None
+    if call.history.accumulates:
+        return Confidence.HIGH
+    # A wrapper that hands on its caller's messages hands on that caller's markers too.
+    handed_on = call.history.parameters and not (call.history.lists or call.history.calls)
+    uses_tools = call.tools and not _forces_one_tool(call)
+    if uses_tools and not handed_on:
+        return Confidence.MEDIUM
+    wider = origins(call.messages, climbs=2)
+    return (
+        Confidence.MEDIUM if wider.accumulates or (uses_tools and wider.grows) else Confidence.LOW
+    )
+
+
+def _forces_one_tool(call: ModelCall) -> bool:
+    """A forced tool is a way to ask for one structured answer."""
+    choices = call.given(["tool_choice"])
+    return bool(choices) and all(
+        isinstance(step.node, ir.Record)
+        and step.node.get("name")
+        and step.node.block is call.call.block
+        for step in choices
+    )
+
+
+class _ModelNames(Flow):
+    most_climbs = 2
+    most_steps = 500
+    through_unknown = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: list[str] = []
+        self.local_texts: list[str] = []  # not those of callers, which may pick a provider
+        self.makers: set[str] = set()
+
+    def visit(self, step: Step) -> bool:
+        node = step.node
+        if (text := ir.text_of(node)) and not step.path and " " not in text:
+            self.texts.append(text)
+            self.local_texts += [text] * (not step.climbs)
+        elif isinstance(node, ir.Call):
+            names = [name.replace("()", "") for name in library_names(node.callee)]
+            self.makers.update(name.rpartition(".")[2] for name in names)
+        return True
+
+
+@memo
+def _model_names(call: ModelCall) -> _ModelNames:
+    flow = _ModelNames()
+    flow.run(*call.model)
+    return flow
+
+
+def model_name(call: ModelCall) -> str | None:
+    """Return the Claude model that a call may use, if the code names one."""
+    return next((text for text in _model_names(call).texts if "claude-" in text), None)
+
+
+def _is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
+    flow = _model_names(call)
+    if call.library.provider == "anthropic":
+        # Other makers serve the same protocol, and most of them cache without being asked.
+        other = not model_name(call) and any(map(_OTHER_MODEL.search, flow.local_texts))
+        return Confidence.LOW if other else Confidence.HIGH
+    if not call.model:
+        by_default = "default" in signs and not call.has_unseen_options
+        return Confidence.MEDIUM if by_default else None
+    in_text = [sign for sign in signs if sign.islower() and sign != "default"]
+    if flow.makers.intersection(signs) or any(s in text for text in flow.texts for s in in_text):
+        mixed = any(map(_OTHER_MODEL.search, flow.texts))
+        return Confidence.MEDIUM if mixed else Confidence.HIGH
+    chosen_here = all(_is_made_here(definition_of(step.node)) for step in call.model)
+    packages = [] if chosen_here else [sign for sign in signs if sign.startswith("@")]
+    for package in packages:
+        last = package.rpartition("/")[2].encode()
+        if any(holds(file, package) for file in call.project.containing(last, CODE)):
+            return Confidence.MEDIUM
+    return None
+
+
+def _is_made_here(model: Node) -> bool:
+    made = isinstance(model, ir.Call) and bool(name_of(model)) and bool(library_names(model))
+    return made or isinstance(model, ir.Const)

@@ -1,0 +1,1 @@
+"""Checks of code for rules whose pages stand elsewhere."""
