@@ -1,17 +1,37 @@
-"""Write `docs/rules.md` from the rule pages, and `ctxlint.schema.json` from the config."""
+"""Write the files that follow from the code: the rule list, the config's schema and a picture."""
 
+import io
 import json
+from contextlib import chdir
 from pathlib import Path
 
 import msgspec
 from markdown_it import MarkdownIt
+from rich.console import Console
+from rich.text import Text
 
+from ctxlint.api.checking import check_paths
 from ctxlint.config import Config
 from ctxlint.engine.configuration import DURATION
 from ctxlint.registry import Registry, built_in
+from ctxlint.report import text
+from ctxlint.report.terminal import Style
 from ctxlint.rule import Check, FixMaker, Page, SuppressionCheck, TraceCheck
 
 ROOT = Path(__file__).parent.parent
+# rich's own frame loads a font from the network.
+SVG = """\
+<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
+<style>
+.{unique_id}-matrix {{ font-family: monospace; font-size: {char_height}px; }}
+.{unique_id}-title {{ font-family: sans-serif; font-size: 18px; }}
+{styles}
+</style>
+<defs>{lines}</defs>
+{chrome}
+<g class="{unique_id}-matrix" transform="translate({terminal_x}, {terminal_y})">{matrix}</g>
+</svg>
+"""
 
 
 def rules_page() -> str:
@@ -56,7 +76,20 @@ def config_schema() -> str:
     return json.dumps(schema | {"$defs": definitions}, indent=2) + "\n"
 
 
-GENERATED = {"docs/rules.md": rules_page, "ctxlint.schema.json": config_schema}
+def diagnostic_picture() -> str:
+    with chdir(ROOT / "examples/agent"):
+        report = check_paths("wording.py")
+        lines = list(text.diagnostic(report.findings[0], [], report, Style(coloured=True)))
+    console = Console(file=io.StringIO(), record=True, width=108, color_system="truecolor")
+    console.print(Text.from_ansi("\n".join(lines)))
+    return console.export_svg(title="ctxlint check", unique_id="check", code_format=SVG)
+
+
+GENERATED = {
+    "docs/images/check.svg": diagnostic_picture,
+    "docs/rules.md": rules_page,
+    "ctxlint.schema.json": config_schema,
+}
 
 if __name__ == "__main__":
     for path, generate in GENERATED.items():

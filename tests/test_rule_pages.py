@@ -57,6 +57,10 @@ def projects(fences):
         yield titled
 
 
+def findings_of(files, select=()):
+    return findings_in(files, select, tomllib.loads(files.get("ctxlint.toml", "")))
+
+
 def test_the_built_in_plugins_load():
     assert REGISTRY.failures == []
 
@@ -71,15 +75,15 @@ def test_the_example_fires(rule):
     examples = list(projects(sections(rule)["Example"]))
     assert examples
     for files in examples:
-        assert findings_in(files, rule), files
+        assert findings_of(files, rule), files
 
 
 @pytest.mark.parametrize("rule", sorted(IN_SOURCE))
 def test_the_remedy_sets_off_neither_its_rule_nor_a_new_one(rule):
     page = sections(rule)
-    before = {finding.rule for files in projects(page["Example"]) for finding in findings_in(files)}
+    before = {finding.rule for files in projects(page["Example"]) for finding in findings_of(files)}
     for files in projects(page["Use instead"]):
-        assert {finding.rule for finding in findings_in(files)} <= before - {rule}, files
+        assert {finding.rule for finding in findings_of(files)} <= before - {rule}, files
 
 
 @pytest.mark.parametrize("path", GENERATED)

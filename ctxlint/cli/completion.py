@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
 def _add_hints(parser: argparse.ArgumentParser) -> None:
     """Offer the values that only the plugins know, and files where a path is wanted."""
     for action in parser._actions:
-        if isinstance(action.choices, dict):
+        if isinstance(action, argparse._SubParsersAction):
             for subparser in action.choices.values():
                 _add_hints(subparser)
         elif action.metavar in _PATH_METAVARS:

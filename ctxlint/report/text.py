@@ -24,11 +24,11 @@ def write(report: Report, out: TextIO) -> None:
     for number, finding in enumerate(report.findings):
         groups.setdefault(finding.group or number, []).append(finding)
     for finding, *copies in groups.values():
-        out.write("\n".join(_diagnostic(finding, copies, report, style)) + "\n\n")
+        out.write("\n".join(diagnostic(finding, copies, report, style)) + "\n\n")
     out.write(closing_line(report) + "\n")
 
 
-def _diagnostic(
+def diagnostic(
     finding: Finding, copies: list[Finding], report: Report, style: Style
 ) -> Iterator[str]:
     paint = partial(style.level, finding.severity)
