@@ -350,6 +350,8 @@ class Flow:
             pass
         elif not all(map(is_positional, path)):
             self.follow_all(step, call.keywords, path)
+            if self.through_unknown and name[:1].isupper() and not call.keywords:
+                self.follow_all(step, call.args, ())  # a record whose fields we cannot name
         elif name in builtins.TEXT or self.through_unknown or isinstance(call.callee, ir.Call):
             self.follow_all(step, (*inputs, *call.keywords), ())
         elif receiver:

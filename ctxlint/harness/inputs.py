@@ -23,6 +23,8 @@ _INTERPRETERS = words(
 _INTERPRETER_NAMES = words("shell bash interpreter python")
 _PARSES = lazy_pattern(r"(?i)parse|load|validate|^Object|^dict")
 _NOT_INPUTS = words("ctx context config deps runtime extra signal state agent")
+_SCRIPT_FLAGS = words("-c -lc /c -e -m -Command")
+_CHECK_FLAGS = words("--check --version py_compile")
 _SCHEMES = ("http://", "https://")
 
 
@@ -32,6 +34,7 @@ class Subject(NamedTuple):
     chosen_at: Step | None  # where the model's input enters
     is_free: bool  # the model's input is its start: the program, the host, the verb of a query
     is_interpreted: bool  # it starts a shell or an interpreter
+    is_fed: bool  # it is given no script, and takes commands on its input
     openings: list[str]  # the literal text with which it may start
     literals: list[str]
 
@@ -39,8 +42,7 @@ class Subject(NamedTuple):
     def is_any_command(self) -> bool:
         """The model can run what it likes, directly or through a shell."""
         if self.is_interpreted:
-            # A shell that is started with no script takes commands on its input.
-            return self.chosen_at is not None or all(" " not in text for text in self.literals)
+            return self.chosen_at is not None or self.is_fed
         return self.is_free
 
 
@@ -83,6 +85,11 @@ class _Choice(Flow):
             self.follow_all(step, parts[1:], ())
             return False
         return True
+
+    def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
+        """A validator that is bundled with the program is still a library."""
+        is_validator = call.receiver and call.name in ("parse", "safeParse")
+        return [] if is_validator else super().functions_of(step, call)
 
     def library_call(self, step: Step, call: ir.Call) -> None:
         """Parsing and validating hand the model's input on, whatever part is asked for."""
@@ -148,13 +155,16 @@ def subject_of(
         if not step.mark and not step.path and text.strip() and not _is_argument(step)
     ]
     programs = {text.split()[0].rpartition("/")[2] for text in openings}
+    interprets = flow.names_interpreter or bool(programs & _INTERPRETERS) or "exec" in literals
     listed = any(isinstance(step.node.parent, ir.Items) and not step.mark for step in flow.texts)
     return Subject(
         chosen_at=next(iter(flow.chosen), None),
         is_free=not listed and any(not step.mark for step in flow.chosen),
-        is_interpreted=flow.names_interpreter
-        or bool(programs & _INTERPRETERS)
-        or "exec" in literals,
+        is_interpreted=interprets and _CHECK_FLAGS.isdisjoint(literals),
+        is_fed=b"stdin" in call.file.words
+        and bool(programs)
+        and _SCRIPT_FLAGS.isdisjoint(literals)
+        and all(" " not in text for text in literals),
         openings=openings,
         literals=literals,
     )

@@ -11,8 +11,9 @@ from ctxlint.code.calls import callees, target_of
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.meanings import meanings
-from ctxlint.code.modules import mentions
+from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.values import largest, number, option_values
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, Cap, guard_cap, is_capping_call, slice_cap
 from ctxlint.harness.names import is_history, is_label, last_word
 from ctxlint.harness.renderings import is_rendering, slots_for
@@ -44,6 +45,7 @@ _RESULT_MARKS = {
 }
 _RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
 _ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
+_OBSERVATION = lazy_pattern(rb"Observation:|Tool (?:result|output|Result|Output)|TOOL[ _]RESULT")
 _CALLED = lazy_pattern(rb"\(")
 _ROLE_LEADS = tuple(
     lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
@@ -71,7 +73,9 @@ class Carried(Struct, frozen=True):
         if self.tool and self.tool.name and not _RUNS_TOOL.search(self.tool.name):
             return self.tool.name
         branches = [name for step in self.step.route() if (name := tool_in_branch(step.node))]
-        return branches[-1] if branches else ""
+        scopes = {step.node.scope: None for step in self.step.route()}
+        declared = (t.name for scope in scopes for t in tools(scope.file) if t.handler is scope)
+        return branches[-1] if branches else next(declared, "")
 
     @property
     def is_whole(self) -> bool:
@@ -130,6 +134,9 @@ class _Carry(Flow):
         if self.tool is None and _is_dispatch(call):
             self.dispatches.append(step)
         if kind := source_kind(call):
+            if kind == "file" and (spawn := _logging_spawn(call)):
+                self.follow(step, spawn, ("stdout",))
+                return False
             if kind in _CARRIED_KINDS and _asks_for_content(kind, step, call):
                 cap = cast("Cap | None", step.mark) or _own_cap(step, call)
                 self.found.append(Carried(kind, step, cap, self.tool))
@@ -142,6 +149,18 @@ class _Carry(Flow):
             step.mark = _template_cap(step, call)
         is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
         return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _logging_spawn(read: ir.Call) -> ir.Call | None:
+    """Return the process, started by the same function, whose output a file holds."""
+    for call in read.scope.facts_at(read.start).calls:
+        log = call.option("stdout") if call.end < read.start else None
+        opened = definition_of(log) if isinstance(log, ir.Name) else None
+        if isinstance(opened, ir.Call) and opened.args and source_kind(call) == "process":
+            named = read.args[0] if read.args and read.name == "open" else read.receiver
+            if named and named.source_text == opened.args[0].source_text:
+                return call
+    return None
 
 
 def _template_cap(step: Step, call: ir.Call) -> Cap | None:
@@ -216,6 +235,14 @@ def _tool_messages(file: SourceFile) -> Iterator[Node]:
                 for other in entry.parent.children() if entry.parent else ():
                     if isinstance(other, ir.Field) and other.name in ("content", "output"):
                         yield other.value
+    # A harness with no tool calls of the provider's writes the result into a plain message.
+    for match in _OBSERVATION.finditer(file.data) if b"role" in file.words else ():
+        facts = module_of(file).innermost(match.start()).facts_at(match.start())
+        for text in (*facts.sentences, *facts.mentions.get(match[0].decode(), ())):
+            if text.start <= match.start() < text.end and isinstance(text.parent, ir.Concat):
+                entry = text.parent.parent
+                if isinstance(entry, ir.Field) and entry.name in ("content", "text"):
+                    yield text.parent
     for name in _RESULT_CLASSES:
         for node in mentions(file, name, _CALLED):
             if isinstance(call := node.parent, ir.Call) and call.callee is node:
@@ -256,7 +283,7 @@ def dispatches(project: Project) -> list[Step]:
     """Return the calls by which the project runs its tools, each marked with the cap after it."""
     files = {
         file.path: file
-        for word in (*_RESULT_MARKS, *_RESULT_CLASSES)
+        for word in (*_RESULT_MARKS, *_RESULT_CLASSES, "role")
         for file in project.containing(word.encode(), CODE)
     }
     return [step for path in sorted(files) for step in _from_messages(files[path]).dispatches]

@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import methods_defined
+from ctxlint.code.calls import callers, is_popular, methods_defined
 from ctxlint.code.ir import Node, name_of, text_of
 from ctxlint.code.meanings import meanings, members
 from ctxlint.code.modules import defined_scope, family, mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.sources import listed
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import memo
-from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, Kind, SourceFile
 
 HANDLER_NAMES = words(
     """execute _execute aexecute execute_async run _run arun _arun run_async __call__ _call call
@@ -28,6 +28,33 @@ _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
 _TOOL_NAME = lazy_pattern(r"(?i)(?:(?:tool|fn|func|function)_?)?name|tool")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
 _PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
+_USUAL_NAMES = frozenset(
+    spelling.encode()
+    for name in words(
+        """bash shell run_bash run_shell run_command run_cmd run_shell_command run_terminal_command
+        execute_command execute_shell execute_bash execute_shell_command exec_command read_file
+        fetch_url web_fetch"""
+    )
+    for camel in [name[0] + name.title().replace("_", "")[1:]]
+    for spelling in (
+        name,
+        camel,
+        f"_{name}",
+        f"tool_{name}",
+        f"_tool_{name}",
+        f"{name}_tool",
+        f"{camel}Tool",
+    )
+)
+_AGENT_WORDS = (
+    b"tool_calls",
+    b"tool_use",
+    b"openai",
+    b"anthropic",
+    b"ollama",
+    b"genai",
+    b"litellm",
+)
 _CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
 _TOOL_CLASS = lazy_pattern(rb"Tool(?:kit|Base|Spec|Invocation)?\b|Toolkit")
 _SCHEMA_NAME = lazy_pattern(rb"name[\"']?\s*[:=]\s*[\"'](\w+)[\"'],\s*[\"']?description")
@@ -55,6 +82,7 @@ def tools(file: SourceFile) -> list[Tool]:
         *_lists(file),
         *_schemas(file),
         *_answering(file),
+        *_by_name(file),
     ]
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
 
@@ -90,6 +118,8 @@ def _registered(file: SourceFile) -> Iterator[Tool]:
                 if word == "setRequestHandler" and "CallTool" not in call.source_text[:120]:
                     continue
                 given = [*call.args, *(k.value for k in call.keywords if k.name in HANDLER_NAMES)]
+                if isinstance(call.parent, ir.Call) and call.parent.callee is call:
+                    given += call.parent.args  # a decorator that is applied by hand
                 for handler in (h for arg in given for h in _functions(arg)):
                     yield Tool(name or handler.name, handler, call)
 
@@ -207,6 +237,23 @@ def _answering(file: SourceFile) -> Iterator[Tool]:
             yield Tool(name, handler, holder)
         elif isinstance(holder, ir.Field) and holder.name in HANDLER_NAMES and holder.parent:
             yield Tool(_holder_name(holder.parent), handler, holder)
+
+
+def _by_name(file: SourceFile) -> Iterator[Tool]:
+    """Yield the functions that have a usual tool's name and that only a dispatcher can call."""
+    if "tool" not in file.path.lower() and b"tool_calls" not in file.words:
+        return
+    for name in sorted(word.decode() for word in _USUAL_NAMES & file.words):
+        for binding in mentions(file, name, None, (b"def ", b"function ")):
+            handler = defined_scope(binding.value) if isinstance(binding, ir.Binding) else None
+            if handler and calls_a_model(file.project) and not is_popular(handler):
+                direct = [call for call in callers(handler) if not tool_in_branch(call)]
+                yield from () if direct else [Tool(name.lstrip("_"), handler, binding)]
+
+
+@memo
+def calls_a_model(project: Project) -> bool:
+    return any(project.containing(word, CODE) for word in _AGENT_WORDS)
 
 
 def tool_in_branch(node: Node) -> str:

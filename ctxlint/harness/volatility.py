@@ -13,7 +13,7 @@ from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
-from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
@@ -31,7 +31,9 @@ VolatileKind = Literal["clock", "id", "counter", "state"]
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
 _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
 _SCHEMAS = ("parameters", "input_schema", "inputSchema", "schema")
-_SERIALISERS = ("dumps", "stringify", "join", "replace")
+_SERIALISERS = ("dumps", "stringify", "join", "replace", "format", "render")
+# A time that travels further as data is mostly part of a record or of a calculation.
+_MOST_SCOPES_AS_DATA = 2
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
 _TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
 _TOKEN_COUNT = lazy_pattern(
@@ -130,9 +132,19 @@ class _Volatility(PrefixFlow):
             step.mark = _Mark(True, step)
             self.follow_all(step, node.children()[1:], ())
             return False
-        if not mark.in_text and (isinstance(node, ir.Concat) or name_of(node) in _SERIALISERS):
+        if not mark.in_text and _makes_text(node):
             step.mark = mark._replace(in_text=True)
         return super().visit(step)
+
+
+def _makes_text(node: Node) -> bool:
+    return (
+        isinstance(node, ir.Concat) and (node.interpolated or any(map(ir.text_of, node.parts)))
+    ) or (
+        isinstance(node, ir.Call)
+        and node.name in _SERIALISERS
+        and bool(node.args or node.name != "replace")
+    )
 
 
 def _described(step: Step, in_text: bool) -> tuple[VolatileKind, str] | None:
@@ -199,6 +211,31 @@ def _limits(step: Step) -> Iterator[Cadence]:
             yield Cadence.IMPORT
         elif isinstance(node, ir.Binding) and _is_set_once(node):
             yield Cadence.SESSION
+        elif (
+            isinstance(node, ir.Binding)
+            and each.previous
+            and _precedes_loop(node, each.previous.node)
+        ):
+            yield Cadence.SESSION if _starts_conversation(node.scope) else Cadence.TURN
+
+
+def _precedes_loop(binding: ir.Binding, read: Node) -> bool:
+    loops = [
+        block for block in read.block.outwards() if block.test and block.kind is ir.BlockKind.LOOP
+    ]
+    return read.scope is binding.scope and bool(loops) and not loops[-1].holds(binding.start)
+
+
+def _starts_conversation(function: Scope) -> bool:
+    """Tell whether a function makes the history that its loop adds to, and is given none."""
+    histories = [
+        b for name, found in function.facts.bindings.items() if is_history(name) for b in found
+    ]
+    made = [b.value for b in histories if b.write is Write.ASSIGN and not b.path]
+    return bool(made) and all(
+        isinstance(value, ir.Items) and not any(isinstance(item, ir.Spread) for item in value.items)
+        for value in made
+    )
 
 
 def _is_default(origin: Step, param: Step) -> bool:
@@ -231,6 +268,17 @@ def _fills_gap(binding: ir.Binding) -> bool:
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and _is_kept(e.node)]
     # A time or id that is kept with a record describes the record, and does not change again.
+    unworded = takewhile(lambda each: not _makes_text(each.node), step.route())
+    if (
+        kind in ("clock", "id")
+        and len({each.node.scope for each in unworded}) > _MOST_SCOPES_AS_DATA
+    ):
+        return Confidence.LOW
+    if kind == "id" and any(
+        isinstance(each.node, (ir.Attr, ir.Index)) and each.node.scope is not step.node.scope
+        for each in step.route()
+    ):
+        return Confidence.LOW
     of_record = kind == "id" or len(stored) > 1 or step.climbs > 1
     if kind in ("clock", "id") and any(of_record or b.write is Write.INSERT for b in stored):
         return Confidence.LOW

@@ -47,4 +47,5 @@ tool-decorators:
    kernel_function, ai_function]
 tool-factories:
   [tool, Tool, registerTool, register_tool, addTool, add_tool, createTool, defineTool, dynamicTool,
-   FunctionTool, function_tool, from_function, from_defaults]
+   FunctionTool, function_tool, from_function, from_defaults, StructuredTool, ToolDef,
+   ToolDefinition, ToolSpec, create_tool, make_tool, makeTool]

@@ -176,3 +176,28 @@ def test_inspect_shows_a_tool_s_cap():
     assert [row.text for row in item.rows] == [
         "returns command output: capped at 4k, keeps the tail"
     ]
+
+
+def test_output_that_is_read_back_from_its_log():
+    body = (
+        "with open(self.log, 'w') as log:\n"
+        "    subprocess.run(command, shell=True, stdout=log, timeout=9)\n"
+        "return open(self.log).read()"
+    )
+    assert rules_for({"tool.py": python_tool(body)}, UNBOUNDED, WHOLE) == [UNBOUNDED]
+
+
+@pytest.mark.parametrize(("shown", "expected"), [("out", [UNBOUNDED]), ("out[-4000:]", [])])
+def test_a_text_protocol_with_a_table_of_functions(shown, expected):
+    files = {
+        "tools.py": "import subprocess\n\ndef run_shell(command):\n"
+        "    return subprocess.check_output(command, shell=True, text=True)\n",
+        "loop.py": f"""
+            import ollama, tools
+
+            def act(log, action, text):
+                out = getattr(tools, action)(text)
+                log.append({{"role": "user", "content": f"Observation: {{{shown}}}"}})
+            """,
+    }
+    assert rules_for(files, UNBOUNDED) == expected

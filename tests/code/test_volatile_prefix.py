@@ -237,3 +237,21 @@ def test_a_template_decides_what_is_printed(partial, fires):
 def test_str_format_uses_only_its_slots(template, fires):
     files = python_prompt(f"{template!r}.format(now=datetime.now(), shop=1)")
     assert len(findings_in(files, RULE)) == fires
+
+
+def test_a_prompt_made_before_the_conversation_s_loop_is_a_note():
+    text = """
+        from datetime import datetime
+
+        def ask(model, system, messages):
+            return model.chat([{"role": "system", "content": system}, *messages])
+
+        def chat(model):
+            system = f"It is {datetime.now()}"  # fires
+            messages = []
+            while True:
+                messages.append(input())
+                ask(model, system, messages)
+        """
+    (finding,) = assert_marked({"agent.py": text}, RULE)
+    assert finding.severity is Severity.NOTE
