@@ -1,6 +1,7 @@
 """Which files and values are prompts."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from ctxlint.data import Value, values
 from ctxlint.patterns import lazy_pattern
@@ -14,6 +15,8 @@ from ctxlint.prose.knowledge import load
 from ctxlint.prose.markdown import Document
 from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.references import find_references
+from ctxlint.prose.sentences import lower
+from ctxlint.prose.wording import cue_words, says
 
 INSTRUCTION_FILES = frozenset({Kind.MARKDOWN, Kind.TEMPLATE})
 _STRUCTURED = frozenset({Kind.YAML, Kind.TOML, Kind.JSON})
@@ -23,7 +26,8 @@ _SHORTEST_VALUE = 30  # characters; a shorter string is a name or a path
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters")
 _ADDRESSES_A_MODEL = lazy_pattern(r"\s*(?:(?:#[^\n]*|<\w+>|\{[#%][^\n]*)\s+){0,3}You(?: are|'re) ")
 _ORDERS_A_READ = lazy_pattern(r"(?i)\b(?:read|follow|load|obey)\b")
-_NAME_PART = lazy_pattern(rb"\w+")
+_CUE_REACH = 100
+_COMMENT = lazy_pattern(rb"\s*(?://|/\*|\* |# )")
 _PROMPT_KEY = lazy_pattern(
     rb"(?:rompts?|nstructions?|ystem\w{0,9}|_template|backstory|persona|preamble|Definition"
     rb"|chema|parameters)[\"']?[ \t]*[:=\]]"
@@ -38,7 +42,7 @@ def prompts_in(file: SourceFile) -> list[Prompt]:
         return [Prompt(Excerpt.verbatim(file), role, _host(file))] if role else []
     if file.kind in _STRUCTURED:
         return list(_prompt_values(file))
-    return []
+    return _prompt_literals(file) if file.kind in CODE else []
 
 
 def _host(file: SourceFile) -> Host:
@@ -60,7 +64,10 @@ def _own_role(file: SourceFile) -> Role | None:
         return by_folder or Role.SYSTEM
     if hosts.is_named_for_people(path):
         return None
-    if named := hosts.named_role(path):
+    named = hosts.named_role(path)
+    if hosts.is_in_documentation(path) and not hosts.host_by_folder(path):
+        return Role.MEMORY if named and named[0] is Role.MEMORY else None
+    if named:
         return named[0]
     name = path.rpartition("/")[2].lower()
     document = Document(file.text)
@@ -71,8 +78,6 @@ def _own_role(file: SourceFile) -> Role | None:
         return by_folder or Role.COMMAND
     if _ADDRESSES_A_MODEL.match(file.text, document.body_start):
         return by_folder or Role.SYSTEM
-    if hosts.is_in_documentation(path):
-        return None
     if "prompt" in name or name.startswith(("system.", "instructions.")):
         return by_folder or Role.SYSTEM
     if file.kind is Kind.TEMPLATE:
@@ -94,17 +99,52 @@ def _is_handed_to_a_model(file: SourceFile) -> bool:
     """Whether a prompt imports this document or orders it read."""
     if file.kind is not Kind.MARKDOWN or hosts.is_named_for_people(file.path):
         return False
-    name = file.path.rpartition("/")[2]
-    word = max(_NAME_PART.findall(name.encode()), key=len)
-    for other in file.project.containing(word, frozenset({Kind.MARKDOWN})):
-        if name in other.text and other is not file and _own_role(other):
-            for line in filter(lambda line: name in line, other.text.split("\n")):
-                if any(
-                    found.target is file and (found.is_import or _ORDERS_A_READ.search(line))
-                    for found in find_references(other, line)
-                ):
-                    return True
-    return False
+    return file.path in _handed_documents(file.project)
+
+
+@memo
+def _handed_documents(project: Project) -> frozenset[str]:
+    handed = set()
+    for path in project.paths():
+        is_loaded = path.endswith(".md") and hosts.named_role(path)
+        if is_loaded and not hosts.is_in_documentation(path) and (file := project.get(path)):
+            for line in (line for line in file.text.split("\n") if ".md" in line):
+                is_read = _ORDERS_A_READ.search(line)
+                if is_read or "@" in line:
+                    found = find_references(file, line)
+                    handed |= {
+                        r.target.path for r in found if r.target and (is_read or r.is_import)
+                    }
+    return frozenset(handed)
+
+
+def _prompt_literals(file: SourceFile) -> list[Prompt]:
+    """Return the prompts in code that hold a telling phrase. The others are never parsed."""
+    offsets = []
+    for word in sorted(file.words & _code_cues()):
+        for at in file.offsets(word):
+            before = file.data[max(0, at - _CUE_REACH) : at]
+            nearby = (before + file.data[at : at + _CUE_REACH]).decode(errors="ignore")
+            if not _COMMENT.match(before.rpartition(b"\n")[2]) and says(
+                "may_instruct", lower(nearby)
+            ):
+                offsets.append(at)
+    if not offsets:
+        return []
+    from ctxlint.harness.texts import prompt_texts
+
+    return [
+        Prompt(
+            text.excerpt, Role.TOOL if text.use == "tool" else Role.SYSTEM, _host(text.excerpt.file)
+        )
+        for text in prompt_texts(file, offsets)
+    ]
+
+
+@cache
+def _code_cues() -> frozenset[bytes]:
+    words = cue_words("may_instruct")
+    return frozenset(form for word in words for form in (word, word.title(), word.upper()))
 
 
 def _prompt_values(file: SourceFile) -> Iterator[Prompt]:

@@ -30,7 +30,8 @@ _NUMBER_WORDS = {
 _ROUGH_WORDS = {"half": 0.5, "quarter": 0.25, "couple": 2, "few": 3, "several": 4, "many": 4}
 
 _DIGITS = r"(?:\d{1,3}(?:[,_]\d{3}){1,3}|\d{1,12})(?:\.\d{1,6})?"
-_WORDS = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[:9])}))?|{'|'.join(_SMALL)}"
+_COMPOUND = rf"(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_SMALL[:9])})\b"
+_WORDS = "|".join((_COMPOUND, *_TENS, *_SMALL))
 _ROUGH = (
     r"half[- ](?:an?[- ])?|(?:a )?quarter[- ](?:of )?(?:an )?|(?:a )?couple (?:of )?"
     r"|(?:a )?few |several |many |an? |(?<=every )|(?<=each )|(?<=per )"
@@ -39,7 +40,8 @@ _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _RANGE = r" ?(?:[-\u2013\u2014~]|to|or) ?"
 _DURATION = lazy_pattern(
     (
-        rf"(?<![\w.$])(?:(?:(?P<low>{_DIGITS}|{_WORDS}) ?(?P<low_unit>{_UNIT})?{_RANGE})?"
+        rf"(?<![\w.$])(?:(?:(?!{_COMPOUND})(?P<low>{_DIGITS}|{_WORDS})"
+        rf" ?(?P<low_unit>{_UNIT})?{_RANGE})?"
         rf"(?P<high>{_DIGITS}|{_WORDS})\+?(?: ?|-)(?:more |full )?(?P<unit>{_UNIT})"
         rf"|(?P<rough>{_ROUGH})(?P<rough_unit>(?:second|minute|hour|day)s?))"
         rf"(?:(?P<half> and a half)| ?(?:and )?(?P<more>\d\d?) ?(?P<more_unit>{_UNIT}))?(?![\w'])"

@@ -104,4 +104,11 @@ def is_named_for_people(path: str) -> bool:
 
 
 def is_in_documentation(path: str) -> bool:
-    return not set(path.lower().split("/")[:-1]).isdisjoint(load("hosts")["not_prompts"]["folders"])
+    """Whether a folder of documentation holds the path. `commands/docs/` is not one."""
+    knowledge = load("hosts")
+    for folder in path.lower().split("/")[:-1]:
+        if folder in knowledge["not_prompts"]["folders"]:
+            return True
+        if any(folder in names for names in knowledge["folders"].values()):
+            break
+    return False

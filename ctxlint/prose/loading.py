@@ -8,7 +8,7 @@ from ctxlint.cost.estimates import tokens_in
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.project import memo
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import Kind, SourceFile
 from ctxlint.prose.hosts import Role
 from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.references import Reference, find_references
@@ -97,3 +97,14 @@ def always_tokens(prompt: Prompt) -> int:
         return 0
     listing = matter.get("name", "") + matter.get("description", "")
     return tokens_in(min(len(listing), _LISTING_CHARACTERS))
+
+
+def files_named(prompt: Prompt) -> list[SourceFile]:
+    """Return the documents that the prompt names or links and does not import."""
+    loaded = {prompt.file, *(found.file for found in imports_of(prompt))}
+    targets = (reference.target for reference in find_references(prompt.file, prompt.text))
+    return [
+        file
+        for file in dict.fromkeys(targets)
+        if file and file not in loaded and file.kind in (Kind.MARKDOWN, Kind.TEMPLATE)
+    ]

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+    from ctxlint.prose.sentences import Sentence
+
 _FRONT_MATTER = lazy_pattern(r"(?s)\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)")
 _LANDMARK = lazy_pattern(
     r"\n[ \t]*(?:(?:[-*>]|\d+\.)[ \t]+)?(?P<fence>`{3,}(?!`)|~{3,})(?P<info>[^\n`]*)(?=\n|\Z)"
@@ -43,6 +45,7 @@ class Block:
         self.quoted = False
         self.parent: Block | None = None  # the list item that holds it
         self.lead_in: Block | None = None  # the text that introduces its list, table or fence
+        self.sentences: list[Sentence] | None = None  # kept here by `sentences_of`
 
     @property
     def text(self) -> str:

@@ -32,6 +32,11 @@ class Prompt:
     def span(self, start: int, end: int) -> Span:
         return self.excerpt.span(start, end)
 
+    def line_at(self, index: int) -> str:
+        """Return the line that holds an index, as a recorded run would show it."""
+        end = self.text.find("\n", index)
+        return self.text[self.text.rfind("\n", 0, index) + 1 : end if end >= 0 else None].strip()
+
     @cached_property
     def _letters(self) -> bytes:
         """The text's letters and digits in lower case, shifted by one, with a byte a character."""

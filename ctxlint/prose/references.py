@@ -12,7 +12,7 @@ from ctxlint.project.source import SourceFile
 
 # A run of path characters with a suffix, or one that ends in `/` or `*`.
 _PATH = lazy_pattern(
-    r"(?<![\w./~$@{}*-])(?:\*\*)?(?P<at>@)?(?P<path>(?![*])[\w.~$/{}*:-]{1,300}?"
+    r"(?<![\w./~$@{}*-])(?:\*\*)?(?P<at>@)?(?P<path>(?![*])[\w.~$/{}*:-]{0,300}?"
     r"(?:[\w}*]\.[A-Za-z][A-Za-z0-9]{0,9}|[\w}]/\*{0,2}))(?![\w/{-]|\.\w|\*[/.]|://)"
 )
 
@@ -49,7 +49,7 @@ def _shared_length(first: list[str], second: list[str]) -> int:
     return len(posixpath.commonprefix([first, second]))
 
 
-def _bases(file: SourceFile) -> Iterator[str]:
+def folders_above(file: SourceFile) -> Iterator[str]:
     """Yield the folders that a relative path may start from, nearest first."""
     folder = file.path
     while folder:
@@ -70,7 +70,7 @@ def resolve(file: SourceFile, written: str) -> SourceFile | None:
         return None
     # After a variable such as `{baseDir}`, the rest is relative to some folder of the package.
     rest = "/".join(parts[1:] if parts[0][:1] in ("$", "{") else parts)
-    for base in _bases(file):
+    for base in folders_above(file):
         if (path := posixpath.normpath(posixpath.join(base, rest))) in candidates:
             return project.get(path)
     own = file.path.split("/")
@@ -87,7 +87,7 @@ def files_under(file: SourceFile, written: str) -> list[SourceFile]:
     if not written.endswith("/") and "*" not in written:
         return []
     glob = written.replace("**/", "") + ("*" if written.endswith("/") else "")
-    for base in _bases(file):
+    for base in folders_above(file):
         pattern = posixpath.normpath(posixpath.join(base, glob))
         if paths := [path for path in file.project.paths() if fnmatchcase(path, pattern)]:
             return [found for path in paths if (found := file.project.get(path))]

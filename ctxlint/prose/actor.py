@@ -1,0 +1,160 @@
+"""Who acts: whether words are an order to the model, or only look like one."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from ctxlint.patterns import lazy_pattern
+from ctxlint.prose.markdown import Block
+from ctxlint.prose.sentences import Sentence, lower, sentences_of
+from ctxlint.prose.wording import closes, find, find_all, opens, says
+
+
+class Voice(Enum):
+    ORDER = auto()
+    BAN = auto()  # an order not to, or a counter-example
+    DESCRIPTION = auto()  # of a program, a person or the user's product
+    SAMPLE = auto()  # output, data or quoted words
+
+
+SOURCE_LANGUAGES = frozenset(
+    {"python", "py", "ts", "typescript", "tsx", "js", "javascript", "jsx", "go", "rust", "java"}
+)
+_SIGNS = lazy_pattern(r"^[^a-z`]+")
+# "`--watch`: poll for changes" documents an option. "`running`: wait" is a branch of a step.
+_DEFINED_TERM = lazy_pattern(r"[\s|]*(?:\[?`[^`]+`\]?(?:\([^)]*\))?[\s,/]*)+(?:[-:|\u2013\u2014])")
+_STATE_TERM = lazy_pattern(r"running|pending|queued|progress|processing|waiting|building")
+_BANNED_LIST = lazy_pattern(r"\s*(?:\S+\s+){0,4}?\S+,\s+(?:(?:\S+\s+){0,3}?\S+,\s+)*(?:n?or\s+)?$")
+_OR = lazy_pattern(r"\bn?or\b")
+_COMMENT = lazy_pattern(r"(?m)(?:^|\s)(?:#|//)+[ \t]*(.*)")
+
+
+def voice_of(block: Block) -> Voice:
+    """Return the voice that its own marks, its lead-ins and its headings give a block."""
+    for depth, above in enumerate((block, *block.introductions())):
+        if not (sentences := sentences_of(above)):
+            continue
+        first, last = sentences[0].said, sentences[-1].said
+        if opens("good_mark", first):
+            return Voice.ORDER
+        if opens("counter_mark", first):
+            return Voice.BAN
+        if depth and (voice := _voice_under(last)):
+            return voice
+    if block.kind == "fence" or block.quoted:
+        for following in block.around(0, 1)[1:]:
+            if opens("disowned", lower(following.text)):
+                return Voice.BAN
+    for depth, title in enumerate(map(lower, block.section.titles[:2])):
+        if opens("good_mark", title):
+            break
+        if opens("counter_mark", title) or says("counter_title", title):
+            return Voice.BAN
+        if says("sample_title", title):
+            return Voice.SAMPLE
+        if depth == 0 and block.kind == "item" and says("program_title", title):
+            return Voice.DESCRIPTION
+    return Voice.ORDER
+
+
+def _voice_under(lead_in: str) -> Voice | None:
+    if says("counter_title", lead_in):
+        return Voice.BAN
+    if says("sample_title", lead_in):
+        return Voice.SAMPLE
+    if says("program_lead_in", lead_in) and not says("addressed_with_modal", lead_in):
+        return Voice.DESCRIPTION
+    if lead_in.rstrip().endswith(":") and closes("banning_lead_in", _main_clause(lead_in)):
+        return Voice.BAN
+    return None
+
+
+def voice_in_fence(block: Block, offset: int) -> Voice:
+    """Return the voice at an offset of the prompt, where comments may mark good and bad lines."""
+    text = block.section.document.text
+    line_end = text.find("\n", offset, block.end)
+    comments = _COMMENT.findall(text, block.start, line_end if line_end >= 0 else block.end)
+    for comment in map(lower, reversed(comments)):
+        if opens("good_mark", comment):
+            return Voice.ORDER
+        if opens("counter_mark", comment) or opens("counter_comment", comment):
+            return Voice.BAN
+    return voice_of(block)
+
+
+def _main_clause(text: str) -> str:
+    """Drop the conditions and asides, and what precedes a fresh start."""
+    for aside in reversed(list(find_all("subordinate", text))):
+        text = f"{text[: aside.start()]},{text[aside.end() :]}"
+    return text[max((fresh.end() for fresh in find_all("fresh_clause", text)), default=0) :]
+
+
+def voice_before(sentence: Sentence, at: int) -> Voice:
+    """Return the voice in force at an index of a sentence, whatever stands there."""
+    before = sentence.said[:at]
+    if before.count('"') % 2 or before.count("\u201c") > before.count("\u201d"):
+        return Voice.SAMPLE
+    main = _main_clause(before)
+    for negator in find_all("negator", main):
+        rest = main[negator.end() :]
+        if not says("ends_a_ban", rest):
+            return Voice.BAN
+        if _BANNED_LIST.match(rest) and _OR.search(rest + sentence.said[at : at + 40]):
+            return Voice.BAN
+    subjects = list(find_all("other_subject", main))
+    if subjects and not says("addressed_with_modal", main[subjects[-1].end() :]):
+        return Voice.DESCRIPTION
+    return voice_of(sentence.block)
+
+
+def voice_of_verb(sentence: Sentence, verb: re.Match[str]) -> Voice:
+    """Return the voice of a verb that was found in `sentence.said`."""
+    voice = voice_before(sentence, verb.start())
+    if voice is not Voice.ORDER:
+        return voice
+    if opens("noun_use", sentence.said[verb.end() :]):
+        return Voice.DESCRIPTION
+    before = sentence.said[: verb.start()]
+    term = _DEFINED_TERM.match(sentence.plain)
+    if term and term.end() <= len(before) and not _STATE_TERM.search(term[0]):
+        return Voice.DESCRIPTION
+    if verb[0].split()[0].endswith("ing") and verb[0] not in ("ping", "bring"):
+        leads = [
+            lead for lead in find_all("gerund_lead", before) if not before[lead.end() :].strip()
+        ]
+        if leads and leads[0][0] in ("by", "before"):
+            return (
+                voice if any(orders("any_verb", sentence, leads[0].start())) else Voice.DESCRIPTION
+            )
+        if not leads:
+            return Voice.DESCRIPTION
+        before = before[: leads[0].start()]
+    clause = before[max((cut.end() for cut in find_all("clause_break", before)), default=0) :]
+    clause = _SIGNS.sub("", clause)
+    return voice if not clause or opens("order_lead", clause) else Voice.DESCRIPTION
+
+
+def orders(verbs: str, sentence: Sentence, end: int | None = None) -> Iterator[re.Match[str]]:
+    """Yield each verb of a kind that the sentence orders the model to carry out."""
+    for verb in find_all(verbs, sentence.said[:end]):
+        if voice_of_verb(sentence, verb) is Voice.ORDER:
+            yield verb
+
+
+def requires(passive: str, sentence: Sentence) -> bool:
+    """Whether the sentence says that something must be done, and names nobody else to do it."""
+    found = find(passive, sentence.said)
+    return (
+        found is not None
+        and not says("by_a_program", sentence.said[found.end() :])
+        and voice_before(sentence, found.start()) is Voice.ORDER
+    )
+
+
+def is_about_the_product(sentence: Sentence) -> bool:
+    """Whether it is advice on the software that the model writes or reviews."""
+    block = sentence.block
+    texts = [sentence.said, *map(lower, block.section.titles[:2])]
+    texts += [lower(above.text) for above in block.introductions()]
+    is_sample = any(each.language in SOURCE_LANGUAGES for each in block.step[1:2])
+    return is_sample or says("product", *texts)

@@ -1,0 +1,178 @@
+"""The commands that a prompt orders, and what is known about them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from msgspec import Struct, convert
+
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.prose.actor import Voice, orders, voice_before, voice_in_fence
+from ctxlint.prose.knowledge import load
+from ctxlint.prose.markdown import Block, Section
+from ctxlint.prose.prompt import Prompt
+from ctxlint.prose.sentences import Sentence, sentences_of
+from ctxlint.prose.wording import opens, says
+from ctxlint.shell import Command, Script, parse_shell
+
+_ARGUMENTS = lazy_pattern(r"(?:\\\n|[^\n`;&#>]){0,600}")
+_END_OF_ARGUMENTS = lazy_pattern(r"(?:^|\s)(?:\d?$|\|.*)")
+_CUT = lazy_pattern(r"(?:\\\n|[^\n`]){0,600}?\|\s*(?:head|sed)\b")
+_LABEL = lazy_pattern(r"[^a-z`]*(?:[^`.]{0,50}(?::|->|\u2192)[\s!]*)?`")
+_PROSE_LINE = lazy_pattern(r"(?m)^\s*(?:[A-Z][a-z]+:? [a-z(]|[^\x00-\x7f]|[\[{]|\d+\. )")
+
+
+class Traits(Struct, frozen=True, rename={"with_": "with"}):
+    """An entry of `knowledge/commands.yaml`."""
+
+    programs: tuple[str, ...] = ()
+    with_: str = ""
+    unless: str = ""
+    prints: str = ""
+    huge: bool = False
+    doubtful: bool = False
+    verdict: bool = False
+    slow: bool = False
+
+
+@cache
+def known_programs() -> Mapping[str, list[Traits]]:
+    table: dict[str, list[Traits]] = {}
+    for traits in convert(load("commands")["commands"], list[Traits]):
+        for program in traits.programs:
+            table.setdefault(program, []).append(traits)
+    return table
+
+
+def _look_up(program: str, arguments: str) -> Traits:
+    for traits in known_programs().get(program, ()):
+        excluded = traits.unless and re.search(traits.unless, arguments)
+        if not excluded and re.search(traits.with_, arguments):
+            return traits
+    return Traits()
+
+
+def unwrapped(command: Command) -> tuple[str, ...]:
+    """Return the words of the command that `sudo`, `timeout`, `uv run` and the like run."""
+    wrappers = load("commands")["wrappers"]
+    words = command.words
+    while words:
+        words = (words[0].rpartition("/")[2], *words[1:])
+        length = next((n for n in (2, 1) if " ".join(words[:n]) in wrappers), 0)
+        if not length:
+            break
+        own, words = wrappers[" ".join(words[:length])], words[length:]
+        while words and (words[0].startswith("-") or "=" in words[0]):
+            words = words[1:]
+        words = words[own:]
+    return words
+
+
+def traits_of(command: Command) -> Traits:
+    words = unwrapped(command)
+    return _look_up(words[0], " ".join(words[1:])) if words else Traits()
+
+
+def is_detached(command: Command) -> bool:
+    return command.background or command.name in load("commands")["detachers"]
+
+
+class Snippet(Struct, eq=False):
+    """The shell in a fence or in inline code."""
+
+    script: Script
+    offset: int  # of the script's text in the prompt
+    block: Block
+    sentence: Sentence | None = None  # None for a fence
+
+    def is_ordered(self, command: Command) -> bool:
+        """Whether the model is told to run one of its commands."""
+        if command.function:
+            return False
+        if self.sentence is None:
+            return voice_in_fence(self.block, self.offset + command.start) is Voice.ORDER
+        sentence, at = self.sentence, self.offset - self.sentence.start
+        if voice_before(sentence, at) is not Voice.ORDER:
+            return False
+        label = _LABEL.match(sentence.said)
+        rest = sentence.said[at + len(self.script.text) + 1 :]
+        if says("run_it", rest):
+            return any(orders("run_command", sentence))
+        if label and label.end() == at and sentence.block.kind != "row":
+            return not opens("predicate", rest)
+        return any(orders("any_verb", sentence, at))
+
+
+def is_shell_fence(block: Block) -> bool:
+    """Whether a fence holds commands to run, and not a script's source or something else."""
+    if block.kind != "fence" or block.text.lstrip().startswith("#!"):
+        return False
+    if block.language:
+        return block.language in load("commands")["shell_languages"]
+    return not _PROSE_LINE.search(block.text)
+
+
+@memo
+def snippets_in(prompt: Prompt, block: Block) -> list[Snippet]:
+    if is_shell_fence(block):
+        return [Snippet(parse_shell(block.text), block.start, block)]
+    return [
+        Snippet(parse_shell(code.replace("\n", " ")), offset, block, sentence)
+        for sentence in sentences_of(block)
+        for offset, code in sentence.code
+        if " " in code or code in known_programs()
+    ]
+
+
+class OrderedCommand(Struct, frozen=True):
+    snippet: Snippet
+    command: Command
+
+    @property
+    def start(self) -> int:
+        return self.snippet.offset + self.command.start
+
+    @property
+    def end(self) -> int:
+        return self.snippet.offset + self.command.end
+
+    @property
+    def text(self) -> str:
+        return self.snippet.script.text[self.command.start : self.command.end]
+
+
+def commands_in(prompt: Prompt, blocks: list[Block]) -> Iterator[OrderedCommand]:
+    """Yield the commands that the blocks order."""
+    for block in blocks:
+        for snippet in snippets_in(prompt, block):
+            for command in snippet.script.commands:
+                if snippet.is_ordered(command):
+                    yield OrderedCommand(snippet, command)
+
+
+@memo
+def notable_commands(prompt: Prompt) -> list[OrderedCommand]:
+    """Return the ordered commands in blocks that seem to hold a verbose one, or one cut short."""
+    programs = {name.partition("-")[0].encode() for name in known_programs()}
+    text = prompt.text
+    places: dict[Section, list[int]] = {}
+    for at in sorted(prompt.offsets(programs)):
+        line = _ARGUMENTS.match(text, at)
+        program, _, rest = " ".join(line[0].replace("\\\n", " ").split() if line else ()).partition(
+            " "
+        )
+        traits = _look_up(
+            program, _END_OF_ARGUMENTS.sub("", rest).replace('"', "").replace("'", "")
+        )
+        is_cut = traits.verdict and _CUT.match(text, at)
+        if traits.prints or is_cut:
+            places.setdefault(prompt.document.section_at(at), []).append(at)
+    blocks = [
+        block
+        for section, offsets in places.items()
+        for block in section.blocks
+        if bisect_left(offsets, block.start) < bisect_left(offsets, block.end)
+    ]
+    return list(commands_in(prompt, blocks))

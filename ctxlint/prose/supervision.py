@@ -1,0 +1,169 @@
+"""How a prompt has a job looked after: a way to wait for it, and a way to judge it dead."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ctxlint.prose.actor import (
+    Voice,
+    is_about_the_product,
+    orders,
+    requires,
+    voice_before,
+    voice_of,
+)
+from ctxlint.prose.commands import commands_in, is_detached
+from ctxlint.prose.durations import find_durations
+from ctxlint.prose.markdown import Block, Section
+from ctxlint.prose.options import is_switched_off
+from ctxlint.prose.prompt import Prompt
+from ctxlint.prose.references import find_references
+from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_in, sentences_of
+from ctxlint.prose.timings import Sense, lengths
+from ctxlint.prose.waits import waits_in
+from ctxlint.prose.wording import closes, find, find_all, opens, says
+
+_LONG_JOB = 600  # seconds
+
+
+class SilenceVerdict(Struct, frozen=True):
+    silence: Sentence
+    verdict: Sentence
+    seconds: float | None
+
+
+def silence_verdicts(prompt: Prompt) -> Iterator[SilenceVerdict]:
+    """Yield each order to stop or give up on a job only because it has been quiet."""
+    for section in prompt.sections_about("may_judge_silence"):
+        text = lower(section.text)
+        if not says("quiet", text) or says("liveness", text):
+            continue
+        for block in section.blocks:
+            if found := _silence_verdict(block):
+                yield found
+                break
+
+
+def _silence_verdict(block: Block) -> SilenceVerdict | None:
+    own = sentences_of(block)
+    silence = next((each for each in own if says("quiet", each.plain)), None)
+    if silence is None or is_about_the_product(silence):
+        return None
+    scope = sentences_in(block.step)
+    following = block.around(0, 1)[1:]
+    if len(block.step) == 1 and following and opens("consequence", lower(following[0].text)):
+        scope += sentences_in(following)
+    texts = [each.said for each in scope]
+    seconds = next((d.high for each in scope for d in find_durations(each.plain)), None)
+    is_judged = seconds or says("over_time", *texts) or says("dead", *texts)
+    is_of_a_job = says("running_thing", *(each.plain for each in scope))
+    if (
+        not (is_judged and is_of_a_job)
+        or says("stream", silence.said)
+        or says("own_reasoning", silence.said)
+    ):
+        return None
+    if says("quiet_is_normal", silence.said) or any(any(orders("asks_first", s)) for s in scope):
+        return None
+    for sentence in scope[scope.index(silence) :]:
+        if any(orders("kill", sentence)) or requires("killed", sentence):
+            return SilenceVerdict(silence, sentence, seconds)
+    return None
+
+
+class Omission(Struct, frozen=True):
+    """A ban on polling, or the launch of a long job, with no way to wait."""
+
+    start: int
+    end: int
+    is_ban: bool
+
+
+def missing_ways_to_wait(prompt: Prompt) -> Iterator[Omission]:
+    """Yield the first omission: one protocol would serve the whole prompt."""
+    for section in prompt.sections_about("may_launch"):
+        omission = _ban(section) or _long_launch(prompt, section)
+        if omission and not _has_a_way_to_wait(prompt, section):
+            yield omission
+            return
+
+
+def _ban(section: Section) -> Omission | None:
+    for sentence in sentences_in(section.blocks):
+        for verb in find_all("banned_wait", sentence.plain):
+            is_banned = opens("banned_after", sentence.said[verb.end() :]) or (
+                closes("ban", sentence.said[: verb.start()])
+                and voice_before(sentence, 0) is Voice.ORDER
+            )
+            if is_banned and not is_about_the_product(sentence) and _has_a_job_in_flight(section):
+                return Omission(sentence.start, sentence.end, is_ban=True)
+    return None
+
+
+def _has_a_job_in_flight(section: Section) -> bool:
+    text = "\n".join(lower(each.text) for each in section.around(1, 0))
+    return says("job", text) and says("in_flight", text)
+
+
+def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
+    text = "\n".join(lower(each.text) for each in section.around(0, 1))
+    if not says("waits_for_it", text):
+        return None
+    for block in section.blocks:
+        near = block.around(2, 2)
+        if (
+            not (says("may_launch", lower(block.text)) or "&" in block.text)
+            or voice_of(block) is not Voice.ORDER
+        ):
+            continue
+        stated = lengths(sentences_in(near), Sense.LENGTH, Sense.BOUND)
+        if not (any(d.high >= _LONG_JOB for d in stated) or says("very_slow", plain_text(near))):
+            continue
+        for sentence in sentences_of(block):
+            launches = any(orders("launch", sentence)) and not is_about_the_product(sentence)
+            detached = find("detached", sentence.plain)
+            at = detached.start() if detached else 0
+            leaves_it = detached or any(orders("hand_over", sentence))
+            if launches and leaves_it and voice_before(sentence, at) is Voice.ORDER:
+                return Omission(sentence.start, sentence.end, is_ban=False)
+        for ordered in commands_in(prompt, [block]):
+            if is_detached(ordered.command) or says("detached", ordered.command.name):
+                return Omission(ordered.start, ordered.end, is_ban=False)
+    return None
+
+
+def _has_a_way_to_wait(prompt: Prompt, section: Section) -> bool:
+    """Look on the default path: near the launch for any way, and further for a plain one."""
+    if any(wait.gap.repeats and not wait.gap.doubtful for wait in waits_in(prompt)):
+        return True
+    near = section.around(1, 2)
+    for other in prompt.document.sections:
+        if other not in near and not says("way_to_wait", lower(other.text)):
+            continue
+        for block in other.blocks:
+            if _gives_a_way(prompt, block, other is section) and not is_switched_off(prompt, block):
+                return True
+    return False
+
+
+def _gives_a_way(prompt: Prompt, block: Block, is_local: bool) -> bool:
+    text = lower(block.text)
+    if block.kind == "fence":
+        return says("waiting_call", text) or says("way_to_wait", text)
+    for sentence in sentences_of(block):
+        ways = [*find_all("way_to_wait", sentence.plain)]
+        ways += find_all("local_way_to_wait", sentence.said) if is_local else ()
+        places = [way.start() for way in ways]
+        places += [
+            at - sentence.start for at, code in sentence.code if says("waiting_call", lower(code))
+        ]
+        if any(voice_before(sentence, at) is not Voice.BAN for at in places):
+            return True
+        if block.kind != "row" and lengths([sentence], Sense.CADENCE, Sense.PAUSE):
+            return True
+        for reference in find_references(prompt.file, sentence.text):
+            if reference.path.endswith(".md") and says("about_waiting", sentence.plain):
+                return True
+            if reference.target and says("way_to_wait", lower(reference.target.text)):
+                return True
+    return False

@@ -1,0 +1,71 @@
+"""Many or large files are loaded whole at the start of a run.
+
+## Why it costs
+
+What enters the context at the first request is read again by every later one. 25k tokens carried
+through 100 requests cost 280k input-token equivalents, whether or not the run needs them. The rule
+reports `@` imports and orders to read ahead of the work that come to 12,500 tokens (50 KB) or more.
+
+## Example
+
+```markdown title=.claude/agents/backend.md
+Before you do anything else, read `docs/api-reference.md` in full (about 9,000 lines).
+```
+
+## Use instead
+
+```markdown title=.claude/agents/backend.md
+When a step touches an endpoint, find it with `grep -n` in `docs/api-reference.md` and read only
+that section.
+```
+
+## Not reported
+
+Small files. A table of what to read under which condition. One step file at a time. Reading that a
+subagent does and summarises. The user's own files, whose size cannot be known, unless the prompt
+states it or orders a whole folder read in full.
+"""
+
+from collections.abc import Iterator
+
+from ctxlint.api import Confidence, Evidence, Finding, SourceFile, check, page
+from ctxlint.api.cost import amount, estimates, rates_for
+from ctxlint.api.prompts import PROMPT_KINDS, early_loads, prompts_in
+
+PAGE = page("early-bulk-read", __doc__)
+
+_BULK_TOKENS = 12_500
+_FILES_SHOWN = 5
+
+
+@check("early-bulk-read", PROMPT_KINDS)
+def bulk_reads_in_prompts(file: SourceFile) -> Iterator[Finding]:
+    for prompt in prompts_in(file):
+        for load in early_loads(prompt, _BULK_TOKENS):
+            tokens, count = load.tokens, sum(each.files for each in load.files)
+            largest = sorted(load.files, key=lambda each: -each.tokens)[:_FILES_SHOWN]
+            size = f"about {amount(tokens)} tokens" if tokens else "many whole files"
+            size += f" in {count} files" if count > 1 else ""
+            verb = "imported" if load.is_import else "read"
+            rates = rates_for(file.project.config)
+            yield Finding(
+                message=f"{size} are {verb} before the work starts",
+                primary=prompt.span(load.start, load.end).label("loaded whatever the task needs"),
+                related=tuple(
+                    prompt.span(each.reference.start, each.reference.end).label(
+                        f"about {amount(each.tokens)} tokens"
+                    )
+                    for each in sorted(largest, key=lambda each: each.reference.start)
+                ),
+                why="every later request of the run reads them again",
+                help=(
+                    "name each file at the step that needs it and read only the section that"
+                    " applies, or have a subagent read them and return a summary"
+                ),
+                confidence=Confidence.HIGH if count > 1 else Confidence.MEDIUM,
+                estimate=estimates.carried(rates, tokens, from_start=True) if tokens else None,
+                evidence=Evidence(
+                    texts=(prompt.line_at(load.start),),
+                    path=largest[0].reference.path if largest else "",
+                ),
+            )

@@ -1,0 +1,32 @@
+"""Each passage in `passages/` follows a line `=== RULE`, or `=== clean` for a look-alike."""
+
+from pathlib import Path
+
+import pytest
+
+from ctxlint.api.testing import findings_in
+
+RULES = (
+    "foreground-poll",
+    "hot-poll",
+    "wait-exceeds-ttl",
+    "silence-kill",
+    "missing-wait-protocol",
+    "template-read",
+    "early-bulk-read",
+    "unbounded-shell-output",
+    "head-only-truncation",
+)
+
+
+def passages():
+    for path in sorted(Path(__file__).with_name("passages").glob("*.txt")):
+        for number, passage in enumerate(f"\n{path.read_text()}".split("\n=== ")[1:], 1):
+            header, _, text = passage.partition("\n")
+            yield pytest.param(set(header.split()) - {"clean"}, text, id=f"{path.stem}-{number}")
+
+
+@pytest.mark.parametrize(("expected", "text"), list(passages()))
+def test_passage_gives_exactly_its_findings(expected, text):
+    findings = findings_in({"skills/job/SKILL.md": text + "\n"}, RULES)
+    assert {finding.rule for finding in findings} == expected, text
