@@ -9,7 +9,7 @@ from ctxlint.engine.configuration import parse_config
 from ctxlint.engine.memory import MemoryWorkspace
 from ctxlint.engine.workspace import Workspace
 from ctxlint.findings import Problem
-from ctxlint.project.root import CONFIG_FILES, StrPath, require_paths
+from ctxlint.project.root import CONFIG_FILES, StrPath, absolute, find_root, require_paths
 from ctxlint.registry import installed
 from ctxlint.results import Report
 from ctxlint.rule import Page
@@ -21,8 +21,10 @@ __all__ = [
     "Problem",
     "Report",
     "Workspace",
+    "absolute",
     "check_paths",
     "check_text",
+    "find_root",
 ]
 
 
