@@ -32,7 +32,7 @@ def program():
     return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def run():
     """Give a function that runs a command, asserts its status and returns all that it printed."""
 

@@ -1,0 +1,6 @@
+name: relay
+packages: relay
+calls:
+  - names: converse
+    system: briefing
+    messages: turns
