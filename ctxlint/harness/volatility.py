@@ -29,6 +29,7 @@ from ctxlint.project.project import memo
 VolatileKind = Literal["clock", "id", "counter", "state"]
 
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
+_FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
 _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
 _SCHEMAS = ("parameters", "input_schema", "inputSchema", "schema")
 _SERIALISERS = ("dumps", "stringify", "join", "replace", "format", "render")
@@ -294,7 +295,11 @@ def _place_to_change(step: Step) -> Step:
     only_hands_on = not any(isinstance(each.node, (ir.Concat, ir.Record)) for each in inside)
     others = [call for call in callers(frame.function) if call.scope is not frame.call.scope]
     call = inside[-1].previous
-    if call and ((only_hands_on and len(others) > 1) or any(map(_fills_user_message, others))):
+    formats = any(_FORMATS.match(name_of(each.node)) for each in inside)
+    if call and (
+        (only_hands_on and (len(others) > 1 or not formats))
+        or any(map(_fills_user_message, others))
+    ):
         return _place_to_change(call)
     return step
 
