@@ -23,7 +23,11 @@ def write(report: Report, out: TextIO) -> None:
             # The log shows only the message, so it repeats the place.
             f"{place(finding.primary.span, report)}: {finding.message}",
             *(f"{place(step.span, report)}: {step.message}" for step in finding.related),
-            *(f"{title}: {text}" for title, text in footnotes(finding)),
+            *(
+                line
+                for title, text in footnotes(finding)
+                for line in f"{title}: {text}".split("\n")
+            ),
         ]
         message = "\n".join(map(plain, lines)).translate(_DATA_ESCAPES)
         out.write(f"::{_COMMANDS[finding.severity]} {properties}::{message}\n")

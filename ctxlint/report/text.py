@@ -51,11 +51,22 @@ def diagnostic(
         notes.append(("also at", ", ".join(places) + (f" and {rest} more" if rest else "")))
     notes.append(("note", f"{finding.confidence} confidence; see `ctxlint explain {finding.rule}`"))
     for title, text in notes:
-        first, *wrapped = textwrap.wrap(
-            plain(text), _WIDTH - len(title), break_long_words=False, break_on_hyphens=False
-        ) or [""]
+        first, *wrapped = _wrapped(text, _WIDTH - len(title))
         yield f"{margin} {style.frame('=')} {style.strong(title)}: {first}"
         yield from (f"{margin}{' ' * (len(title) + 5)}{line}" for line in wrapped)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """Keep a remark's line breaks, and never break a piece of code that is meant to be pasted."""
+    lines = []
+    for line in text.split("\n"):
+        # `plain` leaves no NUL, so one can stand for the spaces between backticks.
+        parts = plain(line).split("`")
+        parts[1:-1:2] = [code.replace(" ", "\0") for code in parts[1:-1:2]]
+        lines += textwrap.wrap(
+            "`".join(parts), width, break_long_words=False, break_on_hyphens=False
+        )
+    return [line.replace("\0", " ") for line in lines] or [""]
 
 
 def _snippet(

@@ -91,6 +91,20 @@ def test_source_cannot_redraw_or_flood_the_terminal(write, cli):
     assert "\u202e" not in out
 
 
+def test_help_keeps_its_lines_and_its_code_whole(write, cli, toys):
+    code = f"`{'echo x; ' * 20}`"
+    help = f"do this:\nRun {code} now."
+
+    @check("wordy", EVERY_KIND)
+    def wordy(file):
+        yield Finding(message="", primary=file.span(0, 1).label(""), help=help)
+
+    toys.add("wordy", [wordy])
+    write({"a.md": "a"})
+    lines = [line.strip() for line in cli("check").out.splitlines()]
+    assert lines[6:10] == ["= help: do this:", "Run", code, "now."]
+
+
 def test_colour_follows_the_environment(write, cli, monkeypatch):
     write({"a.md": "BAD"})
     monkeypatch.setenv("FORCE_COLOR", "1")
