@@ -33,7 +33,11 @@ def handles(*syntax_types: str) -> Callable[[Handler], Handler]:
 
 def parts_of(syntax: Syntax) -> list[Syntax]:
     """Return the named children, without comments."""
-    return [child for child in syntax.named_children if not child.is_extra or child.is_error]
+    children = syntax.named_children
+    for child in children:
+        if child.is_extra:
+            return [each for each in children if not each.is_extra or each.is_error]
+    return children
 
 
 class Lowering:
@@ -48,6 +52,7 @@ class Lowering:
         self.base = base  # where the parsed text begins in the file
         self.data = scope.file.data
         self.facts = Facts()
+        self.mentions = self.facts.mentions
         self.block = Block(BlockKind.BODY, scope, None, scope.start, scope.end)
 
     def run(self, part: Part, lower: Callable[[Self], object]) -> Facts:
@@ -73,6 +78,14 @@ class Lowering:
     def child(self, syntax: Syntax, field: str) -> Node:
         return self.lower(syntax.child_by_field_name(field))
 
+    def variable(self, syntax: Syntax) -> ir.Name:
+        """Lower an identifier. Half of all nodes are these, so no helper is called."""
+        start, end = syntax.start_byte + self.base, syntax.end_byte + self.base
+        name = self.data[start:end].decode()
+        node = ir.Name(start, end, self.block, name)
+        self.mentions.setdefault(name, []).append(node)
+        return node
+
     def optional(self, syntax: Syntax | None) -> Node | None:
         return None if syntax is None else self.lower(syntax)
 
@@ -90,7 +103,7 @@ class Lowering:
         return node
 
     def mention(self, word: str, node: N) -> N:
-        self.facts.mentions.setdefault(word, []).append(node)
+        self.mentions.setdefault(word, []).append(node)
         return node
 
     def name(self, syntax: Syntax, name: str) -> ir.Name:

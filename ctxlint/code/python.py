@@ -21,8 +21,8 @@ class PythonLowering(Lowering):
 
     @handles("identifier")
     def _identifier(self, syntax: Syntax) -> Node:
-        name = self.text(syntax)
-        return self.name(syntax, THIS if name == "cls" and self.scope.owner else name)
+        node = self.variable(syntax)
+        return self.name(syntax, THIS) if node.name == "cls" and self.scope.owner else node
 
     @handles("attribute")
     def _attribute(self, syntax: Syntax) -> Node:

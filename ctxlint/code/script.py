@@ -43,7 +43,7 @@ class ScriptLowering(Lowering):
 
     @handles("identifier")
     def _identifier(self, syntax: Syntax) -> Node:
-        return self.name(syntax, self.text(syntax))
+        return self.variable(syntax)
 
     @handles("this")
     def _this(self, syntax: Syntax) -> Node:
