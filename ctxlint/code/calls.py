@@ -32,6 +32,8 @@ _DEFERRING = {"to_thread": 0, "run_in_executor": 1, "run_sync": 0, "submit": 0, 
 
 
 def _deferred_position(call: Call) -> int | None:
+    if call.name == "run_sync" and ir.name_of(call.receiver) != "to_thread":
+        return None  # agent frameworks have a method of this name
     position = _DEFERRING.get(call.name)
     return position if position is not None and position < len(call.args) else None
 

@@ -27,7 +27,6 @@ from ctxlint.code.modules import defined_scope, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching, writes
 
-_LONGEST_PATH = 4
 _DATA_EVENTS = ("data", "line", "message")
 _VALUE_OPERATORS = frozenset({"%", "-", "*", "/", "//", "|", "format"})
 
@@ -83,6 +82,7 @@ def _element(path: Path) -> Path:
 class Flow:
     most_climbs = 3  # levels of callers to try for a parameter that no frame explains
     most_hops = 9
+    longest_path = 4
     most_steps = 100_000
     through_unknown = False  # a function that we know nothing of hands on its arguments
     cut_short = False
@@ -114,7 +114,7 @@ class Flow:
         self, frame: Frame | None, step: Step, node: Node, path: Path, climbs: int = 0
     ) -> None:
         key = (node, path, step.mark, frame.context if frame else None)
-        if key in self._seen or len(path) > _LONGEST_PATH:
+        if key in self._seen or len(path) > self.longest_path:
             return
         scope = node.block.scope
         hops = step.hops

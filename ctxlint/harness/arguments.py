@@ -12,6 +12,7 @@ from ctxlint.code.values import values
 from ctxlint.project.source import Kind
 
 _SERIALISERS = ("dumps", "stringify")
+_RECEIVER = "_"
 _NO_OPTION = "?"
 _CARRIERS = (ir.Field, ir.Binding, ir.Exit, ir.Spread)
 
@@ -25,7 +26,9 @@ def spellings(name: str, kind: Kind) -> list[str]:
 
 
 class _Parts(Flow):
-    most_steps = 600
+    most_steps = 400
+    most_hops = 3
+    longest_path = 7  # a marker stands five steps deep in a request
 
     def __init__(self, climbs: int) -> None:
         super().__init__()
@@ -97,6 +100,8 @@ def has_unseen_options(holders: Sequence[Step]) -> bool:
 
 def given(call: ir.Call, holders: Sequence[Step], place: str, climbs: int = 0) -> list[Step]:
     """Return what a call has at a place: `system`, `0`, `config.tools` or `prepare().model`."""
+    if place == _RECEIVER:
+        return [Step(call.receiver)] if call.receiver else []
     outer, called, inner = place.partition("()")
     found = []
     for spelling in spellings(outer, call.file.kind):
@@ -127,7 +132,9 @@ def satisfying(call: ir.Call, condition: str, surely: bool = True) -> list[Step]
     found = []
     for step in given(call, option_holders(call), place):
         made = values(step.node, (), step.frame)
-        if wanted:
+        if wanted == "varying":
+            met = bool(step.node.block.arms) or [type(each.node) for each in made] != [ir.Items]
+        elif wanted:
             elements = values(step.node, (ir.ANY,), step.frame)
             names = [_value_name(each.node) for each in (*made, *elements)]
             # A parameter that defaults to null is there to be given something else.

@@ -16,6 +16,7 @@ from ctxlint.harness.origins import outlives
 from ctxlint.harness.requests import ModelCall, model_calls
 from ctxlint.harness.routes import head_span
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 
 MOST_MARKERS = 4
@@ -42,8 +43,10 @@ class Marker(Struct, frozen=True):
         return (found[0] or "5m") if len(found) == 1 and found != ["?"] else None
 
 
-def marked_calls(file: SourceFile) -> Iterator[tuple[ModelCall, list[Marker]]]:
-    """Yield the calls of a file that writes markers, each with its markers in cache order."""
+@memo
+def marked_calls(file: SourceFile) -> list[tuple[ModelCall, list[Marker]]]:
+    """Return the calls of a file that writes markers, each with its markers in cache order."""
+    found = []
     for call in model_calls(file) if marker_sites(file) else ():
         markers = []
         for place in call.form.markers:
@@ -51,7 +54,8 @@ def marked_calls(file: SourceFile) -> Iterator[tuple[ModelCall, list[Marker]]]:
             steps = sorted(call.given([place]), key=_position)
             markers += [Marker(step, part, frozenset(_conditions(step, call))) for step in steps]
         if markers:
-            yield call, markers
+            found.append((call, markers))
+    return found
 
 
 def _position(step: Step) -> list[int]:

@@ -12,11 +12,13 @@ from ctxlint.code.values import number
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import spellings
+from ctxlint.harness.clocks import keeps_only_date
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import holds, mentions_at, occurrences
 from ctxlint.harness.requests import loop_around, model_calls
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.harness.volatility import volatile_values
+from ctxlint.harness.sources import source_kind
+from ctxlint.harness.volatility import Volatile, volatile_values
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
@@ -48,7 +50,7 @@ def changing_keys(file: SourceFile) -> Iterator[ChangingKey]:
 
 
 class _Ingredients(Flow):
-    """Finds the history, and what is hashed, among the things that a key is made from."""
+    """Finds the history, clocks and random values among the things that a key is made from."""
 
     most_climbs = 0
     most_steps = 300
@@ -58,16 +60,20 @@ class _Ingredients(Flow):
         super().__init__()
         self.key = key
         self.histories: list[Step] = []
-        self.hashed: list[Step] = []
+        self.drawn: list[Step] = []
 
     def visit(self, step: Step) -> bool:
         node = step.node
+        if keeps_only_date(step):
+            return False
+        if isinstance(node, ir.Call) and source_kind(node) in ("clock", "random"):
+            self.drawn.append(step)
+            return False
         if isinstance(node, ir.Slice) and not isinstance(node.base, (ir.Call, ir.Concat)):
             opening = node.high is not None and (number(node.high, step.frame) or 0) > 0
             return not (opening and _HISTORY.fullmatch(name_of(node.base)))
         if isinstance(node, ir.Call) and not callees(node):
             if _HASHING.search(node.name) or node.name == "len":
-                self.hashed += [Step(arg, frame=step.frame, previous=step) for arg in node.args]
                 self.follow_all(step, [*node.args, *filter(None, [node.receiver])], ())
                 return False
             return node.name not in ("filter", "find", "next")
@@ -80,20 +86,24 @@ class _Ingredients(Flow):
 
 def _changes(written: ir.Field | ir.Binding) -> list[ChangingKey]:
     flow = _Ingredients(written)
-    root = Step(written.value)
-    flow.run(root)
-    routes = [("the whole history", [*step.route()]) for step in flow.histories]
-    for part in (root, *flow.hashed):
-        for value in volatile_values(Sink("system", part.node, Cadence.REQUEST)):
-            if value.kind != "state" and value.cadence is Cadence.REQUEST and not value.step.climbs:
-                route = [*value.step.route(), *part.route()]
-                routes += [(value.noun, route)] * (value.kind == "counter" or _is_fresh(route))
-    if not routes or not _is_sent_here(written):
+    if not _is_sent_here(written):
         return []
+    flow.run(Step(written.value))
+    routes = [("the whole history", [*step.route()]) for step in flow.histories]
+    for step in flow.drawn:
+        route = [*step.route()]
+        routes += [(value.noun, route) for value in _volatile(step.node) if _is_fresh(route)]
+    counters = (value for value in _volatile(written.value) if value.kind == "counter")
+    routes += [(value.noun, [*value.step.route()]) for value in counters]
     found = [
         ChangingKey(written, noun, route[0].node, _confidence(route)) for noun, route in routes
     ]
     return sorted(found, key=lambda key: -key.confidence.rank)
+
+
+def _volatile(node: Node) -> list[Volatile]:
+    values = volatile_values(Sink("system", node, Cadence.REQUEST))
+    return [value for value in values if value.cadence is Cadence.REQUEST]
 
 
 def _is_fresh(route: list[Step]) -> bool:
@@ -102,6 +112,8 @@ def _is_fresh(route: list[Step]) -> bool:
     loop = loop_around(key)
     for node in (step.node for step in route):
         if isinstance(node, ir.Binding) and (node.name == ir.THIS or home(node) is not node.scope):
+            return False
+        if isinstance(node, ir.Exit) and any("cache" in name_of(d) for d in node.scope.decorators):
             return False
         if node.scope is not key.scope and node.scope in key.scope.outwards():
             return False
@@ -119,6 +131,8 @@ def _is_sent_here(written: Node) -> bool:
             loop = loop_around(call.call)
             repeated = loop and call.history.accumulates and not loop.holds(written.start)
             return call.form.does != "setup" and not repeated
+    if "-" in name_of(written):
+        return False  # any service may take a header of this name
     options = (node for name in _HISTORY_OPTIONS for node in facts.mentions.get(name, ()))
     return any(isinstance(node, ir.Field) for node in options)
 

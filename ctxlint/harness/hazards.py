@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ctxlint.code import ir
-from ctxlint.code.values import strings
+from ctxlint.code.values import number, strings
 from ctxlint.findings import Confidence, Severity, Span
 from ctxlint.harness.arguments import meets, satisfying
 from ctxlint.harness.clocks import shows_date_only
@@ -14,6 +14,9 @@ from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import ModelCall, model_calls
 from ctxlint.harness.routes import head_span, telling_texts
 from ctxlint.project.source import CODE, Kind, SourceFile
+
+# Few conversations fill a window of this many runs or messages.
+_WIDE_WINDOW = 200
 
 
 class Exposure(Struct, frozen=True):
@@ -53,6 +56,8 @@ def _applies(hazard: Hazard, call: ModelCall) -> bool:
     if (hazard.unless or hazard.unless_named) and call.has_unseen_options:
         return False
     if any(call.project.containing(word.encode(), CODE) for word in hazard.unless_named):
+        return False
+    if any((number(size.node) or 0) >= _WIDE_WINDOW for size in call.given(hazard.window)):
         return False
     layouts = call.given([hazard.time_format]) if hazard.time_format else []
     known = [text for step in layouts for text in strings(step.node, step.frame)]

@@ -38,6 +38,7 @@ class Hazard(_Entry, frozen=True):
     unless_named: Words = Words()  # words that remove it, wherever the project's code has them
     only: Literal["python", "javascript"] | None = None
     time_format: str = ""  # the option that may round a clock to a day
+    window: Words = Words()  # the options that say how much history is kept
     help: str = ""
     minor: bool = False
     doubtful: bool = False
@@ -110,7 +111,7 @@ class Library(_Entry, frozen=True):
     tool_decorators: list[str] = []
     tool_factories: list[str] = []
     result_cap: Annotated[int, Meta(gt=0)] | None = None  # characters
-    sources: Any = None  # clocks, processes and readers
+    sources: dict[str, list[str]] = {}  # clocks, processes and readers
 
 
 def _check_names(names: Words) -> None:

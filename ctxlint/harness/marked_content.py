@@ -7,10 +7,10 @@ from msgspec import Struct
 from ctxlint.code import ir
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node
-from ctxlint.code.values import number, values
+from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of, home, writes
 from ctxlint.findings import Confidence, Span
-from ctxlint.harness.arguments import parts
+from ctxlint.harness.arguments import parts, satisfying
 from ctxlint.harness.breakpoints import Marker, marked_calls
 from ctxlint.harness.markers import MarkerSite, excludes, marker_sites
 from ctxlint.harness.origins import origins
@@ -39,8 +39,8 @@ class Unstable(Struct, frozen=True):
 
 def unstable_markers(file: SourceFile) -> Iterator[Unstable]:
     sites = marker_sites(file)
-    on_system = [site for site in sites if site.is_on_system]
-    for site in on_system if not any(site.is_on_tools for site in sites) else ():
+    on_system = [site for site in sites if _part_of(site) == "system"]
+    for site in on_system if not any(_part_of(site) == "tools" for site in sites) else ():
         if not any(_precedes(other, site) for other in on_system):
             yield from _unstable_system(site)
     for call, markers in marked_calls(file):
@@ -48,6 +48,15 @@ def unstable_markers(file: SourceFile) -> Iterator[Unstable]:
             tail, value = found
             if all(not m.part or tail.start <= m.step.node.start < tail.end for m in markers):
                 yield Unstable(markers[0].span, value, value.confidence, after_history=True)
+
+
+def _part_of(site: MarkerSite) -> str:
+    """Say what a site marks: by the call that sends it, or else by the names around it."""
+    for _, markers in marked_calls(site.written.file):
+        for marker in markers:
+            if marker.step.node is site.written.value:
+                return marker.part
+    return "system" if site.is_on_system else "tools" if site.is_on_tools else ""
 
 
 def _precedes(first: MarkerSite, second: MarkerSite) -> bool:
@@ -81,7 +90,8 @@ def _system_sink(node: Node) -> Sink:
     for call in model_calls(node.file):
         for sink in call_sinks(call):
             sent = definition_of(sink.node)
-            if sent.file is node.file and sent.start <= node.start < sent.end:
+            blocks = [sent, *map(definition_of, sent.children())]
+            if any(b.file is node.file and b.start <= node.start < b.end for b in blocks):
                 return Sink("system", node, sink.cadence)
     return Sink("system", node)
 
@@ -152,7 +162,7 @@ def short_prefix(call: ModelCall, markers: list[Marker]) -> int | None:
     """Return the bytes of a system prompt that is all literal text and all that is marked."""
     if call.tools or call.has_unseen_options or any(m.part != "system" for m in markers):
         return None
-    if not all(site.is_on_system for site in marker_sites(call.call.file)):
+    if not all(_part_of(site) == "system" for site in marker_sites(call.call.file)):
         return None
     if any(isinstance(s.node, ir.Param) for m in markers for s in m.step.route()):
         return None
@@ -198,7 +208,7 @@ def used_once(call: ModelCall, markers: list[Marker]) -> Marker | None:
         return None
     sent = history.lists[0].node
     alone = sum(each.call.scope is call.call.scope for each in model_calls(sent.file)) == 1
-    warms = any(number(step.node) == 0 for step in call.given(["max_tokens"]))
+    warms = satisfying(call.call, "max_tokens=0")
     if not alone or warms or len(sent.children()) != 1 or _is_kept(call.messages[0].node):
         return None
     message = definition_of(sent.children()[0])

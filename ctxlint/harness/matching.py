@@ -9,6 +9,7 @@ from ctxlint.code.ir import Node
 from ctxlint.code.meanings import Meaning, meanings
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
 from ctxlint.harness.libraries import Library
 from ctxlint.patterns import lazy_pattern
@@ -17,6 +18,7 @@ from ctxlint.project.source import SourceFile
 _WORD = lazy_pattern(rb"\w+")
 # Steps of a dotted name that change how the answer is delivered and nothing else.
 _DELIVERY = frozenset({"with_raw_response", "with_streaming_response"})
+_IMPORTING = ("from ", "import ", "'", '"')
 _ANY_OBJECT = "_."
 _UNKNOWN_TYPES = ("typing.", "None")
 
@@ -42,7 +44,11 @@ def occurrences(file: SourceFile, text: str) -> Iterator[int]:
 def names_package(file: SourceFile, library: Library) -> bool:
     if library.modules or not library.packages:
         return True
-    return any(holds(file, package) for package in library.packages)
+    return any(
+        holds(file, package)
+        and any(f"{lead}{package}".encode() in file.data for lead in _IMPORTING)
+        for package in library.packages
+    )
 
 
 def mentions_at(file: SourceFile, name: str, offsets: Iterable[int]) -> list[Node]:
@@ -101,6 +107,9 @@ def _belongs(meaning: Meaning, library: Library) -> bool:
 def denotes(node: Node, library: Library, name: str) -> Confidence | None:
     """Say how surely an expression is the library's `name`. It may be of a type that is unknown."""
     known = [m for m in meanings(node) if not (isinstance(m, str) and m.startswith(_UNKNOWN_TYPES))]
+    root = ir.place_of(node)[0]
+    if isinstance(root, ir.Name) and root.name != ir.THIS and home(root) is None:
+        known = [m for m in known if not _dotted(m).startswith(f"{root.name}.")]  # a global
     end = name.removeprefix(_ANY_OBJECT)
     if any(_belongs(m, library) and _ends_with(_dotted(m).split("."), end) for m in known):
         return Confidence.HIGH
@@ -116,6 +125,8 @@ def named_uses(file: SourceFile, library: Library, name: str) -> Iterator[tuple[
     *owners, last = name.split(".")
     # A chain such as `messages.create` is known in any file, since clients are passed around.
     owner = owners[-1] if owners and owners[-1][0].islower() else ""
+    if library.packages and owners and owners[-1][0].isupper() and not holds(file, owners[-1]):
+        return
     if owner or names_package(file, library):
         for node in uses(file, last, owner):
             if confidence := denotes(node, library, name):

@@ -14,7 +14,8 @@ class Origins(Flow):
     """Follows a value back without looking inside the messages of a list."""
 
     most_climbs = 0
-    most_steps = 250
+    most_steps = 200
+    most_hops = 3
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,9 +78,10 @@ class Origins(Flow):
 def _is_repeated(step: Step) -> bool:
     """Say whether an addition is made in a loop, or to a list that outlives the function."""
     binding = step.node
-    in_loop = any(block.kind is BlockKind.LOOP for block in binding.block.outwards())
-    if in_loop or not isinstance(binding, ir.Binding):
-        return in_loop
+    if not isinstance(binding, ir.Binding):
+        return False
+    if any(b.kind is BlockKind.LOOP and outlives(binding, b) for b in binding.block.outwards()):
+        return True
     scope = binding.scope
     return home(binding) is not scope or any(param.name == binding.name for param in scope.params)
 
@@ -118,5 +120,6 @@ def origins(steps: Iterable[Step], climbs: int = 0) -> Origins:
     flow = Origins()
     flow.most_climbs = climbs
     flow.most_steps *= 1 + climbs
+    flow.most_hops += climbs
     flow.run(*steps)
     return flow

@@ -37,6 +37,7 @@ _PYTHON_BODY = lazy_pattern(
 )
 _SCRIPT_BODY = lazy_pattern(rb"body(?::|,\n| \})|\.post[(<]")
 _HISTORY = lazy_pattern(r"(?i)history|messages|session")
+_URL_PATH = lazy_pattern(r"(?<![/:])/(?!/)[\w/.-]*\w|:[a-zA-Z]+Content")
 # In a bundle, an endpoint says nothing about a request that stands further from it than this.
 _ENDPOINT_REACH = 40_000
 _CADENCES: dict[Every | None, Cadence | None] = {
@@ -221,16 +222,22 @@ def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
         if any(abs(at - match.start()) < _ENDPOINT_REACH for at, _, _ in endpoints)
     ]
     for call, body in _posts(file, offsets):
-        urls = " ".join(origins([Step(url) for url in _urls(call)]).texts)
-        named = [e for e in endpoints if any(url in urls for url in e[2].urls)]
-        if not named and "/" in urls.rpartition("://")[2].strip("/ ").partition("/v1")[2]:
-            continue  # another endpoint of the provider
+        paths = _URL_PATH.findall(" ".join(origins([Step(url) for url in _urls(call)]).texts))
+        named = [e for e in endpoints if any(path.endswith(e[2].urls) for path in paths)]
+        if paths and not named and not any(path.endswith(_ends(endpoints)) for path in paths):
+            continue  # another endpoint
         _, library, form = min(named or endpoints, key=lambda entry: abs(entry[0] - call.start))
         sure = named or len({entry[2] for entry in endpoints}) == 1
         confidence = Confidence.HIGH if named else Confidence.MEDIUM if sure else Confidence.LOW
         found = ModelCall(call, library, form, confidence, [Step(body)], is_http=True)
-        if found.messages and (named or found.model):
+        if found.messages and (found.model or (named and not form.model)):
             yield found
+
+
+def _ends(endpoints: list[tuple[int, Library, CallModel]]) -> tuple[str, ...]:
+    """Return how the path of an endpoint, or that of a base URL, may end."""
+    last_steps = (url[url.rfind("/") :] for _, _, form in endpoints for url in form.urls)
+    return (*last_steps, "/v1", "/api")
 
 
 def _urls(call: ir.Call) -> list[Node]:

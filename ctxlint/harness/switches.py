@@ -51,7 +51,8 @@ def _conversation(call: ModelCall) -> Block | None:
     """Return the loop, or the body of the method, that runs again as the history grows."""
     scope = call.call.scope
     blocks = list(call.call.block.outwards())
-    if loop_around(call.call) is None and scope.owner is None:
+    adds_to_field = any(write.write is not Write.ASSIGN for write in scope.bindings(ir.THIS))
+    if loop_around(call.call) is None and not adds_to_field:
         return None
     additions = [s.node for s in call.history.additions if isinstance(s.node, ir.Binding)]
     kept = any(write.name == ir.THIS and write.scope is scope for write in additions)
@@ -132,7 +133,9 @@ class _Dependence(Flow):
     def visit(self, step: Step) -> bool:
         node = step.node
         self.found |= node in self.changing
-        if isinstance(node, ir.Op) or (isinstance(node, ir.Call) and not callees(node)):
+        if isinstance(node, (ir.Op, ir.Choice)) or (
+            isinstance(node, ir.Call) and not callees(node)
+        ):
             self.follow_all(step, node.children(), ())
         elif isinstance(node, ir.Attr) and not (ir.name_of(node.base) == ir.THIS or step.path):
             self.follow(step, node.base, ())

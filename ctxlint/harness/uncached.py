@@ -9,8 +9,9 @@ from ctxlint.code import ir
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.imports import imported_file
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.meanings import library_names
+from ctxlint.code.meanings import library_names, lineage
 from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
@@ -18,7 +19,7 @@ from ctxlint.harness.libraries import Caching, Library
 from ctxlint.harness.markers import is_about_models, marker_sites
 from ctxlint.harness.matching import holds, names_package
 from ctxlint.harness.origins import origins
-from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.harness.requests import ModelCall, loop_around, model_calls
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, SourceFile
@@ -136,11 +137,27 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
     # A wrapper that hands on its caller's messages hands on that caller's markers too.
     handed_on = call.history.parameters and not (call.history.lists or call.history.calls)
     uses_tools = call.tools and not _forces_one_tool(call)
-    if uses_tools and not handed_on:
+    if uses_tools and (not handed_on or _serves_a_tool_loop(call.call.scope)):
         return Confidence.MEDIUM
     wider = origins(call.messages, climbs=2)
     return (
         Confidence.MEDIUM if wider.accumulates or (uses_tools and wider.grows) else Confidence.LOW
+    )
+
+
+def _serves_a_tool_loop(method: Scope) -> bool:
+    """Say whether a loop hands a method a growing history, by way of an interface of its class."""
+    interfaces = lineage(method.owner)[1:] if method.owner and method.name else []
+    users = (f for cls in interfaces for f in method.project.containing(cls.name.encode(), CODE))
+    calls = (
+        node.parent
+        for f in dict.fromkeys(users)
+        for node in mentions(f, method.name, before=(b".",))
+    )
+    return any(
+        origins(Step(sent) for sent in (call.option("messages"), *call.args[:1]) if sent).grows
+        for call in calls
+        if isinstance(call, ir.Call) and loop_around(call)
     )
 
 

@@ -15,7 +15,8 @@ calls:
       - {kind: live-state, when: add_memories_to_context, doubtful: true}
       - kind: sliding-history
         when: add_history_to_context
-        help: set `num_history_runs` (3 by default) above the length of a session, and summarise rarely
+        window: num_history_runs num_history_messages
+        help: raise `num_history_runs` from its default of 3 to 200 or more, and summarise rarely
       - {kind: no-step-limit, when: tools, unless-named: tool_call_limit, minor: true}
 caching:
   switches: cache_system_prompt cache_tools system_prompt_blocks cache_control

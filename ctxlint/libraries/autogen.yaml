@@ -12,6 +12,7 @@ calls:
     hazards:
       - kind: sliding-history
         when: model_context=BufferedChatCompletionContext|TokenLimitedChatCompletionContext
+        window: model_context.buffer_size
   - names: RoundRobinGroupChat SelectorGroupChat Swarm
     does: setup
     step-limit: max_turns termination_condition

@@ -14,6 +14,7 @@ calls:
     tools: config.tools
     messages: history
   - urls: ":generateContent :streamGenerateContent"
+    model: ""
     system: system_instruction systemInstruction
     tools: tools
     messages: contents

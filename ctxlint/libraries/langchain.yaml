@@ -1,6 +1,6 @@
 # Read from langchain 1.5.0 (Python) and 1.6.7 (JavaScript), and langgraph-prebuilt 1.1.2.
 name: langchain
-packages: langchain langchain_core langgraph @langchain/core @langchain/langgraph
+packages: langchain langchain_core langchain_anthropic langchain_aws langchain_openai langgraph @langchain
 calls:
   - names: create_agent create_react_agent
     does: setup
@@ -17,6 +17,10 @@ calls:
         unless-named: recursion_limit ModelCallLimitMiddleware ToolCallLimitMiddleware
         help: add `ModelCallLimitMiddleware`, or pass `recursion_limit` in the config
         minor: true
+  - names: _.bind_tools
+    does: setup
+    tools: tools 0
+    model: _
   - names: _.override
     does: setup
     system: system_message system_prompt
@@ -28,6 +32,6 @@ caching:
   switches: AnthropicPromptCachingMiddleware anthropicPromptCachingMiddleware
     BedrockPromptCachingMiddleware cache_control cachePoint
   claude: claude anthropic ChatAnthropic
-  help: add `AnthropicPromptCachingMiddleware` to the agent's middleware
+  help: add `AnthropicPromptCachingMiddleware` to the agent, or pass `cache_control` to the model
 tool-decorators: [tool]
 tool-factories: [tool, from_function, StructuredTool, DynamicStructuredTool]

@@ -2,7 +2,7 @@
 name: litellm
 packages: litellm
 calls:
-  - names: completion acompletion
+  - names: completion acompletion litellm.completion litellm.acompletion
     tools: tools
     messages: messages 1
     model: model 0

@@ -11,7 +11,7 @@ calls:
   - names: Memory
     does: setup
     hazards:
-      - {kind: sliding-history, when: options.lastMessages, minor: true}
+      - {kind: sliding-history, when: options.lastMessages, window: options.lastMessages, minor: true}
       - kind: live-state
         when: options.workingMemory.enabled
         unless: options.workingMemory.useStateSignals

@@ -9,7 +9,9 @@ calls:
     messages: messages
     model: model 0
     hazards:
-      - {kind: sliding-history, when: conversation_manager=SlidingWindowConversationManager}
+      - kind: sliding-history
+        when: conversation_manager=SlidingWindowConversationManager
+        window: conversation_manager.window_size
       - kind: sliding-history
         unless: conversation_manager context_manager
         help: the default keeps the last 40 messages; pass a `SummarizingConversationManager`

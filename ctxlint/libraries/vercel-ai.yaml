@@ -14,7 +14,7 @@ calls:
     hazards:
       - {kind: no-step-limit, when: stopWhen=isLoopFinished, unless: stopWhen=isStepCount|stepCountIs}
       - kind: varying-tools
-        when: prepareStep().activeTools
+        when: prepareStep().activeTools=varying
         help: keep `activeTools` the same at every step, and steer with `toolChoice`
   - {<<: *generate, names: ToolLoopAgent Experimental_Agent, does: setup, default-steps: 20}
 caching:
