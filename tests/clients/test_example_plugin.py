@@ -32,7 +32,8 @@ def site(request, repository, run, tmp_path_factory):
     source = repository / "plugins/example-plugin"
     if request.param == "pip":
         copy = shutil.copytree(source, tmp_path_factory.mktemp("build") / "source")
-        run(sys.executable, "-m", "pip", "install", "--no-deps", "-t", folder, copy, cwd=folder)
+        run(sys.executable, "-m", "venv", "installer", cwd=copy.parent)
+        run("installer/bin/pip", "install", "--no-deps", "--target", folder, copy, cwd=copy.parent)
     else:
         shutil.copytree(source / "ctxlint_relay", folder / "ctxlint_relay")
         project = tomllib.loads((source / "pyproject.toml").read_text())["project"]

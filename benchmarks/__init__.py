@@ -1,0 +1,1 @@
+"""Times ctxlint beside its peers: `python -m benchmarks --help`."""
