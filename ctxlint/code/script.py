@@ -74,6 +74,8 @@ class ScriptLowering(Lowering):
         else:
             args = [self.lower(arg) for arg in parts_of(listed)] if listed else []
         name = callee.name if isinstance(callee, (ir.Name, ir.Attr)) else ""
+        if args and name == "await":
+            return args[-1]  # the grammar reads `await (0, mod.f)(x)` as a call of `await`
         if args and name in _REQUIRES and (module := ir.text_of(args[0])):
             return ir.Import(*self.at(syntax), module, None)
         if args and name.rstrip("0123456789$") in _WRAPPERS:

@@ -1,0 +1,31 @@
+"""Agent loops, the history and tools that they send, and their waits."""
+
+from ctxlint.harness.conversation.filling import Filling, fillings
+from ctxlint.harness.conversation.history import Change, Rewrite
+from ctxlint.harness.conversation.loop_caps import cap_of
+from ctxlint.harness.conversation.loops import AgentLoop, agent_loops
+from ctxlint.harness.conversation.masks import content_rewrites
+from ctxlint.harness.conversation.tool_changes import ToolChange, tool_changes
+from ctxlint.harness.conversation.waits import Wait, waits
+from ctxlint.harness.conversation.watchdogs import Watchdog, watchdogs
+from ctxlint.harness.conversation.windows import sliding_windows
+from ctxlint.harness.routes import head_span
+
+__all__ = [
+    "AgentLoop",
+    "Change",
+    "Filling",
+    "Rewrite",
+    "ToolChange",
+    "Wait",
+    "Watchdog",
+    "agent_loops",
+    "cap_of",
+    "content_rewrites",
+    "fillings",
+    "head_span",
+    "sliding_windows",
+    "tool_changes",
+    "waits",
+    "watchdogs",
+]

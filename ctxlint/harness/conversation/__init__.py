@@ -1,0 +1,1 @@
+"""How a conversation goes on: its turns, loops, history and waits."""

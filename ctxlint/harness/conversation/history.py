@@ -1,0 +1,107 @@
+"""Edits that change messages which an earlier request has already sent."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.ir import Node
+from ctxlint.findings import Confidence, Label
+from ctxlint.harness.conversation.reading import expanded, loop_around, words_of
+from ctxlint.harness.conversation.sending import Trail
+from ctxlint.harness.conversation.turns import HISTORY
+
+_LISTS = HISTORY | words(
+    "message turns runs recent memory context exchanges chat window buffer log"
+)
+_NOT_LISTS = words("text str content line lines output id ids name names key error errors files")
+OTHER_HISTORIES = words(
+    """command cmd input prompt run error event metrics usage score execution search key call sync
+    recovery price status alert shell"""
+)
+_MOST_HOPS = 4
+
+
+class Change(Enum):
+    WINDOW = auto()  # the oldest messages are dropped
+    MASK = auto()  # all but the newest results are replaced
+    REPLAY = auto()  # a message is stored shorter than it was sent
+
+
+class Rewrite(Struct, eq=False):
+    change: Change
+    node: Node
+    trail: Trail | None  # to the request, where that could be followed
+    kept: float | None = None  # messages, turns or results; for a replay, characters
+    confidence: Confidence = Confidence.HIGH
+
+    @property
+    def each_request(self) -> bool:
+        """Whether it is seen to run inside the step loop, and not only between turns."""
+        nodes = self.trail.nodes() if self.trail else []
+        return self.change is Change.MASK or (bool(nodes) and loop_around(nodes[-1]) is not None)
+
+    def route(self) -> tuple[Label, ...]:
+        """Label the place where the list enters each further function, and the request."""
+        if self.trail is None:
+            return ()
+        *way, request = self.trail.nodes()
+        hops = {node.scope: node for node in reversed(way) if node.scope is not self.node.scope}
+        passing = [node for node in way if hops.get(node.scope) is node][:_MOST_HOPS]
+        labels = [node.span.label("passed on here") for node in passing]
+        return (*labels, request.span.label("sent as the history here"))
+
+
+def is_message_list(node: Node) -> bool:
+    """Tell by its name, or by that of what it is made from, whether a value may be messages."""
+    if words_of(node) & _NOT_LISTS and not words_of(node) & HISTORY:
+        return False
+    parts = list(expanded(node, 2))
+    if any(_is_other_history(words_of(part)) for part in parts):
+        return False
+    return any(words_of(part) & _LISTS or ir.text_of(part) == "user" for part in parts)
+
+
+def _is_other_history(own: frozenset[str]) -> bool:
+    return "history" in own and bool(own & OTHER_HISTORIES)
+
+
+def subtrahends(node: Node) -> Iterator[Node]:
+    """Yield the `n` of each `len(x) - n` in an expression or behind its variables."""
+    for part in expanded(node, 2):
+        sides = part.operands if isinstance(part, ir.Op) and part.operator == "-" else []
+        if len(sides) > 1 and any(map(_is_length, expanded(sides[0], 1))):
+            yield sides[1]
+
+
+def _is_length(node: Node) -> bool:
+    return ir.name_of(node) in ("len", "length") or bool(words_of(node) & {"total", "count"})
+
+
+def kept_from_end(bound: Node) -> Node | None:
+    """Return the `n` of a position that is written as `-n` or `len(x) - n`."""
+    if isinstance(bound, ir.Const):
+        return bound if isinstance(bound.value, int) and bound.value < 0 else None
+    if is_rounded(bound):
+        return None
+    if isinstance(bound, ir.Op) and bound.operator in ("-", "*"):
+        first = bound.operands[0]
+        if len(bound.operands) == 1:
+            return first
+        if bound.operator == "*" and kept_from_end(first):
+            return bound
+    return next(subtrahends(bound), None)
+
+
+def is_rounded(node: Node) -> bool:
+    """Tell a position that moves in batches, as `n - n % k` and `n // k * k` do."""
+    for part in expanded(node, 2):
+        if isinstance(part, ir.Op) and part.operator == "%":
+            return not (isinstance(part.operands[-1], ir.Const) and part.operands[-1].value == 2)
+        if isinstance(part, ir.Op) and part.operator == "*":
+            inner = (each for each in part.operands[0].walk() if isinstance(each, ir.Op))
+            if any(each.operator in ("/", "//") for each in inner):
+                return True
+    return False

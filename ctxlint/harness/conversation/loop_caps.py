@@ -1,0 +1,230 @@
+"""What stops an agent loop when the model does not: a limit on steps, cost or time."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
+from ctxlint.code.meanings import Instance, meanings, members
+from ctxlint.code.modules import defined_scope
+from ctxlint.code.scopes import Scope
+from ctxlint.harness.conversation.loops import AgentLoop, runs_tool
+from ctxlint.harness.conversation.reading import (
+    ORDERINGS,
+    bindings_in,
+    calls_in,
+    comparisons,
+    conditions,
+    expanded,
+    facts_of,
+    inside,
+    loop_around,
+    measured,
+    words_of,
+    words_under,
+)
+from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
+
+_STEPS = words(
+    """step steps iteration iterations iter iters turn turns round rounds loop loops depth cycle
+    cycles calls requests hops"""
+)
+_SPENT = _STEPS | words(
+    "cost spent spend usd budget elapsed deadline duration monotonic remaining left"
+)
+# These count only in the loop's own code: in a helper they are mostly about something else.
+_MAYBE_SPENT = words("max limit cap timeout time now tokens count")
+# A count of failures in a row leaves a run that keeps succeeding unbounded.
+_SETBACKS = words(
+    """retry retries attempt attempts error errors failure failures fail failed consecutive empty
+    repeat repeats repeated recovery recoveries malformed nudge nudges continuation continuations
+    truncated truncation stuck streak identical same duplicate invalid denied denials rejected"""
+)
+_VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
+_CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
+_POLICIES = words("middleware limiter governor guardrails termination")
+_DEEPEST = 2
+
+
+def cap_of(loop: AgentLoop) -> Node | None:
+    """Return the expression that bounds a loop, if there is one."""
+    return next(_caps(loop), None)
+
+
+def _caps(loop: AgentLoop) -> Iterator[Node]:
+    body = loop.body
+    if isinstance(body.source, Call) and body.source.name == "range":
+        yield body.source
+    if body.test:
+        yield from filter(_compares_size, expanded(body.test, 0))
+    for block in body.outwards():
+        if block.kind is BlockKind.WITH and block.test and _is_deadline(block.test):
+            yield block.test
+    counters = _counters(loop)
+    for test in _stop_conditions(loop):
+        yield from _limits(test, counters, _DEEPEST)
+    helpers = [call.scope for call in (*loop.turn[1:], *loop.recursion[1:])]
+    for call in calls_in(body):
+        if words_of(call) & _CHECKING and not inside(BlockKind.HANDLER, call, body):
+            functions = functions_run_by(call)
+            helpers += functions
+            if not functions and _is_verdict(call):
+                yield call
+    for helper in helpers:
+        yield from _limits_in(helper, _DEEPEST - 1)
+    yield from filter(_names_a_cap, loop.turn[0].keywords)
+    runs = (loop.tool_run, *filter(runs_tool, calls_in(body)))
+    for run in (run for run in dict.fromkeys(runs) if isinstance(run, Call)):
+        yield from filter(_names_a_cap, run.keywords)
+        yield from _call_limits(run, _DEEPEST)
+    if loop.recursion:
+        yield from (d for d in body.scope.decorators if words_under(d) & {"limit", "depth"})
+
+
+def _names_a_cap(node: Node) -> bool:
+    own = words_under(node)
+    return bool(own & {"max", "limit"} and own & (_STEPS | {"call"}) and not own & _SETBACKS)
+
+
+def _call_limits(run: Call, depth: int) -> Iterator[Node]:
+    """Yield the limits on the number of calls that the code which runs tools enforces."""
+    for function in functions_run_by(run):
+        tests = (block.test for block in function.facts.blocks if block.test and block.exits)
+        yield from (each for test in tests for each in comparisons(test, 0) if _names_a_cap(each))
+        for call in filter(runs_tool, function.facts.calls if depth > 1 else ()):
+            yield from _call_limits(call, depth - 1)
+
+
+def _is_deadline(manager: Node) -> bool:
+    return isinstance(manager, Call) and manager.name in ("timeout", "timeout_at", "fail_after")
+
+
+def _compares_size(node: Node) -> bool:
+    """Tell `steps < most` from `len(calls) > 0`."""
+    if not isinstance(node, ir.Op) or node.operator not in ORDERINGS:
+        return False
+    small = any(isinstance(side, ir.Const) and side.value in (0, 1) for side in node.operands)
+    return not (small and any(map(measured, node.operands)))
+
+
+def _counters(loop: AgentLoop) -> set[str]:
+    """Return the names that change by arithmetic as the loop goes on and are never set back."""
+    stepped, reset = set(), set()
+    for binding in bindings_in(loop.body):
+        name, value = ir.name_of(binding), binding.value
+        adds = isinstance(value, (ir.Concat, ir.Op)) and name in map(ir.name_of, value.children())
+        if adds or (binding.write is Write.EXTEND and binding.call is None):
+            if not conditions(binding, loop.body) or not words_of(binding) & _SETBACKS:
+                stepped |= set() if inside(BlockKind.HANDLER, binding, loop.body) else {name}
+        elif isinstance(value, ir.Const) and not loop.recursion:
+            reset.add(name)
+    for call in loop.recursion:
+        for part in call.walk():
+            if isinstance(part, (ir.Concat, ir.Op)) and not words_under(part) & _SETBACKS:
+                stepped.add(ir.name_of(part.children()[0]))
+    return {name for name in stepped - reset if name}
+
+
+def _stop_conditions(loop: AgentLoop) -> Iterator[Node]:
+    body = loop.body
+    tests = [body.test] if body.test else []
+    for exit in facts_of(body).exits:
+        leaves = exit.keyword in ("return", "raise") or (
+            exit.keyword == "break" and _breaks_out(exit, body)
+        )
+        if leaves and body.holds(exit.start) and not inside(BlockKind.HANDLER, exit, body):
+            tests += conditions(exit, body)
+    for call in loop.recursion:
+        tests += conditions(call)
+    flags = {ir.name_of(part) for test in tests for part in test.walk()} - {"", ir.THIS}
+    yield from tests
+    for binding in bindings_in(body):
+        # Taking the tools away makes the model answer, which ends the loop too.
+        if ir.name_of(binding) in flags or words_of(binding) & {"tools", "choice"}:
+            yield from conditions(binding, body)
+    for option in ("tools", "tool_choice", "toolChoice"):
+        if value := loop.turn[0].option(option):
+            yield value
+
+
+def _breaks_out(exit: ir.Exit, body: Block) -> bool:
+    labelled = exit.source_text.rstrip("; ") != "break"
+    return labelled or loop_around(exit) is body
+
+
+def _limits(test: Node, counters: set[str] | None, depth: int) -> Iterator[Node]:
+    """Yield the limits that a condition tests. A helper's condition has no `counters`."""
+    for part in expanded(test, 2):
+        if isinstance(part, ir.Op) and _is_limit(part, counters):
+            yield part
+    for part in expanded(test, 1):
+        if isinstance(part, (Call, ir.Attr, ir.Name)) and _is_verdict(part):
+            yield part
+    for part in expanded(test, 1) if depth else ():
+        for function in _deciders(part):
+            yield from _limits_in(function, depth - 1)
+
+
+def _is_verdict(node: Node) -> bool:
+    """Tell a call or flag such as `budget.exhausted`, whose code need not be in sight."""
+    if isinstance(node.parent, ir.Op) and node.parent.operator in ORDERINGS:
+        return False
+    own = words_under(node.callee) if isinstance(node, Call) else words_of(node)
+    unrelated = _SETBACKS | {"rate", "context", "thinking", "output", "result", "token"}
+    reached = bool(own & {"max"} and own & _SPENT and own & {"reached", "hit", "is", "at"})
+    policed = isinstance(node, Call) and words_of(node.receiver) & _POLICIES
+    return bool(own & _VERDICTS or reached or policed) and not own & unrelated
+
+
+def _deciders(node: Node) -> list[Scope]:
+    """Return the functions or properties whose result a condition uses."""
+    if isinstance(node, Call):
+        return functions_run_by(node) if node.name not in ("len", "isinstance") else []
+    if isinstance(node, ir.Attr) and words_of(node) & {"should", "can", "is", "done", "has"}:
+        classes = [each.of for each in meanings(node.base) if isinstance(each, Instance)]
+        scopes = [defined_scope(b.value) for cls in classes for b in members(cls, node.name)]
+        return [scope for scope in scopes if scope and scope.is_getter]
+    return []
+
+
+def _is_limit(comparison: ir.Op, counters: set[str] | None) -> bool:
+    names = {ir.name_of(part) for part in comparison.walk()}
+    if comparison.operator in ("==", "!=", "not"):
+        sizes = [side for side in comparison.operands if not isinstance(side, ir.Const)]
+        if counters and any(ir.name_of(side) in counters for side in sizes):
+            return not any(side.value in (0, 1) for side in _constants(comparison))
+        return len(sizes) == 2 and {"max"} < words_under(comparison) & (_SPENT | {"max"})
+    if not _compares_size(comparison):
+        return False
+    if counters and names & counters:
+        return True
+    own = words_under(comparison)
+    is_switch = comparison.operator == ">" and any(c.value == 0 for c in _constants(comparison))
+    if own & _SETBACKS or (is_switch and not own & {"remaining", "left", "budget"}):
+        return False
+    if counters is None:
+        return bool(own & _SPENT) and not any(map(measured, comparison.operands))
+    return bool(own & (_SPENT | _MAYBE_SPENT | HISTORY))
+
+
+def _constants(operation: ir.Op) -> list[ir.Const]:
+    return [side for side in operation.operands if isinstance(side, ir.Const)]
+
+
+def _limits_in(function: Scope, depth: int) -> Iterator[Node]:
+    """Yield the limits by which a function decides what to return, raise or mark."""
+    facts = function.facts
+    for block in facts.blocks:
+        if block.kind is BlockKind.BRANCH and block.test and _decides(block):
+            yield from _limits(block.test, None, 0)
+    for result in function.results:
+        if isinstance(result.value, (ir.Op, ir.Choice, Call)):
+            yield from _limits(result.value, None, depth)
+    for call in facts.calls if depth else ():
+        if words_of(call) & _CHECKING:
+            for helper in functions_run_by(call):
+                yield from _limits_in(helper, depth - 1)
+
+
+def _decides(branch: Block) -> bool:
+    return branch.exits or any(binding.path for binding in bindings_in(branch))

@@ -1,0 +1,347 @@
+"""Agent loops: code that asks a model, runs the tools that it asks for, and asks again."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import target_of
+from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
+from ctxlint.code.scopes import Scope
+from ctxlint.findings import Confidence, Span
+from ctxlint.harness.conversation import sketch
+from ctxlint.harness.conversation.reading import (
+    between,
+    bindings_in,
+    calls_in,
+    conditions,
+    facts_of,
+    guards,
+    inside,
+    loop_around,
+    mentioned_in,
+    words_in,
+    words_of,
+)
+from ctxlint.harness.conversation.turns import (
+    HISTORY,
+    Route,
+    first_turn,
+    functions_run_by,
+    is_turn,
+    tools_given,
+    turn_by_reply,
+)
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind, SourceFile
+
+_PYTHON_COUNTING = lazy_pattern(rb" in (?:range|count|itertools\.count)\(")
+_SCRIPT_COUNTING = lazy_pattern(rb"for ?\((?: ?;|(?:let|var) [^;\n]+;(?![^;\n]*\.length\b))")
+_TOOL_TEXT = lazy_pattern(
+    rb"tool|function_?call|(?<![a-z])action|observation|step\(|[\"']assistant"
+)
+_TURN_TEXT = lazy_pattern(
+    rb"(?:llm|chat|complet|generat|stream|invoke|creat|step|turn|think|ask|quer|model|infer|call"
+    rb"|send|respon|convers|fetch|post|request|iterat)(?<!return)[\w$]*\)?[(,<]"
+)
+_TALK_TEXT = (b"messages", b"history", b"conversation", b"llm", b"model", b"step(", b"respon")
+_RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult tool_results
+    toolResults function_call_output functionResponse ToolMessage execute_tool executeTool tool_use
+    tool_calls toolCalls""".split()
+
+_TOOL = words("tool tools function functions action actions")
+_RUNNING = words("execute exec run call dispatch handle invoke ainvoke process perform act")
+_RUNNERS = words("tool tools registry executor toolbox toolkit dispatcher env sandbox subprocess")
+_REQUESTED = words("call calls use uses result results response responses output message")
+_WAITING = words(
+    "input readline question recv receive consume listen accept updates dequeue stdin prompt ask"
+)
+_BESIDE_WAITING = words(
+    "get read wait for next user cli async sync message line inbound text json multiline styled"
+)
+_LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
+_LONGEST_CYCLE = 3
+# The functions of a recursion stand within this many bytes of each other, and have few callers.
+_CYCLE_REACH = 40_000
+_MOST_CALLS = 8
+_CALL_LEADS = (
+    b"self.",
+    b"this.",
+    b"await ",
+    b"return ",
+    b"from ",
+    b"* ",
+    b"= ",
+    b" in ",
+    b"  ",
+    b"\t",
+)
+
+
+class AgentLoop(Struct, eq=False):
+    body: Block  # of a recursion, the whole function
+    turn: Route
+    tool_run: Node
+    recursion: Route = ()  # the calls by which the function comes back to itself
+    confidence: Confidence = Confidence.HIGH
+
+    @property
+    def span(self) -> Span:
+        """The loop's first line, or the call that recurses."""
+        if self.recursion:
+            return self.recursion[-1].callee.span
+        file, start = self.body.scope.file, self.body.start
+        line_end = file.data.find(b"\n", start, self.body.end)
+        return file.span(start, line_end if line_end > 0 else self.body.end)
+
+
+def repeats_freely(block: Block) -> bool:
+    """Tell a `while` or a counting loop from one that runs over a collection or a stream."""
+    source = block.source
+    counts = isinstance(source, Call) and source.name in ("range", "count")
+    return block.kind is BlockKind.LOOP and (source is None or counts)
+
+
+def loop_heads(file: SourceFile) -> list[int]:
+    """Return where the text suggests that a loop of that sort begins."""
+    data = file.data
+    heads = list(file.offsets(b"while"))
+    if file.kind is Kind.PYTHON:
+        heads = [at for at in heads if not data[sketch.line_start(data, at) : at].strip()]
+        return heads + [match.start() for match in _PYTHON_COUNTING.finditer(data)]
+    heads = [at for at in heads if data.startswith((b" (", b"("), at + 5)]
+    heads += [at for at in file.offsets(b"do") if data.startswith(b" {", at + 2)]
+    return heads + [match.start() for match in _SCRIPT_COUNTING.finditer(data)]
+
+
+def loop_at(file: SourceFile, at: int) -> Block | None:
+    blocks = sketch.scope_at(file, at).facts_at(at).blocks
+    loop = next((b for b in reversed(blocks) if b.kind is BlockKind.LOOP and b.holds(at)), None)
+    return loop if loop and repeats_freely(loop) else None
+
+
+def may_take_turn(text: bytes) -> bool:
+    """Filter lower-case text."""
+    return sketch.holds_any(text, *_TALK_TEXT) and bool(_TURN_TEXT.search(text))
+
+
+@memo
+def agent_loops(file: SourceFile) -> list[AgentLoop]:
+    data = file.data
+    if not sketch.speaks_of_messages(file):
+        return []
+    blocks: dict[Block | None, None] = {}
+    for at in loop_heads(file):
+        text = data[at : sketch.end_of_block(data, at)].lower()
+        if sketch.holds_any(sketch.line_at(data, at), b"attempt", b"retr"):
+            continue
+        if b"tool_calls" in text or (may_take_turn(text) and _TOOL_TEXT.search(text)):
+            blocks[loop_at(file, at)] = None
+    found = [_as_agent_loop(block) for block in blocks if block]
+    found += map(_as_recursion, _recursive_functions(file))
+    return sorted(filter(None, found), key=lambda loop: loop.span)
+
+
+def _as_agent_loop(block: Block) -> AgentLoop | None:
+    calls = [call for call in calls_in(block) if not inside(BlockKind.HANDLER, call, block)]
+    turn = first_turn(calls) or turn_by_reply(block)
+    if not turn or _passes_inner_loop(turn, block) or leaves_on_success(turn[0], block):
+        return None
+    run = _tool_run(block, turn)
+    if run is None or (
+        not (isinstance(run, Call) and runs_tool(run)) and _only_resumes(block, turn)
+    ):
+        return None
+    waits = [call for call in calls if call.start < turn[0].start and waits_for_input(call)]
+    if not waits and _is_console(block):
+        return None
+    if not all(_skipped_after_tools(call, block) for call in waits):
+        return None
+    return AgentLoop(block, turn, run, (), Confidence.MEDIUM if waits else Confidence.HIGH)
+
+
+def _is_console(loop: Block) -> bool:
+    """Tell by its commands a loop that reads from a person in some way that we do not know."""
+    texts = (node for word in _LEAVING for node in facts_of(loop).mentions.get(word, ()))
+    return any(isinstance(text, ir.Const) and loop.holds(text.start) for text in texts)
+
+
+def _only_resumes(loop: Block, turn: Route) -> bool:
+    """Tell a loop that shows the work of an agent, or resumes it after a person's approval."""
+    if "agent" in words_of(turn[-1].receiver):
+        return True
+    names = frozenset().union(*map(words_in, mentioned_in(loop)))
+    return bool(names & {"approval", "approvals", "interrupts"})
+
+
+def _skipped_after_tools(question: Call, loop: Block) -> bool:
+    """Tell whether the loop goes round without its question while the model calls tools."""
+    flags = {
+        ir.name_of(binding)
+        for binding in bindings_in(loop)
+        if isinstance(binding.value, ir.Const) and isinstance(binding.value.value, bool)
+    }
+    return any(
+        ir.name_of(part) in flags or _about_tools(part)
+        for test in conditions(question, loop)
+        for part in test.walk()
+    )
+
+
+def waits_for_input(call: Call) -> bool:
+    own, holder = words_of(target_of(call)), words_of(call.receiver)
+    if own & {"get", "empty"} and holder & {"input", "inbox"}:
+        return True
+    if own == {"get"}:
+        return "queue" in holder
+    if own & {"prompt", "ask"} and (holder & {"llm", "model", "agent"} or "get" in own):
+        return False
+    return bool(own & _WAITING) and own <= _WAITING | _BESIDE_WAITING
+
+
+def _passes_inner_loop(turn: Route, outer: Block) -> bool:
+    """Tell whether the turn belongs to another agent loop, which this code only starts."""
+    return any(
+        repeats_freely(block) and _direct_tool_run(block) and not leaves_on_success(call, block)
+        for call in turn
+        for block in between(call, outer)
+    )
+
+
+def leaves_on_success(call: Call, loop: Block) -> bool:
+    """Tell a loop that retries one request: it goes round again only after a failure."""
+    exits = [e for e in facts_of(loop).exits if loop.holds(e.start) and e.end >= call.end]
+    path = set(between(call, loop))
+
+    def follows_call(exit: ir.Exit) -> bool:
+        return all(block in path or block.kind is BlockKind.TRY for block in between(exit, loop))
+
+    if not any(exit.keyword in ("return", "break") and follows_call(exit) for exit in exits):
+        return False
+    runs = [run.start for run in calls_in(loop) if runs_tool(run)]
+    return not any(
+        exit.keyword == "continue"
+        and loop_around(exit) is loop
+        and not inside(BlockKind.HANDLER, exit, loop)
+        and (any(at < exit.start for at in runs) or any(map(_about_tools, guards(exit, loop))))
+        for exit in exits
+    )
+
+
+def _about_tools(test: Node) -> bool:
+    texts = (ir.text_of(part) or ir.name_of(part) for part in test.walk())
+    return any(words_in(text) & _TOOL for text in texts)
+
+
+def runs_tool(call: Call) -> bool:
+    target = target_of(call)
+    own = words_of(target)
+    if isinstance(target, ir.Index):
+        return bool(words_of(target.base) & (_TOOL | {"handlers"}))
+    if not own & _RUNNING or own & {"on", "format", "print", "render", "parse", "llm", "before"}:
+        return False
+    if own & {"call"} and not own & (_RUNNING - {"call"}) and not call.name.startswith("call"):
+        return False  # a noun, as in `tool_call`
+    holder = words_of(target.base) if isinstance(target, ir.Attr) else frozenset()
+    named = own & (_TOOL | {"act", "command", "bash", "shell", "code", "calls"})
+    return bool(named or holder & _RUNNERS or {"handle", "call"} <= own) and not is_turn(call)
+
+
+def _direct_tool_run(block: Block) -> Node | None:
+    """Return a call that runs a tool or, failing that, a mention of the model's tool calls."""
+    if call := next(filter(runs_tool, calls_in(block)), None):
+        return call
+    for name in mentioned_in(block):
+        own = words_in(name)
+        if (own & {"tool", "function"} and own & _REQUESTED) or "observation" in own:
+            nodes = facts_of(block).mentions[name]
+            return next(node for node in nodes if block.holds(node.start))
+    return None
+
+
+def body_of(call: Call) -> Block:
+    *_, body = call.block.outwards()
+    return body
+
+
+def _tool_run(block: Block, turn: Route) -> Node | None:
+    if run := _direct_tool_run(block):
+        return run
+    steps = (call for step in turn[1:] for call in facts_of(step).calls)
+    if run := next(filter(runs_tool, steps), None):
+        return run
+    grows = any(
+        words_of(each) & HISTORY for each in bindings_in(block) if each.write is not Write.ASSIGN
+    )
+    return next(tools_given(turn[0]), None) if grows else None
+
+
+def _recursive_functions(file: SourceFile) -> Iterator[Scope]:
+    """Yield the functions that handle tool calls and whose text leads back to themselves."""
+    places = [at for word in _RESULT_WORDS if word in file.words for at in file.offsets(word)]
+    if not places:
+        return
+    seen: set[sketch.Stretch] = set()
+    for start in set(filter(None, sketch.stretches_around(file, places))):
+        paths = {start: [start]}
+        for _ in range(_LONGEST_CYCLE):
+            for callee, path in list(paths.items()):
+                for caller in _text_callers(file, callee):
+                    seen.update(path if caller == start else ())
+                    paths.setdefault(caller, [*path, caller])
+    for stretch in sorted(seen):
+        scope = sketch.function_of(file, stretch)
+        if scope and may_take_turn(sketch.text_of_stretch(file, stretch).lower()):
+            yield scope
+
+
+@memo
+def _text_callers(file: SourceFile, callee: sketch.Stretch) -> list[sketch.Stretch]:
+    data, call = file.data, callee.name + b"("
+    end = callee.start + _CYCLE_REACH
+    places: list[int] = []
+    at = data.find(call, max(callee.start - _CYCLE_REACH, 0), end)
+    while at >= 0 and len(places) < _MOST_CALLS:
+        if at != callee.start and data.endswith(_CALL_LEADS, 0, at):
+            places.append(at)
+        at = data.find(call, at + 1, end)
+    return list(dict.fromkeys(filter(None, sketch.stretches_around(file, places))))
+
+
+def _as_recursion(function: Scope) -> AgentLoop | None:
+    calls = function.facts.calls
+    cycle = _way_back(function, function, _LONGEST_CYCLE)
+    if not cycle or any(inside(BlockKind.HANDLER, call) for call in cycle):
+        return None
+    turn = first_turn((c for c in calls if c is not cycle[0] and c.start < cycle[0].start), 1)
+    if not turn or any(_passes_inner_loop(turn, body_of(call)) for call in turn[:1]):
+        return None
+    runs = (run for call in cycle for run in facts_of(call).calls if run.start < call.start)
+    run = next(filter(runs_tool, runs), None)
+    tested = (test for call in cycle for test in guards(call))
+    run_or_test = run or next(filter(_about_tools, tested), None)
+    if run_or_test is None:
+        return None
+    return AgentLoop(body_of(cycle[0]), turn, run_or_test, cycle)
+
+
+def _way_back(function: Scope, goal: Scope, depth: int) -> Route:
+    """Return the calls, within one file, that lead from a function to another."""
+    local = {stretch.name.decode() for stretch in sketch.stretches(goal.file)}
+    calls = [
+        call
+        for call in reversed(function.facts.calls)
+        if call.name in local
+        and ir.name_of(call.receiver) in ("", ir.THIS)
+        and not inside(BlockKind.HANDLER, call)
+    ]
+    for call in calls:
+        if call.name == goal.name and goal in functions_run_by(call):
+            return (call,)
+    for call in calls if depth > 1 else ():
+        for callee in functions_run_by(call):
+            if callee.file is goal.file and (rest := _way_back(callee, goal, depth - 1)):
+                return (call, *rest)
+    return ()

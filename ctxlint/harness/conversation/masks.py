@@ -1,0 +1,192 @@
+"""Edits to the content of sent messages: rolling masks, and results that are stored shortened."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.ir import Block, BlockKind, Node, Write
+from ctxlint.code.scopes import Scope
+from ctxlint.code.values import number
+from ctxlint.findings import Confidence
+from ctxlint.harness.conversation import sketch
+from ctxlint.harness.conversation.history import (
+    Change,
+    Rewrite,
+    is_message_list,
+    is_rounded,
+    kept_from_end,
+)
+from ctxlint.harness.conversation.reading import (
+    bindings_in,
+    comparisons,
+    conditions,
+    expanded,
+    guards,
+    measured,
+    words_in,
+    words_of,
+    words_under,
+)
+from ctxlint.harness.conversation.sending import Trail, request_of, request_of_changed
+from ctxlint.harness.conversation.thresholds import SIZES, happens_every_turn, in_tokens
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import SourceFile
+
+_EDITING_NAME = lazy_pattern(
+    rb"mask|prun|compact|trim|strip|clear|elid|truncat|shrink|compress|old|stale|image|screenshot"
+    rb"|evict|collaps|context|messages|history|recent|observation|result|save|persist|store|record"
+)
+_RECENCY_TEXT = lazy_pattern(
+    rb"\[: ?-(?!1\])|slice\(0, -(?!1\))|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) "
+)
+_STUB_TEXT = lazy_pattern(
+    rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
+    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6"
+)
+_STUB_WORDS = (b"omitted", b"elided", b"cleared", b"pruned", b"masked", b"Previous")
+_CUT_TEXT = lazy_pattern(rb"\[: ?[\w.]+\]|(?:slice|substring)\(0, [\w.]+\)")
+_CONTENT = words("content text output result parts observation")
+_STUBS = words("placeholder stub truncate truncated omitted cleared pruned elided mask masked")
+_KEEPING = words("keep recent max last preserve protect retain n limit window")
+_SAVING = words("save persist store record commit")
+
+
+def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
+    if not sketch.speaks_of_messages(file) or not file.words & {b"content", b"parts"}:
+        return
+    if not file.words & {b"role", b"tool_result", b"ToolMessage", b"image_url"}:
+        return
+    stubs = (at for word in _STUB_WORDS for at in file.offsets(word))
+    with_stub = set(sketch.stretches_around(file, stubs))
+    for stretch in sketch.stretches(file):
+        if stretch not in with_stub and not _EDITING_NAME.search(stretch.name.lower()):
+            continue
+        text = sketch.text_of_stretch(file, stretch)
+        if not sketch.holds_any(text, b"tool", b"Tool", b"image", b"bservation"):
+            continue
+        saves = (
+            words_in(stretch.name.decode()) & _SAVING and _CUT_TEXT.search(text) and b"role" in text
+        )
+        masks = _RECENCY_TEXT.search(text) and _STUB_TEXT.search(text.lower())
+        function = sketch.function_of(file, stretch) if saves or masks else None
+        if function and masks:
+            yield from _rolling_mask(function)
+        if function and saves:
+            yield from _shortened_on_save(function)
+
+
+def _content_writes(function: Scope) -> Iterator[tuple[Node, Node]]:
+    """Yield each place where a message or a block is given its text, with that text."""
+    mentions = function.facts.mentions
+    for node in sorted(
+        (n for key in _CONTENT for n in mentions.get(key, ())), key=lambda n: n.start
+    ):
+        if isinstance(node, ir.Field) or (isinstance(node, ir.Binding) and node.path):
+            yield node, node.value
+    for callback in function.facts.scopes:
+        if _mapped_by(callback):
+            yield from _content_writes(callback)
+
+
+def _mapped_by(callback: Scope) -> ir.Call | None:
+    call = callback.definition.parent if callback.definition else None
+    return call if isinstance(call, ir.Call) and call.name in ("map", "forEach") else None
+
+
+def _loops_around(node: Node) -> Iterator[Block]:
+    """Yield the loops around a node. The callback of a `map` counts as one."""
+    *inner, body = node.block.outwards()
+    yield from (block for block in inner if block.kind is BlockKind.LOOP)
+    if call := _mapped_by(node.scope):
+        yield Block(
+            BlockKind.LOOP, body.scope, call.block, body.start, body.end, None, call.receiver
+        )
+        yield from _loops_around(call)
+
+
+def _is_stub(value: Node) -> bool:
+    for part in expanded(value, 2):
+        text = ir.text_of(part)
+        if _STUB_TEXT.search(f"{text.lower()}]".encode()) if text else words_of(part) & _STUBS:
+            return True
+    return False
+
+
+def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
+    for write, value in _content_writes(function):
+        loops = list(_loops_around(write))
+        keep = next(filter(None, (_newest_spared(write, loop) for loop in loops)), None)
+        if keep is None or not _is_stub(value):
+            continue
+        outermost = Node(loops[-1].start, loops[-1].end, loops[-1].parent or loops[-1])
+        if not happens_every_turn(outermost, keep, compacts_rarely=False):
+            return
+        if trail := _sent_from(function):
+            kept = number(keep)
+            confidence = Confidence.LOW if in_tokens(keep) else Confidence.HIGH
+            yield Rewrite(Change.MASK, write, trail, abs(kept) if kept else None, confidence)
+        return
+
+
+def _newest_spared(write: Node, loop: Block) -> Node | None:
+    """Return how many of the newest items a loop leaves alone, if that is how it chooses."""
+    for part in expanded(loop.source, 2) if loop.source else ():
+        bound = part.high if isinstance(part, ir.Slice) else None
+        if isinstance(part, ir.Call) and part.name == "range" and len(part.args) < 3:
+            bound = part.args[-1] if part.args else None
+        if bound and (keep := _more_than_last(kept_from_end(bound))):
+            return keep
+    tests = [*guards(write, loop), *([loop.test] if loop.test else [])]
+    counted = {ir.name_of(b) for b in bindings_in(loop) if b.write is Write.EXTEND and not b.call}
+    for comparison in (each for test in tests for each in comparisons(test, 1)):
+        if any(map(is_rounded, comparison.operands)):
+            return None
+        for side, other in zip(comparison.operands, reversed(comparison.operands), strict=True):
+            if not measured(other) and (keep := _more_than_last(kept_from_end(side))):
+                return keep
+            is_count = isinstance(side, ir.Const) or words_under(side) & (_KEEPING | SIZES)
+            if is_count and ir.name_of(other) in counted and _runs_backwards(loop):
+                return side
+    for test in tests:
+        for part in expanded(test, 2):
+            bound = (part.low or part.high) if isinstance(part, ir.Slice) else None
+            if bound and (keep := _more_than_last(kept_from_end(bound))):
+                return keep
+    return None
+
+
+def _more_than_last(keep: Node | None) -> Node | None:
+    return None if isinstance(keep, ir.Const) and keep.value == 1 else keep
+
+
+def _runs_backwards(loop: Block) -> bool:
+    head = sketch.line_at(loop.scope.file.data, loop.start)
+    return sketch.holds_any(head, b"reverse", b"Reverse", b"--", b", -1)")
+
+
+def _sent_from(function: Scope) -> Trail | None:
+    """Return the way to a request from the list that a function returns or edits in place."""
+    for result in function.results:
+        if result.value and is_message_list(result.value) and (trail := request_of(result.value)):
+            return trail
+    for head in filter(None, (block.source or block.test for block in function.facts.blocks)):
+        for part in expanded(head, 2):
+            if isinstance(part, (ir.Name, ir.Attr)) and words_of(part) & {"messages", "history"}:
+                return request_of_changed(part)
+    return None
+
+
+def _shortened_on_save(function: Scope) -> Iterator[Rewrite]:
+    """Yield a cut of tool results that is made as a finished turn is added to the history."""
+    for write, value in _content_writes(function):
+        cut = next((p for p in value.walk() if isinstance(p, ir.Slice) and p.high), None)
+        of_results = any(ir.text_of(p) == "tool" for t in conditions(write) for p in t.walk())
+        loop = next((b for b in write.block.outwards() if b.kind is BlockKind.LOOP), None)
+        if not cut or not cut.high or not of_results or not loop or not loop.source:
+            continue
+        if not is_message_list(loop.source):
+            continue
+        for stored in bindings_in(loop):
+            if stored.call and stored.path and (trail := request_of(stored)):
+                yield Rewrite(Change.REPLAY, write, trail, number(cut.high))
+                return

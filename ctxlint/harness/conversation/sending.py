@@ -1,0 +1,347 @@
+"""Follows a list of messages forwards, to learn whether a request sends it as its history.
+
+Cuts of a list are rare and requests are many, so this is cheaper than a walk back from each
+request. The trail ends where the list becomes text, as it does for display or for a summary.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ctxlint.code import builtins, ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import arguments_of, callees, callers, entered, passed, target_of
+from ctxlint.code.ir import ANY, THIS, Block, Call, Node, Path, Write
+from ctxlint.code.meanings import Instance, lineage, meanings
+from ctxlint.code.modules import defined_scope, family, mentions, project_mentions, search_word
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import definition_of, home, reaching
+from ctxlint.harness.conversation import sketch
+from ctxlint.harness.conversation.reading import (
+    bindings_in,
+    facts_of,
+    loop_around,
+    words_in,
+    words_of,
+)
+from ctxlint.harness.conversation.turns import HISTORY, is_agent_run, is_turn
+
+_MOST_STEPS = 500
+_MOST_FILES = 12
+_LONGEST_PATH = 3
+_KEEPING = builtins.SAME | words("map flatMap enumerate toReversed")
+_REQUEST_KEYS = words("model tools system max_tokens maxTokens temperature instructions")
+_RECORD_KEYS = words("id title created_at createdAt timestamp event type")
+_REQUESTING = words(
+    """request params kwargs options spec create chat complete completion acompletion stream
+    generate call invoke ask query run send"""
+)
+_REQUEST_HOLDERS = words("kwargs params payload body request")
+_HISTORY_KEYS = ("messages", "contents", "input")
+_OWN = (b"self.", b"this.")
+_WRITING = words("dump dumps stringify")
+_LOADING = words("load read get fetch")
+# A call with a purpose of its own is a separate, short conversation.
+_ASIDE = words(
+    """title name summary summarize summarise summarization extract classify judge evaluate reflect
+    suggest suggestions count estimate print display show render log export preview"""
+)
+
+
+class Trail(NamedTuple):
+    """The list is the part `path` of the value of `node`."""
+
+    node: Node
+    path: Path = ()
+    previous: Trail | None = None
+    entered_by: tuple[Call, ...] = ()
+
+    def nodes(self) -> list[Node]:
+        trail: Trail | None = self
+        found = []
+        while trail is not None:
+            found.append(trail.node)
+            trail = trail.previous
+        return found[::-1]
+
+
+def request_of(value: Node) -> Trail | None:
+    """Return the way from a new list to a request that sends it."""
+    return _Search().run([Trail(value)])
+
+
+def request_of_changed(target: Node) -> Trail | None:
+    """Return the way to a request from a list that is changed in place."""
+    return _Search().run(_aliases(target, 3))
+
+
+def _aliases(target: Node, depth: int) -> Iterator[Trail]:
+    if isinstance(target, ir.Attr):
+        yield from map(Trail, _field_reads(target.base, target.name))
+    elif isinstance(target, ir.Index):
+        yield from (trail._replace(path=(ANY,)) for trail in _aliases(target.base, depth))
+    elif isinstance(target, ir.Choice):
+        yield from _aliases(target.options[0], depth)
+    elif isinstance(target, ir.Name):
+        yield from map(Trail, _reads(target))
+        for binding in reaching(target) if depth else ():
+            value = binding.value
+            if isinstance(value, ir.Param):
+                for call in callers(value.scope)[:_MOST_FILES]:
+                    for argument, _ in passed(call, value):
+                        yield from _aliases(argument, depth - 1)
+            elif binding.write is Write.ASSIGN and not binding.path:
+                yield from _aliases(value, depth - 1)
+
+
+def _reads(variable: ir.Name | ir.Binding) -> list[ir.Name]:
+    scope = home(variable)
+    if scope is None:
+        return []
+    if scope.kind is ScopeKind.FUNCTION and not scope.facts.scopes:
+        found = scope.facts.mentions.get(variable.name, [])
+    else:
+        found = mentions(scope.file, variable.name, within=scope)
+    return [node for node in found if isinstance(node, ir.Name) and home(node) is scope]
+
+
+def _field_reads(holder: Node, name: str) -> Iterator[Node]:
+    """Yield the reads of an object's field: in its own file first, then where it is likely used."""
+    classes = [each.of for each in meanings(holder) if isinstance(each, Instance)]
+    known_as = frozenset().union(*(words_in(cls.name) for cls in classes))
+    if ir.name_of(holder) != THIS:
+        known_as |= words_of(holder)
+    known_as -= {"base", "manager"}
+    near = list(dict.fromkeys([holder.file, *(cls.file for cls in classes)]))
+
+    def is_same_object(read: Node) -> bool:
+        if not isinstance(read, ir.Attr):
+            return False
+        if ir.name_of(read.base) == THIS and (owner := read.scope.owner):
+            return any(cls in lineage(owner) for cls in classes)
+        return bool(words_of(read.base) & known_as)
+
+    for file in near:
+        yield from filter(is_same_object, mentions(file, name))
+    if name.startswith("_"):
+        return
+    spellings = sorted({*known_as, *map(str.title, known_as)})
+    named = tuple(f"{word}.".encode() for word in spellings)
+    heirs = [f"{word}{mark}".encode() for word in spellings for mark in ("):", " {")]
+    users = holder.project.containing(search_word(name), family(holder.file), named + _OWN)
+    for file in users[: 8 * _MOST_FILES]:
+        if file not in near and sketch.holds_any(
+            file.data, b"llm", b"model", b"provider", b"tools"
+        ):
+            leads = named + _OWN if classes and sketch.holds_any(file.data, *heirs) else named
+            yield from filter(is_same_object, mentions(file, name, before=leads) if leads else ())
+
+
+class _Search:
+    def __init__(self) -> None:
+        self.sources: deque[Iterator[Trail]] = deque()
+        self.seen: set[tuple[Node, Path]] = set()
+        self.found: Trail | None = None
+
+    def run(self, starts: Iterable[Trail]) -> Trail | None:
+        """Search breadth first. Each source is lazy, so that far files are parsed last."""
+        self.sources.append(iter(starts))
+        while self.sources and not self.found and len(self.seen) < _MOST_STEPS:
+            source = self.sources.popleft()
+            trail = next(source, None)
+            if trail is None:
+                continue
+            key = (trail.node, trail.path)
+            if key not in self.seen and len(trail.path) <= _LONGEST_PATH:
+                self.seen.add(key)
+                if not words_in(trail.node.scope.name) & _ASIDE:
+                    self.sources.append(self._onwards(trail))
+            self.sources.append(source)
+        return self.found
+
+    def _onwards(self, trail: Trail) -> Iterator[Trail]:
+        node, path, parent = trail.node, trail.path, trail.node.parent
+
+        def to(nodes: Iterable[Node], path: Path = path) -> Iterator[Trail]:
+            return (Trail(each, path, trail, trail.entered_by) for each in nodes)
+
+        if isinstance(node, ir.Binding):
+            yield from self._stored(trail, node)
+        elif isinstance(parent, ir.Exit):
+            yield from _returned(trail, parent)
+        elif (
+            isinstance(parent, (ir.Binding, ir.Spread))
+            or (isinstance(parent, ir.Choice) and node is not parent.test)
+            or (isinstance(parent, ir.Slice) and node is parent.base)
+        ):
+            yield from to([parent])
+        elif isinstance(parent, (ir.Items, ir.Concat)):
+            joined = isinstance(node, ir.Spread) or isinstance(parent, ir.Concat)
+            if joined and not path and _opens_with_system(parent):
+                self.found = Trail(parent, (), trail)
+            elif not (isinstance(parent, ir.Concat) and parent.interpolated):
+                yield from to([parent], path if joined else (ANY, *path))
+        elif isinstance(parent, ir.Field) and node is parent.value:
+            yield from self._in_field(trail, parent)
+        elif isinstance(parent, ir.Index) and node is parent.base:
+            if path[:1] == (ANY,):
+                yield from to([parent], path[1:])
+            elif parent.key is None and not path:
+                yield from to(_built_by(parent.block))
+        elif isinstance(parent, ir.Op) and parent.operator == "in" and not path:
+            yield from to(_built_by(loop) if (loop := loop_around(parent)) else ())
+        elif isinstance(parent, ir.Attr):
+            yield from self._member(trail, parent)
+        elif isinstance(parent, Call) and node is not parent.callee:
+            yield from self._given(trail, parent, node)
+
+    def _member(self, trail: Trail, member: ir.Attr) -> Iterator[Trail]:
+        path, call = trail.path, member.parent
+        if isinstance(call, Call) and call.callee is member:
+            if member.name in _KEEPING:
+                yield Trail(call, path, trail, trail.entered_by)
+            elif member.name in builtins.ELEMENT and path[:1] == (ANY,):
+                yield Trail(call, path[1:], trail, trail.entered_by)
+            elif member.name == "forEach" and call.args and not path:
+                callback = defined_scope(call.args[0])
+                groups = callback.facts.bindings.values() if callback else ()
+                yield from (Trail(b, (), trail) for group in groups for b in group if b.call)
+        elif path:
+            # A value that is taken apart has several readers, and knows only the last.
+            names = ("0", "1", "2") if path[0] == ANY else path[:1]
+            for part in (n for name in names for n in facts_of(member).mentions.get(name, ())):
+                if isinstance(part, ir.Attr) and part.base is trail.node:
+                    yield Trail(part, path[1:], trail, trail.entered_by)
+
+    def _in_field(self, trail: Trail, field: ir.Field) -> Iterator[Trail]:
+        holder = field.parent
+        siblings = {ir.name_of(each) for each in holder.children()} if holder else set()
+        if not trail.path and field.name in _HISTORY_KEYS and siblings & _REQUEST_KEYS:
+            own = words_of(holder)
+            if not siblings & _RECORD_KEYS and (not own or own & _REQUESTING) and not own & _ASIDE:
+                self.found = Trail(field, (), trail)
+        elif isinstance(holder, Call):
+            yield from self._given(trail, holder, field)
+        elif holder is not None:
+            path = trail.path if field.name is None else (field.name, *trail.path)
+            yield Trail(holder, path, trail, trail.entered_by)
+
+    def _given(self, trail: Trail, call: Call, argument: Node) -> Iterator[Trail]:
+        path = trail.path
+        keyword = argument.name if isinstance(argument, ir.Field) else None
+        whole = not path or (len(path) == 1 and bool(words_in(path[0]) & HISTORY))
+        asks = whole and (is_turn(call, has_history=True) or is_agent_run(call))
+        if asks and not words_of(call) & _ASIDE:
+            self.found = Trail(call.callee, (), trail)
+            return
+        writes = [b for group in facts_of(call).bindings.values() for b in group if b.call is call]
+        yield from (Trail(b, path, trail, trail.entered_by) for b in writes if b.value is argument)
+        if writes or call.name in builtins.OPAQUE or words_of(call) & _ASIDE:
+            return
+        if call.name in _KEEPING:
+            yield Trail(call, path, trail, trail.entered_by)
+        elif call.name in _WRITING and not path:
+            yield from _read_back(trail, call.scope)
+        elif call.name not in builtins.TEXT:
+            scopes = callees(call)
+            if keyword and (not scopes or scopes[0].kind is ScopeKind.CLASS):
+                yield Trail(call, (keyword, *path), trail, trail.entered_by)
+            elif not scopes and not path and words_of(target_of(call)) & {"messages"}:
+                yield Trail(call, path, trail, trail.entered_by)  # a library's converter
+            for function in filter(None, map(entered, scopes)):
+                yield from _into(trail, call, function)
+
+    def _stored(self, trail: Trail, binding: ir.Binding) -> Iterator[Trail]:
+        place = (*binding.path, ANY) if binding.write is Write.INSERT else binding.path
+        is_listed = binding.key is None or ir.name_of(binding.call) == "insert"
+        if binding.write is Write.INSERT and is_listed and not trail.path:
+            place = binding.path  # an element of a loop over the list
+        path = (*place, *trail.path)
+        if path in (("messages",), ("contents",)) and words_in(binding.name) & _REQUEST_HOLDERS:
+            self.found = trail
+            return
+        if binding.name != THIS:
+            for read in _reads(binding):
+                if read.scope is not binding.scope or binding in reaching(read):
+                    yield Trail(read, path, trail, trail.entered_by)
+        named = [index for index, step in enumerate(place) if step != ANY]
+        if binding.scope.kind is ScopeKind.CLASS:
+            named, path = [0], (binding.name, *path)
+        if named:
+            last = named[-1]
+            name = THIS if binding.scope.kind is ScopeKind.CLASS else binding.name
+            holder = ir.Name(
+                binding.start, binding.end, binding.block, path[last - 1] if last else name
+            )
+            for use in _field_reads(holder, path[last]):
+                yield Trail(use, path[last + 1 :], trail)
+
+
+def _into(trail: Trail, call: Call, function: Scope) -> Iterator[Trail]:
+    if len(trail.entered_by) < 4:
+        for param in function.params:
+            if any(value is trail.node for value, _ in passed(call, param)) and not param.rest:
+                yield Trail(param, trail.path, trail, (*trail.entered_by, call))
+
+
+def _returned(trail: Trail, exit: ir.Exit) -> Iterator[Trail]:
+    function = exit.scope
+    if exit.keyword != "return":
+        return
+    if trail.entered_by:
+        yield Trail(trail.entered_by[-1], trail.path, trail, trail.entered_by[:-1])
+    elif function.definition and ir.name_of(factory := function.definition.parent) == "defaultdict":
+        yield Trail(factory or exit, (ANY, *trail.path), trail)
+    elif function.is_getter:
+        holder = ir.Name(exit.start, exit.end, exit.block, THIS)
+        yield from (Trail(use, trail.path, trail) for use in _field_reads(holder, function.name))
+    else:
+        yield from (Trail(call, trail.path, trail) for call in _likely_callers(function))
+
+
+def _likely_callers(function: Scope) -> list[Call]:
+    """Return a function's calls or, if none resolves, unresolved ones of its distinctive name."""
+    calls = callers(function)
+    if not calls and function.owner and len(words_in(function.name)) > 1:
+        found = project_mentions(function, function.name, family(function.file), before=(b".",))
+        named = (node.parent for node in found if isinstance(node, ir.Attr))
+        calls = [call for call in named if isinstance(call, Call) and not callees(call)]
+    return calls[:_MOST_FILES]
+
+
+def _built_by(loop: Block) -> Iterator[Node]:
+    """Yield the lists that a loop or a comprehension fills."""
+    bindings = bindings_in(loop)
+    for binding in bindings:
+        if binding.call and not isinstance(binding.value, (ir.Concat, ir.Const)):
+            yield binding
+    for variable in (binding.name for binding in bindings if binding.declared):
+        for read in facts_of(loop).mentions.get(variable, ()):
+            node: Node | None = read if loop.holds(read.start) else None
+            while node is not None and node.block is not loop.parent:
+                node = node.parent
+            if isinstance(node, ir.Items):
+                yield node
+
+
+def _read_back(trail: Trail, writer: Scope) -> Iterator[Trail]:
+    """Follow a list through a file that one function both loads and saves on each turn."""
+    for save in callers(writer)[:_MOST_FILES]:
+        for load in facts_of(save).calls:
+            earlier = words_of(load) & _LOADING and load.start < save.start
+            if earlier and any(each.parent is writer.parent for each in callees(load)):
+                yield Trail(load, (), trail)
+
+
+def _opens_with_system(joined: ir.Items | ir.Concat) -> bool:
+    first = joined.children()[0]
+    while isinstance(first, ir.Items) and first.items:
+        first = first.items[0]
+    first = definition_of(first)
+    if isinstance(first, Call):
+        return first.name in ("SystemMessage", "system") and bool(
+            arguments_of(first) or first.keywords
+        )
+    return isinstance(first, ir.Record) and ir.text_of(first.get("role")) in ("system", "developer")

@@ -1,0 +1,180 @@
+"""Whether an edit to the history happens on every turn, or rarely, when a threshold is passed."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers
+from ctxlint.code.ir import THIS, BlockKind, Call, Node
+from ctxlint.code.values import number
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.conversation.reading import (
+    ORDERINGS,
+    expanded,
+    guards,
+    inside,
+    measured,
+    words_in,
+    words_of,
+    words_under,
+)
+from ctxlint.harness.conversation.turns import HISTORY, first_turn
+
+SIZES = words(
+    "token tokens chars characters bytes budget usage ratio percent pct threshold estimate"
+)
+_COMPACTING = words(
+    """compact compaction compacted summarize summarise summary summarization consolidate
+    consolidation archive condense compress compression"""
+)
+_OCCASIONAL = words(
+    """undo reset rewind fork restore resume command cmd slash recover recovery overflow emergency
+    force forced retry fallback migrate import"""
+)
+_PREDICATES = words("should needs need over exceeds exceeded overflow full near")
+_LIMITS = words("max limit cap window keep size threshold budget target")
+# A cut that frees no more than this many messages, or this share, is due again within two turns.
+_LEAST_SLACK = 4
+_LEAST_SHARE = 0.15
+_MOST_CALLERS = 8
+
+
+class Gate(Enum):
+    NONE = auto()
+    TIGHT = auto()  # it lets the edit through as soon as the history is longer than what is kept
+    ROOMY = auto()
+
+
+def _size_and_limit(comparison: ir.Op) -> tuple[Node, Node] | None:
+    if comparison.operator not in ORDERINGS or len(comparison.operands) != 2:
+        return None
+    size, limit = comparison.operands
+    is_limit = isinstance(size, ir.Const) or words_under(size) & _LIMITS
+    if is_limit and not isinstance(limit, ir.Const) and not words_under(limit) & _LIMITS:
+        size, limit = limit, size
+    if isinstance(limit, ir.Const) and limit.value in (0, 1):
+        return None
+    parts = list(expanded(size, 2))
+    sized = any(map(measured, parts)) or any(words_of(part) & SIZES for part in parts)
+    return (size, limit) if sized or words_under(limit) & SIZES else None
+
+
+def limit_in(comparison: ir.Op) -> Node | None:
+    """Return what the size of a history is compared with."""
+    sides = _size_and_limit(comparison)
+    return sides[1] if sides else None
+
+
+def _limit_passed(condition: Node, holds: bool) -> Node | None:
+    """Return the limit that a history is larger than, given whether a condition holds."""
+    sides = _size_and_limit(condition) if isinstance(condition, ir.Op) else None
+    if sides is None or not isinstance(condition, ir.Op) or not _about_history(condition):
+        return None
+    says_larger = condition.operator.startswith(">") == (sides[0] is condition.operands[0])
+    return sides[1] if says_larger == holds else None
+
+
+def in_tokens(node: Node) -> bool:
+    return bool(words_under(node) & (SIZES - {"threshold"}))
+
+
+def _names(node: Node) -> set[str]:
+    parts = (part for part in expanded(node, 2) if not isinstance(part.parent, ir.Attr))
+    callees = {part.name for part in expanded(node, 2) if isinstance(part, Call)}
+    return set(map(ir.name_of, parts)) - callees - {"", THIS, "length"}
+
+
+def _scales(node: Node) -> list[str]:
+    parts = expanded(node, 1)
+    scaling = (p for p in parts if isinstance(p, ir.Op) and p.operator in ("*", "/", "//", ">>"))
+    return sorted({p.operator + p.operands[-1].source_text for p in scaling})
+
+
+def _leaves_room(limit: Node, keep: Node) -> bool:
+    if limit.source_text == keep.source_text:
+        return False
+    most, kept = number(limit), number(keep)
+    if most is not None and kept is not None:
+        return most - abs(kept) > max(_LEAST_SLACK, most * _LEAST_SHARE)
+    return not _names(limit) & _names(keep) or _scales(limit) != _scales(keep)
+
+
+def _requirements(node: Node) -> Iterator[tuple[Node, bool]]:
+    """Yield the simple conditions on the way to a node, each with whether it must hold."""
+    entered = {block.test for block in node.block.outwards()}
+    for test in guards(node):
+        yield from _atoms(test, test in entered, 1)
+
+
+def _atoms(test: Node, holds: bool, depth: int) -> Iterator[tuple[Node, bool]]:
+    if isinstance(test, ir.Op) and test.operator == "not":
+        yield from _atoms(test.operands[0], not holds, depth)
+    elif isinstance(test, ir.Choice) or (isinstance(test, ir.Op) and test.operator == "and"):
+        for part in test.children():
+            yield from _atoms(part, holds, depth)
+    else:
+        yield test, holds
+        if depth and isinstance(test, ir.Name) and (value := definition_of(test)) is not test:
+            yield from _atoms(value, holds, depth - 1)
+
+
+def _is_rare(condition: Node) -> bool:
+    """Tell `should_compact()`, a person's `/command`, or a test for every nth step."""
+    own = words_of(condition)
+    if own & _PREDICATES and own & (_COMPACTING | SIZES | {"context", "prune", "trim"}):
+        return True
+    return any(
+        (ir.text_of(part) or "").startswith("/")
+        or (isinstance(part, ir.Op) and part.operator == "%")
+        for part in condition.walk()
+    )
+
+
+def gate_at(node: Node, keep: Node) -> Gate:
+    """Judge the conditions under which a node runs, against the size that an edit keeps."""
+    gate = Gate.NONE
+    for condition, holds in _requirements(node):
+        is_inequality = isinstance(condition, ir.Op) and condition.operator == "!="
+        if holds != is_inequality and _is_rare(condition):
+            return Gate.ROOMY
+        if limit := _limit_passed(condition, holds):
+            if in_tokens(condition) > in_tokens(keep) or _leaves_room(limit, keep):
+                return Gate.ROOMY
+            # A small literal only makes sure that there is something to cut.
+            if not isinstance(limit, ir.Const) or abs(number(keep) or 0) > _LEAST_SLACK:
+                gate = Gate.TIGHT
+    return gate
+
+
+def _about_history(comparison: ir.Op) -> bool:
+    """Set aside a test of one message's length."""
+    sized = [inner for part in comparison.walk() if (inner := measured(part))]
+    texts = {"content", "text", "result", "output", "input", "args", "str"}
+    return not any(words_under(inner) & texts and not words_of(inner) & HISTORY for inner in sized)
+
+
+def happens_every_turn(node: Node, keep: Node, *, compacts_rarely: bool = True) -> bool:
+    """Tell whether some way to a node has no threshold that leaves room before the next edit.
+
+    With `compacts_rarely`, a function named for compaction is taken at its word.
+    """
+    return _every_turn(node, keep, compacts_rarely, 3)
+
+
+def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
+    function = node.scope
+    own = words_in(function.name)
+    gate = gate_at(node, keep)
+    if gate is Gate.ROOMY or own & _OCCASIONAL or inside(BlockKind.HANDLER, node):
+        return False
+    summarises = first_turn(function.facts.calls, 0) or any(
+        words_of(call) & {"summarize", "summarise", "summary"} for call in function.facts.calls
+    )
+    trust_names = trust_names and (gate is not Gate.TIGHT or bool(summarises))
+    if trust_names and own & _COMPACTING:
+        return False
+    if not depth or not function.name or first_turn(function.facts.calls, 0):
+        return True
+    calls = callers(function)[:_MOST_CALLERS]
+    return not calls or any(_every_turn(call, keep, trust_names, depth - 1) for call in calls)

@@ -1,0 +1,175 @@
+"""Tool lists that differ between the requests of one conversation."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.ir import THIS, Block, BlockKind, Call, Node, Write
+from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import reaching
+from ctxlint.findings import Confidence
+from ctxlint.harness.conversation import sketch
+from ctxlint.harness.conversation.loops import agent_loops
+from ctxlint.harness.conversation.reading import (
+    bindings_in,
+    conditions,
+    expanded,
+    inside,
+    words_in,
+    words_of,
+    words_under,
+)
+from ctxlint.harness.conversation.turns import HISTORY, TOOL_LISTS, is_turn, tools_given
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import SourceFile
+
+_ASSIGNED = lazy_pattern(rb"ools(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160})")
+_SAID_TEXT = lazy_pattern(
+    rb"query|user_?(?:input|message|text|msg)|question|intent|\((?:message|text|prompt)[,)]"
+)
+_SAID_PARAMETER = lazy_pattern(
+    rb"[(,]\s*(?:user_?)?(?:query|question|utterance|input|message|msg|text|prompt) ?[:,=)]"
+)
+_SAID = words("query question utterance input message msg text prompt")
+_NOT_SAID = words("system id type config options count tokens")
+_FINISHING = words("max last final limit remaining budget exhausted force wrap")
+_SETTLED = words("support supports supported enabled disabled native capabilities provider mode")
+
+
+class ToolChange(Struct, eq=False):
+    node: Node  # where the list is chosen
+    request: Node  # where it is sent
+    every: Literal["request", "turn"]
+    confidence: Confidence
+
+
+def tool_changes(file: SourceFile) -> Iterator[ToolChange]:
+    if not sketch.speaks_of_messages(file):
+        return
+    for loop in agent_loops(file):
+        for tools in () if loop.recursion else tools_given(loop.turn[0]):
+            yield from _changed_in_loop(tools, loop.body)
+    for function in _choosing_functions(file):
+        yield from _chosen_by_message(function)
+
+
+def _changed_in_loop(tools: Node, loop: Block) -> Iterator[ToolChange]:
+    varying = {ir.name_of(binding) for binding in bindings_in(loop) if _varies(binding, loop)}
+    for place, inputs in _choices(tools, loop):
+        read = [part for each in inputs for part in each.walk()]
+        by_history = _selects(place) and any(words_of(part) & HISTORY for part in read)
+        if by_history or any(ir.name_of(part) in varying for part in read):
+            # Taking the tools away for the last step costs one rebuild, at the end of the run.
+            behind = (part for each in inputs for part in expanded(each, 1))
+            doubtful = any(words_of(part) & (_FINISHING | _SETTLED) for part in behind)
+            confidence = Confidence.LOW if doubtful else Confidence.MEDIUM
+            yield ToolChange(place, tools, "request", confidence)
+            return
+
+
+def _choices(tools: Node, loop: Block) -> Iterator[tuple[Node, list[Node]]]:
+    """Yield the places in a loop that choose what a list holds, each with what it goes by."""
+    for part in (part for part in expanded(tools, 3) if loop.holds(part.start)):
+        if isinstance(part, ir.Choice) and part.test:
+            yield part, [part.test]
+        elif isinstance(part, Call) and _selects(part):
+            yield part, [*part.args, *part.keywords]
+        elif words_of(part) & TOOL_LISTS and (write := _conditional_write(part, loop)):
+            yield write, conditions(write, loop)
+
+
+def _varies(binding: ir.Binding, loop: Block) -> bool:
+    """Tell a variable that may differ from one step to the next."""
+    if binding.call or inside(BlockKind.HANDLER, binding, loop) or words_of(binding) & TOOL_LISTS:
+        return False
+    if binding.write is Write.EXTEND or conditions(binding, loop):
+        return True
+    value = binding.value
+    return isinstance(value, (ir.Index, ir.Op)) or (isinstance(value, Call) and bool(value.args))
+
+
+def _conditional_write(tools: Node, loop: Block) -> ir.Binding | None:
+    """Return a write in a branch of the loop to a list that lives across its steps."""
+    writes = [b for b in bindings_in(loop) if ir.name_of(b) == ir.name_of(tools)]
+    return next(
+        (
+            write
+            for write in writes
+            if conditions(write, loop) and not inside(BlockKind.HANDLER, write, loop)
+        ),
+        None,
+    )
+
+
+def _selects(node: Node) -> bool:
+    picking = {"select", "filter", "pick", "choose", "relevant", "retrieve", "route", "rank"}
+    return isinstance(node, Call) and bool(words_of(node) & picking and "tools" in words_of(node))
+
+
+def _choosing_functions(file: SourceFile) -> Iterator[Scope]:
+    """Yield the functions whose text chooses tools near a user's message, and has a history."""
+    data = file.data
+    places = [
+        match.start()
+        for match in _ASSIGNED.finditer(data)
+        if _SAID_TEXT.search(match[1].lower())
+        or b"if " in data[max(match.start() - 120, 0) : match.start()]
+    ]
+    for stretch in dict.fromkeys(sketch.stretches_around(file, places) if places else ()):
+        text = sketch.text_of_stretch(file, stretch).lower() if stretch else b""
+        takes_message = _SAID_PARAMETER.search(text.partition(b")")[0] + b")")
+        if stretch and takes_message and sketch.holds_any(text, b"messages", b"history"):
+            yield from filter(None, [sketch.function_of(file, stretch)])
+
+
+def _chosen_by_message(function: Scope) -> Iterator[ToolChange]:
+    said = {
+        param.name
+        for param in function.params
+        if (own := words_in(param.name)) & _SAID and not own & _NOT_SAID
+    }
+    for call in function.facts.calls if said else ():
+        if not is_turn(call) and not (call.option("tools") and call.option("messages")):
+            continue
+        for tools in tools_given(call):
+            choice = _choice_by(tools, said)
+            if choice and _continues_conversation(call, function):
+                yield ToolChange(choice, tools, "turn", Confidence.MEDIUM)
+                return
+
+
+def _choice_by(tools: Node, said: set[str]) -> Node | None:
+    """Return the first place at which the user's message decides what a list holds."""
+
+    def depends(node: Node) -> bool:
+        return any(isinstance(p, ir.Name) and p.name in said for p in expanded(node, 2))
+
+    for part in expanded(tools, 2):
+        if isinstance(part, Call) and "tools" in words_under(part.callee) | words_of(part.parent):
+            if any(isinstance(arg, ir.Name) and arg.name in said for arg in part.args):
+                return part
+        elif isinstance(part, ir.Choice) and part.test and depends(part.test):
+            return part
+        elif isinstance(part, ir.Name) and words_of(part) & TOOL_LISTS:
+            writes = [b for b in reaching(part) if b.scope is part.scope]
+            for write in writes if len(writes) > 1 else ():
+                if any(map(depends, conditions(write))):
+                    return write
+    return None
+
+
+def _continues_conversation(request: Call, function: Scope) -> bool:
+    """Tell whether the messages outlive the call of the function, as a field or an argument."""
+    given = (part for each in request.children()[1:] for part in expanded(each, 2))
+    kept = (part for part in given if isinstance(part, (ir.Attr, ir.Param)))
+    return any(
+        words_of(part) & HISTORY and not _is_method(part)
+        for part in (*kept, *function.bindings(THIS))
+    )
+
+
+def _is_method(node: Node) -> bool:
+    return isinstance(node.parent, Call) and node.parent.callee is node

@@ -1,0 +1,132 @@
+"""Code that stops a job because it has been quiet for a while."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.ir import Call, Facts, Node
+from ctxlint.code.meanings import meanings
+from ctxlint.code.scopes import Scope
+from ctxlint.code.values import number
+from ctxlint.findings import Confidence
+from ctxlint.harness.conversation import sketch
+from ctxlint.harness.conversation.reading import (
+    comparisons,
+    conditions,
+    expanded,
+    guards,
+    loop_around,
+    words_of,
+    words_under,
+)
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import Kind, SourceFile
+
+_STOPS = (b"kill", b"killpg", b"terminate", b"abort", b"interrupt", b"cancel")
+_QUIET_TEXT = lazy_pattern(
+    rb"- ?[\w.?(\[\"']*(?:last_?(?:output|activity|update|progress|log|line|data|change|write)"
+    rb"|mtime)|cleartimeout\([^}]*settimeout\("
+)
+_HARNESS_TEXT = (b"agent", b"Agent", b"tool", b"Tool", b"claude", b"llm", b"LLM", b"codex")
+_OTHER_SIGNS = (b"cpu", b"psutil", b"/proc/", b"pidusage")
+_SIGNS = words("output activity update progress log line data change write")
+_WORKING = words("running busy active working")
+_JOBS = words("proc process child subprocess task job worker agent session pid os popen")
+_NETWORK = words(
+    "socket ws websocket stream sse chunk connection conn ping pong heartbeat response"
+)
+_SHORTEST = 10  # seconds; a shorter pause tells that a prompt has finished printing
+
+
+class Watchdog(Struct, eq=False):
+    test: Node
+    stop: Call
+    seconds: float | None
+    confidence: Confidence
+
+
+def watchdogs(file: SourceFile) -> Iterator[Watchdog]:
+    data = file.data
+    seen: set[Facts] = set()
+    for at in _stop_places(file):
+        near = data[max(at - 1200, 0) : at + 200].lower()
+        if not sketch.holds_any(near, b"last", b"mtime", b"cleartimeout"):
+            continue
+        if not _QUIET_TEXT.search(near) or not sketch.holds_any(data, *_HARNESS_TEXT):
+            continue
+        if sketch.holds_any(sketch.text_around(file, at).lower(), *_OTHER_SIGNS):
+            continue
+        facts = sketch.scope_at(file, at).facts_at(at)
+        if facts not in seen:
+            seen.add(facts)
+            for stop in filter(_stops_job, facts.calls):
+                yield from _by_comparison(stop)
+                yield from _by_timer(stop)
+
+
+def _stop_places(file: SourceFile) -> Iterator[int]:
+    for word in _STOPS:
+        yield from (at for at in file.offsets(word) if file.data.startswith(b"(", at + len(word)))
+
+
+def _stops_job(call: Call) -> bool:
+    if call.name.encode() not in _STOPS:
+        return False
+    holder = words_under(call.receiver) if call.receiver else frozenset()
+    kills = call.name in ("kill", "killpg", "terminate")
+    return not holder & _NETWORK and (kills or bool(holder & _JOBS))
+
+
+def _is_last_sign(node: Node) -> bool:
+    own = words_of(node)
+    return bool(("last" in own and own & _SIGNS) or own & {"mtime", "getmtime"})
+
+
+def _in_seconds(limit: Node) -> float | None:
+    value = number(limit)
+    return value / 1000 if value and limit.file.kind is not Kind.PYTHON else value
+
+
+def _by_comparison(stop: Call) -> Iterator[Watchdog]:
+    loop = loop_around(stop)
+    tests, entered = guards(stop, loop), conditions(stop, loop)
+    if any(words_of(test) & _WORKING for test in tests if test not in entered):
+        return  # a job that is seen to work is passed over
+    for test in tests:
+        for comparison in comparisons(test, 1):
+            sides = comparison.operands
+            for quiet, limit in zip(sides, reversed(sides), strict=True):
+                gaps = (p for p in expanded(quiet, 2) if isinstance(p, ir.Op) and p.operator == "-")
+                signs = [
+                    p for gap in gaps for p in expanded(gap.operands[-1], 1) if _is_last_sign(p)
+                ]
+                if signs and not words_under(comparison) & _NETWORK:
+                    yield from _watchdog(comparison, stop, limit, signs[0])
+
+
+def _watchdog(test: Node, stop: Call, limit: Node, sign: Node) -> Iterator[Watchdog]:
+    seconds = _in_seconds(limit)
+    if seconds is None or seconds >= _SHORTEST:
+        # Activity is often a user's, and ending an idle session is no fault.
+        text = stop.file.data[stop.scope.start : stop.scope.end]
+        vague = "activity" in words_of(sign) and not sketch.holds_any(text, b"output", b"stdout")
+        yield Watchdog(test, stop, seconds, Confidence.LOW if vague else Confidence.MEDIUM)
+
+
+def _by_timer(stop: Call) -> Iterator[Watchdog]:
+    """Yield a timer that kills a child unless its output sets the timer back first."""
+    definition = stop.scope.definition
+    timer = definition.parent if definition else None
+    if not isinstance(timer, Call) or timer.name != "setTimeout" or len(timer.args) < 2:
+        return
+    resetter, outer = timer.scope, timer.scope.parent
+    for call in outer.facts_at(timer.start).calls if outer else ():
+        listens = call.name == "on" and words_of(call.receiver) & {"stdout", "stderr"}
+        for handler in meanings(call.args[-1]) if listens and call.args else ():
+            if isinstance(handler, Scope) and (
+                handler is resetter or any(c.name == resetter.name for c in handler.facts.calls)
+            ):
+                yield from _watchdog(timer.callee, stop, timer.args[1], call)
+                return

@@ -1,0 +1,269 @@
+"""Sliding windows: cuts that drop the oldest messages a few at a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.calls import callers, passed
+from ctxlint.code.ir import Block, BlockKind, Call, Facts, Node
+from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.values import largest, number, values
+from ctxlint.findings import Confidence
+from ctxlint.harness.conversation import sketch
+from ctxlint.harness.conversation.history import (
+    OTHER_HISTORIES,
+    Change,
+    Rewrite,
+    is_message_list,
+    kept_from_end,
+)
+from ctxlint.harness.conversation.reading import (
+    bindings_in,
+    comparisons,
+    conditions,
+    expanded,
+    facts_of,
+    guards,
+    loop_around,
+    tests_of,
+    words_in,
+    words_of,
+)
+from ctxlint.harness.conversation.sending import request_of, request_of_changed
+from ctxlint.harness.conversation.thresholds import happens_every_turn, in_tokens, limit_in
+from ctxlint.harness.conversation.turns import HISTORY
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import Kind, SourceFile
+
+_PYTHON_TAIL = lazy_pattern(rb":\]")
+_FROM_THE_END = lazy_pattern(rb"(?:\[|slice\()\s*(?:-(?!1\b)|[^\]\n]*(?:len\(.*\)|\.length) ?-)")
+_OTHER_HISTORY = lazy_pattern(f"(?:{'|'.join(sorted(OTHER_HISTORIES))})_?history".encode())
+_DELETED_FRONT = lazy_pattern(rb"del [^\n]*\[[012]? ?(?:\]|: ?[^\]])")
+_FROM_A_VARIABLE = lazy_pattern(rb"(?:\[|slice\()([a-z_]\w*|[1-4]) ?(?::\]|\))")
+_LIST_TEXT = lazy_pattern(
+    rb"messages|msgs|history|conversation|convo|turns|runs|recent(?!_)|memory|context|transcript|chat"
+    rb"|histories|dialog|exchanges|non_?system|contents"
+)
+_DROPPING = {
+    b"pop": (b"(0)", b"(1)"),
+    b"popleft": (b"(",),
+    b"maxlen": (b"=", b" ="),
+    b"del": (b" ",),
+    b"shift": (b"(",),
+    b"splice": (b"(0,", b"(1,", b"(2,"),
+}
+_SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
+_LARGEST_WINDOW = 999  # a larger cut counts characters or records
+_FEW = 4
+_NEARBY = 4000  # bytes before a class in which its message type is defined
+
+
+class _Cut(NamedTuple):
+    node: Node
+    keep: Node
+    changed: Node | None = None  # the list, where it is cut in place
+    made: Node | None = None  # the new list, where that is not the node itself
+
+
+def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
+    if not sketch.speaks_of_messages(file):
+        return
+    for cut in dict.fromkeys(_cuts(file)):
+        kept = largest(values(cut.keep, climbs=2))
+        kept = abs(kept) if kept else None
+        if kept and not in_tokens(cut.keep) and not 2 <= kept <= _LARGEST_WINDOW:
+            continue
+        if not happens_every_turn(cut.node, cut.keep):
+            continue
+        trail = request_of_changed(cut.changed) if cut.changed else request_of(cut.made or cut.node)
+        if trail is None and not _trims_a_memory(cut):
+            continue
+        sure = trail is not None and not in_tokens(cut.keep)
+        confidence = Confidence.HIGH if sure else Confidence.MEDIUM
+        if _is_doubtful(cut):
+            confidence = Confidence.LOW
+        yield Rewrite(Change.WINDOW, cut.node, trail, kept if sure else None, confidence)
+
+
+def _cuts(file: SourceFile) -> Iterator[_Cut]:
+    for at in _likely_places(file):
+        facts = sketch.scope_at(file, at).facts_at(at)
+        for node in _nodes_at(facts, at):
+            cut = _tail(node) if isinstance(node, ir.Slice) else None
+            cut = cut or _dropped_front(node, facts)
+            if cut:
+                yield cut
+    for at in _backward_loops(file):
+        blocks = sketch.scope_at(file, at).facts_at(at).blocks
+        loops = [block for block in blocks if block.kind is BlockKind.LOOP and block.holds(at)]
+        yield from _budget_walk(loops[-1]) if loops else ()
+
+
+def _likely_places(file: SourceFile) -> Iterator[int]:
+    data = file.data
+    if file.kind is Kind.PYTHON:
+        tails = [match.start() for match in _PYTHON_TAIL.finditer(data)]
+    else:
+        tails = list(file.offsets(b"slice"))
+    for at in tails:
+        line = sketch.line_at(data, at).lower()
+        if len(line) < 40 and b"[" not in line:
+            line = data[max(at - 120, 0) : at + 80].lower()  # a slice over several lines
+        if _OTHER_HISTORY.search(line):
+            continue
+        if _FROM_THE_END.search(line):
+            if _LIST_TEXT.search(line) or b"role" in data[max(at - 400, 0) : at + 400]:
+                yield at
+        elif (start := _FROM_A_VARIABLE.search(line)) and _LIST_TEXT.search(line):
+            before = data[max(at - 2500, 0) : at].lower()
+            if _is_computed_from_length(start[1], before):
+                yield at
+    for word, endings in _DROPPING.items():
+        for at in file.offsets(word):
+            if not data.startswith(endings, at + len(word)):
+                continue
+            line = sketch.line_at(data, at).lower()
+            if not _LIST_TEXT.search(line) or _OTHER_HISTORY.search(line):
+                continue
+            if word != b"del":
+                yield at
+            elif _DELETED_FRONT.match(data, at):
+                yield at + len(b"del ")
+
+
+def _is_computed_from_length(name: bytes, before: bytes) -> bool:
+    if name.isdigit():
+        return sketch.holds_any(b"".join(before.split(b"\n")[-3:]), b") > ", b"length > ")
+    assigned = (text.partition(b"\n")[0] for text in before.split(name + b" = ")[1:])
+    return any(sketch.holds_any(text, b") - ", b"length - ") for text in assigned)
+
+
+def _nodes_at(facts: Facts, at: int) -> list[Node]:
+    """Return the slices, calls and deletions whose text holds an offset."""
+    found: dict[Node, None] = {
+        node: None for node in facts.deletions if node.start <= at < node.end
+    }
+    for node in (node for group in facts.mentions.values() for node in group):
+        outer: Node | None = node if at - 300 < node.start <= at else None
+        while outer is not None and outer.end <= at:
+            outer = outer.parent
+        if isinstance(outer, (ir.Attr, ir.Field)) and isinstance(outer.parent, Call):
+            outer = outer.parent
+        if isinstance(outer, (ir.Slice, Call)):
+            found[outer] = None
+    return list(found)
+
+
+def _tail(node: ir.Slice) -> _Cut | None:
+    if node.high or not node.low or not is_message_list(node.base):
+        return None
+    keep = kept_from_end(node.low)
+    stored = node.parent
+    while isinstance(stored, (ir.Concat, ir.Choice, ir.Items, ir.Spread)):
+        stored = stored.parent
+    if keep is None and _is_few(node.low) and ir.name_of(stored) == ir.name_of(node.base):
+        keep = _size_limit(node)
+    in_place = isinstance(stored, ir.Binding) and "[:]" in stored.source_text.partition("=")[0]
+    return _Cut(node, keep, node.base if in_place else None) if keep else None
+
+
+def _is_few(node: Node | None) -> bool:
+    return isinstance(node, ir.Const) and isinstance(node.value, int) and 0 <= node.value <= _FEW
+
+
+def _size_limit(node: Node) -> Node | None:
+    """Return the limit of the innermost test of size that a node runs under."""
+    loop = loop_around(node)
+    tests = [*conditions(node, loop), *([loop.test] if loop and loop.test else []), *guards(node)]
+    limits = (limit_in(each) for test in tests for each in comparisons(test, 1))
+    return next(filter(None, limits), None)
+
+
+def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
+    target: Node | None = None
+    amount: Node | None = None  # None for one message
+    if node in facts.deletions and isinstance(node, ir.Slice) and node.high:
+        target, amount = node.base, node.high
+    elif node in facts.deletions and isinstance(node, ir.Attr) and node.name in ("0", "1"):
+        target = node.base
+    elif isinstance(node, Call) and (size := node.option("maxlen")):
+        is_history = words_of(_holder_of(node)) & (HISTORY | {"turns", "memory", "conversations"})
+        return _Cut(node, size) if is_history else None
+    elif isinstance(node, Call) and node.name == "splice" and len(node.args) == 2:
+        target, amount = node.receiver, node.args[1]
+    elif isinstance(node, Call) and node.name in ("pop", "popleft", "shift"):
+        target = node.receiver if node.name != "pop" or any(map(_is_few, node.args)) else None
+    if target is None or not is_message_list(target):
+        return None
+    keep = _size_limit(node) if amount is None or _is_few(amount) else kept_from_end(amount)
+    return _Cut(node, keep, target) if keep else None
+
+
+def _holder_of(node: Node | None) -> Node | None:
+    """Return the assignment that a value is part of, also from inside a factory function."""
+    while node is not None and not isinstance(node, ir.Binding):
+        node = node.scope.definition if isinstance(node, ir.Exit) else node.parent
+    return node
+
+
+def _backward_loops(file: SourceFile) -> Iterator[int]:
+    data = file.data
+    is_python = file.kind is Kind.PYTHON
+    for at in file.offsets(b"reversed" if is_python else b"unshift"):
+        if not is_python:
+            at = data.rfind(b"for (", max(at - 1200, 0), at)
+        if at >= 0 and _LIST_TEXT.search(sketch.line_at(data, at).lower()):
+            text = data[at : sketch.end_of_block(data, at)].lower()
+            if b"break" in text and sketch.holds_any(text, b"token", b"budget", b"chars"):
+                yield at
+
+
+def _budget_walk(loop: Block) -> Iterator[_Cut]:
+    """Yield a loop that keeps the newest messages for as long as they fit a budget."""
+    kept = next((binding for binding in bindings_in(loop) if binding.call), None)
+    stops = [e for e in facts_of(loop).exits if e.keyword == "break" and loop_around(e) is loop]
+    for test in (test for stop in stops for test in tests_of(stop.block)):
+        for comparison in comparisons(test, 0):
+            limit = limit_in(comparison)
+            if kept and limit and in_tokens(comparison):
+                yield _Cut(comparison, limit, made=kept)
+
+
+def _trims_a_memory(cut: _Cut) -> bool:
+    """Tell a conversation class that trims itself as it grows, where its user is out of sight."""
+    owner, stored = cut.node.scope.owner, cut.changed or cut.node.parent
+    if owner is None or not isinstance(stored, (ir.Attr, ir.Binding)):
+        return False
+    if isinstance(stored, ir.Binding) and stored.name != ir.THIS:
+        return False
+    text = owner.file.data[max(owner.start - _NEARBY, 0) : owner.end]
+    return bool(
+        words_in(owner.name) & {"memory", "conversation", "history", "context", "agent"}
+        and words_of(stored) & HISTORY
+        and b"role" in text
+        and b"assistant" in text
+    )
+
+
+def _is_doubtful(cut: _Cut) -> bool:
+    """Tell a window that is off by default, or a buffer whose owner acts when it is full."""
+    owner = cut.node.scope.owner
+    if isinstance(cut.node, Call) and cut.node.option("maxlen") and owner:
+        return b"full" in owner.file.data[owner.start : owner.end]
+    if number(cut.keep) is not None:
+        return False
+    sizes = [step.node for step in values(cut.keep, climbs=2)]
+    is_off = bool(sizes) and all(isinstance(size, ir.Const) and not size.value for size in sizes)
+    return is_off and not any(map(_has_default_size, _settings_behind(cut.keep)))
+
+
+def _settings_behind(keep: Node) -> Iterator[ir.Attr]:
+    """Yield the fields that callers pass for a size which is a parameter."""
+    for param in (part for part in expanded(keep, 1) if isinstance(part, ir.Param)):
+        for call in callers(param.scope):
+            yield from (arg for arg, _ in passed(call, param) if isinstance(arg, ir.Attr))
+
+
+def _has_default_size(setting: ir.Attr) -> bool:
+    found = project_mentions(setting, setting.name, family(setting.file), _SET_TO_NUMBER)
+    return any(isinstance(node, ir.Binding) and number(node.value) for node in found)

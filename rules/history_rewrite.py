@@ -1,0 +1,92 @@
+"""Messages that were already sent are dropped, masked or edited on every turn.
+
+## Why it costs
+The cache serves a request only up to its first difference from an earlier one. When the oldest
+message slides out, or an old tool result becomes a stub, everything after it is written again at
+more than ten times the price of reading it. The prompt gets shorter and the bill gets larger.
+
+Three shapes are reported: a window that keeps the last few messages or as many as fit a budget, a
+mask over all but the newest results, and a result that is sent whole but stored shortened.
+
+## Example
+```python
+def reply(client, history, text):
+    history.append({"role": "user", "content": text})
+    return client.chat.completions.create(model=MODEL, messages=history[-20:])
+```
+
+## Use instead
+Only append. When the history passes a threshold, cut far below it, so that many turns go by
+before the next cut. Shorten a result before it is first sent.
+
+```python
+def reply(client, history, text):
+    history.append({"role": "user", "content": text})
+    if len(history) > 200:
+        history[:] = history[-40:]
+    return client.chat.completions.create(model=MODEL, messages=history)
+```
+
+## Not reported
+- Compaction at a threshold that leaves room, and removal in batches.
+- A cut made for display, for an export, or for a separate call such as a title or a summary.
+- A list that holds no model messages, and cache markers that move.
+
+A window that is off by default has low confidence.
+"""
+
+from collections.abc import Iterator
+
+from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
+from ctxlint.api.cost import estimates, rates_for
+from ctxlint.api.loops import Change, Rewrite, content_rewrites, sliding_windows
+
+PAGE = page("history-rewrite", __doc__)
+
+_WORDING = {
+    Change.WINDOW: (
+        "sliding window moves the start of the history on every turn",
+        "drops the oldest messages as new ones arrive",
+        "only append; at a threshold, cut to a small part of it in one step",
+    ),
+    Change.MASK: (
+        "rolling mask edits an earlier message whenever a result arrives",
+        "replaces all but the newest",
+        "leave sent messages alone, or mask in large batches at a threshold",
+    ),
+    Change.REPLAY: (
+        "tool results are sent whole but stored shortened",
+        "the next turn replays this shorter version",
+        "shorten a result before it is first sent, and store what was sent",
+    ),
+}
+
+
+@check("history-rewrite", CODE)
+def rewritten_history(file: SourceFile) -> Iterator[Finding]:
+    for rewrite in (*sliding_windows(file), *content_rewrites(file)):
+        message, label, remedy = _WORDING[rewrite.change]
+        yield Finding(
+            message=message,
+            primary=rewrite.node.span.label(label),
+            related=rewrite.route(),
+            why="every message after the first changed one is written to the cache again",
+            help=remedy,
+            confidence=rewrite.confidence,
+            estimate=estimates.rewritten_history(
+                rates_for(file.project.config),
+                "request" if rewrite.each_request else "turn",
+                _tokens_rewritten(rewrite),
+            ),
+            evidence=Evidence(limit=rewrite.kept),
+        )
+
+
+def _tokens_rewritten(rewrite: Rewrite) -> int | None:
+    if rewrite.change is Change.REPLAY:
+        return estimates.TOKENS_ADDED * estimates.REQUESTS // estimates.TURNS  # the last turn
+    if rewrite.kept is None:
+        return None
+    # A request adds two messages, of which one is a result.
+    requests = rewrite.kept / 2 if rewrite.change is Change.WINDOW else rewrite.kept + 1
+    return round(requests * estimates.TOKENS_ADDED)
