@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from ctxlint.code import ir
 from ctxlint.code.ir import THIS, Node, name_of
+from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
@@ -12,6 +13,7 @@ from ctxlint.settings.names import (
     has_part,
     is_library_option,
     is_loader,
+    is_monitor_interval,
     known,
 )
 from ctxlint.settings.screen import is_settings_module
@@ -23,7 +25,7 @@ _NUMERIC_TYPE = lazy_pattern(r"\b(?:int|float|number|timedelta)\b")
 class Declaration(Struct):
     node: Node
     value: Node | None
-    access: Access
+    access: Access | None  # how other code reaches it; a parameter is local
     confidence: Confidence
     owner: Scope | None = None  # a class of settings
     origin: Node | None = None  # the parameter or option that a field stores
@@ -37,6 +39,8 @@ def declaration_at(node: Node) -> Declaration | None:
         return None
     if node.name == THIS and len(node.path) == 1:
         return _stored(node)
+    if isinstance(node.value, ir.Param):
+        return _parameter(node, node.value)
     if node.path or not _is_number(node.value, node.annotation):
         return None
     if node.scope.kind is ScopeKind.CLASS:
@@ -45,7 +49,21 @@ def declaration_at(node: Node) -> Declaration | None:
         return Declaration(node, node.value, "variable", Confidence.HIGH)
     if node.scope.kind is ScopeKind.MODULE and is_settings_module(node.file):
         return Declaration(node, node.value, "variable", Confidence.MEDIUM)
+    if node.scope.kind is ScopeKind.MODULE and is_monitor_interval(node.name):
+        return Declaration(node, node.value, "variable", Confidence.LOW)
     return None
+
+
+def _parameter(binding: ir.Binding, param: ir.Param) -> Declaration | None:
+    """A method may only keep to an interface. A constructor's is judged where it is stored."""
+    function = binding.scope
+    if not param.default or not _is_numeral(param.default) or function.decorators:
+        return None
+    if function.name in CONSTRUCTORS or not function.facts.calls:
+        return None
+    is_sure = function.owner is None and not param.name.startswith("_")
+    confidence = Confidence.MEDIUM if is_sure else Confidence.LOW
+    return Declaration(binding, param.default, None, confidence, origin=param)
 
 
 def _field(binding: ir.Binding) -> Declaration | None:
@@ -57,7 +75,8 @@ def _field(binding: ir.Binding) -> Declaration | None:
     if has_part(cls.name, "holders") or _reads_environment(binding.value):
         return Declaration(binding, binding.value, "field", Confidence.HIGH, owner=cls)
     if binding.annotation and not binding.name.isupper() and _has_default(binding.value):
-        return Declaration(binding, binding.value, "field", Confidence.LOW)
+        confidence = Confidence.MEDIUM if has_part(cls.name, "actors") else Confidence.LOW
+        return Declaration(binding, binding.value, "field", confidence)
     return None
 
 

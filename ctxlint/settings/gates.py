@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.calls import callers
 from ctxlint.code.ir import Block, BlockKind, Node, name_of
-from ctxlint.code.modules import project_mentions, search_word
+from ctxlint.code.modules import module_of, project_mentions, search_word
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.data import values
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, DATA
+from ctxlint.project.source import CODE, DATA, Kind
 from ctxlint.settings.names import has_part, is_monitor_interval, known, parts, share_a_subject
+from ctxlint.settings.passages import index_word, occurrences
 from ctxlint.settings.setting import Gate
 from ctxlint.settings.trail import is_log, outwards
 
-_OFF = (False, "false", "False", "0", "off", "no", "")
+_OFF = (False, "false", "False", "0", "off", "no")
 _ON = (True, "true", "True", "1", "on", "yes")
 _MOST_CALLERS = 3
 _GIVEN_A_DEFAULT = lazy_pattern(rb"[^\n]{0,120}?(?:[Ff]alse|[Tt]rue|env|[\"'][01][\"'])")
@@ -47,8 +48,9 @@ def _is_optional(flag: str, setting: str) -> bool:
 
 def _works_by_default(use: Node, shut: range) -> bool:
     """Whether the function does anything with the flag off."""
-    calls = use.scope.facts_at(use.start).calls
-    return any(call.start not in shut and not is_log(call) for call in calls)
+    facts = use.scope.facts_at(use.start)
+    results = [exit for exit in facts.exits if exit.value and exit.start >= shut.stop]
+    return bool(results) or any(c.start not in shut and not is_log(c) for c in facts.calls)
 
 
 def _conditions(use: Node) -> Iterator[tuple[Node, range]]:
@@ -90,7 +92,8 @@ def _is_off(flag: Node) -> bool:
         origin = definition_of(flag)
         if isinstance(origin, ir.Attr):
             return defaults_to_off(flag.project, origin.name)
-        return not isinstance(origin, ir.Const) and _default(origin) is False
+        is_state = isinstance(origin, ir.Const) and not flag.name.isupper()
+        return not is_state and _default(origin) is False
     return defaults_to_off(flag.project, name_of(flag))
 
 
@@ -108,7 +111,23 @@ def defaults_to_off(project: Project, name: str) -> bool:
             defaults.add(_default(definition_of(node.value)))
         elif isinstance(node, ir.Attr) and isinstance(node.parent, ir.Choice):
             defaults.add(_default(node.parent))
+    if _is_a_switch(project, name):
+        defaults.add(False)
     return False in defaults and True not in defaults
+
+
+def _is_a_switch(project: Project, name: str) -> bool:
+    """Whether a command-line option of that name takes no value."""
+    option = "--" + "-".join(parts(name))
+    for file in project.containing(index_word(option), CODE):
+        for at in occurrences(file, option):
+            for text in module_of(file).innermost(at).facts_at(at).mentions.get(option, ()):
+                call = text.parent
+                if isinstance(call, ir.Call) and call.name in ("add_argument", "option"):
+                    is_switch = ir.text_of(call.option("action")) == "store_true"
+                    if is_switch or call.option("is_flag") or file.kind is not Kind.PYTHON:
+                        return True
+    return False
 
 
 def _flag(value: object) -> bool | None:

@@ -9,7 +9,7 @@ from ctxlint.code.meanings import Instance, lineage, meanings
 from ctxlint.code.modules import family, mentions, project_mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import memo
+from ctxlint.project.project import Project, memo
 from ctxlint.settings.names import known, snake
 from ctxlint.settings.trail import are_related, is_log
 
@@ -48,6 +48,13 @@ def is_handed_over(node: Node, depth: int = 3) -> bool:
             for read in mentions(node.file, name_of(holder), within=within)
         )
     return False
+
+
+@memo
+def is_read_by_name(project: Project, key: str) -> bool:
+    """Whether code looks a key up, which shows that it reads the key's mapping one by one."""
+    reads = project_mentions(project, key, before=(b".", b'["', b'("', b"['", b"('"))
+    return any(not isinstance(read, (ir.Binding, ir.Field)) for read in reads)
 
 
 @memo

@@ -16,7 +16,7 @@ from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.settings import ownership
 from ctxlint.settings.declarations import Declaration, declaration_at
-from ctxlint.settings.handover import exports_of, is_handed_over
+from ctxlint.settings.handover import exports_of, is_handed_over, is_read_by_name
 from ctxlint.settings.names import (
     has_part,
     is_limit,
@@ -73,17 +73,22 @@ def _judged(
     facts = dict.fromkeys(module_of(file).innermost(at).facts_at(at) for at in places)
     for node in chain.from_iterable(each.mentions.get(name, ()) for each in facts):
         declared = declaration_at(node)
-        if declared is None or (declared.origin and node.scope.owner in scopes):
+        if declared is None:
             continue
-        scopes.add(node.scope.owner)
+        if declared.access == "field":  # a class may store one field in several places
+            if declared.origin and node.scope.owner in scopes:
+                continue
+            scopes.add(node.scope.owner)
         trail = Trail(file.project)
         trail.stores.append(node)
         setting = Setting(name, node.span)
         dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
-        if dead and not _is_read_elsewhere(declared):
+        if dead and (declared.access is None or not _is_read_elsewhere(declared)):
             default = number(declared.value) if declared.value else None
             dead = replace(dead, setting=Setting(name, node.span, default))
-            if _is_known_to_be_unused(file, name) or _is_for_callers(declared.owner, name):
+            owner = declared.owner
+            is_elsewhere = owner and (_is_for_callers(owner, name) or _is_mirrored(owner, name))
+            if is_elsewhere or _is_known_to_be_unused(file, name):
                 dead = replace(dead, confidence=Confidence.LOW)
             found.append((dead, trail.stores[1:]))
     return found
@@ -94,10 +99,18 @@ def _is_known_to_be_unused(file: SourceFile, name: str) -> bool:
     return any(has_part(line, "disclaimers") for line in lines)
 
 
-def _is_for_callers(cls: Scope | None, name: str) -> bool:
+def _is_mirrored(cls: Scope, name: str) -> bool:
+    """Whether another class has a field of this name in use, to which a loop may copy it."""
+    return is_plainly_used(cls.project, name, False, None) and any(
+        isinstance(node, ir.Binding)
+        and node.scope.kind is ScopeKind.CLASS
+        and node.scope is not cls
+        for node in project_mentions(cls, name, family(cls.file))
+    )
+
+
+def _is_for_callers(cls: Scope, name: str) -> bool:
     """Whether the project reads so few of a class's fields that another package must."""
-    if cls is None:
-        return False
     fields = [
         field
         for field, bindings in cls.parts[0].facts.bindings.items()
@@ -116,7 +129,8 @@ def _is_for_callers(cls: Scope | None, name: str) -> bool:
 
 
 def _uses(trail: Trail, name: str, declared: Declaration) -> Iterator[Use]:
-    yield from trail.named(name, declared.access, declared.owner)
+    if declared.access:
+        yield from trail.named(name, declared.access, declared.owner)
     origin = declared.origin
     if isinstance(origin, ir.Param):
         yield from trail.variable(origin.scope.bindings(origin.name)[0])
@@ -142,7 +156,7 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
         )
     record = entry.parent or entry
     others = [name_of(other) for other in record.children() if other is not entry]
-    if others and not any(_is_read_by_name(entry.file, other) for other in others if other):
+    if others and not any(is_read_by_name(entry.project, other) for other in others if other):
         return True
     if isinstance(holder, ir.Exit) or holder.scope.kind is ScopeKind.FUNCTION:
         return is_handed_over(record)
@@ -150,11 +164,6 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
         isinstance(read, (ir.Name, ir.Attr)) and is_handed_over(_part_of(read, entry))
         for read in project_mentions(holder, holder.name, family(holder.file))
     )
-
-
-def _is_read_by_name(file: SourceFile, key: str) -> bool:
-    reads = project_mentions(file, key, family(file), before=(b".", b'["', b'("', b"['", b"('"))
-    return any(isinstance(read, ir.Attr) for read in reads)
 
 
 def _part_of(read: Node, entry: Node) -> Node:

@@ -12,7 +12,7 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.prose.durations import parse_duration
 from ctxlint.settings import ownership
-from ctxlint.settings.handover import is_handed_over
+from ctxlint.settings.handover import is_handed_over, is_read_by_name
 from ctxlint.settings.names import is_library_option, is_limit, known, limit_words, parts, spellings
 from ctxlint.settings.passages import Passage, index_word, script_of, uses_outside_code
 from ctxlint.settings.setting import DeadSetting, Setting
@@ -50,7 +50,7 @@ def _judge_key(value: Value) -> DeadSetting | None:
     if is_library_option(value.key) and not _has_own_siblings(value):
         return None
     trail = Trail(value.file.project)
-    setting = Setting(value.key, value.key_span, default)
+    setting = Setting(value.key, value.key_span, default, "".join(value.path[-2:-1]))
     dead = judge(setting, trail, _uses(trail, value), Confidence.MEDIUM)
     if dead is None or dead.fate != "unread":
         return dead
@@ -95,10 +95,12 @@ def _is_mentioned(value: Value) -> bool:
 
 
 def _share_mentioned(values: Iterable[Value]) -> float:
-    """Return the share that the project names, of some keys that chance is unlikely to name."""
-    telling = (v for v in values if len(parts(v.key)) > 1 and not ownership.is_foreign_key(v))
-    sample = list(islice(telling, _MOST_NEIGHBOURS))
-    return sum(map(_is_mentioned, sample)) / max(len(sample), 1)
+    """Return the share of some keys that the project names. Long names say more than short."""
+    own = [value for value in values if value.key and not ownership.is_foreign_key(value)]
+    telling = [value for value in own if len(parts(value.key)) > 1][:_MOST_NEIGHBOURS]
+    if telling or len(own) > _FEW_VALUES:
+        return sum(map(_is_mentioned, telling)) / max(len(telling), 1)
+    return sum(is_read_by_name(v.file.project, v.key) for v in own) / max(len(own), 1)
 
 
 def _has_own_siblings(value: Value) -> bool:
@@ -112,9 +114,11 @@ def _is_read_by_key(file: SourceFile) -> bool:
     if _share_mentioned(values(file)) >= 1 / 3:
         return True
     name = file.path.rpartition("/")[2]
-    is_small = file.kind is not Kind.ENV and len(values(file)) <= _FEW_VALUES
-    readers = file.project.containing(index_word(name), CODE | {Kind.SHELL}) if is_small else []
-    return any(name.encode() in reader.data for reader in readers)
+    if len(values(file)) > _FEW_VALUES:
+        return False
+    readers = file.project.containing(index_word(name), CODE | {Kind.SHELL})
+    is_named = any(name.encode() in reader.data for reader in readers)
+    return is_named and any(is_read_by_name(file.project, v.key) for v in values(file) if v.key)
 
 
 def _is_read_as_a_whole(value: Value) -> bool:

@@ -9,7 +9,14 @@ from ctxlint.project.source import CODE, SourceFile
 from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
 from ctxlint.prose.hosts import Role
-from ctxlint.settings.names import is_limit, is_monitor_interval, limit_words, parts, spellings
+from ctxlint.settings.names import (
+    has_part,
+    is_limit,
+    is_monitor_interval,
+    limit_words,
+    parts,
+    spellings,
+)
 from ctxlint.settings.options import Option, options_in
 from ctxlint.settings.passages import uses_in, uses_outside_code
 from ctxlint.settings.screen import lead_of
@@ -84,7 +91,8 @@ def _acts_on_the_others(file: SourceFile, option: Option) -> bool:
     """
     others = [o for o in options_in(file) if o.section is option.section and o is not option]
     named = sum(_is_named_in(file, other.name) for other in others)
-    return named > len(others) / 2
+    is_offered = has_part(" ".join(option.section.titles[:1]), "option_headings")
+    return named > len(others) / 2 or (is_offered and not others)
 
 
 def _is_named_in(file: SourceFile, name: str) -> bool:

@@ -26,12 +26,16 @@ holders: >
   policy preferences prefs env
 # With one of those, these parts name a function that makes a settings object.
 loaders: load parse resolve normalize merge read validate default defaults
+# A class with one of these parts does an agent's work, and its fields are its settings.
+actors: agent loop runner executor monitor worker supervisor trainer
 # A class with one of these parts carries data for a caller, a model or a protocol.
 carriers: >
   error exception result response request input output args arguments params event info stats
   status metrics record report payload message dto
 # Beside a name, these say that its authors know it to have no effect.
 disclaimers: deprecated unused reserved ignored compatibility legacy
+# Headings under which a prompt offers its own options.
+option_headings: options parameters inputs arguments settings configuration
 # Library base classes that do not read a subclass's fields by name.
 plain_bases: BaseModel BaseSettings Struct NamedTuple ABC Generic object
 
@@ -104,3 +108,37 @@ loop_caps: >
   step_limit max_steps max_turns max_iterations max_iter max_session_turns max_rounds cost_limit
   max_cost max_budget_usd max_budget max_budget_per_task time_limit wall_time_limit_seconds
   max_execution_time max_time_minutes per_instance_cost_limit per_instance_call_limit
+# Values that switch a cap off.
+no_cap: unlimited infinite inf .inf infinity none
+# A document with one of these keys defines an agent.
+agent_keys: >
+  system system_prompt system_message system_template instructions instruction backstory tools agent
+  agents
+# Keys that choose a cache lifetime.
+lifetime_keys: cache_ttl prompt_cache_ttl ttl cache_retention prompt_cache_retention
+
+# A key, or a file's name, with one of these parts holds a system prompt.
+system_parts: system instructions instruction backstory persona preamble developer
+# ... unless it also has one of these.
+turn_parts: user human turn observation instance task reminder error
+# Names of a template's slots that change within a day, with the noun for each.
+clock_slots: >
+  now utcnow time datetime date_time timestamp current_time current_datetime current_date_time
+  current_timestamp local_time now_iso strftime_now
+id_slots: uuid uuid4 random request_id trace_id nonce
+state_slots: git_status todos todo_list step_count turn_count tokens_used remaining_steps
+
+# A tool whose name has one of these parts returns what one of these parameters points at.
+reading_verbs: read cat fetch scrape download dump query sql select get
+source_parameters: path file filepath filename url uri sql
+# A parameter with one of these parts bounds or pages a result.
+bounds: >
+  limit max maximum offset page cursor start end range head tail top first last count size length
+  lines bytes chars
+# Words of a description that state a bound, and that promise everything.
+stated_bounds: >
+  truncated truncates truncate capped limit limited most first last paginated pages summary
+  metadata maximum up
+wholes: entire whole full complete all every raw
+# Tools that make the model wait, and their parameters that say for how long.
+waiting_tools: sleep wait pause

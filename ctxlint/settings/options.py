@@ -27,6 +27,7 @@ _NEGATION = lazy_pattern(r"(?i)\b(?:false|off|not|unless|without|disabled|unset|
 _SKIPS = lazy_pattern(r"(?i)\b(?:skip|stop here|ignore)\b")
 _WAITS = lazy_pattern(
     r"(?i)\b(?:wait(?:ing)? (?:for|until)|poll|in the background|nohup|run_in_background|detached"
+    r"|(?:launch|start|submit|kick off) (?:\w+ ){0,3}(?:job|training|run|build|experiment)"
     r"|until (?:it|the \w+|training) (?:is done|finishes|completes|ends|exits))\b"
 )
 

@@ -17,6 +17,8 @@ from ctxlint.settings.names import (
 )
 
 _VALUE = lazy_pattern(rb"""["']?(?:: | = )(?:[^\n]*+(?:(?<=[(=])\n[^\n]*+)?)""")
+_GIVEN_A_NUMBER = lazy_pattern(rb"(?:: [\w |]{1,20})? ?= ?\d[\d_.]*")
+_ENDS_A_HEADER = lazy_pattern(rb"[:{]\n")
 _NUMERIC = lazy_pattern(rb"\b(?:\d|int\b|float\b|[A-Z_]{4})|env|parseInt|Number")
 _NEW_OBJECT = lazy_pattern(
     rb"[^=]*= (?:None$|null|[Ff]alse|[Tt]rue|[\d{\[(]|new |[\w.]*[A-Z]\w*\()"
@@ -43,7 +45,7 @@ _USING_LEADS = (
 )
 _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024)")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
-_FLAG_TEST = lazy_pattern(rb"if \(?[\w.]+(?::|\) \{)\n")
+_FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
 _REACH = 200
 _LONGEST_CHASE = 2
 
@@ -66,8 +68,28 @@ def possible_declarations(file: SourceFile, name: str) -> Iterator[int]:
     data = file.data
     for at in file.offsets(name.encode()):
         value = _VALUE.match(data, at + len(name))
-        if value and _may_declare(file, at, lead_of(data, at), value[0]):
+        default = _GIVEN_A_NUMBER.match(data, at + len(name))
+        is_setting = value and _may_declare(file, at, lead_of(data, at), value[0])
+        is_parameter = default and _may_be_an_unused_parameter(data, default.end(), name)
+        if is_setting or is_parameter or (default and _may_be_gated(file, name)):
             yield at
+
+
+def _may_be_gated(file: SourceFile, name: str) -> bool:
+    return is_monitor_interval(name) and any(
+        _FLAG_TEST.search(file.data, max(at - _REACH, 0), at) for at in file.offsets(name.encode())
+    )
+
+
+def _may_be_an_unused_parameter(data: bytes, at: int, name: str) -> bool:
+    if not data.startswith((b",", b")"), at):
+        return False
+    header = max(data.rfind(mark, max(at - 3 * _REACH, 0), at) for mark in (b"def ", b"function "))
+    if header < 0 or _ENDS_A_HEADER.search(data, header, at):
+        return False
+    body = data[at : at + 20 * _REACH].partition(b"def ")[0]
+    word = name.encode()
+    return body.count(word) == body.count(b"  " + word + b": ") + body.count(b"  " + word + b" (")
 
 
 def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes) -> bool:
@@ -83,7 +105,7 @@ def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes) -> bool:
         if before.strip() and not before.endswith(_FIELD_LEADS):
             return False
         return b"env" in value or _may_be_in_settings(file.data, at)
-    if lead.strip() or value.endswith(b","):
+    if lead.strip() or value.partition(b"\n")[0].endswith(b","):
         return False
     # A field stands in a class, and not in a function.
     outer = b"\n" + lead[: -4 if len(lead) % 4 == 0 else -2]
@@ -135,7 +157,9 @@ def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth
         lead, end = lead_of(data, at).rstrip(_PATH_BYTES), at + len(word)
         if is_comment(lead):
             continue
-        if _FLAG_TEST.search(data, max(at - _REACH, 0), at) and b"else" in data[end : end + _REACH]:
+        if _FLAG_TEST.search(data, max(at - _REACH, 0), at) and (
+            has_part(name, "pauses") or b"return" in lead or b"else" in data[end : end + _REACH]
+        ):
             continue
         lead = lead.removesuffix(b"int(").removesuffix(b"float(")
         if lead.endswith(_USING_LEADS) or _USING_TAIL.match(data, end):

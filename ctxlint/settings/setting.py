@@ -12,6 +12,7 @@ class Setting(Struct, frozen=True):
     name: str
     span: Span
     default: float | None = None
+    section: str = ""  # the key above it
 
     @property
     def seconds(self) -> float | None:

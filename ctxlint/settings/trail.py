@@ -156,7 +156,10 @@ class Trail:
         if binding.write is not ir.Write.ASSIGN:
             yield binding
         elif not binding.path and scope.kind is ScopeKind.FUNCTION:
-            yield from self.variable(binding)
+            uses = self.variable(binding)
+            # A value that is chosen in a branch takes effect only if that branch runs.
+            is_chosen = binding.block.kind is BlockKind.BRANCH
+            yield from (binding.value if is_chosen else use for use in uses)
         elif binding.path and (binding.name != THIS or len(binding.path) > 1):
             # It may be a library's object, or a mapping that is handed to one.
             is_ours = has_part(binding.name, "holders") and not is_library_option(name)

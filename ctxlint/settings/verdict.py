@@ -21,15 +21,12 @@ def judge(
 ) -> DeadSetting | None:
     """Return the verdict, or None as soon as one use takes effect by default."""
     gates, reads = [], []
+    title = f"{setting.section} {setting.name}"  # `monitor.interval` is a monitor interval
     for use in uses:
         if use is None:
             return None
         in_prose = isinstance(use, Passage)
-        gate = (
-            gate_in_prose(use, setting.name)
-            if isinstance(use, Passage)
-            else gate_in_code(use, setting.name)
-        )
+        gate = gate_in_prose(use, title) if isinstance(use, Passage) else gate_in_code(use, title)
         if gate is None:
             return None
         gates.append(gate)

@@ -346,3 +346,85 @@ def test_an_option_that_the_steps_never_name():
         Fix the tests and push to `branch`.
         """
     check({".claude/commands/ship.md": text})
+
+
+WATCH = """
+while job.alive():
+    if {flag}:
+        time.sleep({interval})
+"""
+
+
+@pytest.mark.parametrize(
+    ("declarations", "flag", "interval"),
+    [
+        ("AUTO = False\nPOLL_INTERVAL = 9  # fires\ndef run(job):", "AUTO", "POLL_INTERVAL"),
+        ("def run(job, auto=False, poll_interval=9):  # fires", "auto", "poll_interval"),
+        (
+            "def run(job, parser, args):\n"
+            "    parser.add_argument('--auto', action='store_true')\n"
+            "    parser.add_argument('--poll-interval', type=int)  # fires",
+            "args.auto",
+            "args.poll_interval",
+        ),
+    ],
+)
+def test_every_form_of_flag(declarations, flag, interval):
+    body = WATCH.format(flag=flag, interval=interval).replace("\n", "\n    ")
+    check({"app.py": declarations + body})
+
+
+def test_a_flag_and_an_interval_in_one_section_of_a_file():
+    code = WATCH.format(flag="config['monitor']['on']", interval="config['monitor']['interval']")
+    check({"config.yaml": "monitor:\n  on: false\n  interval: 9  # fires\n", "app.py": code})
+
+
+def test_a_value_that_is_chosen_under_the_flag():
+    body = (
+        "gap = 5\nif FLAG:\n    gap = config.monitor_interval\nwhile job.alive():\n    sleep(gap)"
+    )
+    check(gated(body, "  # fires"))
+
+
+def test_a_timeout_that_the_default_call_leaves_out():
+    check(
+        python(
+            """
+            class Config:
+                sandbox: bool = False
+                command_timeout: int = 60  # fires
+
+            def run(command, config):
+                if config.sandbox:
+                    return subprocess.run(command, timeout=config.command_timeout)
+                return subprocess.run(command)
+            """
+        )
+    )
+
+
+def test_a_parameter_that_is_never_used():
+    check(python("def run(task, max_steps=9):  # fires\n    while True:\n        step(task)"))
+
+
+def test_a_small_file_is_judged_by_whether_its_keys_are_looked_up():
+    load = "config = yaml.safe_load(open('config.yaml'))\n"
+    check({"config.yaml": "model: a\nmax_steps: 9 # fires", "a.py": load + "go(config['model'])"})
+    check({"config.yaml": "model: a\nmax_steps: 9", "a.py": load + "library.Agent(**config)"})
+
+
+def test_an_object_that_a_method_exports_for_a_library():
+    check(
+        python(
+            """
+            class ModelConfig(BaseModel):
+                max_hits: int = 8
+
+                def as_options(self):
+                    return self.model_dump()
+
+            def ask(client, model):
+                return client.search(**model.as_options())
+            """
+        )
+    )
