@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -55,6 +56,9 @@ def run(argv: Sequence[str]) -> int:
     except UsageError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
+    except OSError as error:  # such as a full disk
+        print(f"error: {error}", file=sys.stderr)
+        return 2
     except Exception as error:
         print(f"error: internal error: {describe(error)}", file=sys.stderr)
         return 2
@@ -68,9 +72,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     status = run(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except OSError:
-        status = status or _BROKEN_PIPE
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):  # `run` has met the same error
+            stream.flush()
     os._exit(status)  # freeing every syntax tree in turn can take a tenth of the run
