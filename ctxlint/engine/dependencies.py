@@ -13,29 +13,29 @@ from ctxlint.project.source import SourceFile
 def reachable(roots: Iterable[Answer]) -> dict[Answer, None]:
     """Return the roots and the answers that they rest on, each after all of its inputs."""
     ordered: dict[Answer, None] = {}
-    pending = [(root, False) for root in roots]
-    while pending:
-        answer, expanded = pending.pop()
-        if expanded:
-            ordered[answer] = None
-        elif answer not in ordered:
-            pending.append((answer, True))
-            pending += [
-                (entry, False)
-                for entry in answer.inputs
-                if type(entry) is Answer and entry not in ordered
-            ]
+    for root in roots:
+        pending = [(root, iter(root.inputs))]
+        while pending:
+            for entry in pending[-1][1]:
+                if type(entry) is Answer and entry not in ordered:
+                    pending.append((entry, iter(entry.inputs)))
+                    break
+            else:
+                ordered[pending.pop()[0]] = None
     return ordered
 
 
-def problems_behind(roots: Iterable[Answer]) -> set[Problem]:
-    return {e for answer in reachable(roots) for e in answer.inputs if type(e) is Problem}
+def problems_in(answers: Iterable[Answer]) -> set[Problem]:
+    return {entry for answer in answers for entry in answer.inputs if type(entry) is Problem}
 
 
 def stale(
-    roots: Iterable[Answer], changed: Set[str], files: Mapping[str, SourceFile], relisted: bool
+    ordered: Iterable[Answer], changed: Set[str], files: Mapping[str, SourceFile], relisted: bool
 ) -> set[Answer]:
-    """Return the answers that may differ now that some paths were edited, added or removed."""
+    """Return the answers that may differ now that some paths were edited, added or removed.
+
+    `ordered` comes from `reachable`.
+    """
     edited = [files[path] for path in changed if path in files]
     found: set[Answer] = set()
 
@@ -48,7 +48,7 @@ def stale(
             return any(map(entry.finds, edited))
         return relisted and type(entry) is Listing
 
-    for answer in reachable(roots):
+    for answer in ordered:
         if any(map(is_stale, answer.inputs)):
             found.add(answer)
     return found

@@ -10,13 +10,13 @@ from typing import Any
 from msgspec import Struct
 
 from ctxlint.config import Config
-from ctxlint.engine.dependencies import Packed, pack, problems_behind, reachable, stale, unpack
+from ctxlint.engine.dependencies import Packed, pack, problems_in, reachable, stale, unpack
 from ctxlint.engine.tasks import Outcomes, Question, Result, Task
 from ctxlint.engine.workers import Job, perform_all
 from ctxlint.findings import Finding, Item, Problem, Suppression
 from ctxlint.processes import Progress
 from ctxlint.project.libraries import parse_model, read_model
-from ctxlint.project.project import Project
+from ctxlint.project.project import Answer, Project
 from ctxlint.project.source import Kind, SourceFile
 
 _RECURSION_LIMIT = 4000  # a flow through many functions nests deeper than Python's default allows
@@ -52,6 +52,7 @@ class Session:
         self._questions = questions
         self._asked: frozenset[int] = frozenset()  # of every file
         self._outcomes: Outcomes = {}
+        self._graph: dict[Answer, None] = {}  # what the outcomes rest on, if it is known
         self._restored_digests: dict[str, bytes] | None = None
 
     def snapshot(self) -> Snapshot:
@@ -77,15 +78,20 @@ class Session:
             if task[1] in wanted and task[0] not in changed and task not in repeats
         }
         self._asked = frozenset()  # so that an error or interruption leaves nothing half done
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-        self._outcomes |= perform_all(jobs, self._questions, processes, progress)
+        usual_limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual_limit, _RECURSION_LIMIT))
+        try:
+            self._outcomes |= perform_all(jobs, self._questions, processes, progress)
+        finally:
+            sys.setrecursionlimit(usual_limit)
         self._asked, self.learned = wanted, bool(jobs or changed)
+        self._graph = reachable(self._outcomes.values())
         return self._gather()
 
     def _update(self, files: Iterable[SourceFile]) -> tuple[set[str], set[Task]]:
         """Take on new files. Return the paths that differ, and the other tasks to repeat."""
         before = self._restored_digests or _digests(self.files)
-        self._restored_digests = None
+        self._restored_digests, earlier = None, self.files.values()
         # An unchanged file keeps its object, and so its words and its parse.
         self.files = {
             file.path: old if (old := self.files.get(file.path)) and old.data == file.data else file
@@ -98,16 +104,28 @@ class Session:
             return set(self.files), set()
         now = _digests(self.files)
         changed = {path for path in before.keys() | now.keys() if before.get(path) != now.get(path)}
-        roots = self._outcomes.values()
-        dropped = stale(roots, changed, self.files, before.keys() != now.keys())
-        if answers := self.project.answers:
-            # An answer about a replaced file is never asked for again, and goes on the next turn.
-            kept = reachable(roots).keys() - dropped
-            self.project.answers = {
-                key: answer for key, answer in answers.items() if answer in kept
-            }
+        graph = self._graph or reachable(self._outcomes.values())
+        self._graph = {}
+        dropped = stale(graph, changed, self.files, before.keys() != now.keys())
+        self._forget(graph.keys() - dropped, earlier)
         outcomes = self._outcomes.items()
         return changed, {task for task, a in outcomes if a in dropped or a.value.failure}
+
+    def _forget(self, sound: Set[Answer], earlier: Iterable[SourceFile]) -> None:
+        """Drop the remembered answers that may be wrong, or that are about a replaced file."""
+        replaced = {id(file) for file in earlier if self.files.get(file.path) is not file}
+
+        def is_gone(thing: object) -> bool:
+            return id(getattr(thing, "file", thing)) in replaced
+
+        def is_kept(key: tuple[Any, ...], answer: Answer) -> bool:
+            if answer.inputs:
+                return answer in sound
+            _, subject, arguments, *_ = key
+            return not (is_gone(subject) or (arguments and any(map(is_gone, arguments))))
+
+        answers = self.project.answers
+        self.project.answers = {key: a for key, a in answers.items() if is_kept(key, a)}
 
     def _jobs(self, wanted: frozenset[int], changed: Set[str], repeats: Set[Task]) -> list[Job]:
         def by_kind(positions: Set[int]) -> dict[Kind, set[int]]:
@@ -126,7 +144,7 @@ class Session:
         return jobs
 
     def _gather(self) -> Analysis:
-        analysis = Analysis(problems=problems_behind(self._outcomes.values()))
+        analysis = Analysis(problems=problems_in(self._graph))
         failed = defaultdict(list)
         for (path, _), answer in sorted(self._outcomes.items()):
             result: Result = answer.value

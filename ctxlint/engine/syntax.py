@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ctxlint.engine.dependencies import problems_behind
+from ctxlint.engine.dependencies import problems_in, reachable
 from ctxlint.findings import Problem
 from ctxlint.project.grammars import GRAMMARS, parser_for
 from ctxlint.project.project import Answer
@@ -29,7 +29,7 @@ def _problems_in(file: SourceFile) -> set[Problem]:
 
     file.project.inputs = []
     documents(file)
-    return problems_behind([Answer(file.project.inputs)])
+    return problems_in(reachable([Answer(file.project.inputs)]))
 
 
 def error_count(kind: Kind, data: bytes) -> int:

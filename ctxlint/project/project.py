@@ -5,7 +5,7 @@ That records what an answer rests on, so a later run repeats only the work that 
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -70,7 +70,7 @@ class Project:
         self.config = config
         self.libraries = libraries  # gives the library models: built in, from plugins, from config
         self.project = self  # lets `memo` take a project as it takes a file
-        self.answers: dict[Hashable, Answer] = {}
+        self.answers: dict[tuple[Any, ...], Answer] = {}
         self.inputs: list[Input] = []  # of the answer that is being worked out
         self.set_files(files)
 
@@ -154,9 +154,10 @@ def memo(
                 answer.value = question(subject, *args, **kwargs)
             finally:
                 project.inputs = outer
-                outer.append(answer)  # a caller that catches an error relies on these inputs too
+                if answer.inputs:  # a caller that catches an error relies on these too
+                    outer.append(answer)
             project.answers[key] = answer
-        else:
+        elif answer.inputs:  # most answers rest on their subject alone, and stay out of the graph
             project.inputs.append(answer)
         return answer.value  # type: ignore[no-any-return]
 
