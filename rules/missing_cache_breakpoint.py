@@ -87,7 +87,7 @@ def _place(found: Uncached) -> Label:
 def _related(found: Uncached) -> Iterator[Label]:
     if found.bare_system:
         yield head_span(found.call.call).label("sent here")
-    elif found.call.history.accumulates:
+    elif found.call.history.accumulates and found.call.history.additions:
         yield head_span(found.call.history.additions[-1].node).label("the history grows here")
     for other in found.others:
         yield head_span(other.call).label("the same request is also sent here")

@@ -15,6 +15,7 @@ from ctxlint.harness.arguments import spellings
 from ctxlint.harness.clocks import keeps_only_date
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import holds, mentions_at, occurrences
+from ctxlint.harness.origins import outlives
 from ctxlint.harness.requests import loop_around, model_calls
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.sources import source_kind
@@ -61,6 +62,7 @@ class _Ingredients(Flow):
         self.key = key
         self.histories: list[Step] = []
         self.drawn: list[Step] = []
+        self.rounds: list[Step] = []  # variables of loops over a range
 
     def visit(self, step: Step) -> bool:
         node = step.node
@@ -77,6 +79,8 @@ class _Ingredients(Flow):
                 self.follow_all(step, [*node.args, *filter(None, [node.receiver])], ())
                 return False
             return node.name not in ("filter", "find", "next")
+        if isinstance(node, ir.Index) and node.key is None and name_of(node.base) == "range":
+            self.rounds.append(step)
         is_read = isinstance(node, (ir.Name, ir.Attr)) and step.path[:1] in ((), ("-1",))
         if is_read and node.scope is self.key.scope and _HISTORY.fullmatch(name_of(node)):
             self.histories.append(step)
@@ -90,6 +94,7 @@ def _changes(written: ir.Field | ir.Binding) -> list[ChangingKey]:
         return []
     flow.run(Step(written.value))
     routes = [("the whole history", [*step.route()]) for step in flow.histories]
+    routes += [("the step number", [*s.route()]) for s in flow.rounds if _counts_requests(s.node)]
     for step in flow.drawn:
         route = [*step.route()]
         routes += [(value.noun, route) for value in _volatile(step.node) if _is_fresh(route)]
@@ -99,6 +104,12 @@ def _changes(written: ir.Field | ir.Binding) -> list[ChangingKey]:
         ChangingKey(written, noun, route[0].node, _confidence(route)) for noun, route in routes
     ]
     return sorted(found, key=lambda key: -key.confidence.rank)
+
+
+def _counts_requests(element: Node) -> bool:
+    """Say whether each round of a loop is one more request of the same conversation."""
+    writes = (step.node for call in model_calls(element.file) for step in call.history.additions)
+    return any(isinstance(w, ir.Binding) and outlives(w, element.block) for w in writes)
 
 
 def _volatile(node: Node) -> list[Volatile]:

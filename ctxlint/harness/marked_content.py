@@ -140,13 +140,21 @@ def unstable_tail(call: ModelCall) -> tuple[Node, Volatile] | None:
         last = sent.children()[-1] if joined else sent
         if not isinstance(last, ir.Items) or not last.items or _is_kept(step.node):
             continue
-        tail = last.items[-1]
+        item = last.items[-1]
+        tail = definition_of(item)
+        if isinstance(item, ir.Name) and _is_read_again(item):
+            continue
         follows = joined or any(isinstance(item, ir.Spread) for item in last.items)
         if follows and isinstance(tail, ir.Record):
             for value in volatile_values(Sink("system", tail, Cadence.REQUEST)):
                 if value.cadence >= Cadence.TURN and not value.step.climbs:
                     return tail, value
     return None
+
+
+def _is_read_again(read: ir.Name) -> bool:
+    uses = read.scope.facts_at(read.start).mentions[read.name]
+    return sum(isinstance(use, ir.Name) for use in uses) > 1
 
 
 def _is_kept(given: Node) -> bool:

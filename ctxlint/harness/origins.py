@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from ctxlint.code import builtins, ir
-from ctxlint.code.calls import callees
+from ctxlint.code.calls import callees, passed
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Block, BlockKind, Write
 from ctxlint.code.meanings import CONSTRUCTORS
+from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import home
 
 
@@ -24,6 +25,7 @@ class Origins(Flow):
         self.additions: list[Step] = []  # each `append`, `push` and `+=`
         self.parameters: list[ir.Param] = []  # those that no call explains
         self.calls: list[ir.Call] = []  # into libraries
+        self.is_added_to_by_helper = False  # in the loop that reads it
         self.is_open = False  # part of it comes from somewhere that was not followed
 
     @property
@@ -32,12 +34,12 @@ class Origins(Flow):
 
     @property
     def grows(self) -> bool:
-        return any(map(_is_repeated, self.additions))
+        return self.is_added_to_by_helper or any(map(_is_repeated, self.additions))
 
     @property
     def accumulates(self) -> bool:
         """It is added to between requests, which copying one list into another is not."""
-        return any(map(_is_between_requests, self.additions))
+        return self.is_added_to_by_helper or any(map(_is_between_requests, self.additions))
 
     @property
     def is_fixed(self) -> bool:
@@ -62,6 +64,10 @@ class Origins(Flow):
         elif isinstance(node, ir.Binding) and (node.write is not Write.ASSIGN):
             self.additions.append(step)
             return node.write is Write.EXTEND
+        elif isinstance(node, ir.Binding) and _rebuilds_itself(node):
+            self.additions.append(step)
+        elif isinstance(node, ir.Name):
+            self.is_added_to_by_helper |= _is_added_to_by_helper(node)
         elif isinstance(node, ir.Call) and not callees(node):
             self.calls.append(node)
             if node.name in builtins.EACH and node.receiver:
@@ -73,6 +79,33 @@ class Origins(Flow):
     def unexplained(self, step: Step, param: ir.Param) -> None:
         self.parameters.append(param)
         super().unexplained(step, param)
+
+
+def _reads_itself(write: ir.Binding) -> bool:
+    return any(ir.name_of(node) == ir.name_of(write) for node in write.value.walk())
+
+
+def _rebuilds_itself(write: ir.Binding) -> bool:
+    """Recognise `log = [*log, new]` and `log = log + [new]`."""
+    value = write.value
+    spreads = isinstance(value, ir.Items) and any(isinstance(i, ir.Spread) for i in value.items)
+    joins = isinstance(value, ir.Concat) and not value.interpolated
+    return (spreads or joins or ir.name_of(value) == "concat") and _reads_itself(write)
+
+
+def _is_added_to_by_helper(read: ir.Name) -> bool:
+    loop = next((b for b in read.block.outwards() if b.kind is BlockKind.LOOP), None)
+    if loop is None or _is_made_anew(read.name, loop):
+        return False
+    for use in read.scope.facts_at(read.start).mentions.get(read.name, ()):
+        call = use.parent.parent if isinstance(use.parent, ir.Field) else use.parent
+        if not isinstance(call, ir.Call) or call.callee is use or not loop.holds(use.start):
+            continue
+        for helper in (each for each in callees(call) if each.kind is ScopeKind.FUNCTION):
+            params = (p for p in helper.params if any(v is use for v, _ in passed(call, p)))
+            if any(w.write is not Write.ASSIGN for p in params for w in helper.bindings(p.name)):
+                return True
+    return False
 
 
 def _is_repeated(step: Step) -> bool:
@@ -105,14 +138,17 @@ def _is_between_requests(step: Step) -> bool:
 
 def outlives(write: ir.Binding, loop: Block) -> bool:
     """Say whether a write in a loop is still there in the next round."""
-    if write.scope is not loop.scope or not loop.holds(write.start):
-        return False
-    return not any(
+    inside = write.scope is loop.scope and loop.holds(write.start)
+    return inside and not _is_made_anew(write.name, loop)
+
+
+def _is_made_anew(name: str, loop: Block) -> bool:
+    return any(
         each.write is Write.ASSIGN
         and not each.path
         and each.block is loop
-        and not any(ir.name_of(node) == write.name for node in each.value.walk())
-        for each in write.scope.bindings(write.name)
+        and not _reads_itself(each)
+        for each in loop.scope.bindings(name)
     )
 
 

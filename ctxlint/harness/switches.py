@@ -13,11 +13,13 @@ from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.origins import outlives
 from ctxlint.harness.requests import ModelCall, loop_around, model_calls
+from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
 _RECOVERY = lazy_pattern(r"(?i)err|fail|retr(?:y|ies)|attempt|fallback|overload|refus|status")
 _COUNT = lazy_pattern(r"(?i)^[ik]$|step|turn|round|iter|index|count|messages|history")
+_ARITHMETIC = ("*", "-", "//", "/")
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
 
 
@@ -93,9 +95,11 @@ def _changing(call: ModelCall, region: Block) -> set[Node]:
 
 
 def _is_round(write: ir.Binding, call: ModelCall) -> bool:
-    """Say whether a write is that of the variable of a loop around the call."""
+    """Say whether a write is that of the variable of a loop that calls and adds to the history."""
     value = write.value.base if isinstance(write.value, ir.Attr) else write.value
-    return isinstance(value, ir.Index) and value.key is None and write.block.holds(call.call.start)
+    adds = any(write.block.holds(step.node.start) for step in call.history.additions)
+    is_element = isinstance(value, ir.Index) and value.key is None
+    return is_element and adds and write.block.holds(call.call.start)
 
 
 def _decisions(call: ModelCall, given: Step) -> Iterator[Step]:
@@ -104,6 +108,11 @@ def _decisions(call: ModelCall, given: Step) -> Iterator[Step]:
     alternatives = len({step.node.source_text for step in made}) > 1
     around = set(call.call.block.outwards())
     routes = [[*step.route(), *given.route()] for step in made or [given]]
+    for step in made:
+        for node in step.node.walk():
+            # A budget that is worked out, or a value that is drawn by lot.
+            if (isinstance(node, ir.Op) and node.operator in _ARITHMETIC) or _is_random(node):
+                yield Step(node, frame=step.frame, previous=step)
     for route in routes:
         blocks = [block for step in route for block in step.node.block.outwards()]
         if any(block.kind is BlockKind.HANDLER and block not in around for block in blocks):
@@ -121,6 +130,10 @@ def _decisions(call: ModelCall, given: Step) -> Iterator[Step]:
                     yield Step(test, frame=step.frame, previous=step)
 
 
+def _is_random(node: Node) -> bool:
+    return isinstance(node, ir.Call) and source_kind(node) == "random"
+
+
 class _Dependence(Flow):
     most_climbs = 0
     most_steps = 300
@@ -132,7 +145,7 @@ class _Dependence(Flow):
 
     def visit(self, step: Step) -> bool:
         node = step.node
-        self.found |= node in self.changing
+        self.found |= node in self.changing or _is_random(node)
         if isinstance(node, (ir.Op, ir.Choice)) or (
             isinstance(node, ir.Call) and not callees(node)
         ):

@@ -222,7 +222,9 @@ def _limits(step: Step) -> Iterator[Cadence]:
 
 def _precedes_loop(binding: ir.Binding, read: Node) -> bool:
     loops = [
-        block for block in read.block.outwards() if block.test and block.kind is ir.BlockKind.LOOP
+        block
+        for block in read.block.outwards()
+        if block.kind is ir.BlockKind.LOOP and (block.test or name_of(block.source) == "range")
     ]
     return read.scope is binding.scope and bool(loops) and not loops[-1].holds(binding.start)
 

@@ -49,6 +49,14 @@ def ask(client, user, messages):
     key = f"{user}-{len(messages)}"
     return client.responses.create(input=messages, prompt_cache_key=key)  # fires
 """,
+    "the number of the step, not that of the conversation": """
+def run(client):
+    for job in range(9):
+        log = []
+        for step in range(30):
+            log.append(client.responses.create(input=log, prompt_cache_key=f"j{job}"))
+            log.append(client.responses.create(input=log, prompt_cache_key=f"s{step}"))  # fires
+""",
     "a stand-in": """
 def ask(client, log, session):
     return client.responses.create(input=log, prompt_cache_key=session or str(uuid.uuid4()))
@@ -96,6 +104,22 @@ def run(client, tasks):
         model = "gpt-5" if task.hard else "gpt-5-mini"
         for _ in range(9):
             log.append(client.chat.completions.create(model=model, messages=log))
+""",
+    "a budget that grows, and a model by lot": """
+import random
+def run(client, log):
+    for step in range(50):
+        thinking = {"type": "enabled", "budget_tokens": 1024 * step}  # fires
+        model = random.choice(MODELS)  # fires
+        log.append(client.messages.create(model=model, thinking=thinking, messages=log))
+""",
+    "models that are tried in turn": """
+def run(client, log):
+    while True:
+        for model in MODELS:
+            effort = "high" if "mini" in model else "low"
+            reply = client.chat.completions.create(messages=log, reasoning_effort=effort)
+        log.append(reply)
 """,
     "a fallback": """
 def run(client, log):

@@ -54,6 +54,11 @@ def ask(client, log):
         cache_control=MARK,  # fires
     )
 """,
+    "a marked tail with a name": """
+def ask(client, log):
+    tail = {"content": [{"text": f"It is {datetime.now()}", "cache_control": MARK}]}  # fires
+    return client.messages.create(messages=[*log, tail])
+""",
     "a tail after a marked system prompt": """
 def ask(client, log):
     return client.messages.create(
@@ -246,3 +251,15 @@ def test_a_provider_class_marks_a_prompt_that_is_built_behind_an_interface():
         "prompt.py": builder.replace(")}", "):%F}"),
     }
     assert_marked(dated, "volatile-breakpoint")
+
+
+def test_a_clock_that_is_read_before_a_counted_loop_does_not_change_inside_it():
+    code = """
+def run(client, task):
+    started = datetime.now()
+    messages = [task]
+    for _ in range(30):
+        system = [{"type": "text", "text": f"Begun {started}", "cache_control": MARK}]
+        messages.append(client.messages.create(system=system, messages=messages))
+"""
+    assert_marked({"a.py": HEAD + code}, "volatile-breakpoint")

@@ -19,6 +19,21 @@ QUIET_LOOP = LOOP.replace("# fires", "")
 
 CASES = {
     "a loop": {"a.py": LOOP},
+    "a history that is rebuilt with each reply": {
+        "a.ts": """
+            export async function run(client, task) {
+              let messages = [{ role: "user", content: task }];
+              for (;;) {
+                const reply = await client.messages.create({ model, messages });  // fires
+                messages = [...messages, answer(reply)];
+              }
+            }
+        """
+    },
+    "a history that a helper adds to": {
+        "a.py": LOOP.replace("log.append(answer(reply))", "keep(reply, log)")
+        + "    def keep(reply, turns):\n        turns.append(reply)\n"
+    },
     "a history kept on the object": {
         "a.py": """
             class Chat:
