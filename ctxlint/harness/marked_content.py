@@ -68,9 +68,12 @@ def _unstable_system(site: MarkerSite) -> Iterator[Unstable]:
     blocks = site.siblings
     ahead = [*blocks[: blocks.index(site.block)], *filter(None, [site.content])]
     for node in ahead:
-        for value in volatile_values(_system_sink(node)):
+        sink = _system_sink(node)
+        for value in volatile_values(sink):
             if value.cadence >= Cadence.TURN and not any(map(_is_cut, value.step.route())):
-                yield Unstable(site.span, value, value.confidence)
+                # With no call in sight, how often the prompt is built is a guess.
+                guessed = sink.cadence is None and value.confidence is Confidence.HIGH
+                yield Unstable(site.span, value, Confidence.MEDIUM if guessed else value.confidence)
                 return
     # A provider class gets the whole system prompt through an interface that flow cannot cross.
     if site.content and isinstance(site.block.parent, ir.Items) and len(blocks) == 1:

@@ -126,7 +126,7 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
     form = call.form
     if form.does != "request":
         loops = form.default_steps != 1 or call.given(form.step_limit)
-        if call.tools and loops:
+        if call.tools and loops and not _forces_one_tool(call):
             return Confidence.HIGH if form.does == "run" else Confidence.MEDIUM
         if form.does == "setup":
             return None
@@ -163,12 +163,12 @@ def _serves_a_tool_loop(method: Scope) -> bool:
 
 def _forces_one_tool(call: ModelCall) -> bool:
     """A forced tool is a way to ask for one structured answer."""
-    choices = call.given(["tool_choice"])
+    choices = [step.node for step in call.given(["tool_choice"])]
+    if call.form.does == "setup":
+        return any(ir.text_of(choice) != "auto" for choice in choices)
     return bool(choices) and all(
-        isinstance(step.node, ir.Record)
-        and step.node.get("name")
-        and step.node.block is call.call.block
-        for step in choices
+        isinstance(choice, ir.Record) and choice.get("name") and choice.block is call.call.block
+        for choice in choices
     )
 
 

@@ -158,6 +158,12 @@ CASES = {
                     http.post(f"{HOST}/v1/messages", json={"messages": queue})
         """
     },
+    "a tool that is forced, for one structured answer": {
+        "a.py": """
+            from langchain_anthropic import ChatAnthropic
+            extractor = ChatAnthropic(model=NAME).bind_tools([Invoice], tool_choice="Invoice")
+        """
+    },
     "automatic caching": {"a.py": QUIET_LOOP.replace("messages.create", "chat.completions.create")},
     "another maker behind the protocol": {"a.py": QUIET_LOOP.replace("MODEL", '"deepseek-v4"')},
     "a single step of the AI SDK": {
