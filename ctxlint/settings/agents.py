@@ -61,7 +61,9 @@ def _is_off(cap: Value) -> bool:
 
 def model_intervals(file: SourceFile) -> Iterator[Interval]:
     """Yield the polling intervals that a prompt acts on. Those that code reads take no turns."""
-    if not any(map(is_monitor_interval, limit_words(file))) or _chooses_a_lifetime(file):
+    if ownership.is_translation(file.path) or not any(map(is_monitor_interval, limit_words(file))):
+        return
+    if _chooses_a_lifetime(file):
         return
     project = file.project
     for value in values(file):

@@ -30,6 +30,11 @@ def dead_in_prompt(file: SourceFile) -> Iterator[DeadSetting]:
     roles = [prompt.role for prompt in prompts_in(file)] if offered else []
     if not roles:
         return
+    if all(
+        _is_in_code(file.project, word) and file.data.count(word.encode()) == 1
+        for _, word in offered
+    ):
+        return
     if roles[0] is Role.REFERENCE:
         # A reference that describes the project's code leaves the verdict to that code.
         in_code = {word for _, word in offered if _is_in_code(file.project, word)}

@@ -76,7 +76,9 @@ agent_words: >
 foreign_folders: >
   .github .gitlab .circleci .buildkite .azure .devcontainer .vscode .idea .husky .cargo .changeset
   k8s kubernetes helm charts manifests terraform ansible grafana prometheus
-  locales locale i18n fixtures schemas evals
+  fixtures schemas evals
+# Folders of text for a user interface.
+translation_folders: locales locale i18n translations
 # Folders of a skill that hold files for the user's own product.
 sample_folders: templates assets examples references
 # Folders in which a host reads the top-level settings file.

@@ -1,6 +1,5 @@
 """What a name says about a setting."""
 
-import re
 from functools import cache
 from pathlib import Path
 
@@ -91,14 +90,20 @@ def limit_words(file: SourceFile) -> list[str]:
     """Return the words of a file that could name a limit: the filter that decides what to parse."""
     if new := file.words - _judged:
         text = b" %s " % b" ".join(new)
-        for stem in _stems().finditer(text.lower()):
-            word = text[text.rfind(b" ", 0, stem.start()) + 1 : text.find(b" ", stem.end())]
-            if word.isascii() and is_limit(word.decode()):
-                _limits.add(word)
+        lowered = text.lower()
+        for stem in _stems():
+            at = lowered.find(stem)
+            while at >= 0:
+                end = text.find(b" ", at)
+                word = text[text.rfind(b" ", 0, at) + 1 : end]
+                if word.isascii() and is_limit(word.decode()):
+                    _limits.add(word)
+                at = lowered.find(stem, end)
         _judged.update(new)
     return sorted(word.decode() for word in _limits & file.words)
 
 
 @cache
-def _stems() -> re.Pattern[bytes]:
-    return re.compile("|".join(sorted(known("limits"))).encode())
+def _stems() -> list[bytes]:
+    limits = known("limits")
+    return [w.encode() for w in limits if not any(w.startswith(o) for o in limits - {w})]

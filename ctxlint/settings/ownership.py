@@ -41,10 +41,16 @@ def is_host_file(path: str) -> bool:
     return in_host_folder and name.partition(".")[0] in known("host_files")
 
 
+def is_translation(path: str) -> bool:
+    return not known("translation_folders").isdisjoint(path.split("/")[:-1])
+
+
 def is_own_settings_file(file: SourceFile) -> bool:
     """Whether the path is that of a settings file which no known outside program reads."""
     *folders, name = file.path.split("/")
     if is_host_file(file.path) or not known("foreign_folders").isdisjoint(folders):
+        return False
+    if is_translation(file.path):
         return False
     if "schema" in parts(name) or not known("foreign_files").isdisjoint(parts(name)[:1]):
         return False

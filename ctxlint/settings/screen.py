@@ -33,6 +33,8 @@ _USING_LEADS = (
         b" > ",
         b" >= ",
         b" - ",
+        b" > (",
+        b"now + ",
         b"[:",
         b"[: ",
         b"[-",
@@ -41,10 +43,11 @@ _USING_LEADS = (
         b".0, ",
         b"range(",
     ),
-    *(b"min(", b"max(", b"sleep(", b"timeout(", b"Semaphore(", b"maxlen="),
+    *(b"sleep(", b"timeout(", b"Semaphore(", b"maxlen="),
 )
-_USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024)")
+_USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
+_NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
 _REACH = 200
 _LONGEST_CHASE = 2
@@ -67,6 +70,8 @@ def is_settings_module(file: SourceFile) -> bool:
 def possible_declarations(file: SourceFile, name: str) -> Iterator[int]:
     data = file.data
     for at in file.offsets(name.encode()):
+        if not data.startswith((b":", b"=", b" =", b'":', b"':"), at + len(name)):
+            continue
         value = _VALUE.match(data, at + len(name))
         default = _GIVEN_A_NUMBER.match(data, at + len(name))
         is_setting = value and _may_declare(file, at, lead_of(data, at), value[0])
@@ -147,6 +152,11 @@ def is_plainly_used(
     )
 
 
+def _is_foreign_keyword(project: Project, name: str) -> bool:
+    """Whether a keyword is a library's, since no function of the project can be reading it."""
+    return is_library_option(name) or not project.containing(name.encode(), CODE, after=_NO_KEYWORD)
+
+
 def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth: int) -> bool:
     data, word = file.data, search_word(name)
     for at in file.offsets(word):
@@ -162,12 +172,13 @@ def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth
         ):
             continue
         lead = lead.removesuffix(b"int(").removesuffix(b"float(")
-        if lead.endswith(_USING_LEADS) or _USING_TAIL.match(data, end):
+        is_clamped = b"max(" in lead or b"min(" in lead
+        if is_clamped or lead.endswith(_USING_LEADS) or _USING_TAIL.match(data, end):
             return True
         # It is handed on under a name that a library takes, or that is itself plainly used.
         if depth < _LONGEST_CHASE and (target := _TARGET.search(lead[-50:])):
             onward = target[1].decode()
-            if is_library_option(onward) and lead.endswith(b"="):
+            if lead.endswith(b"=") and _is_foreign_keyword(file.project, onward):
                 return True
             if onward != name and is_plainly_used(file.project, onward, True, None, depth + 1):
                 return True

@@ -20,6 +20,7 @@ from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.prose import hosts
 from ctxlint.settings.names import has_part, known, snake
+from ctxlint.settings.ownership import is_translation
 from ctxlint.settings.stored import STRUCTURED
 from ctxlint.templates import Slot, template_of
 
@@ -31,6 +32,7 @@ _PRINTED_CLOCK = lazy_pattern(
 )
 _GIVEN = lazy_pattern(rb"[\"']?\]?\s?[:=]")
 _ENDS_A_KEY = lazy_pattern(rb"[\w-]{0,20}[\"']? ?[:=]")
+_FIELD = lazy_pattern(rb"\{[a-zA-Z%{]")
 _DATE_LENGTH = len("2000-01-01")
 
 
@@ -59,11 +61,13 @@ def _system_prompts(file: SourceFile) -> Iterator[Excerpt]:
     if file.kind not in STRUCTURED:
         if _names_a_system_prompt(file.path.rpartition("/")[2]) and _is_rendered(file):
             yield Excerpt.verbatim(file)
-    elif _may_hold_a_system_prompt(file.data):
+    elif not is_translation(file.path) and _may_hold_a_system_prompt(file.data):
         yield from (value.excerpt() for value in values(file) if _is_system_text(value))
 
 
 def _may_hold_a_system_prompt(data: bytes) -> bool:
+    if b'"role"' not in data and b"role:" not in data and not _FIELD.search(data):
+        return False
     lowered = data.lower()
     for word in known("system_parts"):
         at = lowered.find(word.encode())
