@@ -28,7 +28,7 @@ class Registry:
         self._manager = pluggy.PluginManager(_GROUP)
         self._manager.add_hookspecs(Hooks)
         for name, load in loaders:
-            with self._blaming(name):
+            with self.blaming(name):
                 self._manager.register(load(), name)
 
     @property
@@ -61,8 +61,9 @@ class Registry:
         return frozenset(select or self.pages).difference(ignore)
 
     @cached_property
-    def library_models(self) -> list[Path]:
-        return self._gather("ctxlint_library_models", partial(map, Path))
+    def library_models(self) -> list[tuple[str, Path]]:
+        """Each path, with the name of the plugin that gave it."""
+        return self._gather_by_plugin("ctxlint_library_models", partial(map, Path))
 
     @cached_property
     def trace_readers(self) -> list[Any]:
@@ -77,19 +78,28 @@ class Registry:
         return self._gather("ctxlint_rules", partial(map, _require_part))
 
     def _gather(self, hook: str, unpack: Callable[[Any], Iterable[Part]]) -> list[Part]:
+        return [part for _, part in self._gather_by_plugin(hook, unpack)]
+
+    def _gather_by_plugin(
+        self, hook: str, unpack: Callable[[Any], Iterable[Part]]
+    ) -> list[tuple[str, Part]]:
         """Call each plugin's hook on its own, since pluggy would stop at the first error."""
-        gathered: list[Part] = []
+        gathered: list[tuple[str, Part]] = []
         for implementation in getattr(self._manager.hook, hook).get_hookimpls():
-            with self._blaming(implementation.plugin_name):
-                gathered += list(unpack(implementation.function()))
+            name = implementation.plugin_name
+            with self.blaming(name):
+                gathered += [(name, part) for part in unpack(implementation.function())]
         return gathered
 
     @contextmanager
-    def _blaming(self, plugin: str) -> Iterator[None]:
+    def blaming(self, plugin: str) -> Iterator[None]:
+        """Turn an error into a failure of the plugin, listed once."""
         try:
             yield
         except (Exception, SystemExit) as error:
-            self.failures.append(f"plugin `{plugin}` failed: {describe(error)}")
+            cause = error if isinstance(error, UsageError) else describe(error)
+            if (failure := f"plugin `{plugin}` failed: {cause}") not in self.failures:
+                self.failures.append(failure)
 
 
 def _require_part(part: object) -> RulePart:

@@ -24,6 +24,11 @@ def test_links_lead_to_files(page):
     assert [path for path in paths if not ((ROOT / page).parent / path).exists()] == []
 
 
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page for page in PAGES[1:] if f"({page})" not in readme] == []
+
+
 def test_the_api_examples_run(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     names = {}

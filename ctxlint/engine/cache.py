@@ -82,7 +82,7 @@ class Cache:
 
 def _code_stamps(registry: Registry) -> Iterator[tuple[str, int, int]]:
     # Installing or upgrading any library changes the folder that holds them all.
-    paths = [os.path.dirname(msgspec.__path__[0]), *map(str, registry.library_models)]
+    paths = [os.path.dirname(msgspec.__path__[0]), *(str(p) for _, p in registry.library_models)]
     for name in registry.packages:
         module = sys.modules.get(name)
         folders = getattr(module, "__path__", ())

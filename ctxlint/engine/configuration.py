@@ -1,7 +1,7 @@
 """Reads and validates the config."""
 
 import glob
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from ctxlint.project.reading import Unreadable, normalize, read_bytes
 from ctxlint.project.source import Kind
 from ctxlint.registry import Registry
 from ctxlint.results import shown_path
+
+_PACKAGE = Path(__file__).parent.parent
 
 DURATION = r"^\s*(\d+(?:\.\d+)?)\s*([A-Za-z]*)\s*$"
 _DURATION = lazy_pattern(DURATION)
@@ -114,11 +116,24 @@ def _check_costs(config: Config) -> None:
 
 
 def _models(pattern: str, folder: Path) -> list[str]:
-    from ctxlint.harness.libraries import library_from
-
     paths = [folder / name for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True))]
     if not paths:
         raise UsageError(f"no library model matches `{pattern}`")
     for path in paths:
-        library_from(parse_model(str(path), read_model(path)), str(path))
+        _check_model(path)
     return list(map(str, paths))
+
+
+def usable_models(registry: Registry) -> Iterator[Path]:
+    """Yield the plugins' models. A faulty one is left out, or it would stop every rule."""
+    for plugin, path in registry.library_models:
+        with registry.blaming(plugin):
+            if not path.is_relative_to(_PACKAGE):
+                _check_model(path)
+            yield path
+
+
+def _check_model(path: Path) -> None:
+    from ctxlint.harness.libraries import library_from
+
+    library_from(parse_model(str(path), read_model(path)), str(path))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ctxlint.config import Config
 from ctxlint.engine.comments import suppressions_in
-from ctxlint.engine.configuration import load_config
+from ctxlint.engine.configuration import load_config, usable_models
 from ctxlint.engine.session import Analysis, Session
 from ctxlint.engine.suppression import suppressing_fix
 from ctxlint.engine.syntax import syntax_problems
@@ -50,7 +50,7 @@ class Workspace:
         self._questions: list[Question] = [Scan(EVERY_KIND - {Kind.OTHER}, suppressions_in)]
         for sort in Check, Census, Survey:
             self._questions += self.registry.parts(sort)
-        models = [*self.registry.library_models, *map(Path, config.libraries)]
+        models = [*usable_models(self.registry), *map(Path, config.libraries)]
         self._session = Session(config, models, self._questions)
         self._cache = self._open_cache() if cache and not self.registry.failures else None
 

@@ -120,11 +120,15 @@ TOYS = [
 ]
 
 
-def as_plugin(parts):
+def as_plugin(parts, models=()):
     class Plugin:
         @hookimpl
         def ctxlint_rules(self):
             return parts() if callable(parts) else parts
+
+        @hookimpl
+        def ctxlint_library_models(self):
+            return models
 
     return Plugin()
 
@@ -133,8 +137,8 @@ def as_plugin(parts):
 def toys(monkeypatch):
     loaders = [("builtin", lambda: ctxlint.builtin), ("toys", lambda: as_plugin(TOYS))]
 
-    def add(name, parts):
-        loaders.append((name, lambda: as_plugin(parts)))
+    def add(name, parts, models=()):
+        loaders.append((name, lambda: as_plugin(parts, models)))
         registry.installed.cache_clear()
 
     monkeypatch.setattr(registry, "built_in", lambda: loaders)

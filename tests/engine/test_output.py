@@ -186,6 +186,14 @@ def test_what_fails_is_named_and_the_other_rules_still_run(write, cli, toys, par
         assert expected in err
 
 
+def test_a_plugins_faulty_library_model_does_not_stop_the_rules(write, cli, toys):
+    root = write({"a.py": "MODELS", "../bad.yaml": "nonsense: 1", "../good.yaml": "name: toy-good"})
+    toys.add("faulty", [], [root.parent / "bad.yaml", root.parent / "good.yaml"])
+    status, out, err = cli("check")
+    assert (status, "it is ['toy-good']" in out) == (2, True)
+    assert err.startswith("error: plugin `faulty` failed: library model")
+
+
 def test_the_api_checks_paths_and_text(write):
     write(LEAK)
     assert [finding.rule for finding in check_paths("send.py").findings] == ["leak"]
