@@ -1,5 +1,6 @@
 """One trace file as a stream of records, within limits of size and nesting."""
 
+import io
 import os
 import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
@@ -7,7 +8,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cache, partial
 from itertools import chain, islice
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 import msgspec
 from msgspec import Raw, Struct
@@ -101,8 +102,11 @@ class TraceFile(ExitStack):
         self._problems = 0
         self._document: bytes | None = None
         self._items: list[Raw] | None = None  # of a file that is one array of records
-        stream: Any = sys.stdin.buffer
-        if path != STDIN:
+        stream: Any
+        if path == STDIN:
+            stream = io.BufferedReader(cast(Any, sys.stdin.buffer))
+            self.callback(stream.detach)
+        else:
             stream = self.enter_context(open(path, "rb", 1 << 18))  # noqa: SIM115
         start = stream.peek(2)[:2]
         self._is_text = start not in (BOM_UTF16_LE, BOM_UTF16_BE)
@@ -161,8 +165,6 @@ class TraceFile(ExitStack):
 
     def text(self) -> bytes:
         if self._document is None:
-            import io
-
             whole = io.BytesIO()
             for line in self.lines():
                 whole.write(line)
@@ -176,7 +178,10 @@ class TraceFile(ExitStack):
         try:
             return decode(self.text(), shape)
         except ValueError as error:
-            raise Unreadable(f"it is not the JSON expected: {_reason(error)}") from None
+            # Among a folder's files, a config in lax JSON is no damaged trace.
+            is_lax = self.name.endswith(".json") and "malformed" in str(error)
+            fault = NoTrace if is_lax else Unreadable
+            raise fault(f"it is not the JSON expected: {_reason(error)}") from None
 
     def records(
         self, shape: type[Record], types: Container[str] | None = None
@@ -252,7 +257,6 @@ def _within_limit(line: bytes) -> bytes:
 
 def _inflated_lines(stream: IO[bytes]) -> Iterator[bytes]:
     import gzip
-    import io
     import zlib
 
     packed = _Counted(stream)

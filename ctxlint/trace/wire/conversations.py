@@ -138,7 +138,7 @@ class Conversations:
                 return candidate
             shared = candidate.history.intersection(history)
             # A second run of one task shares its opening, but none of the model's replies.
-            grew = len(history) > len(earlier) and bool(shared)
+            grew = len(history) > len(earlier) and history[:1] == earlier[:1]
             if follows or grew or any(block.role == "assistant" for block in shared):
                 score = follows, len(shared)
                 if score > best_score:
