@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from ctxlint.trace.ledger import Account, Load, Step
-from ctxlint.trace.model import Request, ToolCall
+from ctxlint.trace.model import Request
 from ctxlint.trace.tools import read_source
 
 INSTRUCTIONS = "instructions"
@@ -26,7 +26,7 @@ SOURCES = (
     UNATTRIBUTED,
 )
 
-_BY_KIND = {"shell": SHELL, "wait": SHELL, "write": WRITTEN, "edit": WRITTEN}
+_BY_KIND = {"shell": SHELL, "wait": SHELL, "write": WRITTEN, "edit": WRITTEN, "read": ""}
 _USUAL_BYTES = 4  # in a token
 _MOST_BYTES = 8
 _FRAMING = 100  # tokens that a provider or host may put around one message
@@ -99,7 +99,7 @@ def _divide(account: Account, step: Step, previous: Request, added: int, price: 
     written = 0.0
     for call in calls:
         count = call.result_size * per_byte
-        source = _source_of(call)
+        source = _BY_KIND.get(call.kind, OTHER_TOOLS) or read_source(call.path)
         if source == WRITTEN and previous.output_size:
             share = call.argument_size / previous.output_size
             written += own * share
@@ -113,7 +113,3 @@ def _divide(account: Account, step: Step, previous: Request, added: int, price: 
     tokens[OUTPUT] += own - written
     cost[OUTPUT] += (own - written) * price
     return left
-
-
-def _source_of(call: ToolCall) -> str:
-    return read_source(call.path) if call.kind == "read" else _BY_KIND.get(call.kind, OTHER_TOOLS)

@@ -107,7 +107,7 @@ class TraceFile(ExitStack):
             stream = io.BufferedReader(cast(Any, sys.stdin.buffer))
             self.callback(stream.detach)
         else:
-            stream = self.enter_context(open(path, "rb", 1 << 18))  # noqa: SIM115
+            stream = self.enter_context(open(path, "rb", 1 << 17))  # noqa: SIM115
         start = stream.peek(2)[:2]
         self._is_text = start not in (BOM_UTF16_LE, BOM_UTF16_BE)
         self._rest: Iterator[bytes] = (

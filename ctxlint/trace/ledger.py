@@ -52,7 +52,7 @@ class Step(Struct, gc=False, eq=False):
     @property
     def carry_ite(self) -> float:
         """What the tokens that this request added cost, from here to the end or a compaction."""
-        return self.entry_ite + self.added * self.later_weight
+        return self.entry_ite + (self.context - self.kept) * self.later_weight
 
     @property
     def is_compaction(self) -> bool:
@@ -157,7 +157,7 @@ def open_account(agent: Agent, config: Config) -> Account:
     steps = []
     has_price: dict[str, bool] = {}
     tiers: tuple[Tier, ...] = ()
-    period = -1.0
+    period, assumes_long = -1.0, False
     previous = agent.earlier
     held = previous.usage.context if previous else 0
     model = None
@@ -171,12 +171,13 @@ def open_account(agent: Agent, config: Config) -> Account:
             model, period = request.model, (time or 0) // _PRICE_SECONDS
             short, long = _lifetimes(config, model, agent)
             tiers = tiers_at(model or config.model, time)
+            assumes_long = short.holds_long
             has_price[model] = bool(tiers)
         rates = long if is_long else short
         usage = request.usage
         read, written = usage.cache_read, usage.cache_write
         if written:
-            if short.holds_long and not usage.cache_write_long:
+            if assumes_long and not usage.cache_write_long:
                 usage = request.usage = structs.replace(usage, cache_write_long=written)
             is_long = usage.cache_write_long == written
         context = usage.input + read + written

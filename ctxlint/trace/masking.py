@@ -19,6 +19,8 @@ _AFTER_A_CUE = lazy_pattern(
     rf"|\b(?:mysql\w*|login)\b[^\n|;]{{0,80}}?\s-p\s?|(?:\s-u\s?|--user[ =])[\"']?[^\s:]+:){_VALUE}"
     r"|(://[^\s/:@]*:)[^\s/]+(?=@)"
 )
+# A quick test for text in which the slower pattern could match.
+_ANY_CUE = lazy_pattern(r"[=:]|-[hup]|pass|pwd|secret|token|key|credential|auth|sig|cookie|bearer")
 _BY_SHAPE = lazy_pattern(
     r"-----BEGIN[\s\S]*"
     r"|\b(?:[sprg]s?k[-_]|gh[pousr]_|github_pat_|glpat-|xox\w-|hf_|npm_|pypi-|AIza|A[KS]IA|eyJ)"
@@ -28,7 +30,8 @@ _BY_SHAPE = lazy_pattern(
 
 
 def masked(text: str) -> str:
-    text = _AFTER_A_CUE.sub(lambda match: (match[1] or match[2] or match[3]) + MASK, text)
+    if _ANY_CUE.search(text.lower()):
+        text = _AFTER_A_CUE.sub(lambda match: (match[1] or match[2] or match[3]) + MASK, text)
     return _BY_SHAPE.sub(MASK, text)
 
 

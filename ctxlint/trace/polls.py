@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 from itertools import groupby, pairwise
+from operator import eq
 
 from ctxlint.trace.ledger import Account, Poll, Step
 from ctxlint.trace.model import ToolCall
@@ -21,8 +22,9 @@ def find_polls(account: Account) -> None:
     if len(steps) < FEWEST_CHECKS:
         return
     calls = [call for step in steps for call in step.request.calls if call.kind in _PASSIVE]
-    repeats = len(calls) - len({call.signature for call in calls})
-    if repeats < FEWEST_CHECKS - 1 and sum(["sleep" in c.command for c in calls]) < FEWEST_CHECKS:
+    signatures = sorted([call.signature for call in calls])
+    repeats = any(map(eq, signatures, signatures[FEWEST_CHECKS - 1 :]))
+    if not repeats and sum(["sleep" in call.command for call in calls]) < FEWEST_CHECKS:
         return
     keys = [_keys(step) for step in steps]
     for recurs, indexes in groupby(range(len(steps)), lambda at: _recurs(keys, at)):

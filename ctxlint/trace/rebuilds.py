@@ -17,10 +17,11 @@ def find_rebuilds(account: Account, session: Session) -> None:
     """Fill in an account's rebuilds."""
     records_writes = account.usage.cache_write > 0
     for step in account.steps:
-        previous = step.previous
-        if not step.missed or previous is None:
+        if step.missed < _FEWEST_TOKENS and not (step.missed and step.request.sent):
             continue
-        sent = step.request.sent
+        previous, sent = step.previous, step.request.sent
+        if previous is None:
+            continue
         difference = sent.difference if sent else None
         cause = _cause(step, previous, difference)
         if records_writes or (step.rates.provider and step.rates.needs_markers):

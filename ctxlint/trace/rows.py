@@ -205,7 +205,7 @@ def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> 
         sources={name: round(ite, 3) for name, ite in account.sources.items() if ite},
         context=[step.context for step in shown],
         added=[step.context - step.kept for step in shown],
-        carry=[round(step.carry_ite) for step in shown],
+        carry=[int(step.carry_ite + 0.5) for step in shown],
     )
 
 
@@ -253,6 +253,8 @@ def _finding(finding: TraceFinding, session: Session) -> FindingRow:
 
 def _candidates(accounts: list[Account]) -> list[Candidate]:
     by_cost = attrgetter("ite")
+    loads = [load for account in accounts for load in account.loads if load.call]
+    least = sorted(map(by_cost, loads))[-DEAREST:][0] if loads else 0
     found = [
         Candidate(
             load.ite,
@@ -266,8 +268,8 @@ def _candidates(accounts: list[Account]) -> list[Candidate]:
             call.path,
         )
         for index, account in enumerate(accounts)
-        for load in sorted(account.loads, key=by_cost, reverse=True)[: DEAREST + 1]
-        if (call := load.call) and load.ite
+        for load in account.loads
+        if load.ite >= least and load.ite and (call := load.call)
     ]
     return sorted(found, key=by_cost, reverse=True)[:DEAREST]
 

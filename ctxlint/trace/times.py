@@ -3,20 +3,21 @@
 from datetime import UTC, datetime
 
 _LATEST = 1e11  # in seconds, the year 5138
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_from_iso = datetime.fromisoformat
 
 
 def parse_time(value: str | float | None) -> float | None:
     """Read ISO 8601 (UTC unless it says otherwise) or a Unix time in s, ms, µs or ns."""
-    if not value:
-        return None
-    if isinstance(value, str):
+    if type(value) is str:
         try:
-            moment = datetime.fromisoformat(value)
+            value = (_from_iso(value) - _EPOCH).total_seconds()
+        except TypeError:  # it has no offset
+            value = (_from_iso(value).replace(tzinfo=UTC) - _EPOCH).total_seconds()
         except ValueError:
             return parse_time(float(value)) if value.isascii() and _is_number(value) else None
-        value = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-        return value if 0 < value < _LATEST else None
-    if not 0 < value < _LATEST * 1e9:
+        return value if 0.0 < value < _LATEST else None
+    if not isinstance(value, int | float) or not 0 < value < _LATEST * 1e9:
         return None
     while value >= _LATEST:
         value /= 1000

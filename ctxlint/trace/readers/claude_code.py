@@ -58,7 +58,6 @@ class _Threads:
         self._file = file
         self._recorder = recorder
         self._session: Session | None = None
-        self._by_tip: dict[str | None, Thread] = {}
         self._inline = 0
 
     def named(self, line: _Line, name: str) -> Thread:
@@ -75,26 +74,25 @@ class _Threads:
         return thread
 
     def side(self, line: _Line) -> Thread:
+        """Early releases give subagents no id, so each is known by its chain of lines."""
         if line.agent_id:
             return self.named(line, f"agent-{line.agent_id}")
-        # Early releases give subagents no id: each is a chain of lines.
-        thread = self._by_tip.get(line.parent_uuid)
-        if thread is None:
-            self._inline += 1
-            thread = self.named(line, f"subagent-{self._inline}")
-        self._by_tip[line.uuid] = thread
-        return thread
+        self._inline += 1
+        return self.named(line, f"subagent-{self._inline}")
 
 
 def read(file: TraceFile, recorder: Recorder) -> None:
     threads = _Threads(file, recorder)
     main: Thread | None = None
     session = ""
+    chains: dict[str | None, Thread] = {}
     seen: set[str | None] = {None}  # lines ahead of the first message
     for number, line in file.records(_Line, _MESSAGES):
         kind = line.type
         if line.is_sidechain:
-            thread = threads.side(line)
+            thread = chains.get(line.parent_uuid) or threads.side(line)
+            if line.uuid and not line.agent_id:
+                chains[line.uuid] = thread
         elif main is not None and line.session_id == session:
             thread = main
         elif kind in _BOOKKEEPING:
