@@ -68,9 +68,7 @@ def run(args: argparse.Namespace) -> int:
         _window(args.since, args.until),
         each_request=args.format in ("csv", "html"),
     )
-    summary = (
-        _projected(paths, job, args.what_if) if args.what_if else analyse(find_groups(paths), job)
-    )
+    summary = _projected(paths, job, args.what_if) if args.what_if else _analysed(paths, job)
     notes = summary.notes
     errors = [*registry.failures, *notes.errors]
     if notes.files:
@@ -87,6 +85,16 @@ def run(args: argparse.Namespace) -> int:
     _tell("error", errors)
     _tell("failed", failed)
     return 2 if errors else 1 if failed else 0
+
+
+def _analysed(paths: list[str], job: Job) -> Summary:
+    groups = find_groups(paths)
+    if not sys.stderr.isatty():
+        return analyse(groups, job)
+    from ctxlint.cli.feedback import progress_bar
+
+    with progress_bar() as progress:
+        return analyse(groups, job, progress=progress)
 
 
 def _projected(paths: list[str], job: Job, what_if: list[str]) -> Summary:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ctxlint.config import Config
 from ctxlint.errors import describe
-from ctxlint.processes import cores, share
+from ctxlint.processes import Progress, cores, share
 from ctxlint.rule import TraceCheck
 from ctxlint.trace.accounting import ledger_of
 from ctxlint.trace.discovery import Group
@@ -45,7 +45,9 @@ class _Digest(Struct):
     claim: Claim
 
 
-def analyse(groups: list[Group], job: Job, processes: int | None = None) -> Summary:
+def analyse(
+    groups: list[Group], job: Job, processes: int | None = None, progress: Progress | None = None
+) -> Summary:
     """With `processes` of None, the size of the files and the number of cores decide."""
     digests: dict[int, _Digest] = {}
     # A pipe can be read only once, so what came from one is kept.
@@ -67,6 +69,7 @@ def analyse(groups: list[Group], job: Job, processes: int | None = None) -> Summ
             work,
             lambda: msgspec.msgpack.encode(fresh),
             lambda data: fresh.update(msgspec.msgpack.decode(data, type=dict[int, _Digest])),
+            progress,
         )
         digests.update(fresh)
 

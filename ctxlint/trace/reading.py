@@ -94,10 +94,10 @@ def copies_in(claims: Sequence[Claim]) -> dict[int, set[str]]:
 def sessions_of(recorder: Recorder, window: Window, copies: set[str]) -> list[Session]:
     """Return the sessions without the requests that are outside the window, or copies."""
     sessions = list(recorder.sessions.values())
-    if copies or window != Window():
+    if copies or recorder.copies or window != Window():
 
         def counts(request: Request) -> bool:
-            if request.id in copies:
+            if request.id in copies or request in recorder.copies:
                 return False
             if window != Window() and request.time is None:
                 recorder.notes.undated_requests += 1

@@ -1,15 +1,18 @@
 """Which requests built the cache again, and why."""
 
+import math
+
 from ctxlint.cost import laws
 from ctxlint.trace.ledger import Account, Cause, Rebuild, Step, Wait
-from ctxlint.trace.model import Difference, Request, Session
+from ctxlint.trace.model import Difference, Request, Session, ToolCall
 
 # A rebuild loses this share of what was cached, or this many tokens. Its read is often not zero.
 _LOST_SHARE = 0.2
 _LOST_TOKENS = 20_000
 _FEWEST_TOKENS = 1_024
 _INSTANT = ("read", "search", "write", "edit")
-INSTANT_SECONDS = 30  # if such a tool takes longer under a host, the host was asking permission
+INSTANT_SECONDS = 30  # a call that is open this much longer than it can run awaited permission
+_SHORTEST_TIMEOUT = 5_000
 _SECTION_CAUSES: dict[str, Cause] = {"tools": "tools", "system": "system", "messages": "history"}
 
 
@@ -79,9 +82,17 @@ def waiting_on(previous: Request, request: Request, session: Session) -> Wait:
         if not request.prompted_by or done - start > (request.time or done) - done:
             if call.kind == "person":
                 return Wait("person", call)
-            asked = session.hosted and call.kind in _INSTANT and done - start > INSTANT_SECONDS
+            asked = session.hosted and done - start > _longest_run(call) + INSTANT_SECONDS
             return Wait("permission" if asked else "tool", call)
     return Wait(request.prompted_by or "unknown")
+
+
+def _longest_run(call: ToolCall) -> float:
+    """Return the seconds that a host's tool can take. Hosts give timeouts in milliseconds."""
+    if call.kind in _INSTANT:
+        return 0
+    is_limited = call.kind == "shell" and call.timeout and call.timeout >= _SHORTEST_TIMEOUT
+    return (call.timeout or 0) / 1000 if is_limited else math.inf
 
 
 def changes_in(account: Account) -> list[tuple[Step, Difference]]:

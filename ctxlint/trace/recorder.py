@@ -140,6 +140,7 @@ class Recorder:
         self.notes = Notes()
         self.sessions: dict[tuple[str, str], Session] = {}
         self.by_id: dict[str, Request] = {}  # for readers that meet a request more than once
+        self.copies: set[Request] = set()  # recorded by a subagent, and then met in its parent
         self.replayed: list[str] = []  # ids of requests that a file repeats from its parent
         self.reader: Reader  # the one at work
         self._threads: dict[tuple[Session, str], Thread] = {}

@@ -9,15 +9,15 @@ _from_iso = datetime.fromisoformat
 
 def parse_time(value: str | float | None) -> float | None:
     """Read ISO 8601 (UTC unless it says otherwise) or a Unix time in s, ms, µs or ns."""
-    if type(value) is str:
+    if isinstance(value, str):
         try:
-            value = (_from_iso(value) - _EPOCH).total_seconds()
+            seconds = (_from_iso(value) - _EPOCH).total_seconds()
         except TypeError:  # it has no offset
-            value = (_from_iso(value).replace(tzinfo=UTC) - _EPOCH).total_seconds()
+            seconds = (_from_iso(value).replace(tzinfo=UTC) - _EPOCH).total_seconds()
         except ValueError:
             return parse_time(float(value)) if value.isascii() and _is_number(value) else None
-        return value if 0.0 < value < _LATEST else None
-    if not isinstance(value, int | float) or not 0 < value < _LATEST * 1e9:
+        return seconds if 0.0 < seconds < _LATEST else None
+    if value is None or not 0 < value < _LATEST * 1e9:
         return None
     while value >= _LATEST:
         value /= 1000

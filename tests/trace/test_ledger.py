@@ -80,6 +80,13 @@ def test_without_cache_figures_there_is_no_hit_rate_and_no_miss(report, cli):
     [
         (lambda t: t.reply().say("Go on.", after=900).reply(), "expiry", "person", True),
         (lambda t: t.call("Edit", seconds=400).reply(), "expiry", "permission", True),
+        (
+            lambda t: t.call("Bash", timeout=60_000, seconds=400).reply(),
+            "expiry",
+            "permission",
+            True,
+        ),
+        (lambda t: t.call("Bash", timeout=600_000, seconds=608).reply(), "expiry", "tool", False),
         (lambda t: t.call("AskUserQuestion", seconds=400).reply(), "expiry", "person", True),
         (lambda t: t.call("Task", seconds=400).reply(read=4_000), "expiry", "tool", False),
         (

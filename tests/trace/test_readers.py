@@ -477,11 +477,28 @@ def test_a_subagent_in_progress_records(log, write, cli, has_file):
     }
 
 
+def test_a_subagent_that_forks_its_parent_is_not_charged_for_the_copy(log, report):
+    trace = log().work(3)
+    files = {"s1.jsonl": str(trace)}
+    fork = [{**record, "isSidechain": True} for record in trace.work(1).records]
+    run = report(files | {"s1/subagents/agent-fork.jsonl": lines(fork)})
+    assert {agent["name"]: agent["requests"] for agent in run["agents"]} == {
+        "main": 3,
+        "agent-fork": 1,
+    }
+
+
 def test_parallel_subagents_without_ids_are_told_by_their_chains(log, report):
     one, two = log("a").work(2), log("b", opening=3_000).work(2)
     mixed = [r for pair in zip(one.records, two.records, strict=True) for r in pair]
     run = report(lines({**record, "agentId": None} for record in mixed))
     assert [agent["context"] for agent in run["agents"]] == [[10_000, 10_150], [3_000, 3_150]]
+
+
+def test_a_result_alone_gives_totals(report):
+    usage = {"claude-haiku-4-5": {"inputTokens": 300, "outputTokens": 7}}
+    result = {"type": "result", "subtype": "success", "session_id": "s", "modelUsage": usage}
+    assert figures(report(json.dumps(result))) == (0, 300, 7, 0)
 
 
 def test_stream_json_totals_come_from_the_result(report):

@@ -1,5 +1,6 @@
 """The built-in formats, and how each is recognised. A reader is imported when it is needed."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -16,6 +17,20 @@ def _starts(keys: Keys, name: str, start: bytes) -> bool:
     return name in keys and bytes(keys[name]).startswith(b'"' + start)
 
 
+def _holds(keys: Keys, name: str, word: bytes) -> bool:
+    return name in keys and re.search(word, memoryview(keys[name])) is not None
+
+
+def _is_stream_json(keys: Keys) -> bool:
+    return "session_id" in keys and "type" in keys and ("subtype" in keys or "message" in keys)
+
+
+def _is_plain(keys: Keys) -> bool:
+    return _holds(keys, "response", b"usage") or (
+        "response" in keys and _holds(keys, "request", b"{")
+    )
+
+
 def _is_claude_code(keys: Keys) -> bool:
     if "sessionId" in keys and ("parentUuid" in keys or _starts(keys, "type", b"queue-operation")):
         return True
@@ -30,7 +45,7 @@ def _is_claude_code(keys: Keys) -> bool:
 def _is_opencode(keys: Keys) -> bool:
     if "sessionID" in keys and "part" in keys:
         return True
-    return "messages" in keys and "info" in keys and b'"ses' in bytes(keys["info"])
+    return "messages" in keys and _holds(keys, "info", b'"ses')
 
 
 def _read(module: str, file: TraceFile, recorder: Recorder) -> None:
@@ -43,15 +58,15 @@ def _reader(name: str, recognises: Callable[[Keys], bool], *, hosted: bool = Fal
 
 READERS = (
     _reader("claude-code", _is_claude_code, hosted=True),
-    _reader("claude-stream-json", _has("session_id", "type", "uuid"), hosted=True),
+    _reader("claude-stream-json", _is_stream_json, hosted=True),
     _reader("codex", _has("timestamp", "type", "payload"), hosted=True),
     _reader("pi", lambda keys: _starts(keys, "type", b'session"') and "cwd" in keys),
     _reader("gemini-cli", _has("sessionId", "projectHash"), hosted=True),
     _reader("atif", lambda keys: _starts(keys, "schema_version", b"ATIF-")),
     _reader("mini-swe-agent", lambda keys: _starts(keys, "trajectory_format", b"mini-swe-agent")),
     _reader("opencode", _is_opencode, hosted=True),
-    _reader("otel", lambda keys: "resourceSpans" in keys or "batches" in keys),
+    _reader("otel", lambda keys: "resourceSpans" in keys or _holds(keys, "batches", b"spans")),
     _reader("vcr", lambda keys: "interactions" in keys or "http_interactions" in keys),
-    _reader("har", lambda keys: "log" in keys and len(keys) == 1 and bool(keys["log"])),
-    _reader("plain", lambda keys: "response" in keys and bool(keys["response"])),
+    _reader("har", lambda keys: _holds(keys, "log", b'"entries"')),
+    _reader("plain", _is_plain),
 )

@@ -77,6 +77,8 @@ class _Threads:
         """Early releases give subagents no id, so each is known by its chain of lines."""
         if line.agent_id:
             return self.named(line, f"agent-{line.agent_id}")
+        if self._file.stem.startswith("agent-"):
+            return self.named(line, self._file.stem)
         self._inline += 1
         return self.named(line, f"subagent-{self._inline}")
 
@@ -85,6 +87,8 @@ def read(file: TraceFile, recorder: Recorder) -> None:
     threads = _Threads(file, recorder)
     main: Thread | None = None
     session = ""
+    # Their files are read first, and one that forks the conversation starts with a copy of it.
+    in_subagents = set() if file.stem.startswith("agent-") else set(recorder.by_id)
     chains: dict[str | None, Thread] = {}
     seen: set[str | None] = {None}  # lines ahead of the first message
     for number, line in file.records(_Line, _MESSAGES):
@@ -106,6 +110,9 @@ def read(file: TraceFile, recorder: Recorder) -> None:
             thread = threads.named(line, "main")
         message = line.message
         if kind == "assistant" and message:
+            if message.id in in_subagents and thread is main:
+                in_subagents.remove(message.id)
+                recorder.copies.add(recorder.by_id.pop(message.id))
             add_reply(recorder, thread, message, number, parse_time(line.timestamp))
         elif kind == "user" and message:
             typed = not (line.is_meta or line.is_compact_summary or line.is_sidechain)

@@ -128,6 +128,8 @@ class Conversations:
         if body.continues:
             return next((c for c in candidates if c.reply and c.reply.id == body.continues), None)
         history = body.blocks[body.history_start :]
+        if len(history) < 2:
+            return None
         said = _last_reply(history)
         best, best_score = None, (False, 0)
         for candidate in candidates:
@@ -184,7 +186,10 @@ def _begin_alike(old: Body, new: Body, difference: Difference | None) -> bool:
         return False
     if difference is None or difference.kind == "reordered":
         return True
-    was, now = (Counter(w for b in _prefix(body) for w in b.text.split()) for body in (old, new))
+    sizes = _size(_prefix(old)), _size(_prefix(new))
+    if min(sizes) < _ALIKE * max(sizes):
+        return False
+    was, now = (Counter(" ".join(b.text for b in _prefix(body)).split()) for body in (old, new))
     return (was & now).total() >= _ALIKE * max(was.total(), now.total())
 
 
