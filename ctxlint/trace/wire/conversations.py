@@ -9,7 +9,7 @@ from ctxlint.trace.file import TraceFile
 from ctxlint.trace.model import Agent, Block, Body, Difference, Request, Sent, Session
 from ctxlint.trace.recorder import Recorder, Thread
 from ctxlint.trace.wire.body import Json, parse_body
-from ctxlint.trace.wire.difference import first_difference
+from ctxlint.trace.wire.difference import first_difference, likeness
 from ctxlint.trace.wire.reply import Reply
 
 _OPEN = 256  # conversations that a request may continue; memory holds one body of each
@@ -186,11 +186,7 @@ def _begin_alike(old: Body, new: Body, difference: Difference | None) -> bool:
         return False
     if difference is None or difference.kind == "reordered":
         return True
-    sizes = _size(_prefix(old)), _size(_prefix(new))
-    if min(sizes) < _ALIKE * max(sizes):
-        return False
-    was, now = (Counter(" ".join(b.text for b in _prefix(body)).split()) for body in (old, new))
-    return (was & now).total() >= _ALIKE * max(was.total(), now.total())
+    return likeness(_prefix(old), _prefix(new)) >= _ALIKE
 
 
 def _gist(block: Block) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
+from zlib import adler32
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.trace.model import Block, Difference
@@ -58,13 +59,27 @@ def _kind(old: list[Block], new: list[Block]) -> Literal["edited", "reordered", 
 
 
 def _is_shuffled(old: list[Block], new: list[Block]) -> bool:
-    was, now = ("\n".join(block.text for block in blocks) for blocks in (old, new))
-    if len(was) != len(now):
+    was, now = _text(old), _text(new)
+    # The low half of this checksum is the sum of the bytes, whatever their order.
+    if len(was) != len(now) or (adler32(was.encode()) ^ adler32(now.encode())) & 0xFFFF:
         return False
     old_words, new_words = _WORD.findall(was), _WORD.findall(now)
     moved = [(a, b) for a, b in zip(old_words, new_words, strict=False) if a != b]
     # A clock that goes from 10:11 to 11:10 has not been reordered.
     return Counter(old_words) == Counter(new_words) and not all(a.isdigit() for a, _ in moved)
+
+
+def _text(blocks: Sequence[Block]) -> str:
+    return "\n".join([block.text for block in blocks])
+
+
+def likeness(old: Sequence[Block], new: Sequence[Block]) -> float:
+    """Return the share of their text that is the same: at its two ends, or in whole lines."""
+    was, now = _text(old), _text(new)
+    start = shared_start(was, now)
+    ends = start + shared_start(was[start:][::-1], now[start:][::-1])
+    lines = sum(map(len, set(was.split("\n")).intersection(now.split("\n"))))
+    return max(ends, lines) / max(len(was), len(now), 1)
 
 
 def shared_start(a: str, b: str) -> int:
