@@ -8,10 +8,12 @@ import os
 import re
 import shutil
 import subprocess
+from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
-from ctxlint.api.traces import TraceFile, read_trace
+from ctxlint.api.traces import read_trace
 from ctxlint.config import Config
 from ctxlint.registry import installed
 from ctxlint.rule import TraceCheck
@@ -135,19 +137,37 @@ def test_one_process_and_several_agree(log, write):
     assert alone.totals.requests == 17 + 3 + 6 + 9
 
 
-def test_a_plugin_adds_a_format(write, monkeypatch):
-    from ctxlint.api.cost import Usage
-    from ctxlint.api.traces import Reader
+@pytest.fixture
+def documented():
+    """The names that the examples in the manual define."""
+    page = (Path(__file__).parents[2] / "docs/traces.md").read_text(encoding="utf-8")
+    names = {"json": json, "datetime": datetime, "UTC": UTC}
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, names)
+    return names
 
-    def read(file: TraceFile, recorder):
-        thread = recorder.thread(recorder.session(file.stem), "main", file)
-        for line, record in file.records(dict[str, int]):
-            thread.request("", "gpt-5", Usage(record["spent"]), line)
 
-    readers = [*installed().trace_readers, Reader("till", lambda keys: "spent" in keys, read)]
+def test_the_documented_reader_adds_a_format(documented, write, monkeypatch):
+    readers = [*installed().trace_readers, documented["READER"]]
     monkeypatch.setattr(installed(), "trace_readers", readers)
     write({"run.jsonl": '{"spent": 7}\n{"spent": 9}\n'})
     assert read_trace(["run.jsonl"]).ledgers[0].ite == 16
+
+
+def test_the_documented_recorder_writes_the_plain_format(documented, report):
+    from anthropic.types import Message
+
+    def create(messages):
+        usage = {"input_tokens": 100 * len(messages), "output_tokens": 5}
+        content = [{"type": "text", "text": "Noted."}]
+        return Message.construct(model="claude-sonnet-4-6", content=content, usage=usage)
+
+    history = []
+    for text in "One.", "Two.":
+        history.append({"role": "user", "content": text})
+        response = documented["recorded"](create, messages=history)
+        history.append({"role": "assistant", "content": response.content})
+    assert [agent["context"] for agent in report({})["agents"]] == [[100, 300]]
 
 
 @pytest.mark.parametrize(
