@@ -115,23 +115,41 @@ def voice_of_verb(sentence: Sentence, verb: re.Match[str]) -> Voice:
     if opens("noun_use", sentence.said[verb.end() :]):
         return Voice.DESCRIPTION
     before = sentence.said[: verb.start()]
-    term = _DEFINED_TERM.match(sentence.plain)
-    if term and term.end() <= len(before) and not _STATE_TERM.search(term[0]):
+    if _defines_a_term(sentence, verb.start()):
         return Voice.DESCRIPTION
     if verb[0].split()[0].endswith("ing") and verb[0] not in ("ping", "bring"):
         leads = [
             lead for lead in find_all("gerund_lead", before) if not before[lead.end() :].strip()
         ]
         if leads and leads[0][0] in ("by", "before"):
-            return (
-                voice if any(orders("any_verb", sentence, leads[0].start())) else Voice.DESCRIPTION
-            )
+            return voice if directs(sentence, leads[0].start()) else Voice.DESCRIPTION
         if not leads:
             return Voice.DESCRIPTION
         before = before[: leads[0].start()]
     clause = before[max((cut.end() for cut in find_all("clause_break", before)), default=0) :]
     clause = _SIGNS.sub("", clause)
-    return voice if not clause or opens("order_lead", clause) else Voice.DESCRIPTION
+    is_led = not clause or opens("order_lead", clause) or closes("addressed_lead", clause)
+    return voice if is_led else Voice.DESCRIPTION
+
+
+def directs(sentence: Sentence, at: int) -> bool:
+    """Whether the statement that reaches an index is an order, whatever its verb."""
+    if voice_before(sentence, at) is not Voice.ORDER or _defines_a_term(sentence, at):
+        return False
+    main = _main_clause(sentence.said[:at]).rpartition(":")[2]
+    if says("another_statement", main):
+        return False
+    clauses = [_SIGNS.sub("", clause) for clause in main.split(",")]
+    first = next((each for each in clauses if each and not opens("adverbial", each)), "")
+    return opens("imperative", first) or any(
+        not says("third_person", sentence.said[verb.end() : at])
+        for verb in orders("any_verb", sentence, at)
+    )
+
+
+def _defines_a_term(sentence: Sentence, at: int) -> bool:
+    term = _DEFINED_TERM.match(sentence.plain)
+    return term is not None and term.end() <= at and not _STATE_TERM.search(term[0])
 
 
 def orders(verbs: str, sentence: Sentence, end: int | None = None) -> Iterator[re.Match[str]]:

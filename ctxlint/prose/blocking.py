@@ -6,6 +6,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.actor import (
     SOURCE_LANGUAGES,
     Voice,
+    directs,
     is_about_the_product,
     orders,
     voice_before,
@@ -26,9 +27,11 @@ _LIMIT_ARGUMENT = lazy_pattern(
     r"(?P<value>\d[\d_,]*\d(?:\s?ms|[smh])?|\d[mh])(?![\w.]\w|\s*(?:sec|min|hour))"
 )
 _TOOL_CALL = lazy_pattern(
-    r"\b(?:Bash|[A-Z]\w+Output|\w*(?:shell|exec|wait|await)\w*)\s*\(|(?m:^\s*command:)"
+    r"\b(?:[A-Z]\w+Output|\w*(?:[Bb]ash|shell|exec|wait)\w*)\s*\(|(?m:^\s*command:)"
 )
-_MILLISECONDS_FROM = 10_000  # a bare tool argument this large is not in seconds
+_VERB_AFTER = 9  # characters in which "a 10-minute wait" names its pause
+_HOST_CALL = lazy_pattern(r"(?m)^\s*(?:Bash|TaskOutput)\(")
+_MILLISECONDS_FROM = 10_000  # a round number this large, with no unit, is not in seconds
 
 
 def blocking_waits_in(prompt: Prompt) -> Iterator[Gap]:
@@ -111,7 +114,7 @@ class _Reading:
             number = parse_duration(value) or 0
             is_flag = name.startswith("--") or text[match.end("name")] == " "
             in_ms = name.endswith("ms") or (
-                number >= _MILLISECONDS_FROM and not name.startswith("--")
+                number >= _MILLISECONDS_FROM and number % 1000 == 0 and not name.endswith("s")
             )
             seconds = parse_duration(value, 0.001 if in_ms else 1)
             start = block.start + match.start()
@@ -135,7 +138,7 @@ class _Reading:
                     else lower(ordered.text) + " slow" * traits_of(command).slow
                 )
         if self.block.kind == "fence":
-            is_call = (
+            is_call = _HOST_CALL.search(self.block.text) or (
                 _TOOL_CALL.search(self.block.text) and self.block.language not in SOURCE_LANGUAGES
             )
             is_ordered = voice_in_fence(self.block, offset) is Voice.ORDER
@@ -156,30 +159,33 @@ class _Reading:
 
     def _stated_wait(self, timing: Timing) -> Gap | None:
         sentence, length = timing.sentence, timing.length
-        if timing.sense in (Sense.CADENCE, Sense.OTHER) or sentence.said[length.start] == "_":
+        if sentence.said[length.start] == "_" or says("not_a_job", sentence.said):
             return None
-        if says("not_a_job", sentence.said) or is_about_the_product(sentence):
-            return None
-        if timing.sense is Sense.PAUSE:
-            holds = _is_order(sentence, length.start) and any(
-                orders("pause", sentence, length.end + 9)
-            )
-            holds = holds and not says("run_in_background", sentence.plain)
-        elif says(
-            "may_poll",
-            *(each.plain for each in self.sentences if says("checks_meanwhile", each.said)),
-        ):
-            holds = False
-        elif timing.sense is Sense.BOUND and not says(
-            "before_length", sentence.said[: length.start]
-        ):
-            holds = self._waits_up_to(sentence, length)
-        else:
-            holds = self._runs_in_the_foreground(sentence, length)
-        if not holds:
+        if is_about_the_product(sentence) or not self._holds_the_model(timing):
             return None
         is_bound = timing.sense is Sense.BOUND
         return Gap(start=sentence.start, end=sentence.end, length=length, is_bound=is_bound)
+
+    def _holds_the_model(self, timing: Timing) -> bool:
+        sentence, length, sense = timing.sentence, timing.length, timing.sense
+        if sense is Sense.PAUSE:
+            pauses = any(orders("pause", sentence, length.end + _VERB_AFTER))
+            is_own = _is_order(sentence, length.start)
+            return pauses and is_own and not says("run_in_background", sentence.plain)
+        if sense is Sense.CADENCE or self._checks_meanwhile():
+            return False
+        if sense is Sense.OTHER and not says("blocking", sentence.said):
+            return False
+        if sense is Sense.BOUND and not says("job_takes", sentence.said[: length.start]):
+            return self._waits_up_to(sentence, length)
+        return self._runs_in_the_foreground(sentence, length)
+
+    def _checks_meanwhile(self) -> bool:
+        """Whether the model takes turns while the job runs, so that its length is not the gap."""
+        return bool(lengths(self.sentences, Sense.CADENCE)) or any(
+            says("checks_meanwhile", each.said) and says("may_poll", each.plain)
+            for each in self.sentences
+        )
 
     def _waits_up_to(self, sentence: Sentence, length: Duration) -> bool:
         if not _is_order(sentence, length.start):
@@ -209,4 +215,6 @@ class _Reading:
 
 
 def _is_order(sentence: Sentence, at: int) -> bool:
-    return voice_before(sentence, at) is Voice.ORDER and any(orders("any_verb", sentence))
+    return directs(sentence, at) or (
+        voice_before(sentence, at) is Voice.ORDER and any(orders("any_verb", sentence))
+    )

@@ -9,17 +9,18 @@ from msgspec import Struct, convert
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.prose.actor import Voice, orders, voice_before, voice_in_fence
+from ctxlint.prose.actor import Voice, directs, orders, voice_before, voice_in_fence
 from ctxlint.prose.knowledge import load
 from ctxlint.prose.markdown import Block, Section
 from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.sentences import Sentence, sentences_of
-from ctxlint.prose.wording import opens, says
+from ctxlint.prose.wording import closes, opens, says
 from ctxlint.shell import Command, Script, parse_shell
 
 _ARGUMENTS = lazy_pattern(r"(?:\\\n|[^\n`;&#>]){0,600}")
 _END_OF_ARGUMENTS = lazy_pattern(r"(?:^|\s)(?:\d?$|\|.*)")
-_CUT = lazy_pattern(r"(?:\\\n|[^\n`]){0,600}?\|\s*(?:head|sed)\b")
+_NAME = lazy_pattern(r"[\w.-]*\w")
+_LONGEST_COMMAND = 600
 _LABEL = lazy_pattern(r"[^a-z`]*(?:[^`.]{0,50}(?::|->|\u2192)[\s!]*)?`")
 _PROSE_LINE = lazy_pattern(r"(?m)^\s*(?:[A-Z][a-z]+:? [a-z(]|[^\x00-\x7f]|[\[{]|\d+\. )")
 
@@ -47,11 +48,17 @@ def known_programs() -> Mapping[str, list[Traits]]:
 
 
 def _look_up(program: str, arguments: str) -> Traits:
-    for traits in known_programs().get(program, ()):
-        excluded = traits.unless and re.search(traits.unless, arguments)
-        if not excluded and re.search(traits.with_, arguments):
-            return traits
-    return Traits()
+    knowledge = load("commands")
+    script = arguments.partition(" ")[0] if program in knowledge["interpreters"] else program
+    if re.search(knowledge["verdict_scripts"], script):
+        return Traits(verdict=True)
+    entries = known_programs().get(program, ())
+    return next((traits for traits in entries if _fits(traits, arguments)), Traits())
+
+
+def _fits(traits: Traits, arguments: str) -> bool:
+    is_excluded = traits.unless and re.search(traits.unless, arguments)
+    return not is_excluded and re.search(traits.with_, arguments) is not None
 
 
 def unwrapped(command: Command) -> tuple[str, ...]:
@@ -96,13 +103,15 @@ class Snippet(Struct, eq=False):
         sentence, at = self.sentence, self.offset - self.sentence.start
         if voice_before(sentence, at) is not Voice.ORDER:
             return False
-        label = _LABEL.match(sentence.said)
         rest = sentence.said[at + len(self.script.text) + 1 :]
         if says("run_it", rest):
             return any(orders("run_command", sentence))
-        if label and label.end() == at and sentence.block.kind != "row":
-            return not opens("predicate", rest)
-        return any(orders("any_verb", sentence, at))
+        if opens("predicate", rest):
+            return False
+        label = _LABEL.match(sentence.said)
+        is_labelled = label is not None and label.end() == at and sentence.block.kind != "row"
+        is_next_step = closes("condition_met", sentence.said[: at - 1])
+        return is_labelled or is_next_step or directs(sentence, at)
 
 
 def is_shell_fence(block: Block) -> bool:
@@ -152,23 +161,43 @@ def commands_in(prompt: Prompt, blocks: list[Block]) -> Iterator[OrderedCommand]
                     yield OrderedCommand(snippet, command)
 
 
+@cache
+def _program_words() -> frozenset[bytes]:
+    verbose = (name for name, entries in known_programs().items() if any(e.prints for e in entries))
+    return frozenset(name.partition("-")[0].encode() for name in verbose)
+
+
+def _seems_verbose(text: str, at: int) -> bool:
+    """Try the rest of a line against the table, so that most lines need no parsing."""
+    line = _ARGUMENTS.match(text, at)
+    program, _, rest = " ".join(line[0].replace("\\\n", " ").split() if line else ()).partition(" ")
+    arguments = _END_OF_ARGUMENTS.sub("", rest).replace('"', "").replace("'", "")
+    return any(
+        _fits(traits, arguments) for traits in known_programs().get(program, ()) if traits.prints
+    )
+
+
+def _seems_cut(text: str, at: int) -> bool:
+    line = text[max(0, at - _LONGEST_COMMAND) : at].replace("\\\n", " ").rpartition("\n")[2]
+    names = _NAME.findall(line.rpartition("`")[2].partition("|")[0])
+    has_verdict = (
+        name.endswith((".sh", ".py")) or any(e.verdict for e in known_programs().get(name, ()))
+        for name in names
+    )
+    if not line.rstrip().endswith("|"):
+        return ".log" in text[at : at + _LONGEST_COMMAND].partition("\n")[0]
+    return any(has_verdict)
+
+
 @memo
 def notable_commands(prompt: Prompt) -> list[OrderedCommand]:
     """Return the ordered commands in blocks that seem to hold a verbose one, or one cut short."""
-    programs = {name.partition("-")[0].encode() for name in known_programs()}
     text = prompt.text
+    found = [at for at in prompt.offsets(_program_words()) if _seems_verbose(text, at)]
+    found += [at for at in prompt.offsets((b"head", b"sed")) if _seems_cut(text, at)]
     places: dict[Section, list[int]] = {}
-    for at in sorted(prompt.offsets(programs)):
-        line = _ARGUMENTS.match(text, at)
-        program, _, rest = " ".join(line[0].replace("\\\n", " ").split() if line else ()).partition(
-            " "
-        )
-        traits = _look_up(
-            program, _END_OF_ARGUMENTS.sub("", rest).replace('"', "").replace("'", "")
-        )
-        is_cut = traits.verdict and _CUT.match(text, at)
-        if traits.prints or is_cut:
-            places.setdefault(prompt.document.section_at(at), []).append(at)
+    for at in sorted(found):
+        places.setdefault(prompt.document.section_at(at), []).append(at)
     blocks = [
         block
         for section, offsets in places.items()

@@ -116,6 +116,18 @@ def _keeps_only_the_start(stage: Command) -> bool:
     return stage.name == "head"
 
 
+def _seeks_the_outcome_at_the_top(ordered: OrderedCommand) -> bool:
+    """Whether the start of a log file is read to learn how a run ended."""
+    command = ordered.command
+    return (
+        command.name == "head"
+        and command.words[-1].endswith(".log")
+        and not any(each.name == "tail" for each in ordered.snippet.script.commands)
+        and says("outcome", *_explanation(ordered))
+        and not says("keeps_end", *_explanation(ordered))
+    )
+
+
 def _pipes_to_head(sentence: Sentence) -> bool:
     heads = [code for _, code in sentence.code if _HEAD.match(code)]
     return bool(heads) and any(orders("pipe", sentence))
@@ -137,6 +149,9 @@ def outputs_cut_short(prompt: Prompt) -> Iterator[Output]:
             covered |= {block, block.lead_in}
             end = ordered.snippet.offset + filters[-1].end
             yield Output(ordered.start, end, command=_without_merge(ordered))
+        elif _seeks_the_outcome_at_the_top(ordered):
+            covered |= {block, block.lead_in}
+            yield Output(ordered.start, ordered.end)
     for sentence in _sentences_about_output(prompt):
         text = plain_text(sentence.block.step)
         if (

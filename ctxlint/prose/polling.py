@@ -11,6 +11,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.prose.actor import (
     Voice,
+    directs,
     is_about_the_product,
     orders,
     requires,
@@ -31,6 +32,8 @@ from ctxlint.prose.wording import closes, find, find_all, opens, says
 _NAMED_INTERVAL = lazy_pattern(
     r"(?i:every|sleep|wait)\s+[`${<]*([A-Za-z]\w*[_.][\w.]*\w|[A-Z]{4,}|(?=\}))[`}>]*\s*(min)?"
 )
+_ONLY_CODE = lazy_pattern(r"[^a-z`]*`_+`[\s,]*(?:every|each|once|twice)?\s*")
+_HABIT = 180  # seconds
 _SHORT_JOB = 60  # seconds; a wait that is over this soon takes only a few checks
 
 
@@ -170,29 +173,59 @@ class _Reading:
         looks = list(orders("look_or_looking", sentence))
         if any("poll" in verb[0] and opens("poll", said[verb.start() :]) for verb in looks):
             return self._polls_for_a_job()
-        repeats = any(orders("repeat", sentence))
-        acts = (
-            (repeats and not self._cadence)
-            or requires("looked_at", sentence)
-            or self._is_said_of_the_model()
-        )
         if self._cadence:
-            at = self._cadence.start
-            acts = acts or any(_governs(said, verb.start(), at) for verb in looks)
-            acts = acts or (repeats and says("status", self._context))
-            acts = acts or any(orders("report", sentence)) or self._sets_the_pace()
-            return acts and self._is_waiting() and not says("busy_meanwhile", said)
+            return self._checks_at(self._cadence) and not says("busy_meanwhile", self._context)
+        repeats = any(orders("repeat", sentence))
         insists = (
             repeats
             or any(closes("keeps_on", said[: verb.start()]) for verb in looks)
             or (bool(looks) and says("insistently", said))
         )
-        again = insists or says("again", said)
-        if again and (acts or looks or any(orders("pause", sentence))) and self._pause:
-            if says("retry_cause", said) or self._is_a_loop_of_work():
-                return False
-            return insists or self._is_under_a_wait()
-        return (acts or bool(looks)) and self._checks_without_pause(looks, again, insists)
+        if self._pause and self._goes_round(insists):
+            return not (says("retry_cause", said) or self._is_a_loop_of_work())
+        acts = repeats or bool(looks) or self._is_required()
+        return acts and self._checks_without_pause(looks, insists or says("again", said), insists)
+
+    def _checks_at(self, cadence: Duration) -> bool:
+        """Whether what happens at a stated pace is a check, by the model, on something awaited."""
+        sentence, at = self.sentence, cadence.start
+        verbs = [*orders("look_or_looking", sentence), *orders("report", sentence)]
+        acts = (
+            any(_governs(sentence.said, verb.start(), at) for verb in verbs)
+            or self._is_required()
+            or self._sets_the_pace()
+            or (says("a_check", sentence.plain) and (directs(sentence, at) or self._is_terse(at)))
+        )
+        context = self._context
+        is_awaited = says("until_anything", sentence.said) or says("until", context)
+        is_watched = says("job", context) or says("status", sentence.plain)
+        # A long interval is more often a habit than a wait, so it needs both signs.
+        if cadence.low > _HABIT:
+            is_watched = says("job", context) and says("a_check", sentence.plain)
+        return acts and (is_awaited or is_watched or says("in_flight", context))
+
+    def _is_terse(self, at: int) -> bool:
+        """Whether it is a step with no verb: "`jobctl status` every 10 s"."""
+        return _ONLY_CODE.fullmatch(self.sentence.said, 0, at) is not None
+
+    def _goes_round(self, insists: bool) -> bool:
+        """Whether the sentence closes a loop around a pause."""
+        sentence = self.sentence
+        if insists:
+            return True
+        if again := find("again", sentence.said):
+            is_conditional = says("condition", *(each.said for each in self._neighbours[:3]))
+            return directs(sentence, again.end()) and (is_conditional or self._is_under_a_wait())
+        until = find("until_anything", sentence.said)
+        return (
+            until is not None
+            and says("a_pause", sentence.plain[: until.start()])
+            and says("a_check", sentence.plain)
+            and directs(sentence, until.start())
+        )
+
+    def _is_required(self) -> bool:
+        return requires("looked_at", self.sentence) or self._is_said_of_the_model()
 
     def _says_what_the_tool_does(self) -> bool:
         """A tool's description opens in the imperative: "Start a job and poll it"."""
@@ -218,17 +251,13 @@ class _Reading:
 
     def _polls_for_a_job(self) -> bool:
         plain = self.sentence.plain
-        if says("until", plain) or self._cadence or self._pause or self._stated_nearby:
+        if self._cadence or self._pause or self._stated_nearby:
             return True
-        if says("at_a_step", plain):
+        if says("at_a_step", plain) and not says("until_anything", plain):
             return False
-        return says("in_flight", self._context) and (says("status", plain) or says("job", plain))
-
-    def _is_waiting(self) -> bool:
-        context = self._context
-        if says("until", context) or says("in_flight", context):
+        if says("until", plain):
             return True
-        return says("job", context) and (says("status", context) or says("passive_watch", context))
+        return says("in_flight", self._context) and (says("status", plain) or says("job", plain))
 
     def _checks_without_pause(self, looks: list[re.Match[str]], again: bool, insists: bool) -> bool:
         """With no time in it, only a look at a status tells a poll from a loop of work."""
@@ -248,7 +277,8 @@ class _Reading:
             shows_status = any(
                 says("status", each.plain) and any(orders("look_or_looking", each)) for each in near
             ) or says("status", plain_text([b for b in self._near if b.kind == "fence"]))
-            return shows_status and self._is_under_a_wait() and says("job", self._context)
+            is_of_a_job = says("job", self._context) and not says("not_a_job", sentence.said)
+            return shows_status and is_of_a_job and self._is_under_a_wait()
         until = find("until", sentence.plain)
         if until is None or not until[0].startswith(("until", "till")):
             return False
@@ -269,7 +299,9 @@ class _Reading:
         return any(
             voice_before(each, found.start()) is not Voice.BAN
             for each in (*self._neighbours[:3], *above)
-            for found in find_all("until", each.plain)
+            for found in find_all(
+                "until" if each is self.sentence or each in above else "unfinished", each.plain
+            )
         )
 
     def _sets_the_pace(self) -> bool:

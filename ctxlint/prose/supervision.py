@@ -10,7 +10,6 @@ from ctxlint.prose.actor import (
     orders,
     requires,
     voice_before,
-    voice_of,
 )
 from ctxlint.prose.commands import commands_in, is_detached
 from ctxlint.prose.durations import find_durations
@@ -45,9 +44,8 @@ def silence_verdicts(prompt: Prompt) -> Iterator[SilenceVerdict]:
 
 
 def _silence_verdict(block: Block) -> SilenceVerdict | None:
-    own = sentences_of(block)
-    silence = next((each for each in own if says("quiet", each.plain)), None)
-    if silence is None or is_about_the_product(silence):
+    silence = next((each for each in sentences_of(block) if says("quiet", each.plain)), None)
+    if silence is None or is_about_the_product(silence) or says("other_silence", silence.said):
         return None
     scope = sentences_in(block.step)
     following = block.around(0, 1)[1:]
@@ -57,18 +55,20 @@ def _silence_verdict(block: Block) -> SilenceVerdict | None:
     seconds = next((d.high for each in scope for d in find_durations(each.plain)), None)
     is_judged = seconds or says("over_time", *texts) or says("dead", *texts)
     is_of_a_job = says("running_thing", *(each.plain for each in scope))
-    if (
-        not (is_judged and is_of_a_job)
-        or says("stream", silence.said)
-        or says("own_reasoning", silence.said)
-    ):
+    if not (is_judged and is_of_a_job) or any(any(orders("asks_first", s)) for s in scope):
         return None
-    if says("quiet_is_normal", silence.said) or any(any(orders("asks_first", s)) for s in scope):
-        return None
-    for sentence in scope[scope.index(silence) :]:
-        if any(orders("kill", sentence)) or requires("killed", sentence):
-            return SilenceVerdict(silence, sentence, seconds)
-    return None
+    verdict = next(filter(_gives_up, scope[scope.index(silence) :]), None)
+    return SilenceVerdict(silence, verdict, seconds) if verdict else None
+
+
+def _gives_up(sentence: Sentence) -> bool:
+    if any(orders("kill", sentence)) or requires("killed", sentence):
+        return True
+    return any(
+        says("kill_command", lower(code))
+        and voice_before(sentence, at - sentence.start) is Voice.ORDER
+        for at, code in sentence.code
+    )
 
 
 class Omission(Struct, frozen=True):
@@ -102,7 +102,7 @@ def _ban(section: Section) -> Omission | None:
 
 def _has_a_job_in_flight(section: Section) -> bool:
     text = "\n".join(lower(each.text) for each in section.around(1, 0))
-    return says("job", text) and says("in_flight", text)
+    return says("job", text) and (says("in_flight", text) or says("hand_over", text))
 
 
 def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
@@ -111,25 +111,24 @@ def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
         return None
     for block in section.blocks:
         near = block.around(2, 2)
-        if (
-            not (says("may_launch", lower(block.text)) or "&" in block.text)
-            or voice_of(block) is not Voice.ORDER
-        ):
-            continue
         stated = lengths(sentences_in(near), Sense.LENGTH, Sense.BOUND)
         if not (any(d.high >= _LONG_JOB for d in stated) or says("very_slow", plain_text(near))):
             continue
         for sentence in sentences_of(block):
-            launches = any(orders("launch", sentence)) and not is_about_the_product(sentence)
-            detached = find("detached", sentence.plain)
-            at = detached.start() if detached else 0
-            leaves_it = detached or any(orders("hand_over", sentence))
-            if launches and leaves_it and voice_before(sentence, at) is Voice.ORDER:
+            if _launches(sentence) and not is_about_the_product(sentence):
                 return Omission(sentence.start, sentence.end, is_ban=False)
         for ordered in commands_in(prompt, [block]):
             if is_detached(ordered.command) or says("detached", ordered.command.name):
                 return Omission(ordered.start, ordered.end, is_ban=False)
     return None
+
+
+def _launches(sentence: Sentence) -> bool:
+    """Whether it starts a job and leaves it running."""
+    if detached := find("detached", sentence.plain):
+        is_meant = voice_before(sentence, detached.start()) is Voice.ORDER
+        return is_meant and any(orders("launch", sentence))
+    return any(orders("hand_over", sentence)) and says("job", sentence.plain)
 
 
 def _has_a_way_to_wait(prompt: Prompt, section: Section) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
-from ctxlint.prose.actor import Voice, orders, voice_before
+from ctxlint.prose.actor import Voice, orders, requires, voice_before
 from ctxlint.prose.commands import commands_in
 from ctxlint.prose.loading import tokens_of
 from ctxlint.prose.markdown import Block
@@ -64,6 +64,9 @@ def _read_order(prompt: Prompt, block: Block) -> tuple[int, int, Reference | Non
                     for r in find_references(prompt.file, b.text, b.start)
                 )
                 return sentence.start, sentence.end, named or next(below, None)
+        if requires("must_be_read", sentence):
+            named = next(find_references(prompt.file, sentence.text, sentence.start), None)
+            return sentence.start, sentence.end, named
     for ordered in commands_in(prompt, [block]) if "cat " in block.text else ():
         command = ordered.command
         is_shown = not (command.piped_to or command.redirects or command.captured)
@@ -97,7 +100,7 @@ def _template_read(prompt: Prompt, block: Block) -> TemplateRead | None:
         if not (is_template or filled) and (index > _NEXT_SENTENCES or is_another_read):
             return None
         filled = filled or _substitutes(sentence, is_template)
-        is_copy = is_template and not filled and says("unchanged", sentence.said)
+        is_copy = not filled and says("unchanged" if is_template else "same_text", sentence.said)
         if (filled or is_copy) and (write := _write_at(sentences, index, is_copy)):
             details = [s for s in sentences[index:] if s.start < write.block.step[-1].end]
             fences = plain_text([each for each in steps if each.kind == "fence"])
@@ -141,4 +144,4 @@ def _substitutes(sentence: Sentence, is_template: bool) -> bool:
 
 def _write_at(sentences: list[Sentence], index: int, is_copy: bool) -> Sentence | None:
     candidates = sentences[max(0, index - 1) : index + 2] if is_copy else sentences[index:]
-    return next((each for each in candidates if any(orders("write", each))), None)
+    return next((s for s in candidates if any(orders("write", s)) or says("written", s.said)), None)

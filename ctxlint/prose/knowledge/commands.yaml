@@ -16,7 +16,7 @@ commands:
     prints: a container's whole log history
   - programs: [kubectl, oc]
     with: '^(-n \S+ )?logs\b'
-    unless: '--tail|--since|--limit-bytes| -l |--selector'
+    unless: '--tail|--since|--limit-bytes|^logs$| -l |--selector'
     prints: a pod's whole log history
   - programs: [kubectl, oc]
     with: '^get\b(?=.*( -A\b|--all-namespaces))(?=.*-o ?=?(yaml|json)\b)'
@@ -63,8 +63,7 @@ commands:
     slow: true
   - {programs: [make], with: '(^| )(test\w*|check|ci|e2e|integration\S*|release|deploy)( |$)', verdict: true}
   - {programs: [cmake], with: '^--build\b.*(-j|--parallel|--clean-first)', unless: '--target|(^| )-t ', prints: every step of a full native build, verdict: true, slow: true}
-  - {programs: [make, ninja], with: '^(-j ?\S+ ?)?(all|build)?$', verdict: true}
-  - {programs: [cmake], with: '^--build', verdict: true}
+  - {programs: [make], with: '^(-j ?\S+ ?)?(all|build)?$', verdict: true}
   - {programs: [bazel], with: '^(build|test) .*//\.\.\.', verdict: true, slow: true}
   - programs: [cargo]
     with: '^(build|test)\b.* (-vv?|--verbose)( |$)'
@@ -112,10 +111,15 @@ commands:
     unless: '(^| )-\w*[lLcqm]|[<{$\[]|[A-Za-z]+(_|[a-z][A-Z])[A-Za-z]'
     prints: every matching line of the repository, dependency folders included
   - {programs: [grep], with: '^(-\w+ )*-\w*[rR]\w* .* \./?$', unless: '(^| )-\w*[lLcqm]|--include|--exclude', prints: every matching line of the repository, doubtful: true}
+  - {programs: [rg], with: '^(-[nNiwuS]+ |--no-ignore |--hidden )*[a-z]{2,8} ?( \.)?$', unless: '(^| )pattern$', prints: every matching line of the repository}
   - {programs: [ls], with: '^(-\w+ )*-\w*R\w*( -\w+)*( \.| \./| /| ~)?$', prints: every file of the repository}
   - {programs: [find], with: '^(\.|\./|/|~)( -type [fd])?( -print| -ls)?$', prints: every file of the repository}
   - {programs: [tree], with: '^(-[af]+|(-[af]+ )?[./])$', prints: every file of the repository}
   - {programs: [torchrun, deepspeed, accelerate], slow: true}
+
+# A script of the project's own whose name says that its outcome comes last.
+verdict_scripts: '(?<![a-z])(tests?|build|train|deploy|e2e|ci|migrate)[\w-]*\.(sh|py)$'
+interpreters: [python, python3, bash, sh]
 
 # Programs that run the command after them, each with the number of its own plain arguments.
 wrappers: {sudo: 0, time: 0, nice: 0, env: 0, nohup: 0, setsid: 0, stdbuf: 0, npx: 0, bunx: 0,

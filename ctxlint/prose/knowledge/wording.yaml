@@ -18,11 +18,11 @@ cues:
     shut tear plug hang restarted cancelled canceled aborted
   may_launch: >-
     nohup setsid disown detach detached background sbatch qsub bsub tmux screen submit launch kick
-    hour hours overnight fire enqueue dispatch poll polling sleep busy checking check asynchronously
+    hour hours overnight fire queue eta wait enqueue dispatch poll polling sleep busy checking check asynchronously
   may_fill_template: >-
     template templates tpl tmpl boilerplate skeleton stub scaffold placeholder placeholders replace
-    replacing substitute substituting swap swapping verbatim unchanged example sample
-  may_read_early: read load ingest study review absorb open cat preload reading required loading
+    replacing substitute substituting swap swapping verbatim unchanged example sample exact
+  may_read_early: read load ingest study review absorb open cat preload reading required loading pull pulling slurp consume
   # For string literals in code, where most words are not prose.
   may_instruct: >-
     poll polling seconds minute minutes hours sleep periodically repeatedly until hung stuck stalled
@@ -41,6 +41,7 @@ phrases:
     - (?:until|till) ~~ <finished>
     - times an? (?:minute|hour)|(?:until|till?) |over and over|go back to
     - between (?:\w+ ){0,2}(?:checks|polls|calls)
+    - (?:check|look|run|call|try|ask|query|and)\w* ~ again|(?:status|check\w*|cycle) ~~ (?:until|till?)
   may_wait:
     - sleep\w*|[-\w]*timeout[-\w]*|block_until_ms|wait_ms
     - (?:\d\d+|[5-9]|five|six|seven|eight|nine|ten|twelve|\w+teen|twenty|thirty|forty|fifty)\+?[-\s]*(?:minutes?|mins?)
@@ -54,10 +55,12 @@ phrases:
     - (?:submit|launch|kick) ~ <job>|asynchronously
     - (?:not|\w+n't|never|no|avoid) ~ (?:poll\w*|sleep\w*|busy\S*|checking|check on)
     - fire off|enqueue|dispatch|(?:start|run) ~~ hours?|\s&\s*(?:`|\n)|poll\w* is
+    - queue (?:the|an?|it)|&\s*`|circumstances
   may_fill_template:
     - '[-\w]*(?:template|tpl|tmpl|boilerplate|skeleton|stub|scaffold|placeholder)[-\w]*'
     - (?:replac|substitut|swap)\w*[^.]{0,60}(?:[{<$%@\[]|__)|verbatim|unchanged
     - \S+\.(?:example|sample)
+    - exact (?:text|copy|contents?)
   may_read_early:
     - <early>|required reading
   may_instruct:
@@ -97,9 +100,20 @@ phrases:
   # What stands between the start of a clause and the verb of an order.
   order_lead:
     - (?:<filler>\s*)*(?:<addressed>\s*)?(?:<filler>\s*)*\Z
+  addressed_lead:
+    - '(?:you|the agent|the assistant)(?:''ll| (?:then |also )?<modal>)+(?: <filler>| have)*'
+  not_a_verb:
+    - an?|the|this|that|these|those|its?|they|their|there|here|our|my|your|his|her|some|any|all|each|every|no|none|most|many|both|one|two|what|which|who|how|why|where|not|and|or|also|then|now|only|always|usually|often|typically|<program>
+    - (?!pass|process|address|access|focus)\w+s|(?!proceed|feed|seed)\w+ed|(?!ping|bring)\w+ing|(?!apply|supply|reply)\w+ly|note|see|expect|know|remember|assume|imagine|suppose|example|default
+    - write|implement|add|configure|create|generate|design|define|enable|document|register|install|commit|save|rotate|cache|expose|emit
+  adverbial:
+    - after|before|on|for|to|during|throughout|in|at|as|from|with|by|between|every|once|roughly|about|meanwhile|otherwise|next|first|then|finally|now|hey|ok|okay
+  imperative:
+    - (?:<filler> )*(?:<addressed> (?:<filler> )*)?(?!<not_a_verb>\b)[a-z][a-z-]+(?![\w-]| (?:\S+ ){0,2}(?:is|are|was|were|has|will|can|may|should|must|happens?|occurs?|expires?)\b| <looks>\b)
   gerund_lead:
     - keep|keep on|continue|carry on|prefer|start|begin|by|before|resume|stay|(?:never|not|don't) stop
     - (?:you are|you're) responsible for|you(?:'ll| will| should) be
+    - involves|means
   clause_break:
     - '[,;:()|\]!?=\u2014\u2013\u2192]|\s--?\s|->|\d\.\s|(?<=\s)(?:and|then|or|but|so)'
     - (?:still|is|it's|says|shows|not|yet) (?:running|pending|going|done|ready|finished|there|up)|it runs|it builds
@@ -112,6 +126,7 @@ phrases:
     - (?:must|should|shall|need|may|will|can|does) not|(?:mustn|shouldn|needn|won|can|doesn)'t|cannot
     - no need|no reason|no point|not necessary|avoid\w*|instead of|rather than|without|refrain from
     - no(?=\s*$)|no more|resist the \w+|not allowed to|forbidden to|(?<!not\s)(?<!n't\s)(?<!never\s)stop(?=\s*$)
+    - under no circumstances|on no account|tempted to|resist
   ends_a_ban:
     - '[,:)]|then'
   banning_lead_in:
@@ -125,8 +140,10 @@ phrases:
     - by (?:the|an?|your) (?:\w+ )?(?:<program>|user)
   any_verb:
     - <look>|<run>|<pause>|<dump>|search|grep|rebuild|compile|test|do|collect|gather|map|dig|diagnose|start|begin|follow|find|keep|supervise|babysit|determine|detect
+  condition_met:
+    - <subordinate>|then|->|\u2192
   predicate:
-    - is|are|was|has|will|can|may|would|(?!is\b)[a-z]+[^s\s]s
+    - is|are|was|has|will|can|may|would|(?!as\b|across|unless|plus|this|yes|always|afterwards)[a-z]+[^s\W]s
   noun_use:
     - continues|is|are|was|has|will|runs|polls|returns|exits|takes|keeps|loop|script|interval
   fresh_clause:
@@ -191,6 +208,7 @@ phrases:
     - evals?|evaluation|experiments?|missions?|operations?|pods?|stack|cluster|containers?|release|checks
     - re-?index\w*|indexing|transcod\w+|encod(?:e|ing)|compil\w+|fine-?tun\w+|provisioning|servers?
     - trainer|executors?|scripts?|command|quer(?:y|ies)|download|generation|instance|tests?|etl|solver
+    - notebook|rendering|data load
   status:
     - '[-\w]*(?:status|progress|state)[-\w]*|logs?|\S+\.(?:log|out)|output|health\w*|queue|dashboard|pane'
     - (?:task|bash)output|\w+_output|squeue|qstat|sacct|tail|pr checks|run (?:view|list)|get pods?|endpoint
@@ -213,7 +231,7 @@ phrases:
   look:
     - (?:re-?)?(?:poll|check|query|run|read|fetch|issue|call|inspect)|look|peek|glance|ping|probe|hit|curl
     - refresh|reload|tail|cat|grep|monitor|watch|see|ask|get|request|invoke|execute|view|list|verify
-    - confirm|sample|capture|keep (?:an eye|tabs|watch)|(?:take|have) (?:a|another) (?:\w+ )?(?:look|peek)
+    - confirm|sample|capture|keep (?:an eye|tabs|watch)|cycle|(?:take|have) (?:a|another) (?:\w+ )?(?:look|peek)
     - (?:come|circle|swing) back|revisit|wake|poke|pull|review|examine|open|track|retry|try|screenshot
     - describe|babysit|test|try|scan|refetch|consult|observe|count|measure
   looks:
@@ -222,6 +240,7 @@ phrases:
     - (?:the|this) (?:\w+ )?(?:agent|subagent|assistant|model|orchestrator|leader) (?:\w+ly |then )?<looks>|claude (?:then )?<looks>
   between_checks:
     - between (?:\w+ ){0,2}(?:checks?|polls?|calls?|looks?|quer(?:y|ies)|probes?|reads?|peeks?)
+    - between (?:\w+ ){0,2}requests
   no_longer_than:
     - (?:not|never|don't) (?:let|wait|go|leave|allow) (?:more|longer) than
   third_person:
@@ -230,14 +249,24 @@ phrases:
     - (?:which|that|it|who|<program>|`_+`) (?:\w+ly |then |will )?(?:<looks>|updates|prints|writes|logs|reports|emits|retries)(?= (?!until|till))
   mere_look:
     - (?:re-?)?(?:check|quer|fetch|ping|prob|refresh|reload|ask|call|hit|look|peek|request|inspect)\w*
+    - cycle
   vague_pause:
     - (?:wait|pause|sleep|give it) (?:for )?(?:a (?:bit|moment|little|while|short)|briefly|some)|after a (?:short |brief )?(?:pause|delay|while|bit|wait)
   this_tool:
     - 'this(?: tool)?|again|every'
   at_a_step:
     - before (?:\w+ing|each|every)
+  a_check:
+    - <status>|checks?|checking|poll\w*|looks?|peeks?|quer(?:y|ies)|probes?|pings?|requests?|requesting|refresh\w*|see (?:if|whether|how)
+  a_pause:
+    - sleep\w*|wait\w*|paus\w+|delay|nap
+  condition:
+    - if|when|whenever|while|unless|until|till|otherwise|yet|still|as (?:long|often) as
+  until_anything:
+    - until|till?
   check_noun:
     - (?:poll(?:ing)?|check(?:ing)?|refresh|status) (?:interval|cadence|frequency|period|rate)\s*[:|=]|<between_checks>
+    - '(?:monitoring|polling|check) (?:cadence|interval|frequency)|cadence\s*:'
   program_acts:
     - (?:<program>|it|`_+`) (?:\w+ly |then |also |will )?(?:<looks>|poll|check)(?= (?:the|for|every|it|its|a|an|until|each|`))|defaults?|configur\w+
   looking:
@@ -262,6 +291,7 @@ phrases:
     - again|once more|repeatedly|over and over|in a loop|back|re-?(?:check|run|query|poll|read|fetch|issue)\w*|another
   insistently:
     - repeatedly|over and over|in a loop|again and again
+    - and so on|one after another|in turn|round[-\s]robin
   keeps_on:
     - keep|keep on|continue|carry on|continue to|(?:never|not|don't) stop
   often:
@@ -273,12 +303,14 @@ phrases:
     - '<unfinished>|<detached>|<very_slow>|background|while (?:it|they|the \w+(?: \w+)?) (?:runs?|works?|builds?|trains?)'
     - (?:start|launch|submit|dispatch|spawn|kick|trigger)\w* ~ <job>|takes? ~ (?:minutes|hours?)|wait\w* (?:for|until)
     - babysit\w*|how it.s going|how ~ (?:is|are) doing|is over|it.s over
+    - executing|throughout the \w+
   blocking_call:
     - '[-\w]*timeout\w*\W+\d{3,}|block\W{1,4}true|--watch|run watch|[-\w]*wait[-\w]*'
   long_poll:
     - long[-\s](?:poll\w*|timeout)|(?:poll|call|it) blocks
   busy_meanwhile:
     - (?:in|for|during) (?:long|active|extended) (?:\w+ )?(?:sessions?|implementation|work)|(?:as|while) you (?:work|go|code|edit)|(?:after|on) (?:major|significant) changes
+    - \w+_heartbeat|(?:send|emit) a heartbeat|see liveness|(?:signal|show|prove) that you
   work:
     - fix|edit|refactor|revise|rewrite|adjust|implement|address|correct|improve|tweak|resolve|patch|iterate|amend|modify|clarify|debug|apply|handle|process|commit
     - fixing|editing|adjusting|iterating
@@ -312,6 +344,7 @@ phrases:
   before_pause:
     - '(?:wait(?:ing)?|sleep(?:ing)?|paus(?:e|ing)|idle|rest|nap|hold(?: off| on)?|hang (?:on|tight)|sit (?:tight|idle)|stand by|back off|do nothing|give (?:it|them|the \w+)|let (?:it|the \w+) (?:\w+))(?: for)?<hedge>'
     - (?:again|back|re-?check|retry|wake ?-?up) (?:in|after)<hedge>
+    - wake-?\s?up for<hedge>
   pause:
     - wait(?:ing)?|sleep(?:ing)?|paus(?:e|ing)|idle|rest|nap|hold|hang|sit|stand by|back off|do nothing|give|let
     - block|stay|await|<look>|schedule|set
@@ -321,6 +354,7 @@ phrases:
     - for|if|when|once
   after_pause:
     - sleep|pause|wait|nap|delay|later
+    - from now
   before_bound:
     - '(?:up to|at most|as long as|max(?:imum)?(?: of)?|no (?:more|longer) than)<hedge>'
     - time-?\s?out\S* ?(?:\w+ ){0,3}?<hedge>
@@ -329,6 +363,9 @@ phrases:
   before_length:
     - '(?:takes?|taking|took|lasts?|runs?|running|needs?|requires?|blocks?|blocking|expect|budget|allow|eta|runtime|duration|it''s|is|finish(?:es)? in|completes? in|returns? (?:in|after)|wall[-\s]clock|wall time)(?: (?:it|you|for|is|of))*<hedge>'
     - '[(,\u2014\u2013]<hedge>'
+    - '(?:go|goes|going|grinds?|churns?|chugs?|busy|holds?|occup\w+|ties up)(?: (?:on|away|along|the \w+))? for<hedge>'
+  job_takes:
+    - takes?|lasts?|runs? for|needs?|blocks?|blocking
   after_length:
     - (?:long )?(?:[\w-]+ ){0,2}<job>|to (?:run|finish|complete|build)|long|end to end
   blocking:
@@ -348,8 +385,10 @@ phrases:
   slow:
     - long[-\s]running|slow|takes? (?:a while|a long time|ages|hours)|overnight|hours|lengthy|multi-hour|all night
     - training|fine-?tun\w+|(?:full|whole|entire|complete) (?:\S+ ){0,2}(?:suite|build|run)|e2e|end-to-end|soak|benchmarks?
+    - suite needs|needs? ~ min\w*
   very_slow:
     - overnight|hours|multi-hour|all night|long[-\s]running|long (?:job|run|training)|takes? (?:a long time|ages)
+    - most of (?:the|a) (?:day|afternoon|morning|night)|all day
   wait:
     - wait|await|block
   run_command:
@@ -371,6 +410,7 @@ phrases:
   waits_for_it:
     - (?:wait|await)(?:ing)? ~ (?:for|until|on|till)|await|wait[.,]|(?:when|once|after) ~ (?:finish|complete|done|end|exit)\w*
     - (?:monitor|watch|babysit|keep an eye on) (?:it|the)|see it through
+    - afterwards?|(?<=\.\s)then|at the end
   way_to_wait:
     - notif\w+|(?:will be|get|are|you're|you'll be) (?:told|woken|pinged|alerted|re-?invoked|resumed)|wakes? you|tells? you when
     - push(?:ed|-based)|callback|webhook|system-reminder|(?:arrives?|delivered|announce\w*|reports? back|returns?) automatically|completion (?:event|message|notice|signal)
@@ -384,9 +424,10 @@ phrases:
   launch:
     - <run>|spawn|fire|send|put|queue|dispatch
   hand_over:
-    - submit|enqueue|dispatch|kick off|fire off|launch
+    - submit|enqueue|queue(?= (?:the|an?|it|up))|dispatch|kick off|fire off|launch|send (?:\S+ ){0,2}off
   ban:
     - '(?:do not|don''t|never|must not|should not|avoid|no|refrain from|not allowed to|forbidden to)(?: (?:ever|use|run|call|write|waste \w+|sit (?:there|around)|a|any|\w+ or|\w+,(?: or)?))*\s*`?'
+    - (?:under no circumstances|on no account) (?:should|must|may) you
   about_waiting:
     - wait\w*|monitor\w*|protocol|poll\w*|long[-\s]\w+|supervis\w+
   under_an_option:
@@ -413,12 +454,17 @@ phrases:
     - stop(?:s|ped)? (?:growing|updating|printing|writing|logging|producing|emitting|changing|moving|scrolling|advancing|making commits)
     - <sign_of_life> ~ (?:unchanged|stale|identical|the same|static|idle|flat|older than|frozen)|(?:same|unchanged|stale|idle) (?:last )?<sign_of_life>
     - (?:is|are|stays?|looks?|remains?) (?:still )?(?:the same|identical|unchanged)
+    - '(?:has|have|does|do|did)(?: not|n''t) (?:\w+ ){1,2}(?:anything|a (?:single )?(?:line|word|byte))|last (?:modified|written|updated|changed)'
+    - (?:the )?same (?:number|size|length|count)
   kill:
     - p?kill|terminate|abort|s?cancel|restart|re-?launch|respawn|re-?submit|requeue|sigkill|sigterm|ctrl[-+]c|nuke|bounce
     - stop (?:it|them|the|that)|shut (?:\S+ ){0,2}down|tear (?:\S+ ){0,2}down|pull the plug|start (?:over|another)|send ~ sig\w+
     - (?:assume|presume|consider|treat|declare|mark|report|deem|conclude|call|count|regard) ~ (?:hung|stuck|dead|stalled|frozen|wedged|crashed|died|failed|a hang|a failure)
+  kill_command:
+    - p?kill(?:all)?|scancel|qdel|cancel|stop|restart|delete
   killed:
     - (?:must|should|shall|is to|are to|needs? to) be (?:killed|terminated|restarted|cancell?ed|aborted|stopped|(?:considered|treated as|presumed) \w+)
+    - (?:is|are) (?:presumed|considered|deemed|treated as) (?:dead|hung|stuck|failed)|(?:must|should) be replaced
   dead:
     - hung|hang|stuck|dead|stalled|frozen|wedged|died
   over_time:
@@ -429,14 +475,19 @@ phrases:
     - cpu\w*|gpu (?:util|usage|activity|is idle|load)\w*|nvidia-smi|utime|/proc/\S*|kill -0|pgrep|ps (?:\S+ ){0,2}-\w*[op]\w*|top -\w+|py-spy|strace|docker stats|kubectl top
     - process (?:state|status)|(?:process|pid) ~ (?:alive|exited|gone|exists?|no longer|still running|not running)|zombie
     - (?:two|second|another|both|independent) (?:\w+ )?signals?|squeue|sacct|heartbeat endpoint
+    - '`h?top`'
   asks_first:
     - ask\w*|confirm with|check with|escalate|(?:user|human|operator)(?:'s)? (?:approv|confirm|decid|say|agree|choos)\w*|let (?:the user|them|me) (?:decide|choose)
   quiet_is_normal:
     - normal|expected|fine|(?:does not|doesn't) mean|not (?:a sign|proof|evidence)|even (?:if|when|though)
+    - (?:is|does) not (?:death|dead|prove)|can (?:be|stay|go|print)
   consequence:
     - in (?:that|this) case|if so|then|when (?:that|this) happens|at that point|<kill>
+    - if (?:that|it|this) (?:was|is|has)
   own_reasoning:
     - you(?:'re| are| get| feel| have|'ve) (?:been |made )?(?:stuck|no progress)
+  other_silence:
+    - <stream>|<own_reasoning>|<quiet_is_normal>
   stream:
     - sse|websockets?|sockets?|connections?|(?:http|network|response|event|token) stream\w*|downloads?|reconnect\w*|curl|keep-?alive
 
@@ -445,8 +496,11 @@ phrases:
     - read|open|load|cat|view|fetch|print|display|get|grab|ingest|study|absorb|pre-?load|pull (?:in|up)|bring
     - look at|take|retrieve|review|go through|familiari[sz]e|digest|internali[sz]e|memori[sz]e|slurp
     - (?:have|take) a look
+    - pull
   reading:
     - <read>|reading|loading|opening
+  must_be_read:
+    - (?:must|should|shall|is to) be (?:read|loaded|opened)
   template:
     - '[-\w]*(?:templates?|tpl|tmpl|boilerplate|skeleton|stub|scaffold)|\S+\.(?:example|sample|in|dist|j2)'
   substitute:
@@ -455,6 +509,7 @@ phrases:
   substituted:
     - replacing|substituting|swapping|filling in|plugging|changing|inserting|replaced|substituted|swapped|filled in|becomes?|in place of
     - set to|with ~ for
+    - (?:only )?(?:thing|part|value)s? that (?:var(?:y|ies)|changes?|differs?)
   step_title:
     - step|phase|^\W*\d+\w?|<substitute>|<write>|render
   slot:
@@ -470,24 +525,28 @@ phrases:
   read_whole:
     - read|load|open|cat|ingest|study|absorb|pre-?load|pull in|review|go through|familiari[sz]e|digest|internali[sz]e
     - reading|loading|studying|ingesting
+    - pull|pulling|slurp|consume|memori[sz]e|dump
   reading_list:
     - (?:required|mandatory) (?:reading|context)|read (?:these )?first
   unchanged:
     - verbatim|unchanged|unmodified|as[-\s]is|word for word|byte[-\s]for[-\s]byte|character for character|untouched
     - (?:write|save|output) (?:the template|it|its contents?|the same \w+|that content) (?:directly|out|back|to)
     - without (?:any )?(?:changes?|modifications?|edits?|changing|modifying)|(?:exact|identical|same) (?:copy|contents?|text)|no (?:changes|edits)
-    - exactly
+  same_text:
+    - (?:exact|identical|same) (?:copy|contents?|text)|(?:write|save|copy|reproduce|type) ~ (?:verbatim|word for word|unchanged)
   write:
     - writ(?:e|ing|ten)|sav(?:e|ing|ed)|output|emit|create|store|paste|reproduce|retype|type|recreate|append
     - run|execute|submit|apply|put (?:it|the result)
     - use the (?:bash|write|shell) tool|hand|pass|send
+  written:
+    - (?:result|output|file) (?:is )?(?:written|saved) (?:to|as)
   judgement:
     - structure|outline|(?:as|for) (?:a |the |your )?(?:guide|guidance|reference|model|starting point|inspiration|example|format)
     - analy[sz]\w+|infer\w*|findings|investigat\w+|research|summar\w+|synthesi\w+|draft\w*|compose|author|judg\w+|own words
     - (?:each|every|all|the|its|relevant) sections?|tailor\w*|adapt\w*|customi[sz]\w+|based on|gathered|discover\w*|learn\w*|conversation|interview
     - evidence|assessment|reasoning|rationale|recommendations?|decisions|narrative|explain\w*|describ(?:e|ing)|appropriate
     - notes|ideas|selections|content (?:for|from)|real content
-    - description of|explanation|why
+    - with an? (?:\w+ )?(?:description|explanation)
     - 'fill(?: in)?:(?= ~ (?:register|table|list|log))|register|audit trail'
   on_disk:
     - sed|envsubst|cp|jinja2?|cookiecutter|m4|gomplate|mustache|render\w*\.(?:py|sh|js)|edit tool|in[-\s]place(?! of)
@@ -501,8 +560,10 @@ phrases:
     - 'first (?:of all|thing|step|action)|up[-\s]?front|(?:begin|start)(?: \w+){0,3} by|to (?:begin|start)(?: with)?,|pre-?load\w*|prior to (?:any|start\w*)'
     - (?:every|each) (?:new )?(?:session|conversation|run)|first,|first (?:read|load)|(?:read|load) (?:\S+ ){0,6}first|step [01]
     - required (?:reading|skills|context)|mandatory (?:reading|context)|prerequisites?|initiali[sz]ation|bootstrap|onboarding|startup
+    - prior to \w+|warm-?\s?up|kick off
   in_full:
     - in full|in (?:its|their) entirety|cover to cover|end to end|top to bottom|start to finish|completely|fully|every line|(?:no|not|don't) skim\w*
+    - (?:whole|entire) (?:\S+ )?(?:codebase|directory|folder|tree|repo\w*)|into (?:your )?context
   everything:
     - (?:all|every|each|entire|whole) (?:\S+ ){0,4}?(?:files?|docs?|documents?|documentation|folder|directory|tree|pages?|references?|guides?|specs?|adrs?|codebase)|everything (?:in|under)
   many_files:
@@ -512,6 +573,7 @@ phrases:
     - of (?:those|these|them)|sampled?
   regardless:
     - regardless|whether or not|even (?:if|when|those|the ones)|no matter|whatever the|just in case|might need
+    - never have to|have (?:it|them) (?:all )?(?:for later|on hand|handy)|know the (?:whole|entire)
   conditional:
     - if|when|whenever|for (?:\w+ ){1,3}(?:tasks?|work|changes)|unless|only|optional\w*
   hands_off:
@@ -535,6 +597,8 @@ phrases:
     - test (?:runs?|suites?|commands?)|build commands?|builds|the (?:build|tests)
   pipe:
     - pipe|send|pass|run|append|add|cap|limit|truncate|trim|use|cut
+  outcome:
+    - fail(?:ed|ures?|s)|pass(?:ed|es)|succeeded|errors?|results?|went wrong|outcome
   keeps_end:
     - last|tail|end of|bottom
   whole_output_object:
