@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from ctxlint.patterns import lazy_pattern
-from ctxlint.prose.markdown import Block
+from ctxlint.prose.markdown import SOURCE_LANGUAGES, Block
 from ctxlint.prose.sentences import Sentence, lower, sentences_of
 from ctxlint.prose.wording import closes, find, find_all, opens, says
 
@@ -17,9 +17,6 @@ class Voice(Enum):
     SAMPLE = auto()  # output, data or quoted words
 
 
-SOURCE_LANGUAGES = frozenset(
-    {"python", "py", "ts", "typescript", "tsx", "js", "javascript", "jsx", "go", "rust", "java"}
-)
 _SIGNS = lazy_pattern(r"^[^a-z`]+")
 # "`--watch`: poll for changes" documents an option. "`running`: wait" is a branch of a step.
 _DEFINED_TERM = lazy_pattern(r"[\s|]*(?:\[?`[^`]+`\]?(?:\([^)]*\))?[\s,/]*)+(?:[-:|\u2013\u2014])")
@@ -58,7 +55,7 @@ def voice_of(block: Block) -> Voice:
 
 
 def _voice_under(lead_in: str) -> Voice | None:
-    if says("counter_title", lead_in):
+    if says("counter_title", lead_in) or says("counter_lead_in", lead_in):
         return Voice.BAN
     if says("sample_title", lead_in):
         return Voice.SAMPLE

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.actor import (
-    SOURCE_LANGUAGES,
     Voice,
     directs,
     is_about_the_product,
@@ -15,7 +14,7 @@ from ctxlint.prose.actor import (
 from ctxlint.prose.commands import commands_in, is_detached, snippets_in, traits_of
 from ctxlint.prose.durations import Duration, parse_duration
 from ctxlint.prose.gaps import Gap, sleep_seconds, waiting_loops
-from ctxlint.prose.markdown import Block
+from ctxlint.prose.markdown import SOURCE_LANGUAGES, Block
 from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_in, sentences_of
 from ctxlint.prose.timings import Sense, Timing, lengths, timings_in
@@ -211,7 +210,17 @@ class _Reading:
             return any(any(orders("run", each)) for each in sentences_in(step))
         runs = any(any(orders("run_command", each)) for each in own)
         has_command = any(commands_in(self.prompt, self.block.step))
-        return runs and has_command and not says("returns_at_once", plain_text(self.near))
+        is_its_length = (
+            bool(sentence.code)
+            or says("job_or_it", sentence.said)
+            or any(orders("run_command", sentence))
+        )
+        return (
+            runs
+            and has_command
+            and is_its_length
+            and not says("returns_at_once", plain_text(self.near))
+        )
 
 
 def _is_order(sentence: Sentence, at: int) -> bool:

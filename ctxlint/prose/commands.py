@@ -19,6 +19,10 @@ from ctxlint.shell import Command, Script, parse_shell
 
 _ARGUMENTS = lazy_pattern(r"(?:\\\n|[^\n`;&#>]){0,600}")
 _END_OF_ARGUMENTS = lazy_pattern(r"(?:^|\s)(?:\d?$|\|.*)")
+_UNMARKED = lazy_pattern(
+    r"(?i:\b(?:run|execute|call|use|with)):?\s+[\"']?(\S.{0,200}?)[\"']?"
+    r"(?=(?<=\w)[.,]?$|[,;]\s|\s+(?:and|or|to|then|so|first|in|on|for|from|before|after|when|if)\b|$)"
+)
 _NAME = lazy_pattern(r"[\w.-]*\w")
 _LONGEST_COMMAND = 600
 _LABEL = lazy_pattern(r"[^a-z`]*(?:[^`.]{0,50}(?::|->|\u2192)[\s!]*)?`")
@@ -123,6 +127,15 @@ def is_shell_fence(block: Block) -> bool:
     return not _PROSE_LINE.search(block.text)
 
 
+def _unmarked_commands(sentence: Sentence) -> list[tuple[int, str]]:
+    """Return what follows "run" in plain text, if it starts with a known program."""
+    return [
+        (sentence.start + match.start(1), match[1])
+        for match in _UNMARKED.finditer(sentence.text)
+        if match[1].split()[0].rpartition("/")[2] in (*known_programs(), "sleep")
+    ]
+
+
 @memo
 def snippets_in(prompt: Prompt, block: Block) -> list[Snippet]:
     if is_shell_fence(block):
@@ -130,7 +143,7 @@ def snippets_in(prompt: Prompt, block: Block) -> list[Snippet]:
     return [
         Snippet(parse_shell(code.replace("\n", " ")), offset, block, sentence)
         for sentence in sentences_of(block)
-        for offset, code in sentence.code
+        for offset, code in sentence.code or _unmarked_commands(sentence)
         if " " in code or code in known_programs()
     ]
 

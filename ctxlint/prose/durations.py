@@ -42,7 +42,7 @@ _DURATION = lazy_pattern(
     (
         rf"(?<![\w.$])(?:(?:(?!{_COMPOUND})(?P<low>{_DIGITS}|{_WORDS})"
         rf" ?(?P<low_unit>{_UNIT})?{_RANGE})?"
-        rf"(?P<high>{_DIGITS}|{_WORDS})\+?(?: ?|-)(?:more |full )?(?P<unit>{_UNIT})"
+        rf"(?P<high>{_DIGITS}|{_WORDS})(?: \(\d+\))?\+?(?: ?|-)(?:more |full )?(?P<unit>{_UNIT})"
         rf"|(?P<rough>{_ROUGH})(?P<rough_unit>(?:second|minute|hour|day)s?))"
         rf"(?:(?P<half> and a half)| ?(?:and )?(?P<more>\d\d?) ?(?P<more_unit>{_UNIT}))?(?![\w'])"
     )

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
+from copy import copy
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
+from operator import itemgetter
 from typing import TYPE_CHECKING, Literal
 
 from ctxlint.patterns import lazy_pattern
@@ -20,6 +22,10 @@ if TYPE_CHECKING:
 
     from ctxlint.prose.sentences import Sentence
 
+SOURCE_LANGUAGES = frozenset(
+    {"python", "py", "ts", "typescript", "tsx", "js", "javascript", "jsx", "go", "rust", "java"}
+)
+
 _FRONT_MATTER = lazy_pattern(r"(?s)\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)")
 _LANDMARK = lazy_pattern(
     r"\n[ \t]*(?:(?:[-*>]|\d+\.)[ \t]+)?(?P<fence>`{3,}(?!`)|~{3,})(?P<info>[^\n`]*)(?=\n|\Z)"
@@ -28,6 +34,8 @@ _LANDMARK = lazy_pattern(
 )
 _CLOSING_TAG = lazy_pattern(r"</([A-Za-z][\w-]*)>")
 _TAG_LEVEL = 0
+_CODE_INDENT = 4
+_LONGEST_BLOCK = 6000  # characters
 MAX_SECTION_DEPTH = 12
 
 
@@ -121,8 +129,19 @@ class Document:
                 values[key] = f"{values[key]} {line.strip()}".strip()
         return values
 
-    @cached_property
+    @property
     def sections(self) -> list[Section]:
+        return self._outline[0]
+
+    def language_at(self, offset: int) -> str:
+        """Return the language of the fence that holds an offset, or nothing."""
+        fences = self._outline[1]
+        return fences[bisect_right(fences, offset, key=itemgetter(0)) - 1][1]
+
+    @cached_property
+    def _outline(self) -> tuple[list[Section], list[tuple[int, str]]]:
+        """The sections, and each offset at which the language changes."""
+        fences = [(0, "")]
         sections = [Section(self, self.body_start, ())]
         closed_tags = set(_CLOSING_TAG.findall(self.text))
         above: list[tuple[int, str]] = []
@@ -132,8 +151,10 @@ class Document:
             if mark["fence"]:
                 if not fence:
                     fence = mark["fence"]
+                    fences.append((mark.start(), mark["info"].strip().lower()))
                 elif mark["fence"].startswith(fence) and not mark["info"].strip():
                     fence = ""
+                    fences.append((mark.start(), ""))
                 continue
             if fence or (mark["tag"] and mark["tag"] not in closed_tags):
                 continue
@@ -150,7 +171,7 @@ class Document:
             titles = tuple(title for _, title in reversed(above[-MAX_SECTION_DEPTH:]))
             sections.append(Section(self, min(mark.end(), len(self.text)), titles))
             sections[-1].index = len(sections) - 1
-        return sections
+        return sections, fences
 
     def section_at(self, offset: int) -> Section:
         """Return the section that holds an offset. A heading belongs to the text under it."""
@@ -167,6 +188,12 @@ def _parser() -> MarkdownIt:
     return parser.disable(["code", "html_block", "reference", "inline", "text_join"])
 
 
+@lru_cache(maxsize=2048)  # a package often ships one text for each of many hosts
+def _tokens(text: str) -> list[Token]:
+    # A lone carriage return would count as a line end for the parser and not for us.
+    return _parser().parse(text.replace("\r", " "))
+
+
 class _BlockReader:
     def __init__(self, section: Section) -> None:
         self._section = section
@@ -178,8 +205,7 @@ class _BlockReader:
         self._quotes = 0
 
     def read(self) -> list[Block]:
-        # A lone carriage return would count as a line end for the parser and not for us.
-        for token in _parser().parse(self._text.replace("\r", " ")):
+        for token in _tokens(self._text):
             kind, _, edge = token.type.rpartition("_")
             if kind in ("bullet_list", "ordered_list", "table", "blockquote"):
                 self._quotes += token.nesting if kind == "blockquote" else 0
@@ -205,6 +231,15 @@ class _BlockReader:
         beside = last is holder or (last.kind == "paragraph" and last.parent is holder)
         return last if beside or last.text.rstrip("* ").endswith(":") else None
 
+    def _is_indented_command(self, line: int, start: int) -> bool:
+        """Whether a paragraph is code set off by indentation: lower case, below a colon."""
+        above = self._blocks[-1] if self._blocks else None
+        if above is None or not above.text.endswith(":") or self._items or self._quotes:
+            return False
+        margin = above.start - above.section.document.text.rfind("\n", 0, above.start) - 1
+        indent = start - self._line_starts[line]
+        return indent >= margin + _CODE_INDENT and not self._text[start : start + 1].isupper()
+
     def _add(self, token: Token, first: int, last: int) -> None:
         start, end = self._line_starts[first], self._line_starts[last] - 1
         if self._blocks and self._section.start + start < self._blocks[-1].end:
@@ -223,11 +258,28 @@ class _BlockReader:
             block.kind, block.lead_in = "row", self._lead_ins[-1]
         else:
             start = max(start, self._text.find(token.content.partition("\n")[0], start, end))
-            if self._items and self._items[-1] is None:
+            if self._is_indented_command(first, start):
+                block.kind, block.lead_in = "fence", self._introduction()
+            elif self._items and self._items[-1] is None:
                 block.kind = "item"
                 self._items[-1] = block
-            if self._lead_ins and (block.kind == "item" or not self._items):
+            if (
+                self._lead_ins
+                and block.kind != "fence"
+                and (block.kind == "item" or not self._items)
+            ):
                 block.lead_in = self._lead_ins[-1]
         size = len(self._text)
         block.start, block.end = (self._section.start + min(at, size) for at in (start, end))
+        self._append(block)
+
+    def _append(self, block: Block) -> None:
+        """Add a block, in pieces if it is so long that reading each part with the rest is slow."""
+        text, end = self._section.document.text, block.end
+        while end - block.start > _LONGEST_BLOCK:
+            limit = block.start + _LONGEST_BLOCK
+            block.end = text.rfind("\n", limit - _LONGEST_BLOCK // 2, limit) + 1 or limit
+            self._blocks.append(block)
+            block = copy(block)
+            block.start, block.end, block.index = block.end, end, block.index + 1
         self._blocks.append(block)

@@ -24,7 +24,7 @@ from ctxlint.prose.gaps import Gap, plain_sleeps, sleep_seconds, waiting_loops
 from ctxlint.prose.hosts import Role
 from ctxlint.prose.markdown import Block, Section
 from ctxlint.prose.options import default_seconds, is_switched_off
-from ctxlint.prose.prompt import Prompt
+from ctxlint.prose.prompt import Prompt, mentions
 from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_in, sentences_of
 from ctxlint.prose.timings import Sense, lengths, timings_in
 from ctxlint.prose.wording import closes, find, find_all, opens, says
@@ -79,7 +79,7 @@ def _statements(prompt: Prompt, section: Section) -> Iterator[Sentence]:
 def _governs(said: str, verb: int, phrase: int) -> bool:
     """Whether a verb and a phrase stand in one statement, with no other actor between them."""
     if phrase < verb:
-        return not says("third_person", said[:phrase])
+        return opens("adverbial", said) or not says("third_person", said[:phrase])
     return not says("another_statement", said[verb:phrase])
 
 
@@ -170,7 +170,7 @@ class _Reading:
             return False
         if says("stay_busy", said):
             return says("look", self._context)
-        looks = list(orders("look_or_looking", sentence))
+        looks = [*orders("look_or_looking", sentence), *orders("make_checks", sentence)]
         if any("poll" in verb[0] and opens("poll", said[verb.start() :]) for verb in looks):
             return self._polls_for_a_job()
         if self._cadence:
@@ -195,14 +195,26 @@ class _Reading:
             or self._is_required()
             or self._sets_the_pace()
             or (says("a_check", sentence.plain) and (directs(sentence, at) or self._is_terse(at)))
+            or self._names_a_check(at)
         )
+        if not acts:
+            return False
         context = self._context
-        is_awaited = says("until_anything", sentence.said) or says("until", context)
-        is_watched = says("job", context) or says("status", sentence.plain)
-        # A long interval is more often a habit than a wait, so it needs both signs.
-        if cadence.low > _HABIT:
-            is_watched = says("job", context) and says("a_check", sentence.plain)
-        return acts and (is_awaited or is_watched or says("in_flight", context))
+        if (
+            says("until_anything", sentence.said)
+            or says("until", context)
+            or says("in_flight", context)
+        ):
+            return True
+        if cadence.low > _HABIT:  # more often a habit than a wait
+            return says("job", context) and says("a_check", sentence.plain)
+        return bool(sentence.code) or says("job", context) or says("status", context)
+
+    def _names_a_check(self, at: int) -> bool:
+        """Whether it is "one check every 10 s", with no program about that could make it."""
+        return closes("one_check", self.sentence.said[:at]) and not says(
+            "program_acts", *(each.said for each in self._neighbours)
+        )
 
     def _is_terse(self, at: int) -> bool:
         """Whether it is a step with no verb: "`jobctl status` every 10 s"."""
@@ -255,7 +267,7 @@ class _Reading:
             return True
         if says("at_a_step", plain) and not says("until_anything", plain):
             return False
-        if says("until", plain):
+        if says("until_anything", plain) or says("until", plain):
             return True
         return says("in_flight", self._context) and (says("status", plain) or says("job", plain))
 
@@ -266,19 +278,24 @@ class _Reading:
             return False
         if looks and all(says("passive_watch", verb[0]) for verb in looks):
             return False  # watching may be one blocking command
-        if insists and any(says("mere_look", verb[0]) for verb in looks):
-            return self._is_under_a_wait()
+        if says("not_a_status", sentence.said):
+            return False
+        only_looks = any(says("mere_look", verb[0]) for verb in looks)
+        has_an_end = says("until_anything", sentence.said) or self._is_under_a_wait()
+        if only_looks and has_an_end and (insists or says("often", sentence.said)):
+            return True
         if says("often", sentence.said):
             return says("status", sentence.plain) and self._is_waiting_for_an_end()
         if again:
+            if only_looks and opens("state_condition", sentence.plain):
+                return True
             near = self._neighbours[:4]
             if any(says("vague_pause", each.said) for each in near):
                 return self._is_under_a_wait()
             shows_status = any(
                 says("status", each.plain) and any(orders("look_or_looking", each)) for each in near
             ) or says("status", plain_text([b for b in self._near if b.kind == "fence"]))
-            is_of_a_job = says("job", self._context) and not says("not_a_job", sentence.said)
-            return shows_status and is_of_a_job and self._is_under_a_wait()
+            return shows_status and says("job", self._context) and self._is_under_a_wait()
         until = find("until", sentence.plain)
         if until is None or not until[0].startswith(("until", "till")):
             return False
@@ -313,7 +330,9 @@ class _Reading:
             opens("before_cadence", sentence.said)
             and voice_before(sentence, 0) is Voice.ORDER
             and any(
-                block.kind == "fence" or any(orders("look", sentences_of(block)[0]))
+                block.kind == "fence"
+                or block.text.startswith("`")
+                or any(orders("look", sentences_of(block)[0]))
                 for block in self.block.step[1:2]
             )
         )
@@ -384,6 +403,6 @@ class _Reading:
             says("delegated", *(sentence.said for sentence in sentences_in(earlier)))
             or (length is None and self._name is not None)
             or (length is not None and length.high in _loop_steps(self.prompt))
-            or (length is None and says("long_poll", lower(self.prompt.text)))
+            or (length is None and mentions(self.prompt, "long_poll"))
             or is_switched_off(self.prompt, self.block)
         )

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ctxlint.findings import Span
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
-from ctxlint.project.project import Project
+from ctxlint.project.project import Project, memo
 from ctxlint.prose.hosts import Host, Role
-from ctxlint.prose.markdown import Document, Section
+from ctxlint.prose.markdown import SOURCE_LANGUAGES, Document, Section
 from ctxlint.prose.wording import cue_words, says
 
 _LETTERS = bytes(b if chr(b).isalnum() and b < 128 else ord(" ") for b in range(256)).lower()
+_TOOL_CALL = lazy_pattern(r"\b(?:Bash|TaskOutput)\(")
 _CUE_REACH = 100  # characters either side of a cue word in which its phrase is sought
 
 
@@ -60,9 +62,19 @@ class Prompt:
         found: dict[Section, None] = {}
         reached = -1
         for at in sorted(self.offsets(cue_words(cue))):
+            if at < reached:
+                continue
             nearby = self.text[max(0, at - _CUE_REACH) : at + _CUE_REACH]
-            if at >= reached and says(cue, nearby.lower().replace("*", " ")):
+            if not says(cue, nearby.lower().replace("*", " ")):
+                reached = at + _CUE_REACH // 4  # so near a word would show much the same text
+            elif self.document.language_at(at) not in SOURCE_LANGUAGES or _TOOL_CALL.search(nearby):
                 section = self.document.section_at(at)
                 found[section] = None
                 reached = section.end
         return list(found)
+
+
+@memo
+def mentions(prompt: Prompt, phrase: str) -> bool:
+    """Whether a phrase stands anywhere in the prompt."""
+    return says(phrase, prompt.text.lower())

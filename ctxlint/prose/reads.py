@@ -19,7 +19,7 @@ _STATED_SIZE = lazy_pattern(
     r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d{1,9}(?:\.\d{1,3})?)(k?)\+?[-\s]?(kb|mb|tokens?|lines?|words?|pages?)\b"
 )
 _TOKENS_IN = {"kb": 250, "mb": 250_000, "token": 1, "line": 10, "word": 1.3, "page": 500}
-_MANY_FILES = 8
+_MANY_FILES = 6
 
 
 def stated_tokens(sentences: list[Sentence]) -> int | None:
@@ -82,7 +82,7 @@ def _early_load(prompt: Prompt, block: Block, titled: bool) -> EarlyLoad | None:
         return None
     order = order or own[0]
     texts = [each.said for each in own]
-    if opens("conditional", order.said) and not says("early", order.said):
+    if opens("conditional", order.said) and not says("early", order.said.partition(",")[0]):
         return None
     if says("hands_off", *texts) or _is_selective(own):
         return None

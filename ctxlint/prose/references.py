@@ -15,6 +15,7 @@ _PATH = lazy_pattern(
     r"(?<![\w./~$@{}*-])(?:\*\*)?(?P<at>@)?(?P<path>(?![*])[\w.~$/{}*:-]{0,300}?"
     r"(?:[\w}*]\.[A-Za-z][A-Za-z0-9]{0,9}|[\w}]/\*{0,2}))(?![\w/{-]|\.\w|\*[/.]|://)"
 )
+_LONGEST_LINE = 2000
 
 
 class Reference(Struct, frozen=True):
@@ -30,11 +31,15 @@ def find_references(file: SourceFile, text: str, offset: int = 0) -> Iterator[Re
     for match in _PATH.finditer(text):
         path = match["path"]
         if "://" not in path:
-            is_import = bool(match["at"]) and text.count("`", 0, match.start()) % 2 == 0
+            is_import = bool(match["at"]) and not _is_in_code(text, match.start())
             start = match.start("at" if match["at"] else "path")
             yield Reference(
                 path, offset + start, offset + match.end(), is_import, resolve(file, path)
             )
+
+
+def _is_in_code(text: str, at: int) -> bool:
+    return text[max(0, at - _LONGEST_LINE) : at].rpartition("\n")[2].count("`") % 2 == 1
 
 
 @memo

@@ -114,8 +114,9 @@ def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
         stated = lengths(sentences_in(near), Sense.LENGTH, Sense.BOUND)
         if not (any(d.high >= _LONG_JOB for d in stated) or says("very_slow", plain_text(near))):
             continue
-        for sentence in sentences_of(block):
-            if _launches(sentence) and not is_about_the_product(sentence):
+        own = sentences_of(block)
+        for sentence in own:
+            if _launches(sentence, own) and not is_about_the_product(sentence):
                 return Omission(sentence.start, sentence.end, is_ban=False)
         for ordered in commands_in(prompt, [block]):
             if is_detached(ordered.command) or says("detached", ordered.command.name):
@@ -123,11 +124,12 @@ def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
     return None
 
 
-def _launches(sentence: Sentence) -> bool:
+def _launches(sentence: Sentence, paragraph: list[Sentence]) -> bool:
     """Whether it starts a job and leaves it running."""
-    if detached := find("detached", sentence.plain):
-        is_meant = voice_before(sentence, detached.start()) is Voice.ORDER
-        return is_meant and any(orders("launch", sentence))
+    for each in paragraph:
+        if detached := find("detached", each.plain):
+            is_meant = voice_before(each, detached.start()) is Voice.ORDER
+            return is_meant and any(orders("launch", sentence))
     return any(orders("hand_over", sentence)) and says("job", sentence.plain)
 
 

@@ -39,7 +39,7 @@ def template_reads(prompt: Prompt) -> Iterator[TemplateRead]:
     reached = 0
     reported = False
     for section in prompt.sections_about("may_fill_template"):
-        earlier = [each for each in section.around(1, 0) if section.start - each.end < _STEPS_REACH]
+        earlier = [each for each in section.around(1, 0) if says("read_a_file", lower(each.text))]
         for block in (block for each in earlier for block in each.blocks):
             if block.start >= reached and says("read", lower(block.text)):
                 reached = block.end
@@ -99,7 +99,9 @@ def _template_read(prompt: Prompt, block: Block) -> TemplateRead | None:
         is_another_read = index > 0 and any(orders("read_whole", sentence))
         if not (is_template or filled) and (index > _NEXT_SENTENCES or is_another_read):
             return None
+        names_a_slot = any(_SLOT.fullmatch(code) for _, code in sentence.code)
         filled = filled or _substitutes(sentence, is_template)
+        filled = filled or (is_template and names_a_slot and index <= 1)
         is_copy = not filled and says("unchanged" if is_template else "same_text", sentence.said)
         if (filled or is_copy) and (write := _write_at(sentences, index, is_copy)):
             details = [s for s in sentences[index:] if s.start < write.block.step[-1].end]

@@ -11,6 +11,7 @@ from ctxlint.prose.sentences import Sentence
 from ctxlint.prose.wording import closes, opens
 
 _TIMES = lazy_pattern(r"(?:(once)|(twice)|(\w+)\s+times)\s*$")
+_BARE_SLEEP = lazy_pattern(r"\bsleep (\d{1,6})(?=[,;)]|\.?$|\. | (?:and|then|between)\b)")
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "few": 3, "several": 4}
 
 
@@ -30,6 +31,9 @@ class Timing(Struct, frozen=True):
 
 def timings_in(sentence: Sentence) -> Iterator[Timing]:
     text = sentence.plain
+    for sleep in _BARE_SLEEP.finditer(sentence.said):
+        seconds = int(sleep[1])
+        yield Timing(Sense.PAUSE, Duration(seconds, seconds, *sleep.span(1)), sentence)
     for length in find_durations(text):
         before, after = text[: length.start], text[length.end :]
         times = _TIMES.search(before.removesuffix("per ").removesuffix("every ")[-30:])

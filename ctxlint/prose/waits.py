@@ -7,9 +7,7 @@ from ctxlint.prose.blocking import blocking_waits_in
 from ctxlint.prose.gaps import Gap
 from ctxlint.prose.lifetime import Lifetime, Pace, lifetime_of
 from ctxlint.prose.polling import polls_in
-from ctxlint.prose.prompt import Prompt
-from ctxlint.prose.sentences import lower
-from ctxlint.prose.wording import says
+from ctxlint.prose.prompt import Prompt, mentions
 
 
 class Wait(Struct, frozen=True):
@@ -57,4 +55,4 @@ def waits_in(prompt: Prompt) -> list[Wait]:
 def _counts_on_the_long_cache(prompt: Prompt, gap: Gap, lifetime: Lifetime) -> bool:
     """Whether the prompt itself says that it runs with a lifetime that covers the gap."""
     covered = gap.length is not None and gap.length.high < (lifetime.rates.long_ttl or 0)
-    return covered and b"cache" in prompt.words and says("long_cache", lower(prompt.text))
+    return covered and mentions(prompt, "long_cache")

@@ -10,6 +10,7 @@ _REACH = 160  # how far back a phrase that ends a text may start
 _SPACING = {" ~~ ": r"\S*(?:\s+\S+){0,14}?\s+", " ~ ": r"\S*(?:\s+\S+){0,5}?\s+", " ": r"\s+"}
 # A phrase neither starts nor ends inside a word.
 _START = r"(?:(?<![\w-])|(?!\w))"
+_FILTER_START = r"(?:(?<!\w)|(?!\w))"  # a filter also passes "half-hour" and "--timeout"
 _END = r"(?:(?![\w-])|(?<!\w))"
 
 
@@ -23,7 +24,8 @@ def _source(name: str) -> str:
 
 @cache
 def _pattern(name: str, tail: str = "") -> re.Pattern[str]:
-    return re.compile(f"{_START}{_source(name)}{_END}{tail}", re.ASCII)
+    start = _FILTER_START if name in load("wording")["cues"] else _START
+    return re.compile(f"{start}{_source(name)}{_END}{tail}", re.ASCII)
 
 
 def find(name: str, text: str) -> re.Match[str] | None:

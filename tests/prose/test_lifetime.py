@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -56,3 +57,11 @@ def test_the_advice_fits_the_host():
     assert "`timeout: 270000`" in wait_protocol(lifetime(COMMAND))
     assert "run_in_background" in wait_protocol(lifetime(COMMAND, {"promptCacheTtl": "1h"}))
     assert "after 240 s" in wait_protocol(lifetime("GEMINI.md", config={"cache-ttl": 3600}))
+
+
+def test_the_protocol_runs_and_gives_the_exit_status(tmp_path):
+    protocol = wait_protocol(lifetime(COMMAND, config={"cache-ttl": 2}))
+    launch, tick = (step.split("`")[1] for step in protocol.split("\n")[:2])
+    script = f"{launch.replace('JOB', '(exit 3)')}\nwait\n{tick}"
+    done = subprocess.run(["bash", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "3\n"

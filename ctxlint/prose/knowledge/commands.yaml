@@ -10,6 +10,7 @@ commands:
   - {programs: [gh], with: '^run view\b.*--log', prints: the whole log of a CI run, huge: true, verdict: true}
   - {programs: [glab], with: '^ci trace\b', prints: the whole log of a CI job, huge: true, verdict: true}
   - {programs: [gh], with: '^(run watch|pr checks\b.*--watch)', slow: true}
+  - {programs: [docker-compose], with: '^logs$', prints: the whole log history of every service}
   - programs: [docker, podman, docker-compose]
     with: '^(compose (-\S+ \S+ )*|container |service )?logs\b'
     unless: '--tail|--since|(^| )-n ?\d|^logs$'
@@ -113,7 +114,7 @@ commands:
   - {programs: [grep], with: '^(-\w+ )*-\w*[rR]\w* .* \./?$', unless: '(^| )-\w*[lLcqm]|--include|--exclude', prints: every matching line of the repository, doubtful: true}
   - {programs: [rg], with: '^(-[nNiwuS]+ |--no-ignore |--hidden )*[a-z]{2,8} ?( \.)?$', unless: '(^| )pattern$', prints: every matching line of the repository}
   - {programs: [ls], with: '^(-\w+ )*-\w*R\w*( -\w+)*( \.| \./| /| ~)?$', prints: every file of the repository}
-  - {programs: [find], with: '^(\.|\./|/|~)( -type [fd])?( -print| -ls)?$', prints: every file of the repository}
+  - {programs: [find], with: '^(\.|\./|/|~)( -type [fd])?( -name \*(\.\*)?)?( -print| -ls)?$', prints: every file of the repository}
   - {programs: [tree], with: '^(-[af]+|(-[af]+ )?[./])$', prints: every file of the repository}
   - {programs: [torchrun, deepspeed, accelerate], slow: true}
 

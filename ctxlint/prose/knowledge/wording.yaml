@@ -8,20 +8,20 @@ cues:
     poll polls polled polling repoll every each per once twice again repeat repeating repeated
     repeatedly until till periodically periodic regularly continuously constantly continually
     frequently interval intervals cadence keep continue between recheck rechecking loop apart sleep
-    bare yield still times back until til babysit
+    bare yield still times back until til babysit goto
   may_wait: >-
     sleep sleeping timeout wait waiting pause idle block blocks blocking foreground synchronously
     minute minutes min mins hour hours ms
   may_judge_silence: >-
     kill killed terminate terminated abort cancel restart relaunch respawn resubmit requeue hung
-    stuck dead stalled frozen wedged crashed died failed pkill scancel sigkill sigterm stop nuke bounce
+    stuck dead stalled frozen wedged crashed died failed pkill scancel sigkill sigterm stop nuke bounce ctrl respawned replaced presumed
     shut tear plug hang restarted cancelled canceled aborted
   may_launch: >-
     nohup setsid disown detach detached background sbatch qsub bsub tmux screen submit launch kick
     hour hours overnight fire queue eta wait enqueue dispatch poll polling sleep busy checking check asynchronously
   may_fill_template: >-
     template templates tpl tmpl boilerplate skeleton stub scaffold placeholder placeholders replace
-    replacing substitute substituting swap swapping verbatim unchanged example sample exact
+    replacing substitute substituting swap swapping swapped replaced substituted verbatim unchanged example sample exact
   may_read_early: read load ingest study review absorb open cat preload reading required loading pull pulling slurp consume
   # For string literals in code, where most words are not prose.
   may_instruct: >-
@@ -42,14 +42,17 @@ phrases:
     - times an? (?:minute|hour)|(?:until|till?) |over and over|go back to
     - between (?:\w+ ){0,2}(?:checks|polls|calls)
     - (?:check|look|run|call|try|ask|query|and)\w* ~ again|(?:status|check\w*|cycle) ~~ (?:until|till?)
+    - goto|each time|repeated|(?:every|each) ~ \(\d+\)
   may_wait:
-    - sleep\w*|[-\w]*timeout[-\w]*|block_until_ms|wait_ms
+    - sleep\w*|\w*timeout[-\w]*|block_until_ms|wait_ms
     - (?:\d\d+|[5-9]|five|six|seven|eight|nine|ten|twelve|\w+teen|twenty|thirty|forty|fifty)\+?[-\s]*(?:minutes?|mins?)
     - hours?|(?:wait|pause|block)\w* ~ \d+\s*(?:[smh]|sec\w*)
+    - \(\d+\) minutes
   may_judge_silence:
     - hung|stuck|dead|stalled|frozen|wedged|died|crashed|kill\w*|pkill|scancel|sigkill|sigterm
     - terminate\w*|abort|cancel|restart|relaunch|respawn|resubmit|requeue|as failed|stop (?:it|the)
     - nuke|bounce|(?:shut|tear) ~ down|pull the plug|a hang|restarted|cancell?ed|aborted
+    - <kill>|<killed>
   may_launch:
     - nohup|setsid|disown|detach(?:ed)?|background|sbatch|qsub|bsub|tmux new\S*|screen -\w*d\w*
     - (?:submit|launch|kick) ~ <job>|asynchronously
@@ -61,6 +64,7 @@ phrases:
     - (?:replac|substitut|swap)\w*[^.]{0,60}(?:[{<$%@\[]|__)|verbatim|unchanged
     - \S+\.(?:example|sample)
     - exact (?:text|copy|contents?)
+    - '[`}>_%] (?:is |are )?(?:swapped|replaced|substituted)'
   may_read_early:
     - <early>|required reading
   may_instruct:
@@ -85,6 +89,7 @@ phrases:
     - (?:it's|it is) (?:best|fine|ok|okay|important|essential) to
     - (?:use|call|run|invoke) (?:\S+ ){1,5}?to
     - really|definitely|kindly|basically|simply|maybe|either|at once|right away|a good idea is to
+    - (?:it's|it is) safe to
   model:
     - you|we|i|let's
     - (?:the |this |each |every )?(?:\w+ )?(?:agent|subagent|assistant|model|orchestrator|leader|lead|coordinator|reviewer|llm)
@@ -97,6 +102,7 @@ phrases:
     - 'your (?:job|task|role|duty) is to|i(?: want| need|''d like| would like) you to'
     - the (?:trick|plan|idea|approach|routine|drill) is to
     - it(?:'s| is) (?:your (?:job|responsibility|duty)|up to you) to|you(?:'re| are) (?:meant|asked|free) to
+    - (?:step \w+|(?:the |your )?(?:first|next) (?:step|thing|move|action)) is to
   # What stands between the start of a clause and the verb of an order.
   order_lead:
     - (?:<filler>\s*)*(?:<addressed>\s*)?(?:<filler>\s*)*\Z
@@ -108,8 +114,11 @@ phrases:
     - write|implement|add|configure|create|generate|design|define|enable|document|register|install|commit|save|rotate|cache|expose|emit
   adverbial:
     - after|before|on|for|to|during|throughout|in|at|as|from|with|by|between|every|once|roughly|about|meanwhile|otherwise|next|first|then|finally|now|hey|ok|okay
+  complement:
+    - '`|(?:the|an?|it|them|its|their|your|this|that|these|those|all|everything|me|how|whether|if|on|at|in|up|out|off|back|with|between|for|through|about|roughly|again)\b'
+    - \w+ (?:with|using|via) `
   imperative:
-    - (?:<filler> )*(?:<addressed> (?:<filler> )*)?(?!<not_a_verb>\b)[a-z][a-z-]+(?![\w-]| (?:\S+ ){0,2}(?:is|are|was|were|has|will|can|may|should|must|happens?|occurs?|expires?)\b| <looks>\b)
+    - (?:<filler> )*(?:<addressed> (?:<filler> )*)?(?!<not_a_verb>\b)[a-z][a-z-]+(?=\s*$| <complement>)(?! (?:\S+ ){0,2}(?:is|are|was|were|has|will|can|may|should|must|happens?|occurs?|expires?)\b)
   gerund_lead:
     - keep|keep on|continue|carry on|prefer|start|begin|by|before|resume|stay|(?:never|not|don't) stop
     - (?:you are|you're) responsible for|you(?:'ll| will| should) be
@@ -174,6 +183,8 @@ phrases:
     - mistakes|pitfalls|bad (?:examples?|patterns?|practices?|habits?)|red flags|counter-?examples?|smells
     - (?:never|don't|do not) do|(?<!and\s)don'ts|forbidden|prohibited|what goes wrong|failure modes
     - how not to|wrong way|used to|previously|(?:old|earlier|previous) (?:version|approach|behaviou?r|way)s?
+  counter_lead_in:
+    - 'wast(?:e|es|ed|eful)\b[^.]*:|(?:went|goes|go) wrong[^.]*:|(?:costly|expensive|bad|poor) (?:\w+ ){0,2}(?:habits?|ways?|sessions?|runs?|ideas?)[^.]*:'
   disowned:
     - (?:that|this|the above)(?:'s| is| was) (?:wrong|bad|wasteful|a mistake|an anti-?pattern|what not)
     - (?:don't|do not|never) do (?:this|that)[.!]|(?:don't|do not)[.!]
@@ -237,7 +248,7 @@ phrases:
   looks:
     - (?:re-?)?(?:polls|checks|queries|runs|reads|fetches|calls|inspects|looks|pings|probes|refreshes|tails|monitors|asks|repeats|sleeps|waits)
   model_acts:
-    - (?:the|this) (?:\w+ )?(?:agent|subagent|assistant|model|orchestrator|leader) (?:\w+ly |then )?<looks>|claude (?:then )?<looks>
+    - (?:the|this) (?:\w+ )?(?:agent|subagent|assistant|model|orchestrator|leader) (?:\w+ly |then |thereafter |also |now )?<looks>|claude (?:then )?<looks>
   between_checks:
     - between (?:\w+ ){0,2}(?:checks?|polls?|calls?|looks?|quer(?:y|ies)|probes?|reads?|peeks?)
     - between (?:\w+ ){0,2}requests
@@ -245,11 +256,13 @@ phrases:
     - (?:not|never|don't) (?:let|wait|go|leave|allow) (?:more|longer) than
   third_person:
     - <looks>|[a-z]+[^s\W]s (?:the|its|a|an|it)
+    - '[\w-]+ed(?= (?:every|each|at|once))'
   another_statement:
     - (?:which|that|it|who|<program>|`_+`) (?:\w+ly |then |will )?(?:<looks>|updates|prints|writes|logs|reports|emits|retries)(?= (?!until|till))
   mere_look:
     - (?:re-?)?(?:check|quer|fetch|ping|prob|refresh|reload|ask|call|hit|look|peek|request|inspect)\w*
     - cycle
+    - (?:make|do|perform|issue|send) ~ \w+s
   vague_pause:
     - (?:wait|pause|sleep|give it) (?:for )?(?:a (?:bit|moment|little|while|short)|briefly|some)|after a (?:short |brief )?(?:pause|delay|while|bit|wait)
   this_tool:
@@ -262,8 +275,18 @@ phrases:
     - sleep\w*|wait\w*|paus\w+|delay|nap
   condition:
     - if|when|whenever|while|unless|until|till|otherwise|yet|still|as (?:long|often) as
+    - (?:each|every) time
   until_anything:
     - until|till?
+  not_a_status:
+    - questions?|feedback|clarif\w+|(?:ask|asking|until) (?:the )?(?:user|them)|(?:calling|using) tools|user (?:stops|says|confirms|approves)
+    - until you (?:know|understand|find|are|can)|only after
+  one_check:
+    - '(?:an?|one) (?:\w+ )?(?:check|poll|look|probe|query)(?: of the \w+)?(?: <about>)? (?:every|each|per|once)'
+  make_checks:
+    - (?:make|do|perform|issue|send) (?:\w+ ){0,2}(?:calls|checks|requests|queries)
+  state_condition:
+    - (?:if|when|while|unless) [^,]{0,30}(?:status|state)\b[^,]{0,40},
   check_noun:
     - (?:poll(?:ing)?|check(?:ing)?|refresh|status) (?:interval|cadence|frequency|period|rate)\s*[:|=]|<between_checks>
     - '(?:monitoring|polling|check) (?:cadence|interval|frequency)|cadence\s*:'
@@ -279,6 +302,7 @@ phrases:
     - monitor\w*|watch\w*|track\w*|tail\w*|keep (?:an eye|tabs|watch)
   looked_at:
     - (?:must|should|shall|is to|are to|needs? to|has to) be (?:re-?)?(?:polled|checked|queried|inspected|called|run|read|fetched|monitored|refreshed|repeated|invoked)
+    - (?:status|progress|state) (?:must|should|shall|is to) be \w+
   report:
     - (?:post|give|send|emit|print|provide|report|share) ~ (?:updates?|progress|status)|update(?= every| the user| me)
   poll:
@@ -289,9 +313,12 @@ phrases:
     - continue(?= (?:until|till|like|this|so))|carry on|re-?run (?:this|that|it)
   again:
     - again|once more|repeatedly|over and over|in a loop|back|re-?(?:check|run|query|poll|read|fetch|issue)\w*|another
+    - retry(?= ~ (?:each|every) time)
   insistently:
     - repeatedly|over and over|in a loop|again and again
     - and so on|one after another|in turn|round[-\s]robin
+    - and so forth
+    - repeated|successive
   keeps_on:
     - keep|keep on|continue|carry on|continue to|(?:never|not|don't) stop
   often:
@@ -336,7 +363,7 @@ phrases:
   hedge:
     - (?:\s*(?:<about>|[~\u2248`(:=>\u2265]))*
   before_cadence:
-    - (?:every|each|per|once|twice|times|once every|once in)<hedge>
+    - (?:every|each|once|twice|times|once every|once in|(?:once|twice|times|checks?|polls?) per)<hedge>
     - '(?:intervals?|cadence|frequency|period)(?: (?:of|is|at))?<hedge>'
   after_cadence:
     - '`?(?:intervals?|cadence|apart|(?:\w+ )?(?:in )?between|ticks?|cycle|loop)'
@@ -345,9 +372,11 @@ phrases:
     - '(?:wait(?:ing)?|sleep(?:ing)?|paus(?:e|ing)|idle|rest|nap|hold(?: off| on)?|hang (?:on|tight)|sit (?:tight|idle)|stand by|back off|do nothing|give (?:it|them|the \w+)|let (?:it|the \w+) (?:\w+))(?: for)?<hedge>'
     - (?:again|back|re-?check|retry|wake ?-?up) (?:in|after)<hedge>
     - wake-?\s?up for<hedge>
+    - 'allow(?: for)?<hedge>'
   pause:
     - wait(?:ing)?|sleep(?:ing)?|paus(?:e|ing)|idle|rest|nap|hold|hang|sit|stand by|back off|do nothing|give|let
     - block|stay|await|<look>|schedule|set
+    - allow|leave
   alternative:
     - '[(,]|or|and'
   in_a_case:
@@ -359,11 +388,13 @@ phrases:
     - '(?:up to|at most|as long as|max(?:imum)?(?: of)?|no (?:more|longer) than)<hedge>'
     - time-?\s?out\S* ?(?:\w+ ){0,3}?<hedge>
   after_bound:
-    - (?:\w+ )?time-?\s?out
+    - (?:tool |shell |bash )?time-?\s?out
+    - ',? ?(?:tops|at most|max)'
   before_length:
     - '(?:takes?|taking|took|lasts?|runs?|running|needs?|requires?|blocks?|blocking|expect|budget|allow|eta|runtime|duration|it''s|is|finish(?:es)? in|completes? in|returns? (?:in|after)|wall[-\s]clock|wall time)(?: (?:it|you|for|is|of))*<hedge>'
     - '[(,\u2014\u2013]<hedge>'
     - '(?:go|goes|going|grinds?|churns?|chugs?|busy|holds?|occup\w+|ties up)(?: (?:on|away|along|the \w+))? for<hedge>'
+    - is (?:long|slow) \(
   job_takes:
     - takes?|lasts?|runs? for|needs?|blocks?|blocking
   after_length:
@@ -371,7 +402,7 @@ phrases:
   blocking:
     - block(?:s|ing)?(?! (?:of|the (?:merge|release)))|foreground|synchronous(?:ly)?|(?:single|one) (?:\w+ )?call
     - wait (?:\w+ )?(?:for|on|until) ~ (?:finish|complete|return|exit|end|done|result)\w*|wait (?:for it|it out)
-    - let it (?:finish|run|complete)|to completion|(?:does not|doesn't|won't) return|sit (?:through|tight)
+    - let (?:it|the \w+) (?:finish|run|complete)|to completion|(?:does not|doesn't|won't) return|sit (?:through|tight)
     - (?:do not|don't|never) (?:background|interrupt|cancel)|just wait|and wait
   run:
     - run|execute|invoke|call|start|launch|kick off|trigger|use|build|issue|fire off|submit|wait|block|let|give|set|pass
@@ -395,6 +426,8 @@ phrases:
     - run|execute|invoke|build
   run_it:
     - (?:run|execute) (?:it|that|this)
+  job_or_it:
+    - <job>|it|this|that|they|which|step|expect|budget|eta|time|runtime|duration
   run_in_background:
     - run_?in_?background|is_background|as a background (?:task|job|command)|--detach
   short_wait:
@@ -411,20 +444,24 @@ phrases:
     - (?:wait|await)(?:ing)? ~ (?:for|until|on|till)|await|wait[.,]|(?:when|once|after) ~ (?:finish|complete|done|end|exit)\w*
     - (?:monitor|watch|babysit|keep an eye on) (?:it|the)|see it through
     - afterwards?|(?<=\.\s)then|at the end
+    - wait for it
   way_to_wait:
     - notif\w+|(?:will be|get|are|you're|you'll be) (?:told|woken|pinged|alerted|re-?invoked|resumed)|wakes? you|tells? you when
     - push(?:ed|-based)|callback|webhook|system-reminder|(?:arrives?|delivered|announce\w*|reports? back|returns?) automatically|completion (?:event|message|notice|signal)
     - '(?:end|stop|finish|yield) (?:your|the) (?:turn|response|reply)|hand (?:control )?back|return control|(?:user|they|i)(?: will|''ll) ~ (?:tell|ask|come back|let you know|ping|check)'
     - run_?in_?background|schedulewakeup|monitor tool|waiter|watcher|auto-?announc\w+|wait(?:ing)? protocol
+    - (?:receives?|get|be sent|sends?) (?:you )?an? (?:\w+ )?(?:message|notice|ping|event|signal|alert|wake-?up)|(?:tells?|messages?|pings?|alerts?|calls?|resumes?|interrupts?|wake) you|lets? you know|comes? back to you|hear back
   local_way_to_wait:
     - blocks|blocking|block (?:on|until)|returns (?:only )?(?:when|once|after)|exits (?:when|once)|synchronous\w*
     - (?:then|and) (?:stop|exit|end)|(?:do not|don't|no need to) wait|fire[-\s]and[-\s]forget|move on|you(?:'re| are) done
+    - instead|(?:results?|output|it) (?:will )?(?:arrives?|comes? back|(?:be|is|are) (?:delivered|returned|injected))
   waiting_call:
     - '[^`\n]*(?:wait|watch|--follow|--block|until\s|--pid|sleep\s\d)[^`\n]*'
   launch:
     - <run>|spawn|fire|send|put|queue|dispatch
   hand_over:
     - submit|enqueue|queue(?= (?:the|an?|it|up))|dispatch|kick off|fire off|launch|send (?:\S+ ){0,2}off
+    - trigger|start(?=[^.]*\bwait)
   ban:
     - '(?:do not|don''t|never|must not|should not|avoid|no|refrain from|not allowed to|forbidden to)(?: (?:ever|use|run|call|write|waste \w+|sit (?:there|around)|a|any|\w+ or|\w+,(?: or)?))*\s*`?'
     - (?:under no circumstances|on no account) (?:should|must|may) you
@@ -456,10 +493,11 @@ phrases:
     - (?:is|are|stays?|looks?|remains?) (?:still )?(?:the same|identical|unchanged)
     - '(?:has|have|does|do|did)(?: not|n''t) (?:\w+ ){1,2}(?:anything|a (?:single )?(?:line|word|byte))|last (?:modified|written|updated|changed)'
     - (?:the )?same (?:number|size|length|count)
+    - '(?:have|has|did|do)(?: not|n''t) (?:seen?|had|got\w*|received?|heard?) ~ (?:<sign_of_life>|anything|from it)|older than|not (?:been )?(?:updated|modified|written|touched)|no sign of life'
   kill:
     - p?kill|terminate|abort|s?cancel|restart|re-?launch|respawn|re-?submit|requeue|sigkill|sigterm|ctrl[-+]c|nuke|bounce
     - stop (?:it|them|the|that)|shut (?:\S+ ){0,2}down|tear (?:\S+ ){0,2}down|pull the plug|start (?:over|another)|send ~ sig\w+
-    - (?:assume|presume|consider|treat|declare|mark|report|deem|conclude|call|count|regard) ~ (?:hung|stuck|dead|stalled|frozen|wedged|crashed|died|failed|a hang|a failure)
+    - (?:assume|presume|consider|treat|declare|mark|report|deem|conclude|call|count|regard) ~ (?:hung|stuck|dead|stalled|frozen|wedged|crashed|died|failed|unresponsive|deadlocked|lost|an? (?:hang|failure|crash|stall))
   kill_command:
     - p?kill(?:all)?|scancel|qdel|cancel|stop|restart|delete
   killed:
@@ -467,6 +505,7 @@ phrases:
     - (?:is|are) (?:presumed|considered|deemed|treated as) (?:dead|hung|stuck|failed)|(?:must|should) be replaced
   dead:
     - hung|hang|stuck|dead|stalled|frozen|wedged|died
+    - crashed|unresponsive|deadlocked
   over_time:
     - for a while|too long|(?:reasonable|long) (?:wait|time)|(?:consecutive|successive|two|three) (?:\w+ )?(?:checks|polls|ticks|looks)
     - since (?:the|your) (?:last|previous)|between (?:\w+ )?(?:checks|polls|ticks)|stop(?:s|ped)? \w+ing|go(?:es|ne) (?:quiet|silent|dark)
@@ -497,10 +536,13 @@ phrases:
     - look at|take|retrieve|review|go through|familiari[sz]e|digest|internali[sz]e|memori[sz]e|slurp
     - (?:have|take) a look
     - pull
+    - use the read tool
   reading:
     - <read>|reading|loading|opening
   must_be_read:
     - (?:must|should|shall|is to) be (?:read|loaded|opened)
+  read_a_file:
+    - (?:<reading>|must be read) ~~ (?:\S*\w\.[a-z]\w*|\S*<template>\S*)|<template> ~~ be (?:read|loaded|opened)
   template:
     - '[-\w]*(?:templates?|tpl|tmpl|boilerplate|skeleton|stub|scaffold)|\S+\.(?:example|sample|in|dist|j2)'
   substitute:
@@ -526,12 +568,14 @@ phrases:
     - read|load|open|cat|ingest|study|absorb|pre-?load|pull in|review|go through|familiari[sz]e|digest|internali[sz]e
     - reading|loading|studying|ingesting
     - pull|pulling|slurp|consume|memori[sz]e|dump
+    - use the read tool
   reading_list:
     - (?:required|mandatory) (?:reading|context)|read (?:these )?first
   unchanged:
     - verbatim|unchanged|unmodified|as[-\s]is|word for word|byte[-\s]for[-\s]byte|character for character|untouched
     - (?:write|save|output) (?:the template|it|its contents?|the same \w+|that content) (?:directly|out|back|to)
     - without (?:any )?(?:changes?|modifications?|edits?|changing|modifying)|(?:exact|identical|same) (?:copy|contents?|text)|no (?:changes|edits)
+    - with (?:that|this|its|the same) (?:content|text)s?
   same_text:
     - (?:exact|identical|same) (?:copy|contents?|text)|(?:write|save|copy|reproduce|type) ~ (?:verbatim|word for word|unchanged)
   write:
@@ -548,11 +592,12 @@ phrases:
     - notes|ideas|selections|content (?:for|from)|real content
     - with an? (?:\w+ )?(?:description|explanation)
     - 'fill(?: in)?:(?= ~ (?:register|table|list|log))|register|audit trail'
+    - (?:that|which|what) you (?:\w+ )?(?:recommend|found|think|chose|propose|learned|observed)|trade-?offs?
   on_disk:
     - sed|envsubst|cp|jinja2?|cookiecutter|m4|gomplate|mustache|render\w*\.(?:py|sh|js)|edit tool|in[-\s]place(?! of)
   part_only:
     - (?:only|just) the (?:\w+ ){0,2}(?:header|section|lines|part|top|comment)s?|first \d+ lines|head -\w+|skim
-    - (?:only|just) (?:the )?(?:ones?|files?|what|those)|one (?:file )?at a time|relevant|as needed|on[-\s]demand|when needed|that appl(?:y|ies)|one of|matching
+    - (?:only|just) (?:the )?(?:ones?|files?|what|those)|one (?:file )?at a time|relevant|as needed|on[-\s]demand|when needed|that appl(?:y|ies)|(?<!every\s)(?<!each\s)one of|matching
     - offset|only the (?:first|last)|whichever|use grep|find (?:the )?first
   early:
     - before (?:you )?(?:do(?:ing)? )?(?:anything|any (?:\w+ )?(?:work|task|action|code|step)|start\w*|begin\w*|proceeding|responding|answering|touch\w*|writ(?:e|ing) (?:any|a single)|making any|the first|your first)
@@ -561,13 +606,16 @@ phrases:
     - (?:every|each) (?:new )?(?:session|conversation|run)|first,|first (?:read|load)|(?:read|load) (?:\S+ ){0,6}first|step [01]
     - required (?:reading|skills|context)|mandatory (?:reading|context)|prerequisites?|initiali[sz]ation|bootstrap|onboarding|startup
     - prior to \w+|warm-?\s?up|kick off
+    - first by|up to speed|context loading|load(?:ing)? context|getting started|read (?:\w+ ){0,3}now|regardless of the task|whatever the task
   in_full:
     - in full|in (?:its|their) entirety|cover to cover|end to end|top to bottom|start to finish|completely|fully|every line|(?:no|not|don't) skim\w*
-    - (?:whole|entire) (?:\S+ )?(?:codebase|directory|folder|tree|repo\w*)|into (?:your )?context
+    - (?:whole|entire) (?:\S+ )?(?:codebase|repo\w*)|into (?:your )?context
   everything:
     - (?:all|every|each|entire|whole) (?:\S+ ){0,4}?(?:files?|docs?|documents?|documentation|folder|directory|tree|pages?|references?|guides?|specs?|adrs?|codebase)|everything (?:in|under)
   many_files:
     - '(?:all|these|read(?: the)?) (?:\x7e|about |roughly )?(?:[1-9]\d+\+?|dozens? of|twelve|\w+teen|twenty|thirty|forty|fifty|sixty) (?:\S+ ){0,2}(?:files|documents|docs|guides|specs|runbooks|adrs)'
+    - (?:one|all) of the (?:[1-9]\d+) (?:\S+ ){0,2}\w+s
+    - (?:every|each) one of the \d\d+
   task_files:
     - changed|modified|touched|affected|listed|mentioned|referenced|provided|given|attached|staged|diff|you (?:will|plan|intend|need)\b
     - of (?:those|these|them)|sampled?
