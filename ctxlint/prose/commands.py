@@ -17,7 +17,7 @@ from ctxlint.prose.sentences import Sentence, sentences_of
 from ctxlint.prose.wording import closes, opens, says
 from ctxlint.shell import Command, Script, parse_shell
 
-_ARGUMENTS = lazy_pattern(r"(?:\\\n|[^\n`;&#>]){0,600}")
+_ARGUMENTS = lazy_pattern(r"(?:\\\n|<[\w -]{1,40}>|[^\n`;&#>]){0,600}")
 _END_OF_ARGUMENTS = lazy_pattern(r"(?:^|\s)(?:\d?$|\|.*)")
 _UNMARKED = lazy_pattern(
     r"(?i:\b(?:run|execute|call|use|with)):?\s+[\"']?(\S.{0,200}?)[\"']?"

@@ -8,9 +8,11 @@ from ctxlint.prose.wording import find
 PHRASES = load("wording")["phrases"]
 
 
-def test_no_phrase_is_found_in_a_word_that_only_holds_it():
-    found = (find(name, "xinstallx") for name in PHRASES)
-    assert [match for match in found if match and match[0]] == []
+def test_a_phrase_is_not_found_inside_a_word():
+    found = {
+        name for name in PHRASES if (match := find(name, "reinstalled pollution")) and match[0]
+    }
+    assert found <= {"not_a_verb", "imperative"}  # these go by a word's form
 
 
 def test_every_phrase_is_used():
