@@ -7,6 +7,8 @@ from ctxlint.code import ir
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.caps import NO_CAP, Cap
 from ctxlint.harness.inputs import Subject, subject_of
+from ctxlint.harness.libraries import libraries
+from ctxlint.harness.matching import names_package
 from ctxlint.harness.results import Carried, carried, dispatches
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
@@ -63,7 +65,8 @@ class Payload:
     def uncapped(self) -> Carried | None:
         """A route on which nothing bounds the size."""
         route = next((route for route in self.routes if route.cap is None), None)
-        return None if route is None or self.shared_caps else route
+        capped = route is None or self.shared_caps or _library_caps(route.step.root.node.file)
+        return None if capped else route
 
     @property
     def head_cut(self) -> tuple[Carried, Cap] | None:
@@ -74,6 +77,12 @@ class Payload:
             return None
         heads = [(route, cap) for route, cap in caps if cap.keeps == "head"]
         return max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
+
+
+def _library_caps(file: SourceFile) -> bool:
+    """Tell whether a file's tools are those of a library that cuts every result."""
+    capping = (each for each in libraries(file.project) if 0 < (each.result_cap or 0) < NO_CAP)
+    return any(names_package(file, library) for library in capping)
 
 
 @memo

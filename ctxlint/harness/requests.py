@@ -40,6 +40,7 @@ _HISTORY = lazy_pattern(r"(?i)history|messages|session")
 _URL_PATH = lazy_pattern(r"(?<![/:])/(?!/)[\w/.-]*\w|:[a-zA-Z]+Content")
 # In a bundle, an endpoint says nothing about a request that stands further from it than this.
 _ENDPOINT_REACH = 40_000
+_MOST_SENDERS = 6
 _CADENCES: dict[Every | None, Cadence | None] = {
     "session": Cadence.SESSION,
     "turn": Cadence.TURN,
@@ -130,6 +131,9 @@ def _given(call: ModelCall, place: str) -> list[Step]:
 @memo
 def _is_built_by_caller(call: ModelCall) -> bool:
     """A function that only sends a request is handed all of it."""
+    sender = call.call.scope
+    if call.is_http and sender.file.data.count(f"{sender.name}(".encode()) > _MOST_SENDERS:
+        return False  # it posts all sorts of things
     places = call.form.messages[:1] if call.form.does == "request" else ()
     return any(not given(call.call, call.holders, place) for place in places)
 
@@ -222,7 +226,7 @@ def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
         if any(abs(at - match.start()) < _ENDPOINT_REACH for at, _, _ in endpoints)
     ]
     for call, body in _posts(file, offsets):
-        paths = _URL_PATH.findall(" ".join(origins([Step(url) for url in _urls(call)]).texts))
+        paths = _paths(call)
         named = [e for e in endpoints if any(path.endswith(e[2].urls) for path in paths)]
         if paths and not named and not any(path.endswith(_ends(endpoints)) for path in paths):
             continue  # another endpoint
@@ -238,6 +242,13 @@ def _ends(endpoints: list[tuple[int, Library, CallModel]]) -> tuple[str, ...]:
     """Return how the path of an endpoint, or that of a base URL, may end."""
     last_steps = (url[url.rfind("/") :] for _, _, form in endpoints for url in form.urls)
     return (*last_steps, "/v1", "/api")
+
+
+def _paths(call: ir.Call) -> list[str]:
+    """Return the literal paths in a request's URL. One that is written in place decides."""
+    in_place = (ir.text_of(node) for url in _urls(call) for node in definition_of(url).walk())
+    found: list[str] = _URL_PATH.findall(" ".join(filter(None, in_place)))
+    return found or _URL_PATH.findall(" ".join(origins(map(Step, _urls(call))).texts))
 
 
 def _urls(call: ir.Call) -> list[Node]:

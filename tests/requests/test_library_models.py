@@ -354,3 +354,14 @@ def test_options_that_are_passed_on_whole_may_hold_the_limit():
             return LoopAgent(name="review", **options)
     """
     assert findings_in({"a.py": code}, "unbounded-agent-loop") == []
+
+
+@pytest.mark.parametrize(("package", "count"), [("strands", 1), ("claude_agent_sdk", 0)])
+def test_a_library_that_cuts_every_result_caps_its_tools(package, count):
+    code = f"""
+        from {package} import tool
+        @tool
+        def read_file(path: str):
+            return open(path).read()
+    """
+    assert len(findings_in({"a.py": code}, "unbounded-tool-result")) == count
