@@ -342,7 +342,7 @@ class _Reading:
         sentence = self.sentence
         for timing in timings_in(sentence):
             is_spacing = timing.sense is not Sense.LENGTH and says("between_checks", sentence.said)
-            if timing.sense is not Sense.CADENCE and not is_spacing:
+            if (timing.sense is not Sense.CADENCE and not is_spacing) or not timing.length.low:
                 continue
             # "Don't let more than 20 s pass" is a ban on longer gaps.
             at = 0 if says("no_longer_than", sentence.said) else timing.length.start

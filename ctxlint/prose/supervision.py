@@ -89,13 +89,15 @@ def missing_ways_to_wait(prompt: Prompt) -> Iterator[Omission]:
 
 
 def _ban(section: Section) -> Omission | None:
+    if not (says("banned_wait", lower(section.text)) and _has_a_job_in_flight(section)):
+        return None
     for sentence in sentences_in(section.blocks):
         for verb in find_all("banned_wait", sentence.plain):
             is_banned = opens("banned_after", sentence.said[verb.end() :]) or (
                 closes("ban", sentence.said[: verb.start()])
                 and voice_before(sentence, 0) is Voice.ORDER
             )
-            if is_banned and not is_about_the_product(sentence) and _has_a_job_in_flight(section):
+            if is_banned and not is_about_the_product(sentence):
                 return Omission(sentence.start, sentence.end, is_ban=True)
     return None
 
@@ -107,7 +109,7 @@ def _has_a_job_in_flight(section: Section) -> bool:
 
 def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
     text = "\n".join(lower(each.text) for each in section.around(0, 1))
-    if not says("waits_for_it", text):
+    if not (says("may_be_long", lower(section.text)) and says("waits_for_it", text)):
         return None
     for block in section.blocks:
         near = block.around(2, 2)

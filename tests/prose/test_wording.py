@@ -8,11 +8,9 @@ from ctxlint.prose.wording import find
 PHRASES = load("wording")["phrases"]
 
 
-def test_a_phrase_is_not_found_inside_a_word():
-    found = {
-        name for name in PHRASES if (match := find(name, "reinstalled pollution")) and match[0]
-    }
-    assert found <= {"not_a_verb", "imperative"}  # these go by a word's form
+def test_every_phrase_compiles_and_none_is_found_inside_a_word():
+    found = {name for name in PHRASES if (match := find(name, "xpollstall")) and match[0]}
+    assert found == {"imperative"}  # which takes any word for a verb
 
 
 def test_every_phrase_is_used():

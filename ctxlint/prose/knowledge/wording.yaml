@@ -49,16 +49,15 @@ phrases:
     - hours?|(?:wait|pause|block)\w* ~ \d+\s*(?:[smh]|sec\w*)
     - \(\d+\) minutes
   may_judge_silence:
-    - hung|stuck|dead|stalled|frozen|wedged|died|crashed|kill\w*|pkill|scancel|sigkill|sigterm
-    - terminate\w*|abort|cancel|restart|relaunch|respawn|resubmit|requeue|as failed|stop (?:it|the)
-    - nuke|bounce|(?:shut|tear) ~ down|pull the plug|a hang|restarted|cancell?ed|aborted
-    - <kill>|<killed>
+    - no|not|never|nothing|without|\w+n.t|silen\w+|quiet\w*|same|stale|older|unchanged|stop\w*|idle|inactiv\w+|that|then|after|it
   may_launch:
     - nohup|setsid|disown|detach(?:ed)?|background|sbatch|qsub|bsub|tmux new\S*|screen -\w*d\w*
     - (?:submit|launch|kick) ~ <job>|asynchronously
     - (?:not|\w+n't|never|no|avoid) ~ (?:poll\w*|sleep\w*|busy\S*|checking|check on)
     - fire off|enqueue|dispatch|(?:start|run) ~~ hours?|\s&\s*(?:`|\n)|poll\w* is
     - queue (?:the|an?|it)|&\s*`|circumstances
+  may_be_long:
+    - \w*(?:hours?|hrs?|minutes?|mins?)|\d+[hm]|days?|<very_slow>
   may_fill_template:
     - '[-\w]*(?:template|tpl|tmpl|boilerplate|skeleton|stub|scaffold|placeholder)[-\w]*'
     - (?:replac|substitut|swap)\w*[^.]{0,60}(?:[{<$%@\[]|__)|verbatim|unchanged
@@ -270,7 +269,7 @@ phrases:
   at_a_step:
     - before (?:\w+ing|each|every)
   a_check:
-    - <status>|checks?|checking|poll\w*|looks?|peeks?|quer(?:y|ies)|probes?|pings?|requests?|requesting|refresh\w*|see (?:if|whether|how)
+    - <status>|checks?|checking|poll(?:s|ing)?|looks?|peeks?|quer(?:y|ies)|probes?|pings?|requests?|requesting|refresh\w*|see (?:if|whether|how)
   a_pause:
     - sleep\w*|wait\w*|paus\w+|delay|nap
   condition:
