@@ -4,7 +4,14 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import THIS, Call, Node, Param, Path
 from ctxlint.code.meanings import CONSTRUCTORS, Instance, constructor, meanings, members
-from ctxlint.code.modules import defined_scope, family, mentions, module_of, search_word
+from ctxlint.code.modules import (
+    defined_scope,
+    family,
+    files_mentioning,
+    mentions,
+    module_of,
+    search_word,
+)
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.patterns import lazy_pattern
@@ -91,7 +98,7 @@ def methods_defined(project: Project, name: str, kinds: frozenset[Kind]) -> list
     word = search_word(name)
     if Kind.PYTHON in kinds:
         head = b"def " + word + b"("
-        files = [file for file in project.containing(word, kinds) if head in file.data]
+        files = project.containing(word, kinds, before=(b"def ",))
         return [
             (file.path, at)
             for file in files
@@ -100,7 +107,7 @@ def methods_defined(project: Project, name: str, kinds: frozenset[Kind]) -> list
         ]
     return [
         (file.path, at)
-        for file in project.containing(word, kinds)
+        for file in project.containing(word, kinds, _METHOD_LEADS)
         for at in file.offsets(word)
         if file.data.endswith(_METHOD_LEADS, 0, at)
         and _METHOD_HEAD.match(file.data[at + len(word) : file.data.find(b"\n", at) + 1])
@@ -137,7 +144,7 @@ def callers(scope: Scope) -> list[Call]:
     parent = scope.parent
     binding = scope.definition.parent if scope.definition else None
     local = isinstance(binding, ir.Binding) and parent and parent.kind is ScopeKind.FUNCTION
-    files = scope.project.containing(search_word(scope.name), family(scope.file))
+    files = files_mentioning(scope, scope.name, family(scope.file), _CALLED)
     if local and isinstance(binding, ir.Binding) and not binding.path:
         files, parent = [scope.file], home(binding)
     else:

@@ -148,6 +148,18 @@ def _in_comment(data: bytes, at: int) -> bool:
     return len(line) < 200 and line.lstrip().startswith((b"# ", b"// ", b"* ", b"/* ", b"/** "))
 
 
+def files_mentioning(
+    subject: InProject,
+    name: str,
+    kinds: frozenset[Kind],
+    after: re.Pattern[bytes] | None = None,
+    before: tuple[bytes, ...] = (),
+) -> list[SourceFile]:
+    if "$" in name:  # the index holds only a part of such a name
+        after, before = None, ()
+    return subject.project.containing(search_word(name), kinds, before, after)
+
+
 def project_mentions(
     subject: InProject,
     name: str,
@@ -155,7 +167,7 @@ def project_mentions(
     after: re.Pattern[bytes] | None = None,
     before: tuple[bytes, ...] = (),
 ) -> Iterator[Node]:
-    for file in subject.project.containing(search_word(name), kinds):
+    for file in files_mentioning(subject, name, kinds, after, before):
         yield from mentions(file, name, after, before)
 
 
