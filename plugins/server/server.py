@@ -1,6 +1,7 @@
 """Keeps the editor's diagnostics up to date, and answers its requests."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -18,6 +19,7 @@ Answer = TypeVar("Answer")
 Diagnostics = dict[str, list[lsp.Diagnostic]]  # by URI
 
 _SETTLING_SECONDS = 0.2  # a checkout or a build changes many files in a burst
+_IDLE_SECONDS = 5
 
 
 class Server(LanguageServer):
@@ -34,6 +36,7 @@ class Server(LanguageServer):
         self._outdated = self._disk_changed = False
         self._published: dict[str, tuple[int | None, list[lsp.Diagnostic]]] = {}
         self._told: set[tuple[lsp.MessageType, str]] = set()
+        self._idle: asyncio.TimerHandle | None = None
 
     async def refresh(self, *, disk_changed: bool = False, after: float = 0) -> None:
         self._outdated = True
@@ -65,6 +68,15 @@ class Server(LanguageServer):
                 projects, diagnostics = await self._analyse(self._check, documents, disk_changed)
                 self._tell(projects)
                 self._publish(diagnostics, documents)
+                self._collect_garbage()
+
+    def _collect_garbage(self) -> None:
+        """Free a check's own garbage now. Going through the whole heap waits for a pause."""
+        self._analyst.submit(gc.collect, 0)
+        if self._idle:
+            self._idle.cancel()
+        loop = asyncio.get_running_loop()
+        self._idle = loop.call_later(_IDLE_SECONDS, self._analyst.submit, gc.collect)
 
     def _analyse(self, work: Callable[..., Answer], *arguments: object) -> asyncio.Future[Answer]:
         return asyncio.wrap_future(self._analyst.submit(work, *arguments))
