@@ -46,6 +46,7 @@ class Workspace:
         self.registry = registry or installed()
         self.rules = self.registry.selected(config.select, config.ignore)
         self.buffers: dict[str, bytes] = {}  # by path relative to the root
+        self._discovery: Discovery | None = None
         self._processes, self._progress = processes, progress
         self._questions: list[Question] = [Scan(EVERY_KIND - {Kind.OTHER}, suppressions_in)]
         for sort in Check, Census, Survey:
@@ -87,12 +88,16 @@ class Workspace:
         force_exclude: bool = False,
         count: bool = False,
         traces: Sequence[str] = (),
+        reread: bool = True,
     ) -> Report:
         """Analyse the whole project, and report the findings that touch `paths`, or all of them.
 
         `force_exclude` skips tests and ignored files even when named. `count` also counts the
         prompts, tools and loops. `traces` are recorded runs to verify the findings against.
+        Without `reread`, the caller knows that only the text of buffers has changed.
         """
+        if reread:
+            self._discovery = None
         analysis, scope = self._analyse(
             paths,
             force_exclude,
@@ -111,6 +116,7 @@ class Workspace:
 
     def inspect(self, paths: Iterable[StrPath] = ()) -> tuple[list[Item], Report]:
         """Return the prompts, tools and loops that touch `paths`, and a report with no findings."""
+        self._discovery = None
         analysis, scope = self._analyse(paths, False, lambda question: isinstance(question, Survey))
         items = {(item.kind, item.span): item for item in analysis.items if item.span.path in scope}
         return [items[key] for key in sorted(items)], self._report(analysis, scope)
@@ -133,7 +139,11 @@ class Workspace:
 
     def discover(self, named: Iterable[str]) -> tuple[Iterable[SourceFile], set[Problem]]:
         """Read the project's files, and those below the `named` relative paths."""
-        discovery = Discovery(self.root, self.config, self.buffers)
+        discovery = self._discovery
+        if discovery:
+            discovery.refresh_overlay()
+        else:
+            discovery = self._discovery = Discovery(self.root, self.config, self.buffers)
         for path in named:
             discovery.add_named(path)
         return discovery.files.values(), discovery.problems

@@ -39,6 +39,7 @@ class Discovery:
         self._overlay = overlay
         self._exclude = Globs.configured(config.exclude)
         self._prompts = Globs.configured(config.prompts)
+        self._attempts: dict[str, tuple[Kind, bool]] = {}  # the arguments of each `_read`
         self._entered: dict[str, list[_Ignore]] = {}
         self._walk("", _inherited_ignores(root), _Walk("", self._exclude))
 
@@ -54,6 +55,13 @@ class Discovery:
                 self._read(path, kind, named=True)
             else:
                 self.problems.add(Problem(_printable(path), "skipped: not a kind of file to check"))
+
+    def refresh_overlay(self) -> None:
+        """Take the overlay's present contents for the files that were found."""
+        for path in self._overlay.keys() & self._attempts.keys():
+            self.files.pop(path, None)
+            self.problems = {problem for problem in self.problems if problem.path != path}
+            self._read(path, *self._attempts[path])
 
     def _walk(self, top: str, outer: list[_Ignore], walk: _Walk) -> None:
         pending = [(top, outer)]
@@ -103,6 +111,7 @@ class Discovery:
         return walk.exclude.match(path) or _is_ignored(self._root + path, ignores)
 
     def _read(self, path: str, kind: Kind, named: bool) -> None:
+        self._attempts[path] = kind, named
         try:
             if _printable(path) != path:
                 raise Unreadable("its name is not valid UTF-8")

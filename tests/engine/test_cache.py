@@ -118,6 +118,18 @@ def test_a_workspace_checks_buffers_and_keeps_unchanged_files(write):
     assert workspace.check(["send.py"]).findings == []
 
 
+def test_a_keystroke_need_not_read_the_disk(write):
+    write({"a.py": "x", "b.py": "x"})
+    workspace = Workspace.around(".")
+    workspace.set_buffer("a.py", "\0")
+    assert len(workspace.check().problems) == 1
+    write({"b.py": "BAD"})
+    workspace.set_buffer("a.py", "BAD")
+    report = workspace.check(reread=False)
+    assert ([f.primary.span.path for f in report.findings], report.problems) == (["a.py"], [])
+    assert len(workspace.check().findings) == 2
+
+
 def test_a_narrowed_search_finds_only_that_use_of_a_word(write, cli):
     write({"a.py": "CALLS", "b.py": "x(), a.x, a.xx()", "c.py": "x, a.x()"})
     assert "it is [SourceFile('c.py')]" in cli("check").out
