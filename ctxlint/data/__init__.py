@@ -1,12 +1,15 @@
 """YAML, JSON, TOML and env examples as one tree of keys and values, with positions."""
 
 from ctxlint.data.tree import DataError, Value
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
 
 __all__ = ["DataError", "Value", "documents", "front_matter", "values"]
 
-_TEMPLATE_MARKS = (b"{{", b"{%", b"<%", b"${")
+_TEMPLATE_MARKS = ("{{", "{%", "<%", "${")
+_QUOTED = lazy_pattern(r'"[^"\n]*"')
+_BLOCK_TAG = lazy_pattern(rb"(?m)^[ \t]*+(?:\{\{|\{[%#]|<%)")
 
 
 @memo
@@ -15,11 +18,17 @@ def documents(file: SourceFile) -> tuple[Value, ...]:
     try:
         return tuple(_read(file))
     except DataError as error:
-        # A file that is valid only once it has been rendered is not broken.
-        if error.past_limit or not any(mark in file.data for mark in _TEMPLATE_MARKS):
-            line, _ = file.position(min(error.offset, len(file.data)))
+        line, _ = file.position(min(error.offset, len(file.data)))
+        if error.past_limit or not _is_templated(file, line):
             file.project.report_problem(file.path, f"line {line}: {error}")
         return ()
+
+
+def _is_templated(file: SourceFile, line: int) -> bool:
+    """Whether a template's tag explains an error: such a file is valid once it is rendered."""
+    near = range(max(line - 1, 1), min(line + 1, len(file.line_starts)) + 1)
+    unquoted = _QUOTED.sub("", "\n".join(map(file.line, near)))
+    return bool(_BLOCK_TAG.search(file.data)) or any(mark in unquoted for mark in _TEMPLATE_MARKS)
 
 
 @memo

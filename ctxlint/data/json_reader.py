@@ -9,12 +9,15 @@ from ctxlint.data.tree import DataError, Scalar, Value
 from ctxlint.project.grammars import parser_for
 from ctxlint.project.source import Kind, SourceFile
 
+# Numbers that the grammar lacks. Values are decoded from the file's own bytes.
+_STAND_INS = ((b"e+", b"e-"), (b"E+", b"E-"), (b"NaN", b"111"), (b"Infinity", b"11111111"))
+
 
 def read_json(file: SourceFile) -> list[Value]:
-    # The grammar lacks the `+` of an exponent. Values are decoded from the file's own bytes.
-    root = (
-        parser_for(Kind.JSON).parse(file.data.replace(b"e+", b"e-").replace(b"E+", b"E-")).root_node
-    )
+    data = file.data
+    for missing, stand_in in _STAND_INS:
+        data = data.replace(missing, stand_in)
+    root = parser_for(Kind.JSON).parse(data).root_node
     reject_errors(root, "JSON")
     return [_fill(Value(file, "scalar", *node.byte_range), node) for node in members(root)]
 

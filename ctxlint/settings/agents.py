@@ -56,7 +56,7 @@ def _agent_of(value: Value) -> Value:
 def _is_off(cap: Value) -> bool:
     if cap.number is not None:
         return cap.number <= 0
-    return not cap.scalar or cap.text.lower() in known("no_cap")
+    return not cap.scalar or str(cap.scalar).lower() in known("no_cap")
 
 
 def model_intervals(file: SourceFile) -> Iterator[Interval]:

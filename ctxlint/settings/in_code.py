@@ -1,7 +1,7 @@
 """Dead settings that code declares: fields, stored parameters, objects, constants and flags."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
@@ -31,6 +31,7 @@ from ctxlint.settings.verdict import judge
 
 # It only decides what to parse.
 _OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
+_MOST_FIELDS = 40
 _OPTION_CALLS = ("add_argument", "option", "addOption")
 
 
@@ -113,7 +114,7 @@ def _is_for_callers(cls: Scope, name: str) -> bool:
     """Whether the project reads so few of a class's fields that another package must."""
     fields = [
         field
-        for field, bindings in cls.parts[0].facts.bindings.items()
+        for field, bindings in islice(cls.parts[0].facts.bindings.items(), _MOST_FIELDS)
         if field != name and len(parts(field)) > 1 and bindings[0].annotation
     ]
     read = [

@@ -87,6 +87,11 @@ def _is_a_prefix(project: Project, prefix: str) -> bool:
 
 
 def _is_mentioned(value: Value) -> bool:
+    return _is_named(value.file, value)
+
+
+@memo
+def _is_named(_: SourceFile, value: Value) -> bool:
     """Whether code, shell or a prompt's text names a key."""
     project = value.file.project
     return any(project.containing(form.encode(), CODE) for form in _forms_in_code(value)) or any(
@@ -104,7 +109,7 @@ def _share_mentioned(values: Iterable[Value]) -> float:
 
 
 def _has_own_siblings(value: Value) -> bool:
-    siblings = value.parent.children if value.parent else []
+    siblings = value.parent.children[:_MOST_NEIGHBOURS] if value.parent else []
     return _share_mentioned(other for other in siblings if other is not value) > 1 / 2
 
 

@@ -1,10 +1,10 @@
 """Dead settings among the options that a prompt offers."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from ctxlint.findings import Confidence
-from ctxlint.project.project import Project
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
@@ -23,6 +23,8 @@ from ctxlint.settings.screen import lead_of
 from ctxlint.settings.setting import DeadSetting, Setting
 from ctxlint.settings.trail import Trail, Use
 from ctxlint.settings.verdict import judge
+
+_MOST_NEIGHBOURS = 20
 
 
 def dead_in_prompt(file: SourceFile) -> Iterator[DeadSetting]:
@@ -94,12 +96,14 @@ def _acts_on_the_others(file: SourceFile, option: Option) -> bool:
 
     If they do not, the table describes another program, or is itself the instruction.
     """
-    others = [o for o in options_in(file) if o.section is option.section and o is not option]
+    beside = (o for o in options_in(file) if o.section is option.section and o is not option)
+    others = list(islice(beside, _MOST_NEIGHBOURS))
     named = sum(_is_named_in(file, other.name) for other in others)
     is_offered = has_part(" ".join(option.section.titles[:1]), "option_headings")
     return named > len(others) / 2 or (is_offered and not others)
 
 
+@memo
 def _is_named_in(file: SourceFile, name: str) -> bool:
     return any(True for form in spellings(name) for _ in uses_in(file, form))
 

@@ -42,6 +42,7 @@ class VolatileSlot(Struct, frozen=True):
     text_before: str
     text_after: str
     included_at: tuple[Span, ...] = ()
+    is_printed: bool = False  # a stored request holds the value, and its source is elsewhere
 
 
 def volatile_slots(file: SourceFile) -> Iterator[VolatileSlot]:
@@ -54,7 +55,8 @@ def volatile_slots(file: SourceFile) -> Iterator[VolatileSlot]:
                 yield VolatileSlot(noun, slot.span, *template.around(slot), slot.included_at)
         if file.kind in STRUCTURED and (clock := _PRINTED_CLOCK.search(source.text)):
             start, end = clock.span(1)
-            yield VolatileSlot("the clock", source.span(start, end), clock[0][: -len(clock[1])], "")
+            before = clock[0][: -len(clock[1])]
+            yield VolatileSlot("the clock", source.span(start, end), before, "", is_printed=True)
 
 
 def _system_prompts(file: SourceFile) -> Iterator[Excerpt]:

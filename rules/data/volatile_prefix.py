@@ -1,5 +1,7 @@
 """`volatile-prefix` in a system prompt that is stored as a template or a config value.
 
+A time that a stored request already holds is a note: the fault is in whatever made the request.
+
 ## Example
 
 ```yaml title=agent.yaml
@@ -21,7 +23,7 @@ value is reported where the code reads it.
 
 from collections.abc import Iterator
 
-from ctxlint.api import Confidence, Evidence, Finding, SourceFile, check
+from ctxlint.api import Confidence, Evidence, Finding, Severity, SourceFile, check
 from ctxlint.api.cost import estimates, rates_for
 from ctxlint.api.prompts import INSTRUCTION_FILES
 from ctxlint.api.settings import STRUCTURED, volatile_slots
@@ -33,7 +35,10 @@ _BESIDE = 80  # characters of the text around a slot by which a recorded run is 
 def in_stored_prompts(file: SourceFile) -> Iterator[Finding]:
     for slot in volatile_slots(file):
         yield Finding(
-            message=f"{slot.noun} changes the system prompt each time it is rendered",
+            message="a stored system prompt holds the time at which it was made"
+            if slot.is_printed
+            else f"{slot.noun} changes the system prompt each time it is rendered",
+            severity=Severity.NOTE if slot.is_printed else Severity.WARNING,
             primary=slot.span.label("printed ahead of the whole history"),
             related=tuple(site.label("included here") for site in slot.included_at),
             why="everything after the first changed character is uncached",

@@ -23,7 +23,7 @@ def load(kind, text):
 def problems(file):
     documents(file)
     answers = [answer for answer in file.project.inputs if isinstance(answer, Answer)]
-    return [item.message for item in answers[0].inputs if isinstance(item, Problem)]
+    return [item.message for a in answers for item in a.inputs if isinstance(item, Problem)]
 
 
 def plain(value):
@@ -106,12 +106,13 @@ def test_aliases_are_not_expanded():
         (Kind.YAML, "a: \x01", "line 1: invalid YAML"),
         (Kind.YAML, "a: &a [*a]", "line 1: the alias"),
         (Kind.JSON, '{\n"a": nope}', "line 2: invalid JSON"),
+        (Kind.TOML, 'a = "{{ b }}" c', "line 1: invalid TOML"),
         (Kind.TOML, "a = 1\nb = = 2\n", "line 2: invalid TOML"),
         (Kind.YAML, "[" * 500 + "]" * 500, "line 1: values are nested more than 100 deep"),
         (Kind.JSON, "[" * 5000 + "]" * 5000, "line 1: values are nested more than 100 deep"),
         (Kind.TOML, "a" + ".a" * 500 + " = 1", "line 1: values are nested more than 100 deep"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_broken_file_is_one_problem(kind, text, message):
     file = load(kind, text)
@@ -122,6 +123,14 @@ def test_a_broken_file_is_one_problem(kind, text, message):
 
 def test_a_templated_file_is_not_broken():
     assert problems(load(Kind.YAML, "{% if a %}\nb: {{ c }}\n{% endif %}\n")) == []
+
+
+def test_a_tag_in_place_of_a_value_is_not_broken():
+    assert problems(load(Kind.JSON, '{"a": {{ b }}}')) == []
+
+
+def test_numbers_that_python_writes():
+    assert plain(documents(load(Kind.JSON, '[Infinity, "NaN"]'))[0]) == [float("inf"), "NaN"]
 
 
 def test_front_matter_keeps_its_place():
