@@ -144,6 +144,13 @@ def directs(sentence: Sentence, at: int) -> bool:
     )
 
 
+def is_in_an_order(sentence: Sentence, at: int) -> bool:
+    """Whether an index stands in an order, whose verb may also come after it."""
+    return directs(sentence, at) or (
+        voice_before(sentence, at) is Voice.ORDER and any(orders("any_verb", sentence))
+    )
+
+
 def _defines_a_term(sentence: Sentence, at: int) -> bool:
     term = _DEFINED_TERM.match(sentence.plain)
     return term is not None and term.end() <= at and not _STATE_TERM.search(term[0])

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.actor import (
     Voice,
-    directs,
     is_about_the_product,
+    is_in_an_order,
     orders,
     voice_before,
     voice_in_fence,
@@ -143,7 +143,7 @@ class _Reading:
             is_ordered = voice_in_fence(self.block, offset) is Voice.ORDER
             return lower(self.block.text) if is_call and is_ordered else None
         for sentence in sentences_of(self.block):
-            if sentence.start <= offset < sentence.end and _is_order(
+            if sentence.start <= offset < sentence.end and is_in_an_order(
                 sentence, offset - sentence.start
             ):
                 return sentence.plain
@@ -169,7 +169,7 @@ class _Reading:
         sentence, length, sense = timing.sentence, timing.length, timing.sense
         if sense is Sense.PAUSE:
             pauses = any(orders("pause", sentence, length.end + _VERB_AFTER))
-            is_own = _is_order(sentence, length.start)
+            is_own = is_in_an_order(sentence, length.start)
             return pauses and is_own and not says("run_in_background", sentence.plain)
         if sense is Sense.CADENCE or self._checks_meanwhile():
             return False
@@ -187,7 +187,7 @@ class _Reading:
         )
 
     def _waits_up_to(self, sentence: Sentence, length: Duration) -> bool:
-        if not _is_order(sentence, length.start):
+        if not is_in_an_order(sentence, length.start):
             return False
         return any(orders("wait", sentence)) or self._blocks_on_a_slow_job(sentence.plain)
 
@@ -202,7 +202,7 @@ class _Reading:
             for each in sentences_in(step)
             for found in find_all("blocking", each.said)
         )
-        if blocks and says("waiter", sentence.plain) and _is_order(sentence, length.start):
+        if blocks and says("waiter", sentence.plain) and is_in_an_order(sentence, length.start):
             return not says("run_in_background", sentence.plain)
         if self._is_detached(self.near):
             return False
@@ -221,9 +221,3 @@ class _Reading:
             and is_its_length
             and not says("returns_at_once", plain_text(self.near))
         )
-
-
-def _is_order(sentence: Sentence, at: int) -> bool:
-    return directs(sentence, at) or (
-        voice_before(sentence, at) is Voice.ORDER and any(orders("any_verb", sentence))
-    )
