@@ -90,13 +90,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _compare(args: argparse.Namespace, config: Config) -> Comparison:
     paths: list[Path] = [args.baseline, args.candidate]
-    results, traces = ([p for p in paths if holds_results(p) == wanted] for wanted in (True, False))
-    if results and traces:
-        raise UsageError(
-            f"{results[0]} holds results, but {traces[0]} has no `task` and `success` columns;"
-            " give two result files or two traces"
-        )
-    if results:
+    if any(map(holds_results, paths)):
         baseline, candidate = (read_results(path, config) for path in paths)
         terms = Terms(args.margin, args.min_success, args.build_cost or 0, args.queries or 1)
         return compare(baseline, candidate, terms)

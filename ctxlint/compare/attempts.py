@@ -1,6 +1,7 @@
 """What the rows of a result file mean: one attempt at a task each, with its measures."""
 
 import math
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -56,7 +57,7 @@ def spend(usage: Usage, ite: float, dollars: float | None) -> dict[str, float]:
 
 def read_results(path: Path, config: Config) -> Results:
     reader = _Reader(read_table(path), config)
-    attempts = [reader.attempt(row) for row in reader.table.rows]
+    attempts = reader.attempts()
     return Results(str(path), attempts, list(dict.fromkeys(reader.notes)))
 
 
@@ -68,7 +69,9 @@ class _Reader:
         self._traces: dict[Path, dict[str, float]] = {}
         for needed in ("task", "success"):
             if needed not in table.columns:
-                raise UsageError(f"{table.path}: no row has a value for `{needed}`")
+                raise UsageError(
+                    f"{table.path}: no row has a value for `{needed}`, so it holds no results"
+                )
         # `input` and `output` may as well hold a task's text.
         self._tokens = {
             kind: name
@@ -79,7 +82,8 @@ class _Reader:
         if self._tokens.keys().isdisjoint({"prompt", "input"}):
             self._tokens = {}
         taken = {*_NOT_MEASURES, *self._tokens.values(), "cost_usd"}
-        self._others = [c for c in table.columns if c not in taken and self._is_measure(c)]
+        columns = {name: self._measure(name) for name in table.columns if name not in taken}
+        self._others = {name: iter(values) for name, values in columns.items() if values}
 
     def _is_number(self, row: Row, column: str) -> bool:
         try:
@@ -89,25 +93,30 @@ class _Reader:
         return True
 
     def _is_numeric(self, column: str) -> bool:
-        filled = [row for row in self.table.rows if column in row.cells][:100]
+        filled = list(islice((row for row in self.table.rows if column in row.cells), 100))
         return sum(self._is_number(row, column) for row in filled) > len(filled) / 2
 
-    def _is_measure(self, column: str) -> bool:
+    def _measure(self, column: str) -> list[float]:
+        """Return a column's values, if it is one of numbers and has one in every row."""
         if not self._is_numeric(column):
-            return False
-        for row in self.table.rows:
-            if not self._is_number(row, column):
-                self.notes.append(
-                    f"`{column}` is not compared: {self.table.path}:{row.line} has no number."
-                )
-                return False
-        return True
+            return []
+        try:
+            return [
+                self.table.number(row, column, whole=column == "requests")
+                for row in self.table.rows
+            ]
+        except UsageError as error:
+            self.notes.append(f"`{column}` is not compared: {error}.")
+            return []
 
-    def attempt(self, row: Row) -> Attempt:
+    def attempts(self) -> list[Attempt]:
+        return [self._attempt(row) for row in self.table.rows]
+
+    def _attempt(self, row: Row) -> Attempt:
         table = self.table
         task = str(table.required(row, "task"))
         success = table.truth(row, "success")
-        others = {name: table.number(row, name, whole=name == "requests") for name in self._others}
+        others = {name: next(values) for name, values in self._others.items()}
         measures = {}
         if "trace" in row.cells:
             measures = self._trace_spend(row)

@@ -25,6 +25,15 @@ class Pairing:
         self.repeated = [
             [task for task in sorted(side) if len(side[task]) > 1] for side in self.sides
         ]
+        self._weighted = [
+            [
+                (number, 1 / len(side[task]), attempt)
+                for number, group in enumerate(self.groups)
+                for task in group
+                for attempt in side[task]
+            ]
+            for side in self.sides
+        ]
 
     def grouped(self, tasks: list[str]) -> list[list[str]]:
         """Gather tasks by `group`. One with no group stands alone."""
@@ -43,12 +52,14 @@ class Pairing:
 
     def column(self, side: int, value: Callable[[Attempt], float]) -> list[float]:
         """Sum a value over each group. A task counts once, by the mean of its attempts."""
-        tasks = self.sides[side]
-        return [sum([mean(tasks[task], value) for task in group]) for group in self.groups]
+        sums = [0.0] * len(self.groups)
+        for group, weight, attempt in self._weighted[side]:
+            sums[group] += weight * value(attempt)
+        return sums
 
 
 def mean(attempts: list[Attempt], value: Callable[[Attempt], float]) -> float:
-    return value(attempts[0]) if len(attempts) == 1 else sum(map(value, attempts)) / len(attempts)
+    return sum(map(value, attempts)) / len(attempts)
 
 
 def _by_task(results: Results) -> Tasks:

@@ -2,22 +2,26 @@
 
 import csv
 import io
-import math
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from ctxlint.errors import UsageError
 from ctxlint.patterns import lazy_pattern
 
 MAX_BYTES = 256 * 1024 * 1024
+_LARGEST = 1e100  # sums and ratios of larger values may overflow
 _HEADER_SEARCH_LINES = 50
 _SEPARATORS = ",;\t|"
 _TABLE_SUFFIXES = (".csv", ".tsv")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON = json.JSONDecoder(parse_constant=str)  # Python writes NaN, which msgspec refuses
+_LABELS = ("task", "group")
 _SYNONYMS = {
     "task_id": "task",
     "instance_id": "task",
@@ -48,7 +52,7 @@ class Table:
     def __init__(self, path: Path, rows: list[Row], separator: str = ",") -> None:
         self.path = path
         self.rows = rows
-        self.columns = list(dict.fromkeys(name for row in rows for name in row.cells))
+        self.columns = list(dict.fromkeys(chain.from_iterable(row.cells for row in rows)))
         self._separator = separator
 
     def error(self, row: Row, message: str) -> UsageError:
@@ -69,15 +73,18 @@ class Table:
 
     def number(self, row: Row, column: str, *, whole: bool = False) -> float:
         """Read a cell as a number. In a `whole` column, `1,234` and `1.234` are thousands."""
-        cell = self.required(row, column)
-        if type(cell) in (int, float) or (type(cell) is str and cell.isascii() and cell.isdigit()):
-            value = _parse(str(cell), ".")
-        else:
-            text = _DECORATION.sub("", str(cell))
-            value = _parse(text, self._decimal_mark_for(row, column, text, whole))
-        if value is None:
+        cell = row.cells.get(column, "")
+        if self._separator == "," and type(cell) is not bool:
+            try:
+                if abs(value := float(cell)) < _LARGEST:
+                    return value
+            except (ValueError, OverflowError):
+                pass  # it may have a currency sign or separators
+        text = _DECORATION.sub("", str(self.required(row, column)))
+        parsed = _parse(text, self._decimal_mark_for(row, column, text, whole))
+        if parsed is None:
             raise self.error(row, f"`{column}` is {str(cell)[:40]!r}, which is not a usable number")
-        return value
+        return parsed
 
     def _decimal_mark_for(self, row: Row, column: str, text: str, whole: bool) -> str:
         if not _EITHER_WAY.fullmatch(text):
@@ -101,7 +108,7 @@ class Table:
             cell
             for row in self.rows
             for name, cell in row.cells.items()
-            if isinstance(cell, str) and name not in ("task", "group")
+            if isinstance(cell, str) and name not in _LABELS
         }
         marks = set()
         for cell in cells:
@@ -119,8 +126,7 @@ def _parse(text: str, mark: str) -> float | None:
         value = float(text.replace("," if mark == "." else ".", "").replace(",", "."))
     except ValueError:
         return None
-    # Sums of squares and ratios of larger values overflow.
-    return value if math.fabs(value) < 1e100 else None
+    return value if abs(value) < _LARGEST else None
 
 
 @cache
@@ -129,14 +135,16 @@ def column_name(heading: str) -> str:
     return _SYNONYMS.get(name, name)
 
 
-def _row(line: int, cells: Iterator[tuple[str, Any]]) -> Row:
+def _row(line: int, cells: Iterable[tuple[str, Any]]) -> Row:
     kept = {}
     for name, cell in cells:
-        if isinstance(cell, str):
+        if type(cell) is str:
             cell = cell.strip()
-            if not cell or (cell.lower() in _BLANK and name not in ("task", "group")):
+            if len(cell) < 5 and cell.lower() in _BLANK and not (cell and name in _LABELS):
                 continue
-        if name and cell is not None and not isinstance(cell, list | dict):
+        elif cell is None or type(cell) in (list, dict):
+            continue
+        if name:
             kept[name] = cell
     return Row(line, kept)
 
@@ -148,12 +156,16 @@ def holds_results(path: Path) -> bool:
     if path.suffix.lower() in _TABLE_SUFFIXES:
         return True
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
-        first = stream.read(1 << 20).lstrip().partition("\n")[0]
+        start = stream.read(1 << 20).lstrip("[ \t\n")
     try:
-        record = msgspec.json.decode(first)
-    except (msgspec.DecodeError, RecursionError):
-        return _header_separator(first[:10_000]) is not None
-    return isinstance(record, dict) and not {"task", "success"}.isdisjoint(map(column_name, record))
+        record, _ = _JSON.raw_decode(start)
+    except (ValueError, RecursionError):
+        return _header_separator(start[:10_000].partition("\n")[0]) is not None
+    if not isinstance(record, dict):
+        return False
+    names = set(map(column_name, record))
+    is_flat = not any(isinstance(cell, list | dict) for cell in record.values())
+    return "success" in names or ("task" in names and is_flat)  # a trace may name its task too
 
 
 def read_table(path: Path) -> Table:
@@ -163,25 +175,29 @@ def read_table(path: Path) -> Table:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(f"{path}: not UTF-8 text; save it as CSV UTF-8 or JSON Lines") from None
-    table = _read_json_lines(path, text) if text.lstrip()[:1] == "{" else _read_csv(path, text)
+    is_json = text.lstrip().startswith("{") or path.suffix.lower() in _JSON_SUFFIXES
+    table = Table(path, list(_json_rows(path, text))) if is_json else _read_csv(path, text)
     if not table.rows:
         raise UsageError(f"{path}: has no rows of results")
     return table
 
 
-def _read_json_lines(path: Path, text: str) -> Table:
-    decoder = msgspec.json.Decoder(dict[str, Any])
-    rows = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            try:
-                record = decoder.decode(line)
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise UsageError(
-                    f"{path}:{number}: expected one JSON object a line: {error}"
-                ) from None
-            rows.append(_row(number, ((column_name(key), cell) for key, cell in record.items())))
-    return Table(path, rows)
+def _json_rows(path: Path, text: str) -> Iterator[Row]:
+    """Read one object a line, or one array of objects, whose rows are numbered by position."""
+    number = 1
+    try:
+        if text.lstrip().startswith("["):
+            records: Iterable[Any] = _JSON.decode(text)
+        else:
+            records = text.split("\n")
+        for number, entry in enumerate(records, 1):
+            record = _JSON.decode(entry.strip() or "{}") if isinstance(entry, str) else entry
+            if not isinstance(record, dict):
+                raise ValueError("this is another kind of value")
+            if record:
+                yield _row(number, zip(map(column_name, record), record.values(), strict=True))
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}:{number}: expected one JSON object a line: {error}") from None
 
 
 def _header_separator(line: str) -> str | None:
@@ -211,7 +227,7 @@ def _csv_rows(path: Path, stream: io.StringIO, separator: str, above: int) -> It
         if twice := [name for name in set(names) if name and names.count(name) > 1]:
             raise csv.Error(f"two columns are read as `{min(twice)}`; rename or remove one")
         for cells in reader:
-            if any(cell.strip() for cell in cells[len(names) :]):
+            if len(cells) > len(names) and "".join(cells[len(names) :]).strip():
                 raise csv.Error(
                     f"{len(cells)} cells under {len(names)} headings;"
                     f" put quotes round a value that holds {separator!r}"

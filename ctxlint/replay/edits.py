@@ -80,7 +80,7 @@ def _require_lifetime(turn: Turn) -> None:
     rates = turn.rates
     offered = [ttl for ttl in (rates.short_ttl, rates.long_ttl) if ttl]
     if rates.provider and rates.ttl > max(offered):
-        raise UsageError(f"--what-if ttl: {turn.model} keeps a cache for {max(offered)} s at most")
+        raise UsageError(f"--what-if ttl: {turn.model} offers no lifetime above {max(offered)} s")
 
 
 def _stabilise(turn: Turn) -> None:

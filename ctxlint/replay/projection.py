@@ -169,5 +169,11 @@ def _total(
             price = usd(turn.model or config.model, usage, turn.step.request.time)
             dollars = None if price is None else dollars + share * price
     return Bill(
-        requests, tokens.context, tokens.cache_read, tokens.prefill, tokens.output, ite, dollars
+        requests,
+        tokens.context,
+        tokens.cache_read,
+        tokens.prefill,
+        tokens.output,
+        round(ite, 2),
+        None if dollars is None else round(dollars, 8),
     )

@@ -142,7 +142,15 @@ class _Ruler:
             change = first_difference(was, now)
             offset = self._offsets[change.block] + change.offset if change else 0
             turn.prefix_break = self._position(offset)
-        if change := first_difference(old.blocks[start:], new.blocks[new.history_start :]):
+        shift = new.history_start - start
+        change = first_difference(old.blocks[start:], new.blocks[start + shift :])
+        # A message ahead of the model's first reply is a part of the prefix too.
+        while change and change.in_opening and change.kind == "edited":
+            offset = self._offsets[start + change.block] + change.offset
+            turn.prefix_break = min(turn.prefix_break, self._position(offset))
+            start += change.block + 1
+            change = first_difference(old.blocks[start:], new.blocks[start + shift :])
+        if change:
             offset = self._offsets[start + change.block] + change.offset
             turn.history_break = self._position(offset) / (self._known[-1][1] or 1)
             del self._known[max(bisect_right(self._known, (offset, math.inf)), 1) :]

@@ -1,4 +1,5 @@
 import json
+import math
 import random
 
 import pytest
@@ -207,6 +208,25 @@ def test_bad_options(compare, options, message):
     status, error = compare(table(5, 1), table(5, 1), *options)
     assert status == 2
     assert message in error
+
+
+def test_json_as_python_writes_it(write, cli):
+    rows = [{"task": n, "success": True, "cost_usd": 1, "score": n or math.nan} for n in range(12)]
+    write({"a.json": json.dumps(rows, indent=2), "b.jsonl": "\n".join(map(json.dumps, rows))})
+    status, out, _ = cli("compare", "a.json", "b.jsonl")
+    assert status == 0
+    assert "`score` is not compared: b.jsonl:1: `score` is empty" in out
+    assert "gone.csv: No such file" in cli("compare", "a.json", "gone.csv").err
+
+
+def test_a_trace_that_names_its_task_is_no_result_file(write, cli):
+    usage = {"prompt_tokens": 900, "completion_tokens": 10}
+    reply = {"role": "assistant", "extra": {"response": {"model": "gpt-5", "usage": usage}}}
+    run = {"instance_id": "t1", "trajectory_format": "mini-swe-agent-1", "messages": [reply]}
+    write({"run.json": json.dumps(run, indent=2)})
+    out = cli("compare", "run.json", "run.json").out
+    assert out.startswith("Quality was not checked")
+    assert "The runs open at 900 and 900 tokens." in out
 
 
 def test_task_names_stay_text(compare):

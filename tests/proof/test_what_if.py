@@ -54,6 +54,16 @@ def test_a_stable_prefix(what_if, model):
     assert projection["replay"]["error"] == pytest.approx(0, abs=0.03)
 
 
+@either_provider
+def test_a_first_message_that_changes_is_part_of_the_prefix(what_if, model):
+    def run(task):
+        return Run(model, shape=lambda sent: [{"role": "user", "content": task()}, *sent[1:]])
+
+    steady = ticking_prompt()()
+    projection = what_if(run(ticking_prompt()).work(12), "stable-prefix")
+    assert_predicts(projection, run(lambda: steady).work(12))
+
+
 def test_a_stable_prefix_needs_a_breakpoint_too(what_if):
     run = Run(system=ticking_prompt(), ttl=None).work(12)
     alone = what_if(run, "stable-prefix")
@@ -206,7 +216,7 @@ def test_every_format_says_projected(what_if):
         ("stable", "did you mean `stable-prefix`"),
         ("ttl", "write it as `ttl=1h`"),
         ("ttl=soon", "cannot read 'soon'"),
-        ("ttl=3h", "keeps a cache for 3600 s at most"),
+        ("ttl=3h", "offers no lifetime above 3600 s"),
         ("tick=0", "the least value is 10"),
         ("split=90", "the longest run has 2 requests"),
         ("model=home-made", "no weights or prices"),
