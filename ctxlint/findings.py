@@ -65,6 +65,7 @@ class Evidence(Struct, frozen=True):
     path: str = ""  # a file that the model reads
     seconds: float | None = None  # an interval or a wait
     limit: float | None = None  # the size of a cap, a window or a setting's value
+    every: str = ""  # how often a value is said to change: request, turn or session
 
 
 class Verification(Struct, frozen=True):

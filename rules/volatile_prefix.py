@@ -91,7 +91,9 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 severity=_severity(value.cadence, certain=sink.cadence is not None),
                 confidence=value.confidence,
                 estimate=estimates.broken_prefix(rates, every),
-                evidence=Evidence(*text_beside(value.step), texts=telling_texts(texts)),
+                evidence=Evidence(
+                    *text_beside(value.step), texts=telling_texts(texts), every=every
+                ),
             )
 
 

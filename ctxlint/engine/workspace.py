@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +22,7 @@ from ctxlint.project.root import StrPath, absolute, find_root
 from ctxlint.project.source import EVERY_KIND, Kind, SourceFile
 from ctxlint.registry import Registry, installed
 from ctxlint.results import Report
-from ctxlint.rule import Census, Check, FixMaker, Judge, Survey, TraceCheck
+from ctxlint.rule import Census, Check, FixMaker, Survey
 
 if TYPE_CHECKING:
     from ctxlint.engine.cache import Cache
@@ -110,7 +109,9 @@ class Workspace:
         report = self._report(analysis, scope)
         findings = merge(analysis.findings)
         if traces:
-            findings = self._verified(findings, traces)
+            from ctxlint.verify.verdicts import verify
+
+            findings = verify(findings, self.project, traces, self.registry, report)
         triage(findings, analysis.suppressions, scope, self.config, self.registry, report)
         return report
 
@@ -185,10 +186,3 @@ class Workspace:
             problems=sorted(problems),
             failures=analysis.failures,
         )
-
-    def _verified(self, findings: list[Finding], traces: Sequence[str]) -> list[Finding]:
-        verify = import_module("ctxlint.verify").verify
-        parts: list[TraceCheck | Judge] = [*self.registry.parts(TraceCheck)]
-        parts += self.registry.parts(Judge)
-        selected = [part for part in parts if part.rule in self.rules]
-        return list(verify(findings, self.project, traces, selected))

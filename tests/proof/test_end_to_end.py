@@ -89,4 +89,25 @@ def test_results_that_name_traces_pass_the_gate(cli, runs, sdk):
     assert (status, report["verdict"]) == (0, "cheaper")
     assert report["candidate"]["ite_per_success"] == pytest.approx(runs[sdk][1].ite)
     assert report["candidate"]["requests_per_attempt"] == SHELVES + 1
-    assert "two result files or two traces" in cli("compare", tables[0], runs[sdk][1].cassette).err
+    assert (
+        "found no header with the columns `task`"
+        in cli("compare", tables[0], runs[sdk][1].cassette).err
+    )
+
+
+def test_the_clock_is_confirmed_at_its_line(cli, runs, sdk, monkeypatch):
+    faulty, corrected = runs[sdk]
+
+    def findings(project, recording):
+        monkeypatch.chdir(project.source.parent)
+        out = cli("check", "--trace", recording.cassette, "--format", "json").out
+        return [f for f in json.loads(out)["findings"] if f["rule"] == "volatile-prefix"]
+
+    (finding,) = findings(faulty, faulty)
+    assert CLOCK in faulty.source.read_text().splitlines()[finding["line"] - 1]
+    verdict = finding["verification"]
+    assert (verdict["status"], verdict["requests"]) == ("confirmed", list(range(2, SHELVES + 2)))
+    assert verdict["ite"] == pytest.approx(faulty.ite - corrected.ite, rel=0.05)
+    assert findings(corrected, corrected) == []
+    other_program = runs["openai" if sdk == "anthropic" else "anthropic"][0]
+    assert findings(faulty, other_program)[0]["verification"]["status"] == "unobserved"

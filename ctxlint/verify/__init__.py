@@ -1,0 +1,1 @@
+"""`ctxlint check --trace`: findings from source, held against recorded runs."""

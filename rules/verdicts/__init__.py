@@ -1,0 +1,1 @@
+"""What confirms or contradicts each rule's findings in `ctxlint check --trace`."""
