@@ -73,7 +73,7 @@ def _is_open_ended(payload: Payload) -> bool:
     if not unbounded:
         return False
     if kind == "mcp":
-        return not payload.subject.openings
+        return not set(payload.subject.openings) - {"tools/call"}
     if kind == "file":
         return (
             any(route.is_whole for route in unbounded)

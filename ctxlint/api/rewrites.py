@@ -24,6 +24,18 @@ def sink_file(finding: Finding, file: SourceFile) -> SourceFile:
 
 
 def fix_of(title: str, *edits: Edit | None) -> Fix | None:
-    """Make an unsafe fix of the edits that exist, each once."""
-    found = tuple(dict.fromkeys(edit for edit in edits if edit))
+    """Make an unsafe fix of the edits that exist, without any that lies within another."""
+    given = dict.fromkeys(edit for edit in edits if edit)
+    found = tuple(edit for edit in given if not any(_encloses(other, edit) for other in given))
     return Fix(title, found) if found else None
+
+
+def _encloses(outer: Edit, inner: Edit) -> bool:
+    a, b = outer.span, inner.span
+    starts_first = (a.line, a.column) <= (b.line, b.column)
+    return (
+        a != b
+        and a.path == b.path
+        and starts_first
+        and (a.end_line, a.end_column) >= (b.end_line, b.end_column)
+    )

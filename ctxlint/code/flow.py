@@ -324,7 +324,7 @@ class Flow:
     def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
         """Return what a call runs, also through a variable or a table that holds functions."""
         known = callees(call)
-        if known or not isinstance(call.callee, (ir.Name, ir.Index)) or meanings(call.callee):
+        if known or not _may_hold_function(call.callee) or meanings(call.callee):
             return known
         search = _Functions()
         search.run(Step(call.callee, frame=step.frame))
@@ -374,6 +374,13 @@ class _Functions(Flow):
 
     def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
         return callees(call)
+
+
+def _may_hold_function(callee: Node) -> bool:
+    """Tell a variable, or an entry of a table such as `tools[name]["run"]`, from a method."""
+    if isinstance(callee, ir.Attr):
+        return callee.source_text.endswith("]")
+    return isinstance(callee, (ir.Name, ir.Index))
 
 
 def _resolved_values(executor: Scope) -> Iterator[Node]:

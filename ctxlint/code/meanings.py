@@ -121,6 +121,8 @@ class _Resolver:
     def _of(self, node: Node, depth: int) -> Iterator[Meaning]:
         if isinstance(node, ir.Name):
             yield from self._name(node, depth)
+        elif isinstance(node, ir.Attr) and (item := _item_at(node)):
+            yield from self.of(item, depth)
         elif isinstance(node, ir.Attr):
             for base in dict.fromkeys(self.of(node.base, depth)):
                 yield from self.member(base, node.name, depth)
@@ -225,6 +227,16 @@ class _Resolver:
                     yield Instance(meaning)
             if annotation[match.end() : match.end() + 1] in ("[", "<"):
                 return
+
+
+def _item_at(node: ir.Attr) -> Node | None:
+    """See through `a, b = x, y` and `const [a, b] = await Promise.all([x, y])`."""
+    listed = node.base
+    if isinstance(listed, ir.Call) and listed.name == "all" and listed.args:
+        listed = listed.args[0]
+    if isinstance(listed, ir.Items) and node.name.isdigit() and int(node.name) < len(listed.items):
+        return listed.items[int(node.name)]
+    return None
 
 
 def _dotted(module: str, name: str) -> str:

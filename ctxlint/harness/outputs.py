@@ -59,7 +59,10 @@ class Payload:
         """The caps that the harness puts on every tool's result."""
         if self.first.tool is None:
             return []
-        return [step.mark for step in dispatches(self.call.project) if isinstance(step.mark, Cap)]
+        steps = dispatches(self.call.project)
+        leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
+        capped = (step for step in steps if (step.node, step.root.node) not in leaking)
+        return [step.mark for step in capped if isinstance(step.mark, Cap)]
 
     @property
     def uncapped(self) -> Carried | None:

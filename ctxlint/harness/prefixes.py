@@ -203,7 +203,12 @@ def _usage_in(scope: Scope, depth: int) -> tuple[Cadence, bool]:
         return Cadence.IMPORT, False
     if scope.name in CONSTRUCTORS:
         return Cadence.SESSION, False
-    uses = [usage(sink) for sink in system_messages(scope.file) if sink.node.scope is scope]
+    placed = (*system_messages(scope.file), *library_sinks(scope.file))
+    uses = [
+        (sink.cadence, sink.one_shot)
+        for sink in placed
+        if sink.node.scope is scope and sink.cadence is not None and sink.part == "system"
+    ]
     if not uses and depth:
         uses = [_usage_in(call.scope, depth - 1) for call in callers(scope)[:6]]
     if not uses:

@@ -1,54 +1,42 @@
 """Follows each tool's result back to the output, file or response in it, with its caps."""
 
-from collections.abc import Iterator
 from typing import cast
 
 from msgspec import Struct
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import PAIRS, READS, SAME, TEXT, words
-from ctxlint.code.calls import callees, target_of
+from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.meanings import meanings
-from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, Cap, guard_cap, is_capping_call, slice_cap
+from ctxlint.harness.dispatch import (
+    RUNS_TOOL,
+    files_with_tool_messages,
+    is_dispatch,
+    tool_messages,
+    tool_on_route,
+)
 from ctxlint.harness.names import is_history, is_label, last_word
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sources import source_kind
-from ctxlint.harness.tools import HANDLER_NAMES, Tool, tool_in_branch, tools
+from ctxlint.harness.tools import Tool, tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import SourceFile
 
 _CARRIED_KINDS = words("process command-output terminal file http database mcp")
-_RUNS_TOOL = lazy_pattern(
-    r"(?i)(?:exec|run|call|invoke|dispatch|handle|process|use)\w*tool|tool_?(?:fn|func)"
-)
 _STREAMS = words("stdout stderr communicate all output before stdio")
+_RUNNERS = words("exec execute run runCommand run_command executeCommand execute_command sh")
 _BODIES = READS | words("content data body rows")
 _HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_thread")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = lazy_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
 _FOR_PEOPLE = words(
     "details metadata returnDisplay display _meta tool_call_id id structuredContent"
-)
-# The string that marks a tool message, and the keys that may hold its text.
-_RESULT_MARKS = {
-    "tool": "role",
-    "function": "role",
-    "tool_result": "type",
-    "function_call_output": "type",
-}
-_RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
-_ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
-_OBSERVATION = lazy_pattern(rb"Observation:|Tool (?:result|output|Result|Output)|TOOL[ _]RESULT")
-_CALLED = lazy_pattern(rb"\(")
-_ROLE_LEADS = tuple(
-    lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
 )
 
 
@@ -70,12 +58,9 @@ class Carried(Struct, frozen=True):
 
     @property
     def tool_name(self) -> str:
-        if self.tool and self.tool.name and not _RUNS_TOOL.search(self.tool.name):
+        if self.tool and self.tool.name and not RUNS_TOOL.search(self.tool.name):
             return self.tool.name
-        branches = [name for step in self.step.route() if (name := tool_in_branch(step.node))]
-        scopes = {step.node.scope: None for step in self.step.route()}
-        declared = (t.name for scope in scopes for t in tools(scope.file) if t.handler is scope)
-        return branches[-1] if branches else next(declared, "")
+        return tool_on_route(self.step)
 
     @property
     def is_whole(self) -> bool:
@@ -131,9 +116,11 @@ class _Carry(Flow):
         return not step.path and (is_label(name) or last_word(name) in ("id", "name"))
 
     def _at_call(self, step: Step, call: ir.Call) -> bool:
-        if self.tool is None and _is_dispatch(call):
+        if self.tool is None and is_dispatch(step):
             self.dispatches.append(step)
-        if kind := source_kind(call):
+        # Whatever has a `stdout` ran a command: a sandbox's, a container's or a remote shell's.
+        has_streams = step.path[:1] == ("stdout",) and call.name in _RUNNERS and not callees(call)
+        if kind := "process" if has_streams else source_kind(call):
             if kind == "file" and (spawn := _logging_spawn(call)):
                 self.follow(step, spawn, ("stdout",))
                 return False
@@ -215,45 +202,10 @@ def _own_cap(step: Step, call: ir.Call) -> Cap | None:
     return Cap("some", call, size) if size is not None and size < NO_CAP else None
 
 
-def _is_dispatch(call: ir.Call) -> bool:
-    """Tell whether a call runs a tool that is only known at run time."""
-    target = target_of(call)
-    if _RUNS_TOOL.search(name_of(target)):
-        return True
-    if isinstance(target, ir.Attr):
-        return target.name in HANDLER_NAMES or target.name in ("dispatch", "ainvoke")
-    return isinstance(target, ir.Index) or (isinstance(target, ir.Name) and not meanings(target))
-
-
-def _tool_messages(file: SourceFile) -> Iterator[Node]:
-    """Yield the text of each message in which a harness gives a result to its model."""
-    for mark, key in _RESULT_MARKS.items():
-        leads = _ROLE_LEADS if key == "role" else (b'"', b"'")
-        for node in mentions(file, mark, _ENDS_VALUE, leads):
-            entry = node.parent
-            if isinstance(node, ir.Const) and isinstance(entry, ir.Field) and entry.name == key:
-                for other in entry.parent.children() if entry.parent else ():
-                    if isinstance(other, ir.Field) and other.name in ("content", "output"):
-                        yield other.value
-    # A harness with no tool calls of the provider's writes the result into a plain message.
-    for match in _OBSERVATION.finditer(file.data) if b"role" in file.words else ():
-        facts = module_of(file).innermost(match.start()).facts_at(match.start())
-        for text in (*facts.sentences, *facts.mentions.get(match[0].decode(), ())):
-            if text.start <= match.start() < text.end and isinstance(text.parent, ir.Concat):
-                entry = text.parent.parent
-                if isinstance(entry, ir.Field) and entry.name in ("content", "text"):
-                    yield text.parent
-    for name in _RESULT_CLASSES:
-        for node in mentions(file, name, _CALLED):
-            if isinstance(call := node.parent, ir.Call) and call.callee is node:
-                given = call.option("content") or call.option("response")
-                yield from [given] if given else (*call.args, *(k.value for k in call.keywords))
-
-
 @memo
 def _from_messages(file: SourceFile) -> _Carry:
     flow = _Carry(None)
-    if roots := [Step(node) for node in _tool_messages(file)]:
+    if roots := [Step(node) for node in tool_messages(file)]:
         run_reporting(flow, *roots)
     return flow
 
@@ -281,9 +233,5 @@ def carried(file: SourceFile) -> list[Carried]:
 @memo
 def dispatches(project: Project) -> list[Step]:
     """Return the calls by which the project runs its tools, each marked with the cap after it."""
-    files = {
-        file.path: file
-        for word in (*_RESULT_MARKS, *_RESULT_CLASSES, "role")
-        for file in project.containing(word.encode(), CODE)
-    }
-    return [step for path in sorted(files) for step in _from_messages(files[path]).dispatches]
+    files = files_with_tool_messages(project)
+    return [step for file in files for step in _from_messages(file).dispatches]

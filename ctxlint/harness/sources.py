@@ -1,11 +1,13 @@
 """Tells which calls read a clock, run a command, list a folder and so on, from library models."""
 
 from ctxlint.code.calls import callees, target_of
-from ctxlint.code.ir import Attr, Call, name_of
+from ctxlint.code.ir import Attr, Call, name_of, text_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.harness.names import last_word
 from ctxlint.project.project import Project, memo
 
+# A client of MCP that is written without its SDK names these.
+_RPC_METHODS = {"tools/call": "mcp", "tools/list": "tool-listing"}
 _HANDLES = ("session", "db", "cursor", "cur", "conn", "connection", "pool")
 
 
@@ -34,6 +36,8 @@ def source_names(project: Project, kind: str) -> list[str]:
 def source_kind(call: Call) -> str:
     """Return the kind of source that a call is, as the models name it, or nothing."""
     kinds, target = _kinds(call.project), target_of(call)
+    if call.args and (method := _RPC_METHODS.get(text_of(call.args[0]) or "")):
+        return method
     for name in library_names(target):
         if name in kinds:
             return kinds[name]

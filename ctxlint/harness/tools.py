@@ -20,6 +20,18 @@ HANDLER_NAMES = words(
     """execute _execute aexecute execute_async run _run arun _arun run_async __call__ _call call
     forward function invoke handle handler func fn callback coroutine apply implementation"""
 )
+_SCRIPT_HANDLER_KEYS = (
+    "execute",
+    "handler",
+    "run",
+    "func",
+    "fn",
+    "call",
+    "invoke",
+    "action",
+    "callback",
+)
+_PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "executor", "callable", "impl")
 _SCHEMA_KEYS = words("parameters input_schema inputSchema schema args args_schema params")
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
@@ -133,11 +145,7 @@ def _records(file: SourceFile) -> Iterator[Tool]:
     def is_described(at: int) -> bool:
         return file.data.find(b"description", max(at - _LONGEST_TOOL, 0), at + 500) >= 0
 
-    for key in (
-        ("handler", "func", "fn", "function")
-        if is_python
-        else ("execute", "handler", "run", "func")
-    ):
+    for key in _PYTHON_HANDLER_KEYS if is_python else _SCRIPT_HANDLER_KEYS:
         before = (b'"', b"'", b"  ", b", ") if is_python else (b"  ", b"\t", b", ", b"async ")
         for node in mentions(
             file, key, _PYTHON_HANDLER if is_python else _KEY, before, where=is_described

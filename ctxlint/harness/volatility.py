@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,19 +16,16 @@ from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence, Span
+from ctxlint.harness.changing import VolatileKind, described
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
 from ctxlint.harness.names import is_history, is_label, may_be_prose
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 
-VolatileKind = Literal["clock", "id", "counter", "state"]
-
-_TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
 _FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
 _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
 _SCHEMAS = ("parameters", "input_schema", "inputSchema", "schema")
@@ -36,16 +33,6 @@ _SERIALISERS = ("dumps", "stringify", "join", "replace", "format", "render")
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
-_TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
-_TOKEN_COUNT = lazy_pattern(
-    r"(?i)(?!.*(?:max|limit|threshold|window))_?(?:\w*context_?(?:size|usage)"
-    r"|tokens_?(?:used|remaining|left)|(?:used|remaining|total)_?(?:tokens|cost))"
-)
-_RECALL = lazy_pattern(
-    r"(?i)(?:\w*(?:memor|mem0|store|rag|vector|retriever|knowledge)\w*\.a?(?:search|recall|retrieve|query)"
-    r"|\w*\.?_?(?:(?:search|recall|retrieve|get_?relevant)_?(?:relevant_?)?(?:memor|history|context)"
-    r"|(?:get|list|fetch)_?(?:recent|latest)?_?events))\w*"
-)
 
 
 class Volatile(Struct, frozen=True):
@@ -123,10 +110,10 @@ class _Volatility(PrefixFlow):
                 return not is_metadata and super().visit(step)
         elif keeps_only_date(step):
             return False
-        if described := _described(step, mark.in_text):
+        if what := described(step, mark.in_text):
             at = step.previous if isinstance(node, ir.Binding) and step.previous else step
             at = at.previous if name_of(at.node) == THIS and at.previous else at
-            self.found.append((*described, at))
+            self.found.append((*what, at))
             return False
         if isinstance(node, ir.Call) and is_rendering(node) and not callees(node):
             self.follow_all(step, node.children()[:1] if not node.receiver else [node.receiver], ())
@@ -146,56 +133,6 @@ def _makes_text(node: Node) -> bool:
         and node.name in _SERIALISERS
         and bool(node.args or node.name != "replace")
     )
-
-
-def _described(step: Step, in_text: bool) -> tuple[VolatileKind, str] | None:
-    node, name = step.node, name_of(step.node)
-    if isinstance(node, ir.Call):
-        return _described_call(step, node)
-    if isinstance(node, ir.Attr) and _TODOS.fullmatch(name):
-        return "state", "the to-do list"
-    if not in_text or step.path:
-        return None
-    if isinstance(node, (ir.Attr, ir.Name)) and _TOKEN_COUNT.fullmatch(name):
-        return "counter", "a count of tokens"
-    if isinstance(node, ir.Binding) and node.write is Write.EXTEND:
-        root = step.root.node
-        counts = isinstance(node.value, ir.Const) and node.value.value == 1
-        around = any(
-            b.kind is ir.BlockKind.LOOP and b.holds(root.start) for b in node.block.outwards()
-        )
-        if (
-            counts
-            and (len(node.path) == (node.name == THIS))
-            and (node.path or (around and node.scope is root.scope))
-        ):
-            return "counter", f"the counter `{name}`"
-    return None
-
-
-def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | None:
-    kind = source_kind(call)
-    whole = not step.path or step.path[0] in _TIME_PARTS
-    if kind == "clock" and whole:
-        # `new Date(stamp)` and `strftime(layout, stamp)` convert a time that they are given.
-        given = len(call.args) - (call.name == "strftime")
-        if not given or call.name in ("now", "utcnow"):
-            return "clock", "the clock"
-    if kind == "random" and whole and not step.climbs and not _is_fallback(step):
-        return "id", "a random value"
-    if kind in ("process", "command-output"):
-        text = call.source_text[:120]
-        return ("state", "the git status") if "git" in text and "status" in text else None
-    if _TODOS.fullmatch(call.name) and not callees(call):
-        return "state", "the to-do list"
-    if call.args and _RECALL.fullmatch(f"{name_of(call.receiver)}.{call.name}"):
-        return "state", "what is looked up for this turn"
-    return None
-
-
-def _is_fallback(step: Step) -> bool:
-    """Recognise `given or new_id()`: the id of a thing that is being made."""
-    return any(isinstance(each.node, ir.Choice) for each in step.route())
 
 
 def _limits(step: Step) -> Iterator[Cadence]:

@@ -201,3 +201,31 @@ def test_a_text_protocol_with_a_table_of_functions(shown, expected):
             """,
     }
     assert rules_for(files, UNBOUNDED) == expected
+
+
+def test_one_tool_s_cut_is_not_the_dispatcher_s():
+    text = """
+        import subprocess
+
+        def search(word):
+            return subprocess.run(["grep", word], capture_output=True).stdout[:900]
+
+        def peek(path):
+            return open(path).read()  # fires
+
+        TOOLS = {
+            "search": {"description": "Search.", "args": {}, "runner": search},
+            "peek": {"description": "Read.", "args": {}, "runner": peek},
+        }
+
+        def answer(call):
+            return {"role": "tool", "content": TOOLS[call.name]["runner"](**call.arguments)}
+        """
+    assert_marked({"tools.py": text}, WHOLE)
+
+
+def test_a_sandbox_s_output_and_a_hand_written_mcp_client():
+    sandboxed = python_tool("return (await self.box.exec(command)).stdout")
+    assert rules_for({"tool.py": sandboxed}, UNBOUNDED) == [UNBOUNDED]
+    remote = python_tool("return self.send('tools/call', {'name': self.name})['content']")
+    assert rules_for({"tool.py": remote}, WHOLE) == [WHOLE]

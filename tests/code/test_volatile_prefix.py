@@ -255,3 +255,17 @@ def test_a_prompt_made_before_the_conversation_s_loop_is_a_note():
         """
     (finding,) = assert_marked({"agent.py": text}, RULE)
     assert finding.severity is Severity.NOTE
+
+
+def test_state_that_the_run_adds_to():
+    text = """
+        class Agent:
+            def record_read(self, path):
+                self.seen.append(path)
+
+            def turn(self, history):
+                text = "Read: " + ", ".join(self.seen)  # fires
+                text += self.scratchpad.render()  # fires
+                return [{"role": "system", "content": text}, *history]
+        """
+    assert_marked({"agent.py": text}, RULE)

@@ -1,0 +1,116 @@
+"""Where a harness runs the tool that its model asked for, and hands back the result."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.calls import target_of
+from ctxlint.code.flow import Step
+from ctxlint.code.ir import Node, name_of
+from ctxlint.code.meanings import library_names, meanings
+from ctxlint.code.modules import mentions, module_of
+from ctxlint.harness.tools import HANDLER_NAMES, tool_in_branch, tools
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project
+from ctxlint.project.source import CODE, SourceFile
+
+RUNS_TOOL = lazy_pattern(
+    r"(?i)(?:exec|run|call|invoke|dispatch|handle|process|use)\w*tool|tool_?(?:fn|func)"
+)
+# The string that marks a tool message, and the keys that may hold its text.
+_RESULT_MARKS = {
+    "tool": "role",
+    "function": "role",
+    "tool_result": "type",
+    "function_call_output": "type",
+}
+_RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
+_CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
+_ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
+_OBSERVATION = lazy_pattern(
+    rb"Observation:|Tool (?:result|output|Result|Output)|TOOL[ _]RESULT|<tool_result|Result of "
+)
+_CALLED = lazy_pattern(rb"\(")
+_ROLE_LEADS = tuple(
+    lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
+)
+
+
+def tool_messages(file: SourceFile) -> Iterator[Node]:
+    """Yield the text of each message in which a harness gives a result to its model."""
+    for mark, key in _RESULT_MARKS.items():
+        for node in mentions(file, mark, _ENDS_VALUE, _leads(key)):
+            entry = node.parent
+            if isinstance(node, ir.Const) and isinstance(entry, ir.Field) and entry.name == key:
+                fields = entry.parent.children() if entry.parent else ()
+                # An event for a transcript or a screen has the type, but not the provider's id.
+                is_sent = key == "role" or any(name_of(each) in _CALL_IDS for each in fields)
+                for other in fields if is_sent else ():
+                    if isinstance(other, ir.Field) and other.name in ("content", "output"):
+                        yield other.value
+    # A harness with no tool calls of the provider's writes the result into a plain message.
+    for match in _OBSERVATION.finditer(file.data) if b"role" in file.words else ():
+        facts = module_of(file).innermost(match.start()).facts_at(match.start())
+        for text in (*facts.sentences, *facts.mentions.get(match[0].decode(), ())):
+            if text.start <= match.start() < text.end and isinstance(text.parent, ir.Concat):
+                entry = text.parent.parent
+                if (
+                    name_of(entry) in ("content", "text", "append", "push")
+                    or "result" in name_of(entry)
+                    or "obs" in name_of(entry)
+                ):
+                    yield text.parent
+    for name in _RESULT_CLASSES:
+        for node in mentions(file, name, _CALLED):
+            if isinstance(call := node.parent, ir.Call) and call.callee is node:
+                given = call.option("content") or call.option("response")
+                yield from [given] if given else (*call.args, *(k.value for k in call.keywords))
+
+
+def files_with_tool_messages(project: Project) -> list[SourceFile]:
+    searches = [
+        *(
+            project.containing(mark.encode(), CODE, _leads(key), _ENDS_VALUE)
+            for mark, key in _RESULT_MARKS.items()
+        ),
+        *(project.containing(name.encode(), CODE) for name in _RESULT_CLASSES),
+        *(
+            project.containing(word, CODE)
+            for word in (b"Observation", b"TOOL_RESULT", b"tool_result")
+        ),
+        *(
+            project.containing(word, CODE, (b"Tool ", b"TOOL "))
+            for word in (b"result", b"output", b"Result", b"Output", b"RESULT")
+        ),
+        project.containing(b"of", CODE, (b"Result ",)),
+    ]
+    return sorted({file for found in searches for file in found}, key=lambda file: file.path)
+
+
+def _leads(key: str) -> tuple[bytes, ...]:
+    return _ROLE_LEADS if key == "role" else (b'"', b"'")
+
+
+def is_dispatch(step: Step) -> bool:
+    """Tell whether a step is a call that runs whichever tool the model names."""
+    if not isinstance(step.node, ir.Call):
+        return False
+    target = target_of(step.node)
+    if isinstance(target, ir.Attr):
+        runs = target.name in HANDLER_NAMES or target.name in ("dispatch", "ainvoke")
+        runs = runs and not any("()" not in name for name in library_names(target))
+    else:
+        runs = isinstance(target, ir.Index) or (
+            isinstance(target, ir.Name) and not meanings(target)
+        )
+    return (runs or bool(RUNS_TOOL.search(name_of(target)))) and not tool_on_route(step)
+
+
+def tool_on_route(step: Step) -> str:
+    """Return the one tool whose own code a route passes through."""
+    route = list(step.route())
+    for each in reversed(route):
+        if name := tool_in_branch(each.node):
+            return name
+    scopes = dict.fromkeys(each.node.scope for each in route)
+    named = (tool.name for scope in scopes for tool in tools(scope.file) if tool.handler is scope)
+    return next((name for name in named if not RUNS_TOOL.search(name)), "")
