@@ -26,6 +26,8 @@ _GZIP = b"\x1f\x8b"
 
 # JavaScript writes half of a pair when it cuts a string inside an emoji.
 _LONE_SURROGATE = lazy_pattern(rb"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
+# Python writes these, as for a log probability, although JSON has no such numbers.
+_NOT_A_NUMBER = lazy_pattern(rb'("(?:[^"\\]++|\\.)*+"?)|-?Infinity|NaN')
 
 Record = TypeVar("Record")
 Keys = dict[str, Raw]
@@ -44,7 +46,7 @@ class _Typed(Struct):
 
 
 _decoder: Callable[[Any], Callable[[Any], Any]] = cache(
-    lambda shape: msgspec.json.Decoder(shape).decode
+    lambda shape: msgspec.json.Decoder(shape, strict=False).decode
 )
 
 
@@ -54,13 +56,19 @@ def decode(data: bytes | Raw | str, shape: type[Record] | Any) -> Record:
         try:
             return _decoder(shape)(data)  # type: ignore[no-any-return]
         except msgspec.DecodeError as error:
-            if "surrogate" not in str(error) and "hex escape" not in str(error):
-                raise
             text = data.encode() if isinstance(data, str) else bytes(data)
-            mended = _LONE_SURROGATE.sub(lambda match: match[1] or rb"\ufffd", text)
+            if isinstance(error, msgspec.ValidationError) or (mended := _mended(text)) == text:
+                raise
             return _decoder(shape)(mended)  # type: ignore[no-any-return]
     except RecursionError:
         raise ValueError(f"it is nested more than {sys.getrecursionlimit()} deep") from None
+
+
+def _mended(text: bytes) -> bytes:
+    text = _LONE_SURROGATE.sub(lambda match: match[1] or rb"\ufffd", text)
+    if b"NaN" in text or b"Infinity" in text:
+        text = _NOT_A_NUMBER.sub(lambda match: match[1] or b"null", text)
+    return text
 
 
 def unpack(data: bytes) -> bytes:

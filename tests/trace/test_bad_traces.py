@@ -42,6 +42,13 @@ def test_half_an_emoji_is_not_corruption(log, report):
     assert run["dearest_turns"][0]["call"] == "echo \ufffd"
 
 
+def test_numbers_as_other_programs_write_them(report):
+    metrics = {"prompt_tokens": 700.0, "completion_tokens": "9", "logprobs": [float("-inf")]}
+    trajectory = {"schema_version": "ATIF-v1.6", "steps": [{"message": "NaN", "metrics": metrics}]}
+    totals = report(json.dumps(trajectory))["totals"]
+    assert (totals["input"], totals["output"], totals["complete"]) == (700, 9, True)
+
+
 def test_records_as_one_array(log, report):
     assert report(json.dumps(log().work(2).records, indent=2))["totals"]["requests"] == 2
 

@@ -59,7 +59,7 @@ def read(file: TraceFile, recorder: Recorder) -> None:
     conversations = Conversations(file, recorder)
     for line, item in _items(file):
         try:
-            interaction = msgspec.convert(item, _Interaction)
+            interaction = msgspec.convert(item, _Interaction, strict=False)
             request, response = interaction.request, interaction.response
             status = response.status.code if isinstance(response.status, _Status) else 0
             add_call(
