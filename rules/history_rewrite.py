@@ -5,8 +5,8 @@ The cache serves a request only up to its first difference from an earlier one. 
 message slides out, or an old tool result becomes a stub, everything after it is written again at
 more than ten times the price of reading it. The prompt gets shorter and the bill gets larger.
 
-Three shapes are reported: a window that keeps the last few messages or as many as fit a budget, a
-mask over all but the newest results, and a result that is sent whole but stored shortened.
+Three shapes are reported: a window that keeps or loads the last few messages, or as many as fit a
+budget; a mask over all but the newest results; and a result sent whole but stored shortened.
 
 ## Example
 ```python
@@ -39,7 +39,14 @@ from collections.abc import Iterator
 
 from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
 from ctxlint.api.cost import estimates, rates_for
-from ctxlint.api.loops import Change, Rewrite, content_rewrites, sliding_windows
+from ctxlint.api.loops import (
+    Change,
+    Rewrite,
+    content_rewrites,
+    head_span,
+    sliding_windows,
+    system_lines,
+)
 
 PAGE = page("history-rewrite", __doc__)
 
@@ -68,7 +75,7 @@ def rewritten_history(file: SourceFile) -> Iterator[Finding]:
         message, label, remedy = _WORDING[rewrite.change]
         yield Finding(
             message=message,
-            primary=rewrite.node.span.label(label),
+            primary=head_span(rewrite.node).label(label),
             related=rewrite.route(),
             why="every message after the first changed one is written to the cache again",
             help=remedy,
@@ -78,7 +85,7 @@ def rewritten_history(file: SourceFile) -> Iterator[Finding]:
                 "request" if rewrite.each_request else "turn",
                 _tokens_rewritten(rewrite),
             ),
-            evidence=Evidence(limit=rewrite.kept),
+            evidence=Evidence(texts=system_lines(rewrite.request), limit=rewrite.kept),
         )
 
 

@@ -30,9 +30,9 @@ a run's last step costs one rebuild and has low confidence.
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Finding, SourceFile, check, page
+from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
 from ctxlint.api.cost import estimates, rates_for
-from ctxlint.api.loops import head_span, tool_changes
+from ctxlint.api.loops import head_span, system_lines, tool_changes
 
 PAGE = page("tool-churn", __doc__)
 
@@ -51,4 +51,5 @@ def changing_tools(file: SourceFile) -> Iterator[Finding]:
             confidence=change.confidence,
             # A condition in the step loop need not flip at every step.
             estimate=estimates.broken_prefix(rates_for(file.project.config), "turn"),
+            evidence=Evidence(texts=system_lines(change.request)),
         )

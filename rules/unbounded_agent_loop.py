@@ -43,7 +43,7 @@ A count of failures in a row is not a cap: a run whose every step succeeds never
 from collections.abc import Iterator
 
 from ctxlint.api import CODE, Finding, SourceFile, check, page
-from ctxlint.api.loops import agent_loops, cap_of
+from ctxlint.api.loops import agent_loops, cap_of, head_span
 
 PAGE = page("unbounded-agent-loop", __doc__)
 
@@ -61,7 +61,7 @@ def uncapped_loops(file: SourceFile) -> Iterator[Finding]:
                 ),
                 related=(
                     loop.turn[-1].callee.span.label("the model is asked here"),
-                    loop.tool_run.span.label("its tool calls are handled here"),
+                    head_span(loop.tool_run).label("its tool calls are handled here"),
                 ),
                 why="a stuck model sends the whole history again at every step",
                 help="count the steps and stop at about twice the p95 of good runs",

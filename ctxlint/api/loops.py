@@ -1,5 +1,6 @@
 """Agent loops, the history and tools that they send, and their waits."""
 
+from ctxlint.harness.conversation.evidence import system_lines
 from ctxlint.harness.conversation.filling import Filling, fillings
 from ctxlint.harness.conversation.history import Change, Rewrite
 from ctxlint.harness.conversation.loop_caps import cap_of
@@ -25,6 +26,7 @@ __all__ = [
     "fillings",
     "head_span",
     "sliding_windows",
+    "system_lines",
     "tool_changes",
     "waits",
     "watchdogs",

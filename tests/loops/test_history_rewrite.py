@@ -159,6 +159,28 @@ PROJECTS = {
                 print(client.chat.completions.create(model=M, messages=messages))
         """
     },
+    "database": {
+        "bot.py": """
+            def load(db):
+                rows = db.execute(
+                    "SELECT role, text FROM messages ORDER BY id DESC LIMIT 20",  # fires
+                )
+                return [{"role": role, "content": text} for role, text in reversed(list(rows))]
+
+            def answer(db):
+                return llm.chat(load(db))
+        """
+    },
+    "ring made on reset": {
+        "bot.py": """
+            class Bot:
+                def reset(self):
+                    self.messages = deque(maxlen=self.most)  # fires
+
+                def answer(self):
+                    return self.llm.chat(list(self.messages))
+        """
+    },
     "framework": {
         "chat.py": """
             async def answer(agent, history, text):
@@ -303,6 +325,16 @@ def test_a_wider_window_costs_more_and_the_route_ends_at_the_request():
     assert (narrow.evidence.limit, wide.evidence.limit) == (10, 60)
     assert 0 < narrow.estimate.ite < wide.estimate.ite
     assert wide.related[-1].span.line == 11
+
+
+def test_evidence_names_the_conversation_by_its_system_prompt():
+    text = """
+        def answer(history):
+            system = {"role": "system", "content": "You sort the village post."}
+            return client.chat.completions.create(model=M, messages=[system, *history[-8:]])
+    """
+    (finding,) = findings_in({"a.py": text}, RULE)
+    assert finding.evidence.texts == ("You sort the village post.",)
 
 
 def test_a_window_that_is_off_by_default_is_hidden():

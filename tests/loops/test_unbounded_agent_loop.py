@@ -156,6 +156,69 @@ UNBOUNDED = {
                     self.messages.append(self.run_tool(call))
                 return self.respond()  # fires
     """,
+    "in_the_condition.py": """
+        async def work(llm, messages):
+            while calls := (await llm.chat(messages)).tool_calls:  # fires
+                messages += await run_tools(calls)
+    """,
+    "script.py": """
+        messages = [{"role": "user", "content": sys.argv[1]}]
+        while True:  # fires
+            message = ollama.chat(model=M, messages=messages, tools=[add]).message
+            messages.append(message)
+            for call in message.tool_calls or sys.exit():
+                messages.append({"role": "tool", "content": str(add(**call.function.arguments))})
+    """,
+    "vercel.ts": """
+        export class Agent {
+          async run(
+            prompt: string,
+          ): Promise<void> {
+            let finished = false;
+            while (!finished) { // fires
+              const result = streamText({ model: this.model, messages: this.messages, tools });
+              for await (const part of result.fullStream) {
+                switch (part.type) {
+                  case "error": throw part.error;
+                  case "text-delta": this.emit(part); break;
+                }
+              }
+              this.messages.push(...(await result.response).messages);
+              if ((await result.finishReason) !== "tool-calls") finished = true;
+            }
+          }
+        }
+    """,
+    "bedrock.py": """
+        def chat(bedrock, messages):
+            while True:  # fires
+                response = bedrock.converse(modelId=M, messages=messages, toolConfig=CONFIG)
+                if response["stopReason"] != "tool_use":
+                    return response
+                messages.append({"role": "user", "content": [{"toolResult": apply(response)}]})
+    """,
+    "events.py": """
+        class Engine:
+            async def query(self):
+                while True:  # fires
+                    uses = []
+                    async for event in self._stream_once():
+                        if event.kind == "tool_use":
+                            uses.append(event)
+                        yield event
+                    if not uses:
+                        return
+                    if len(uses) > 1 and self.max_parallel > 1:
+                        results = await self._run_in_parallel(uses)
+                    else:
+                        results = [await self._run_one(use) for use in uses]
+                    self._messages.append(results)
+
+            async def _stream_once(self):
+                async with self._client.messages.stream(**self._request()) as stream:
+                    async for event in stream:
+                        yield event
+    """,
     "forever.ts": """
         export async function* run(provider: Provider, messages: Message[]) {
           for (;;) { // fires
@@ -251,6 +314,14 @@ OTHER_LOOPS = {
                 if not result.interrupts:
                     return result
                 messages = [approve(call) for call in result.tool_calls]
+    """,
+    "outer_deadline.py": """
+        async def work(llm, messages):
+            while calls := (await llm.chat(messages)).tool_calls:
+                messages += await run_tools(calls)
+
+        async def main(llm):
+            await asyncio.wait_for(work(llm, []), 900)
     """,
     "stream.js": """
         async function drain(response, messages) {

@@ -12,6 +12,7 @@ from ctxlint.findings import Confidence, Label
 from ctxlint.harness.conversation.reading import expanded, loop_around, words_of
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.turns import HISTORY
+from ctxlint.harness.routes import head_span
 
 _LISTS = HISTORY | words(
     "message turns runs recent memory context exchanges chat window buffer log"
@@ -38,10 +39,13 @@ class Rewrite(Struct, eq=False):
     confidence: Confidence = Confidence.HIGH
 
     @property
+    def request(self) -> Node | None:
+        return self.trail.node if self.trail else None
+
+    @property
     def each_request(self) -> bool:
         """Whether it is seen to run inside the step loop, and not only between turns."""
-        nodes = self.trail.nodes() if self.trail else []
-        return self.change is Change.MASK or (bool(nodes) and loop_around(nodes[-1]) is not None)
+        return self.change is Change.MASK or bool(self.request and loop_around(self.request))
 
     def route(self) -> tuple[Label, ...]:
         """Label the place where the list enters each further function, and the request."""
@@ -49,9 +53,9 @@ class Rewrite(Struct, eq=False):
             return ()
         *way, request = self.trail.nodes()
         hops = {node.scope: node for node in reversed(way) if node.scope is not self.node.scope}
-        passing = [node for node in way if hops.get(node.scope) is node][:_MOST_HOPS]
-        labels = [node.span.label("passed on here") for node in passing]
-        return (*labels, request.span.label("sent as the history here"))
+        passing = [node for node in way if hops.get(node.scope) is node][-_MOST_HOPS:]
+        labels = [head_span(node).label("passed on here") for node in passing]
+        return (*labels, head_span(request).label("sent as the history here"))
 
 
 def is_message_list(node: Node) -> bool:

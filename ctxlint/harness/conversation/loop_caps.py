@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
 from ctxlint.code.meanings import Instance, meanings, members
 from ctxlint.code.modules import defined_scope
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.conversation.loops import AgentLoop, runs_tool
 from ctxlint.harness.conversation.reading import (
     ORDERINGS,
@@ -43,6 +44,7 @@ _SETBACKS = words(
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
 _POLICIES = words("middleware limiter governor guardrails termination")
+_DEADLINES = words("timeout timeout_at fail_after move_on_after")
 _DEEPEST = 2
 
 
@@ -57,9 +59,7 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
         yield body.source
     if body.test:
         yield from filter(_compares_size, expanded(body.test, 0))
-    for block in body.outwards():
-        if block.kind is BlockKind.WITH and block.test and _is_deadline(block.test):
-            yield block.test
+    yield from _deadlines_around(body)
     counters = _counters(loop)
     for test in _stop_conditions(loop):
         yield from _limits(test, counters, _DEEPEST)
@@ -79,6 +79,10 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
         yield from _call_limits(run, _DEEPEST)
     if loop.recursion:
         yield from (d for d in body.scope.decorators if words_under(d) & {"limit", "depth"})
+    calls = callers(body.scope) if body.scope.kind is ScopeKind.FUNCTION else []
+    deadlines = [_deadline_on(call) for call in calls]
+    if all(deadlines):
+        yield from filter(None, deadlines)
 
 
 def _names_a_cap(node: Node) -> bool:
@@ -95,8 +99,15 @@ def _call_limits(run: Call, depth: int) -> Iterator[Node]:
             yield from _call_limits(call, depth - 1)
 
 
-def _is_deadline(manager: Node) -> bool:
-    return isinstance(manager, Call) and manager.name in ("timeout", "timeout_at", "fail_after")
+def _deadlines_around(block: Block) -> Iterator[Node]:
+    managers = (each.test for each in block.outwards() if each.kind is BlockKind.WITH)
+    yield from (each for each in managers if isinstance(each, Call) and each.name in _DEADLINES)
+
+
+def _deadline_on(call: Call) -> Node | None:
+    if ir.name_of(call.parent) == "wait_for":
+        return call.parent
+    return next(_deadlines_around(call.block), None)
 
 
 def _compares_size(node: Node) -> bool:

@@ -40,7 +40,8 @@ from ctxlint.project.source import Kind, SourceFile
 _PYTHON_COUNTING = lazy_pattern(rb" in (?:range|count|itertools\.count)\(")
 _SCRIPT_COUNTING = lazy_pattern(rb"for ?\((?: ?;|(?:let|var) [^;\n]+;(?![^;\n]*\.length\b))")
 _TOOL_TEXT = lazy_pattern(
-    rb"tool|function_?call|(?<![a-z])action|observation|step\(|[\"']assistant"
+    rb"tool(?:s\b|_?(?:call|use|res|mess|exec)|\(|[\"'])|function_?call|step\(|observation"
+    rb"|action\(|[\"']assistant"
 )
 _TURN_TEXT = lazy_pattern(
     rb"(?:llm|chat|complet|generat|stream|invoke|creat|step|turn|think|ask|quer|model|infer|call"
@@ -49,10 +50,12 @@ _TURN_TEXT = lazy_pattern(
 _TALK_TEXT = (b"messages", b"history", b"conversation", b"llm", b"model", b"step(", b"respon")
 _RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult tool_results
     toolResults function_call_output functionResponse ToolMessage execute_tool executeTool tool_use
-    tool_calls toolCalls""".split()
+    tool_calls toolCalls function_call functionCall""".split()
 
 _TOOL = words("tool tools function functions action actions")
-_RUNNING = words("execute exec run call dispatch handle invoke ainvoke process perform act")
+_RUNNING = words(
+    "execute aexecute exec run arun call dispatch handle invoke ainvoke process perform act"
+)
 _RUNNERS = words("tool tools registry executor toolbox toolkit dispatcher env sandbox subprocess")
 _REQUESTED = words("call calls use uses result results response responses output message")
 _WAITING = words(
@@ -134,17 +137,27 @@ def agent_loops(file: SourceFile) -> list[AgentLoop]:
         return []
     blocks: dict[Block | None, None] = {}
     for at in loop_heads(file):
-        text = data[at : sketch.end_of_block(data, at)].lower()
-        if sketch.holds_any(sketch.line_at(data, at), b"attempt", b"retr"):
-            continue
-        if b"tool_calls" in text or (may_take_turn(text) and _TOOL_TEXT.search(text)):
+        if _may_be_agent_loop(data, at):
             blocks[loop_at(file, at)] = None
     found = [_as_agent_loop(block) for block in blocks if block]
     found += map(_as_recursion, _recursive_functions(file))
     return sorted(filter(None, found), key=lambda loop: loop.span)
 
 
+def _may_be_agent_loop(data: bytes, at: int) -> bool:
+    if sketch.holds_any(sketch.line_at(data, at), b"attempt", b"retr"):
+        return False
+    text = data[at : sketch.end_of_block(data, at)].lower()
+    if not _TOOL_TEXT.search(text):
+        return False
+    return may_take_turn(text) or sketch.holds_any(
+        text, b".tool_calls", b".toolcalls", b'"tool_calls"'
+    )
+
+
 def _as_agent_loop(block: Block) -> AgentLoop | None:
+    if words_in(block.scope.name) & {"retry", "retries", "recovery"}:
+        return None
     calls = [call for call in calls_in(block) if not inside(BlockKind.HANDLER, call, block)]
     turn = first_turn(calls) or turn_by_reply(block)
     if not turn or _passes_inner_loop(turn, block) or leaves_on_success(turn[0], block):

@@ -33,6 +33,7 @@ _MESSAGE_WORDS = frozenset(
 )
 _MOST_SIBLINGS = 40
 _NEARBY = 2000
+_LONG_LINE = 400
 
 
 class Stretch(NamedTuple):
@@ -121,8 +122,12 @@ def scope_at(file: SourceFile, at: int) -> Scope:
     return module_of(file).innermost(at)
 
 
+@memo
 def speaks_of_messages(file: SourceFile) -> bool:
-    return not _MESSAGE_WORDS.isdisjoint(file.words)
+    """Pass over files about other things, and minified ones, which have no indentation to go by."""
+    if _MESSAGE_WORDS.isdisjoint(file.words):
+        return False
+    return file.kind is Kind.PYTHON or len(file.data) < _LONG_LINE * (file.data.count(b"\n") + 1)
 
 
 def holds_any(text: bytes, *parts: bytes) -> bool:

@@ -28,10 +28,8 @@ _COMPACTING = words(
     """compact compaction compacted summarize summarise summary summarization consolidate
     consolidation archive condense compress compression"""
 )
-_OCCASIONAL = words(
-    """undo reset rewind fork restore resume command cmd slash recover recovery overflow emergency
-    force forced retry fallback migrate import"""
-)
+_RECOVERING = words("recover recovery overflow emergency force forced retry fallback")
+_OCCASIONAL = words("undo reset rewind fork restore resume command cmd slash migrate import")
 _PREDICATES = words("should needs need over exceeds exceeded overflow full near")
 _LIMITS = words("max limit cap window keep size threshold budget target")
 # A cut that frees no more than this many messages, or this share, is due again within two turns.
@@ -172,7 +170,7 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
         words_of(call) & {"summarize", "summarise", "summary"} for call in function.facts.calls
     )
     trust_names = trust_names and (gate is not Gate.TIGHT or bool(summarises))
-    if trust_names and own & _COMPACTING:
+    if (trust_names and own & _COMPACTING) or (own & _RECOVERING and gate is not Gate.TIGHT):
         return False
     if not depth or not function.name or first_turn(function.facts.calls, 0):
         return True

@@ -38,9 +38,10 @@ from ctxlint.prose.lifetime import Lifetime, Pace
 _PYTHON_WAITS = ("sleep", "wait", "communicate", "wait_for")
 _SCRIPT_WAITS = ("sleep", "delay", "setTimeout", "setInterval")
 _TURN_TEXT = lazy_pattern(
-    rb"(?:llm|agent|assistant|completions|messages|responses|models?|provider|chat|runner)\w*\.\w+\("
+    rb"(?:llm|agent|assistant|completions|messages|responses|models?|provider|chat|runner)\w*\.(?:a?(?:run|invoke|stream|complet)|creat|chat|ask|send|gener|quer|prompt|call)"
     rb"|(?:llm|chat|complet|ask|generatetext|streamtext|model|turn\b)(?<!return)(?<!task)\w*\("
 )
+_BRIEF_TIMEOUT = lazy_pattern(rb"timeout=[0-9]{1,2}\b(?! ?\*)")
 _BACKING_OFF = words("retry retries attempt backoff rate throttle error errors jitter cooldown")
 _CHECKING = words(
     """status poll polling done finished complete completed running ready pending progress state
@@ -107,8 +108,10 @@ def _may_lie_between_turns(file: SourceFile, name: str, at: int) -> bool:
         return False
     if name == "setTimeout" and b"Promise" not in data[max(at - 80, 0) : at]:
         return False
+    if _BRIEF_TIMEOUT.search(rest):
+        return False
     near = data[max(at - 2500, 0) : at + 1500].lower()
-    if not sketch.holds_any(near, b"messages", b"llm", b"agent", b"history", b"prompt", b"model"):
+    if not sketch.holds_any(near, b"messages", b"llm", b"agent.", b"history", b"prompt"):
         return False
     return bool(_TURN_TEXT.search(sketch.text_around(file, at).lower()))
 

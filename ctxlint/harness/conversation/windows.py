@@ -7,6 +7,7 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.ir import Block, BlockKind, Call, Facts, Node
 from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import largest, number, values
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation import sketch
@@ -38,6 +39,10 @@ from ctxlint.project.source import Kind, SourceFile
 _PYTHON_TAIL = lazy_pattern(rb":\]")
 _FROM_THE_END = lazy_pattern(rb"(?:\[|slice\()\s*(?:-(?!1\b)|[^\]\n]*(?:len\(.*\)|\.length) ?-)")
 _OTHER_HISTORY = lazy_pattern(f"(?:{'|'.join(sorted(OTHER_HISTORIES))})_?history".encode())
+_RECEIVER = lazy_pattern(rb"(?<![\w.])[\w.]+(?:\[[^\]]*\])?\.$")
+_NEWEST_ROWS = lazy_pattern(
+    r"(?is)\bfrom\s+\w*(?:message|history|conversation|turn|chat)\w*\b.*\bdesc\s+limit\b(?!\s+1\b)"
+)
 _DELETED_FRONT = lazy_pattern(rb"del [^\n]*\[[012]? ?(?:\]|: ?[^\]])")
 _FROM_A_VARIABLE = lazy_pattern(rb"(?:\[|slice\()([a-z_]\w*|[1-4]) ?(?::\]|\))")
 _LIST_TEXT = lazy_pattern(
@@ -68,17 +73,19 @@ class _Cut(NamedTuple):
 def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
     if not sketch.speaks_of_messages(file):
         return
-    for cut in dict.fromkeys(_cuts(file)):
+    # Two pops in a row are one cut.
+    cuts = {(cut.node.block, cut.keep): cut for cut in reversed(list(_cuts(file)))}
+    for cut in cuts.values():
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
         if kept and not in_tokens(cut.keep) and not 2 <= kept <= _LARGEST_WINDOW:
             continue
-        if not happens_every_turn(cut.node, cut.keep):
+        if not _is_ring(cut.node) and not happens_every_turn(cut.node, cut.keep):
             continue
         trail = request_of_changed(cut.changed) if cut.changed else request_of(cut.made or cut.node)
         if trail is None and not _trims_a_memory(cut):
             continue
-        sure = trail is not None and not in_tokens(cut.keep)
+        sure = trail is not None and cut.made is None and not in_tokens(cut.keep)
         confidence = Confidence.HIGH if sure else Confidence.MEDIUM
         if _is_doubtful(cut):
             confidence = Confidence.LOW
@@ -93,6 +100,7 @@ def _cuts(file: SourceFile) -> Iterator[_Cut]:
             cut = cut or _dropped_front(node, facts)
             if cut:
                 yield cut
+    yield from _newest_rows(file)
     for at in _backward_loops(file):
         blocks = sketch.scope_at(file, at).facts_at(at).blocks
         loops = [block for block in blocks if block.kind is BlockKind.LOOP and block.holds(at)]
@@ -123,7 +131,11 @@ def _likely_places(file: SourceFile) -> Iterator[int]:
             if not data.startswith(endings, at + len(word)):
                 continue
             line = sketch.line_at(data, at).lower()
-            if not _LIST_TEXT.search(line) or _OTHER_HISTORY.search(line):
+            is_method = data.endswith(b".", 0, at)
+            subject = _RECEIVER.search(data[max(at - 60, 0) : at].lower()) if is_method else None
+            if not _LIST_TEXT.search(subject[0] if subject else line) or _OTHER_HISTORY.search(
+                line
+            ):
                 continue
             if word != b"del":
                 yield at
@@ -199,11 +211,28 @@ def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
     return _Cut(node, keep, target) if keep else None
 
 
+def _is_ring(node: Node) -> bool:
+    return isinstance(node, Call) and node.option("maxlen") is not None
+
+
 def _holder_of(node: Node | None) -> Node | None:
     """Return the assignment that a value is part of, also from inside a factory function."""
     while node is not None and not isinstance(node, ir.Binding):
         node = node.scope.definition if isinstance(node, ir.Exit) else node.parent
     return node
+
+
+def _newest_rows(file: SourceFile) -> Iterator[_Cut]:
+    """Yield the queries that load a conversation's last few messages from a database."""
+    for at in file.offsets(b"DESC") if file.holds(b"LIMIT") and file.holds(b"role") else ():
+        near = file.data[max(at - 300, 0) : at + 60].decode(errors="ignore")
+        function = sketch.scope_at(file, at) if _NEWEST_ROWS.search(near) else None
+        if function is None or function.kind is not ScopeKind.FUNCTION:
+            continue
+        parts = (part for call in function.facts.calls for part in expanded(call, 1))
+        query = next((p for p in parts if isinstance(p, ir.Const) and p.start <= at < p.end), None)
+        for result in function.results if query else ():
+            yield _Cut(query or result, query or result, made=result.value)
 
 
 def _backward_loops(file: SourceFile) -> Iterator[int]:
@@ -248,8 +277,8 @@ def _trims_a_memory(cut: _Cut) -> bool:
 def _is_doubtful(cut: _Cut) -> bool:
     """Tell a window that is off by default, or a buffer whose owner acts when it is full."""
     owner = cut.node.scope.owner
-    if isinstance(cut.node, Call) and cut.node.option("maxlen") and owner:
-        return b"full" in owner.file.data[owner.start : owner.end]
+    if _is_ring(cut.node) and owner:
+        return b"_full(" in owner.file.data[owner.start : owner.end]
     if number(cut.keep) is not None:
         return False
     sizes = [step.node for step in values(cut.keep, climbs=2)]
