@@ -37,7 +37,7 @@ A window that is off by default has low confidence.
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
+from ctxlint.api import CODE, Estimate, Evidence, Finding, SourceFile, check, page
 from ctxlint.api.cost import estimates, rates_for
 from ctxlint.api.loops import (
     Change,
@@ -80,20 +80,22 @@ def rewritten_history(file: SourceFile) -> Iterator[Finding]:
             why="every message after the first changed one is written to the cache again",
             help=remedy,
             confidence=rewrite.confidence,
-            estimate=estimates.rewritten_history(
-                rates_for(file.project.config),
-                "request" if rewrite.each_request else "turn",
-                _tokens_rewritten(rewrite),
-            ),
+            estimate=_estimate(rewrite),
             evidence=Evidence(texts=system_lines(rewrite.request), limit=rewrite.kept),
         )
 
 
-def _tokens_rewritten(rewrite: Rewrite) -> int | None:
+def _estimate(rewrite: Rewrite) -> Estimate | None:
+    """Price the rewritten part. A window of unknown size may not begin to slide in a run."""
     if rewrite.change is Change.REPLAY:
-        return estimates.TOKENS_ADDED * estimates.REQUESTS // estimates.TURNS  # the last turn
-    if rewrite.kept is None:
+        requests: float = estimates.REQUESTS / estimates.TURNS  # the last turn
+    elif rewrite.kept is None:
         return None
-    # A request adds two messages, of which one is a result.
-    requests = rewrite.kept / 2 if rewrite.change is Change.WINDOW else rewrite.kept + 1
-    return round(requests * estimates.TOKENS_ADDED)
+    else:
+        # A request adds two messages, of which one is a result.
+        requests = rewrite.kept / 2 if rewrite.change is Change.WINDOW else rewrite.kept + 1
+    return estimates.rewritten_history(
+        rates_for(rewrite.node.project.config),
+        "request" if rewrite.each_request else "turn",
+        round(requests * estimates.TOKENS_ADDED),
+    )

@@ -22,7 +22,6 @@ OTHER_HISTORIES = words(
     """command cmd input prompt run error event metrics usage score execution search key call sync
     recovery price status alert shell"""
 )
-_MOST_HOPS = 4
 
 
 class Change(Enum):
@@ -48,13 +47,15 @@ class Rewrite(Struct, eq=False):
         return self.change is Change.MASK or bool(self.request and loop_around(self.request))
 
     def route(self) -> tuple[Label, ...]:
-        """Label the place where the list enters each further function, and the request."""
+        """Label the place where the list enters each further file, and the request."""
         if self.trail is None:
             return ()
         *way, request = self.trail.nodes()
-        hops = {node.scope: node for node in reversed(way) if node.scope is not self.node.scope}
-        passing = [node for node in way if hops.get(node.scope) is node][-_MOST_HOPS:]
-        labels = [head_span(node).label("passed on here") for node in passing]
+        entries: dict[str, Node] = {}
+        for node in way:
+            if node.file not in (self.node.file, request.file):
+                entries.setdefault(node.file.path, node)
+        labels = [head_span(node).label("passed on here") for node in entries.values()]
         return (*labels, head_span(request).label("sent as the history here"))
 
 

@@ -89,7 +89,8 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
         confidence = Confidence.HIGH if sure else Confidence.MEDIUM
         if _is_doubtful(cut):
             confidence = Confidence.LOW
-        yield Rewrite(Change.WINDOW, cut.node, trail, kept if sure else None, confidence)
+        count = None if in_tokens(cut.keep) or cut.made else kept
+        yield Rewrite(Change.WINDOW, cut.node, trail, count, confidence)
 
 
 def _cuts(file: SourceFile) -> Iterator[_Cut]:
