@@ -42,7 +42,7 @@ def traced_back(recording: Recording) -> Iterator[Finding]:
 def _origin(recording: Recording, waste: TraceFinding) -> Span | None:
     account = waste.account
     has_bodies = account.steps[0].request.body is not None
-    for text in _clues(waste.evidence):
+    for text in (*_clues(waste.evidence), *_dropped(waste)):
         files = [file for file in files_holding(recording.project, text) if _reaches_a_model(file)]
         data = text.encode()
         if len(files) == 1 and files[0].data.count(data) == 1:
@@ -67,6 +67,17 @@ def _clues(evidence: Evidence) -> list[str]:
     starts = [start for part in commands for start in fragments(without_numbers(part))[:1]]
     clues = [*before, *after, *_whole_clues(evidence), *sorted(starts, key=len, reverse=True)]
     return [clue for clue in dict.fromkeys(clues) if len(clue) >= _SHORTEST]
+
+
+def _dropped(waste: TraceFinding) -> list[str]:
+    """Return the start of a message whose loss caused every one of the misses."""
+    changes = {r.step: r.difference for r in waste.account.rebuilds if r.cause == "history"}
+    starts = set()
+    for step in waste.misses:
+        change = changes.get(step)
+        lost = change.old if change and change.kind == "removed" else ""
+        starts.add(max(fragments(without_numbers(lost))[:2], key=len, default=""))
+    return [start for start in starts if len(starts) == 1 and len(start) >= _DISTINCTIVE]
 
 
 def _whole_clues(evidence: Evidence) -> list[str]:

@@ -27,9 +27,14 @@ _PAUSE = 60  # seconds
 
 class Recording:
     def __init__(
-        self, ledgers: Sequence[Ledger], checks: Sequence[TraceCheck], project: Project
+        self,
+        ledgers: Sequence[Ledger],
+        checks: Sequence[TraceCheck],
+        project: Project,
+        findings: Sequence[Finding],
     ) -> None:
         self.project = project
+        self.findings = findings  # from source
         self.accounts = [account for ledger in ledgers for account in ledger.accounts]
         self._ledgers = {account: ledger for ledger in ledgers for account in ledger.accounts}
         self.waste = [found for ledger in ledgers for found in findings_of(ledger, checks)]

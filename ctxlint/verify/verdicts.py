@@ -31,7 +31,7 @@ def verify(
         path, _, message = problem.partition(": ")
         report.problems.append(Problem(path, message))
     checks = [check for check in registry.parts(TraceCheck) if check.rule in report.pages]
-    recording = Recording(trace.ledgers, checks, project)
+    recording = Recording(trace.ledgers, checks, project, findings)
 
     judges = registry.parts(Judge)
     verified = []

@@ -1,5 +1,6 @@
 """Evidence that ties something in a recorded run to the line of a finding."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from ctxlint.api import CODE, Finding, Verification, lazy_pattern
@@ -30,14 +31,15 @@ def is_run_of(finding: Finding, recording: Recording, account: Account) -> bool:
     return recording.runs_project(account, paths)
 
 
-def runs_of(finding: Finding, recording: Recording) -> list[Account]:
+def runs_of(finding: Finding, recording: Recording, among: Iterable[Account]) -> list[Account]:
     """Return the agents that a finding's call made. One file may hold several calls' prompts."""
     texts = finding.evidence.texts
     return [
         account
-        for account in recording.accounts
-        if (not texts or recording.shows(account, *texts))
-        and is_run_of(finding, recording, account)
+        for account in among
+        if not recording.is_hosted(account)
+        if not texts or recording.shows(account, *texts)
+        if is_run_of(finding, recording, account)
     ]
 
 

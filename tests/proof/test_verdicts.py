@@ -284,6 +284,43 @@ def test_a_bad_trace(write, cli, name, message):
     assert message in err
 
 
+def verdicts(check, run, rule, **files):
+    files = {"pyproject.toml": ""} | {f"{name}.py": text for name, text in files.items()}
+    findings = check(run, "--select", rule, files=files)[1]
+    return [(f["path"], f["verification"]["status"]) for f in findings]
+
+
+def test_a_window_is_confirmed_only_by_a_history_that_slides_at_its_size(check):
+    source = AGENT.replace("messages=messages", "messages=messages[-20:]")
+    for size, status in (20, "confirmed"), (4, "unobserved"):
+        run = agent(shape=lambda sent, size=size: sent[-size:]).work(20)
+        assert verdicts(check, run, "history-rewrite", agent=source) == [("agent.py", status)]
+
+
+def test_a_message_that_is_dropped_is_traced_to_its_text(check):
+    notice = "Reminder from the harness, which is not kept"
+    run = agent()
+    for _ in range(6):
+        run.tell(notice).work(2)
+        run.messages.remove({"role": "user", "content": notice})
+    found = verdicts(check, run, "history-rewrite", agent=AGENT, notes=f'NOTICE = "{notice}"')
+    assert found == [("notes.py", "confirmed")]
+    run = agent(ttl=None)
+    for _ in range(6):
+        run.tell(notice).work(1)
+        run.messages.remove({"role": "user", "content": notice})
+    rule = "missing-cache-breakpoint"
+    assert verdicts(check, run, rule, agent=AGENT, notes=f'NOTICE = "{notice}"') == []
+
+
+def test_a_missing_breakpoint(check):
+    rule, source = "missing-cache-breakpoint", AGENT.replace("cache_control=", "metadata=")
+    for ttl, status in (None, "confirmed"), ("5m", "contradicted"):
+        assert verdicts(check, agent(ttl=ttl).work(6), rule, agent=source) == [("agent.py", status)]
+    either = verdicts(check, agent(ttl=None).work(6), rule, agent=source, twin=source)
+    assert either == [("agent.py", "unobserved"), ("twin.py", "unobserved")]
+
+
 def claude_code_log(command, tokens):
     """A host's log, which has neither request bodies nor the text of CLAUDE.md."""
     lines = []
