@@ -157,7 +157,8 @@ def _checks_without_pause(
         shows_status = any(
             says("status", each.plain) and any(orders("look_or_looking", each)) for each in near
         ) or says("status", plain_text([b for b in step.near if b.kind == "fence"]))
-        return shows_status and says("job", step.context) and step.is_under_a_wait()
+        is_of_a_job = says("job", step.context) or says("unfinished", step.context)
+        return shows_status and is_of_a_job and step.is_under_a_wait()
     until = find("until", sentence.plain)
     if until is None or not until[0].startswith(("until", "till")):
         return False

@@ -23,6 +23,7 @@ _UNMARKED = lazy_pattern(
     r"(?i:\b(?:run|execute|call|use|with)):?\s+[\"']?(\S.{0,200}?)[\"']?"
     r"(?=(?<=\w)[.,]?$|[,;]\s|\s+(?:and|or|to|then|so|first|in|on|for|from|before|after|when|if)\b|$)"
 )
+_TRANSCRIPT = lazy_pattern(r"(?m)^ *\$ .*[^\\\n]\n *[^$#\s]")  # a command with its output
 _NAME = lazy_pattern(r"[\w.-]*\w")
 _LONGEST_COMMAND = 600
 _LABEL = lazy_pattern(r"[^a-z`]*(?:[^`.]{0,50}(?::|->|\u2192)[\s!]*)?`")
@@ -121,6 +122,8 @@ class Snippet(Struct, eq=False):
 def is_shell_fence(block: Block) -> bool:
     """Whether a fence holds commands to run, and not a script's source or something else."""
     if block.kind != "fence" or block.text.lstrip().startswith("#!"):
+        return False
+    if _TRANSCRIPT.search(block.text):
         return False
     if block.language:
         return block.language in load("commands")["shell_languages"]

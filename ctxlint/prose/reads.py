@@ -145,7 +145,7 @@ def _is_reference_text(file: SourceFile) -> bool:
 
 def _is_plainly_bulk(order: Sentence, texts: list[str], named: list[Reference]) -> bool:
     """Whether the words alone show a large read of files whose sizes cannot be known."""
-    if says("many_files", order.said):
+    if says("many_files", order.said) or says("a_lot", *texts):
         return True
     is_many = len(named) >= _MANY_FILES or says("everything", *texts)
     if says("task_files", order.said):

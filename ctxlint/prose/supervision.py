@@ -104,13 +104,15 @@ def _ban(section: Section) -> Omission | None:
 
 def _has_a_job_in_flight(section: Section) -> bool:
     text = "\n".join(lower(each.text) for each in section.around(1, 0))
-    return says("job", text) and (says("in_flight", text) or says("hand_over", text))
+    return says("job", text) and (says("in_flight", text) or says("a_start", text))
 
 
 def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
-    text = "\n".join(lower(each.text) for each in section.around(0, 1))
-    if not (says("may_be_long", lower(section.text)) and says("waits_for_it", text)):
+    text = lower(section.text)
+    if not says("may_be_long", text) or says("never_ends", text):
         return None
+    if any(section.start <= wait.gap.start < section.end for wait in waits_in(prompt)):
+        return None  # the model blocks on the job, which is a way to wait
     for block in section.blocks:
         near = block.around(2, 2)
         stated = lengths(sentences_in(near), Sense.LENGTH, Sense.BOUND)

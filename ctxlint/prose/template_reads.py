@@ -139,9 +139,9 @@ def _substitutes(sentence: Sentence, is_template: bool) -> bool:
     slots = [slot for text in texts for slot in _SLOT.findall(text)]
     if is_template:
         return bool(slots) or says("slot", sentence.said) or says("scalar", sentence.said)
-    return says("replace", sentence.said) and (
-        says("placeholder", sentence.said) or any(slot[0] in "{_%@" for slot in slots)
-    )
+    is_marked = any(slot.startswith(("{{", "__", "%", "@")) for slot in slots)
+    has_placeholder = says("placeholder", sentence.said) or any(slot[0] == "{" for slot in slots)
+    return is_marked or (says("replace", sentence.said) and has_placeholder)
 
 
 def _write_at(sentences: list[Sentence], index: int, is_copy: bool) -> Sentence | None:

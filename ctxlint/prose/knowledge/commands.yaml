@@ -58,7 +58,7 @@ commands:
     prints: every compiler command of a native build
     verdict: true
   - programs: [make, gmake]
-    with: '^(clean )?(all |world )?-j ?\S*( all| world)?$|^(clean )?(world|bzImage)$'
+    with: '^(clean )?(all |world )?-j ?\S*( all| world)?$|^(clean )?(all|world|bzImage)$'
     prints: every step of a full native build
     verdict: true
     slow: true

@@ -8,20 +8,20 @@ cues:
     poll polls polled polling repoll every each per once twice again repeat repeating repeated
     repeatedly until till periodically periodic regularly continuously constantly continually
     frequently interval intervals cadence keep continue between recheck rechecking loop apart sleep
-    bare yield still times back until til babysit goto
+    bare yield still times back until til babysit goto running pending
   may_wait: >-
     sleep sleeping timeout wait waiting pause idle block blocks blocking foreground synchronously
     minute minutes min mins hour hours ms
   may_judge_silence: >-
     kill killed terminate terminated abort cancel restart relaunch respawn resubmit requeue hung
-    stuck dead stalled frozen wedged crashed died failed pkill scancel sigkill sigterm stop nuke bounce ctrl respawned replaced presumed
+    stuck dead stalled frozen wedged crashed died failed pkill scancel sigkill sigterm stop nuke bounce fail abandon reset reboot recycle reassign rerun interrupt give ctrl respawned replaced presumed
     shut tear plug hang restarted cancelled canceled aborted
   may_launch: >-
     nohup setsid disown detach detached background sbatch qsub bsub tmux screen submit launch kick
     hour hours overnight fire queue eta wait enqueue dispatch poll polling sleep busy checking check asynchronously
   may_fill_template: >-
     template templates tpl tmpl boilerplate skeleton stub scaffold placeholder placeholders replace
-    replacing substitute substituting swap swapping swapped replaced substituted verbatim unchanged example sample exact
+    replacing substitute substituting swap swapping swapped replaced substituted verbatim unchanged example sample exact change fill
   may_read_early: read load ingest study review absorb open cat preload reading required loading pull pulling slurp consume
   # For string literals in code, where most words are not prose.
   may_instruct: >-
@@ -43,6 +43,7 @@ phrases:
     - between (?:\w+ ){0,2}(?:checks|polls|calls)
     - (?:check|look|run|call|try|ask|query|and)\w* ~ again|(?:status|check\w*|cycle) ~~ (?:until|till?)
     - goto|each time|repeated|(?:every|each) ~ \(\d+\)
+    - <repeat>
   may_wait:
     - sleep\w*|\w*timeout[-\w]*|block_until_ms|wait_ms
     - (?:\d\d+|[5-9]|five|six|seven|eight|nine|ten|twelve|\w+teen|twenty|thirty|forty|fifty)\+?[-\s]*(?:minutes?|mins?)
@@ -64,6 +65,7 @@ phrases:
     - \S+\.(?:example|sample)
     - exact (?:text|copy|contents?)
     - '[`}>_%] (?:is |are )?(?:swapped|replaced|substituted)'
+    - (?:change|fill|put|set) [^.]{0,40}(?:\{\{|__[a-z])\w*
   may_read_early:
     - <early>|required reading
   may_instruct:
@@ -194,6 +196,7 @@ phrases:
     - '(?:tell|show|ask|inform|advise|instruct|remind|give) (?:the )?(?:user|customer|human|developer)s?\b[^.]*:'
     - '(?:users?|they|humans?|developers?) (?:can|may|should|must|will)\b[^.]*:'
     - 'for (?:humans|people|users|maintainers)|(?:say|reply|respond)(?: with)?:'
+    - (?:example|sample) (?:sessions?|runs?|conversations?|dialogues?)
   program_title:
     - 'how (?:it|this|the \w+(?: \w+)?) works(?!\s*:\s*\w)|under the hood|internals|behind the scenes'
     - what (?:the|this) (?:\w+ )?<program> does|(?:script|daemon|watcher|server|client) (?:behaviou?r|requirements|logic|spec\w*)
@@ -209,6 +212,7 @@ phrases:
     - (?:when|while|if you are|if you're) (?:writing|implementing|designing|reviewing|generating|authoring)
     - in (?:\w+ )?(?:tests|specs)|client[-\s]side|front-?end|websockets?|webhooks?|react|useeffect|setinterval
     - (?:unit|e2e|flaky) tests? (?:should|must)|test code|playwright|cypress|condition variables?
+    - <program> (?:that |which )?you(?:'re| are)? (?:design|write|writing|build|building|implement\w*|review\w*|generate)
 
   # ---- Jobs and looking at them
   job:
@@ -236,6 +240,7 @@ phrases:
     - (?:not|isn't|hasn't|aren't|haven't) (?:yet )?(?:done|finished|completed?|ready)|not (?:there )?yet
     - (?:not|isn't|hasn't) [`\"']\w+|if not|(?:as long as|while) ~ (?:reports|says|shows|returns|is listed)|still (?:listed|there|says|shows|[`\"'])
     - '`(?:running|pending|queued|processing|\w*in_progress)`'
+    - if (?:it's |it is )?(?:running|pending|queued|processing|in progress)
   until:
     - (?:until|till|til) ~~ <finished>|<unfinished>|(?:for|to) completion
   look:
@@ -310,6 +315,7 @@ phrases:
     - repeat(?:ing)?|loop(?= (?:back|until|on|over|this|that|steps?|while))|rinse|do(?:ing)? (?:it|this|that|so) again
     - (?:go|jump|head) back to|return to (?:step|\d)|goto|go to step|start over|keep (?:at it|going|doing)
     - continue(?= (?:until|till|like|this|so))|carry on|re-?run (?:this|that|it)
+    - (?<=>\s)step \d|(?<=\u2192\s)step \d|back to (?:step|the top)|start again|same again
   again:
     - again|once more|repeatedly|over and over|in a loop|back|re-?(?:check|run|query|poll|read|fetch|issue)\w*|another
     - retry(?= ~ (?:each|every) time)
@@ -372,6 +378,7 @@ phrases:
     - (?:again|back|re-?check|retry|wake ?-?up) (?:in|after)<hedge>
     - wake-?\s?up for<hedge>
     - 'allow(?: for)?<hedge>'
+    - '(?:wait|sleep|pause|delay)`? (?:\S+ ){0,3}?(?:duration|delay|time|period)(?: (?:of|to|set to))?<hedge>'
   pause:
     - wait(?:ing)?|sleep(?:ing)?|paus(?:e|ing)|idle|rest|nap|hold|hang|sit|stand by|back off|do nothing|give|let
     - block|stay|await|<look>|schedule|set
@@ -439,11 +446,8 @@ phrases:
     - (?:1|one)[-\s]?h(?:our)? (?:prompt[-\s])?cach\w+|cache (?:ttl|lifetime) ~ (?:1|one|an)[-\s]?h(?:our)?
 
   # ---- Ways to wait
-  waits_for_it:
-    - (?:wait|await)(?:ing)? ~ (?:for|until|on|till)|await|wait[.,]|(?:when|once|after) ~ (?:finish|complete|done|end|exit)\w*
-    - (?:monitor|watch|babysit|keep an eye on) (?:it|the)|see it through
-    - afterwards?|(?<=\.\s)then|at the end
-    - wait for it
+  never_ends:
+    - (?:dev|development|web|http|local|preview) servers?|daemons?|watch(?:er| mode)|tunnels?|port-forward|listeners?|keep (?:it )?running
   way_to_wait:
     - notif\w+|(?:will be|get|are|you're|you'll be) (?:told|woken|pinged|alerted|re-?invoked|resumed)|wakes? you|tells? you when
     - push(?:ed|-based)|callback|webhook|system-reminder|(?:arrives?|delivered|announce\w*|reports? back|returns?) automatically|completion (?:event|message|notice|signal)
@@ -454,6 +458,7 @@ phrases:
     - blocks|blocking|block (?:on|until)|returns (?:only )?(?:when|once|after)|exits (?:when|once)|synchronous\w*
     - (?:then|and) (?:stop|exit|end)|(?:do not|don't|no need to) wait|fire[-\s]and[-\s]forget|move on|you(?:'re| are) done
     - instead|(?:results?|output|it) (?:will )?(?:arrives?|comes? back|(?:be|is|are) (?:delivered|returned|injected))
+    - (?:don't|do not) need (?:the|its) (?:result|output)|and finish|(?:give|tell|report to) the user ~ (?:started|id|running|submitted)
   waiting_call:
     - '[^`\n]*(?:wait|watch|--follow|--block|until\s|--pid|sleep\s\d)[^`\n]*'
   launch:
@@ -461,6 +466,8 @@ phrases:
   hand_over:
     - submit|enqueue|queue(?= (?:the|an?|it|up))|dispatch|kick off|fire off|launch|send (?:\S+ ){0,2}off
     - trigger|start(?=[^.]*\bwait)
+  a_start:
+    - <hand_over>|(?:start|run|launch) it
   ban:
     - '(?:do not|don''t|never|must not|should not|avoid|no|refrain from|not allowed to|forbidden to)(?: (?:ever|use|run|call|write|waste \w+|sit (?:there|around)|a|any|\w+ or|\w+,(?: or)?))*\s*`?'
     - (?:under no circumstances|on no account) (?:should|must|may) you
@@ -497,11 +504,13 @@ phrases:
     - p?kill|terminate|abort|s?cancel|restart|re-?launch|respawn|re-?submit|requeue|sigkill|sigterm|ctrl[-+]c|nuke|bounce
     - stop (?:it|them|the|that)|shut (?:\S+ ){0,2}down|tear (?:\S+ ){0,2}down|pull the plug|start (?:over|another)|send ~ sig\w+
     - (?:assume|presume|consider|treat|declare|mark|report|deem|conclude|call|count|regard) ~ (?:hung|stuck|dead|stalled|frozen|wedged|crashed|died|failed|unresponsive|deadlocked|lost|an? (?:hang|failure|crash|stall))
+    - fail (?:it|the)|give up|abandon|end (?:it|the)|reset|reboot|recycle|reclaim|reassign|re-?dispatch|re-?run|interrupt|force[-\s]\w+|replace (?:it|the)|(?:spawn|start|launch|dispatch) (?:a|another) (?:\w+ )?(?:replacement|new|fresh)|(?:run|start|launch|submit) it again
   kill_command:
     - p?kill(?:all)?|scancel|qdel|cancel|stop|restart|delete
   killed:
     - (?:must|should|shall|is to|are to|needs? to) be (?:killed|terminated|restarted|cancell?ed|aborted|stopped|(?:considered|treated as|presumed) \w+)
     - (?:is|are) (?:presumed|considered|deemed|treated as) (?:dead|hung|stuck|failed)|(?:must|should) be replaced
+    - counts? as (?:dead|hung|stuck|failed)
   dead:
     - hung|hang|stuck|dead|stalled|frozen|wedged|died
     - crashed|unresponsive|deadlocked
@@ -611,6 +620,7 @@ phrases:
     - (?:whole|entire) (?:\S+ )?(?:codebase|repo\w*)|into (?:your )?context
   everything:
     - (?:all|every|each|entire|whole) (?:\S+ ){0,4}?(?:files?|docs?|documents?|documentation|folder|directory|tree|pages?|references?|guides?|specs?|adrs?|codebase)|everything (?:in|under)
+    - (?:whole|entirety|all|contents) of (?:the )?`_+`
   many_files:
     - '(?:all|these|read(?: the)?) (?:\x7e|about |roughly )?(?:[1-9]\d+\+?|dozens? of|twelve|\w+teen|twenty|thirty|forty|fifty|sixty) (?:\S+ ){0,2}(?:files|documents|docs|guides|specs|runbooks|adrs)'
     - (?:one|all) of the (?:[1-9]\d+) (?:\S+ ){0,2}\w+s
@@ -618,6 +628,8 @@ phrases:
   task_files:
     - changed|modified|touched|affected|listed|mentioned|referenced|provided|given|attached|staged|diff|you (?:will|plan|intend|need)\b
     - of (?:those|these|them)|sampled?
+  a_lot:
+    - (?:hundreds of|several hundred|a few hundred|thousands of|several thousand) (?:kb|kilobytes|pages|lines|files)|megabytes|(?:huge|enormous|massive|very (?:large|long)|hefty|giant)
   regardless:
     - regardless|whether or not|even (?:if|when|those|the ones)|no matter|whatever the|just in case|might need
     - never have to|have (?:it|them) (?:all )?(?:for later|on hand|handy)|know the (?:whole|entire)
