@@ -26,6 +26,14 @@ _SHORTEST_VALUE = 30  # characters; a shorter string is a name or a path
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters")
 _ADDRESSES_A_MODEL = lazy_pattern(r"\s*(?:(?:#[^\n]*|<\w+>|\{[#%][^\n]*)\s+){0,3}You(?: are|'re) ")
 _ORDERS_A_READ = lazy_pattern(r"(?i)\b(?:read|follow|load|obey)\b")
+# One pattern for each ending, since a search for a fixed start is far quicker than for a choice.
+_PROMPT_NAMES = [
+    lazy_pattern(
+        ending + rb"\w{0,40}(?:: ?\w+)? ?[=:][\s(]{0,80}(?:[\w.]+\(\s*)?[fr]?"
+        rb"(?:\"{3}|'{3}|`|[\"'](?=[^\n]{30}))[\s\\]*(.)"
+    )
+    for ending in (b"rompt", b"ROMPT", b"nstructions", b"NSTRUCTIONS")
+]
 _CUE_REACH = 100
 _COMMENT = lazy_pattern(rb"\s*(?://|/\*|\* |# )")
 _PROMPT_KEY = lazy_pattern(
@@ -119,8 +127,8 @@ def _handed_documents(project: Project) -> frozenset[str]:
 
 
 def _prompt_literals(file: SourceFile) -> list[Prompt]:
-    """Return the prompts in code that hold a telling phrase. The others are never parsed."""
-    offsets = []
+    """Return the prompts in code that a name or a phrase gives away. Others are never parsed."""
+    offsets = [literal.start(1) for name in _PROMPT_NAMES for literal in name.finditer(file.data)]
     for word in sorted(file.words & _code_cues()):
         for at in file.offsets(word):
             before = file.data[max(0, at - _CUE_REACH) : at]

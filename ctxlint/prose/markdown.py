@@ -12,6 +12,7 @@ from copy import copy
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from operator import itemgetter
+from textwrap import dedent
 from typing import TYPE_CHECKING, Literal
 
 from ctxlint.patterns import lazy_pattern
@@ -191,7 +192,9 @@ def _parser() -> MarkdownIt:
 @lru_cache(maxsize=2048)  # a package often ships one text for each of many hosts
 def _tokens(text: str) -> list[Token]:
     # A lone carriage return would count as a line end for the parser and not for us.
-    return _parser().parse(text.replace("\r", " "))
+    first, _, rest = text.replace("\r", " ").partition("\n")
+    # Indented, as in a string literal, a list or a fence could not interrupt a paragraph.
+    return _parser().parse(f"{first}\n{dedent(rest)}" if rest else first)
 
 
 class _BlockReader:

@@ -1,6 +1,7 @@
 """Each passage in `passages/` follows a line `=== RULE`, or `=== clean` for a look-alike."""
 
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
@@ -30,3 +31,14 @@ def passages():
 def test_passage_gives_exactly_its_findings(expected, text):
     findings = findings_in({"skills/job/SKILL.md": text + "\n"}, RULES)
     assert {finding.rule for finding in findings} == expected, text
+
+
+@pytest.mark.parametrize(("expected", "text"), list(passages())[::7])
+def test_a_passage_reads_the_same_in_a_value_and_in_a_literal(expected, text):
+    body = indent(text, "        ")
+    literal = body.replace("\\", "\\\\")
+    for files in (
+        {"agent.yaml": f"agent:\n  system_prompt: |\n{body}\n"},
+        {"agent.py": f'agent = Agent(\n    instructions="""\n{literal}\n    """\n)\n'},
+    ):
+        assert {finding.rule for finding in findings_in(files, RULES)} == expected, files

@@ -27,7 +27,7 @@ cues:
   may_instruct: >-
     poll polling seconds minute minutes hours sleep periodically repeatedly until hung stuck stalled
     nohup placeholder placeholders template anything starting gradlew mvn mvnw xcodebuild gh docker
-    kubectl journalctl pytest head grep
+    kubectl journalctl pytest head grep every again entire tpl tmpl
   may_order_output: log logs output head
 
 phrases:
@@ -74,6 +74,7 @@ phrases:
     - (?:check|call|repeat|run)\w* ~~ until (?:it|the|status|they)|before (?:you )?(?:do(?:ing)? )?(?:anything|starting)
     - (?:read|open|load) ~ template|(?:replace|substitute|fill) ~ placeholders?
     - gradlew |mvnw? |xcodebuild |gh run view|(?:docker|kubectl) (?:compose )?logs|journalctl |pytest \S*\s?-v|\|\s*head|grep -r\w*
+    - every \d+\s?(?:s|secs?|mins?)|(?:check|call|query) (?:\S+ ){0,3}again|(?:the|in) (?:last|past) \d+ minutes|\d+ (?:minutes|hours)|(?:read|load|print) the entire|(?:read|open|load) \S+\.t(?:m)?pl|keep (?:checking|calling)
   may_order_output:
     - <whole_output>
     - (?:first|top|opening|initial|beginning|start|head) ~ (?:lines|characters|chars|bytes|of)
