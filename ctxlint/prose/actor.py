@@ -125,6 +125,8 @@ def voice_of_verb(sentence: Sentence, verb: re.Match[str]) -> Voice:
         before = before[: leads[0].start()]
     clause = before[max((cut.end() for cut in find_all("clause_break", before)), default=0) :]
     clause = _SIGNS.sub("", clause)
+    if opens("if_the_model", clause):
+        return Voice.DESCRIPTION
     is_led = not clause or opens("order_lead", clause) or closes("addressed_lead", clause)
     return voice if is_led else Voice.DESCRIPTION
 

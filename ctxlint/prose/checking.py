@@ -64,6 +64,8 @@ def _checks_at(step: Step, cadence: Duration) -> bool:
         or says("in_flight", context)
     ):
         return True
+    if any(orders("report", sentence)) and not any(orders("look_or_looking", sentence)):
+        return False  # updates during the model's own work take no turn of their own
     if cadence.low > _HABIT:  # more often a habit than a wait
         return says("job", context) and says("a_check", sentence.plain)
     return bool(sentence.code) or says("job", context) or says("status", context)

@@ -22,6 +22,7 @@ from ctxlint.prose.timings import Sense, lengths
 from ctxlint.prose.waits import waits_in
 from ctxlint.prose.wording import closes, find, find_all, opens, says
 
+_VERDICT_REACH = 5  # sentences
 _LONG_JOB = 600  # seconds
 
 
@@ -51,13 +52,19 @@ def _silence_verdict(block: Block) -> SilenceVerdict | None:
     following = block.around(0, 1)[1:]
     if len(block.step) == 1 and following and opens("consequence", lower(following[0].text)):
         scope += sentences_in(following)
+    at = scope.index(silence)
+    before, scope = scope[max(0, at - _VERDICT_REACH) : at], scope[at : at + _VERDICT_REACH]
     texts = [each.said for each in scope]
     seconds = next((d.high for each in scope for d in find_durations(each.plain)), None)
-    is_judged = seconds or says("over_time", *texts) or says("dead", *texts)
-    is_of_a_job = says("running_thing", *(each.plain for each in scope))
+    is_judged = (
+        seconds
+        or says("over_time", *texts, *(each.said for each in before))
+        or says("is_dead", *texts)
+    )
+    is_of_a_job = says("running_thing", *(each.plain for each in (*before[-1:], *scope[:2])))
     if not (is_judged and is_of_a_job) or any(any(orders("asks_first", s)) for s in scope):
         return None
-    verdict = next(filter(_gives_up, scope[scope.index(silence) :]), None)
+    verdict = next(filter(_gives_up, scope), None)
     return SilenceVerdict(silence, verdict, seconds) if verdict else None
 
 

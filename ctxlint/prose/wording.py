@@ -1,4 +1,9 @@
-"""Looks up the phrases of `knowledge/wording.yaml` in lower-case text."""
+"""Looks up the phrases of `knowledge/wording/` in lower-case text.
+
+A phrase is a list of regular expressions, matched as whole words. A space is any white space, ` ~ `
+is up to five words, ` ~~ ` up to fourteen, `<name>` is another phrase, and `_+` between backticks
+is inline code.
+"""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +20,14 @@ _END = r"(?:(?![\w-])|(?<!\w))"
 
 
 @cache
+def phrases() -> dict[str, list[str]]:
+    topics = ("filters", "actors", "checks", "waits", "reads")
+    return {name: forms for topic in topics for name, forms in load(f"wording/{topic}").items()}
+
+
+@cache
 def _source(name: str) -> str:
-    source = "|".join(load("wording")["phrases"][name]).replace("'", "['\u2019]")
+    source = "|".join(phrases()[name]).replace("'", "['\u2019]")
     for sign, spacing in _SPACING.items():
         source = source.replace(sign, spacing)
     return f"(?:{re.sub(r'<([a-z_]+)>', lambda match: _source(match[1]), source)})"
@@ -24,7 +35,7 @@ def _source(name: str) -> str:
 
 @cache
 def _pattern(name: str, tail: str = "") -> re.Pattern[str]:
-    start = _FILTER_START if name in load("wording")["cues"] else _START
+    start = _FILTER_START if name in load("cues") else _START
     return re.compile(f"{start}{_source(name)}{_END}{tail}", re.ASCII)
 
 
@@ -52,4 +63,4 @@ def closes(name: str, text: str) -> bool:
 @cache
 def cue_words(name: str) -> frozenset[bytes]:
     """Return the words of which one must stand in a prompt for a phrase to be looked for."""
-    return frozenset(load("wording")["cues"][name].encode().split())
+    return frozenset(load("cues")[name].encode().split())

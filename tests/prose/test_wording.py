@@ -2,10 +2,9 @@ import re
 from pathlib import Path
 
 import ctxlint.prose
-from ctxlint.prose.knowledge import load
-from ctxlint.prose.wording import find
+from ctxlint.prose.wording import find, phrases
 
-PHRASES = load("wording")["phrases"]
+PHRASES = phrases()
 
 
 def test_every_phrase_compiles_and_none_is_found_inside_a_word():

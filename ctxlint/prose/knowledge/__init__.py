@@ -10,4 +10,4 @@ def load(name: str) -> Any:
     import yaml
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return yaml.load(Path(__file__).with_name(f"{name}.yaml").read_bytes(), loader)
+    return yaml.load((Path(__file__).parent / f"{name}.yaml").read_bytes(), loader)
