@@ -112,4 +112,4 @@ def keep_the_date(finding: Finding, file: SourceFile) -> Fix | None:
         else ()
     )
     found = next((v for v in values if head_span(v.step.node) == finding.primary.span), None)
-    return fix_of("keep only the date", date_only(found.step)) if found else None
+    return fix_of("keep only the date", *date_only(found)) if found else None

@@ -41,6 +41,7 @@ class Volatile(Struct, frozen=True):
     step: Step  # at the read; its route ends at the sink
     cadence: Cadence
     confidence: Confidence
+    reads: tuple[Step, ...] = ()  # of a variable that holds it, each on its way to the sink
     printed_at: Span | None = None  # in a template
 
 
@@ -94,6 +95,7 @@ class _Volatility(PrefixFlow):
         super().__init__()
         self.found: list[tuple[VolatileKind, str, Step]] = []
         self.literals: dict[ir.Const, None] = {}
+        self.reads: list[Step] = []
 
     def visit(self, step: Step) -> bool:
         node, mark = step.node, cast(_Mark, step.mark)
@@ -110,6 +112,8 @@ class _Volatility(PrefixFlow):
                 return not is_metadata and super().visit(step)
         elif keeps_only_date(step):
             return False
+        if isinstance(node, ir.Name):
+            self.reads.append(step)
         if what := described(step, mark.in_text):
             at = step.previous if isinstance(node, ir.Binding) and step.previous else step
             at = at.previous if name_of(at.node) == THIS and at.previous else at
@@ -243,6 +247,15 @@ def _place_to_change(step: Step) -> Step:
     return step
 
 
+def _reads_of(step: Step, reads: list[Step]) -> tuple[Step, ...]:
+    holder = step.node.parent
+    if not isinstance(holder, ir.Binding):
+        return ()
+    return tuple(
+        r for r in reads if name_of(r.node) == holder.name and r.node.scope is holder.scope
+    )
+
+
 def _fills_user_message(call: ir.Call) -> bool:
     value = call.parent
     if isinstance(value, ir.Binding):
@@ -295,7 +308,9 @@ def _content(node: Node, sink: Sink) -> Content:
         if changes and (rendered := _as_rendered(value)):
             place = _place_to_change(step)
             line = place.node.span.path, place.node.span.line
-            changing.setdefault(line, replace(rendered, step=place))
+            changing.setdefault(
+                line, replace(rendered, step=place, reads=_reads_of(step, flow.reads))
+            )
     return Content(list(changing.values()), list(flow.literals), one_shot)
 
 

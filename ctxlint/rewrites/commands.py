@@ -30,6 +30,11 @@ def keep_tail(output: Step, characters: int) -> Edit | None:
     """Keep the end of a command's output, at the first place where all of it is one string."""
     route = list(output.route())
     growing = [i for i, step in enumerate(route) if _grows(step)]
+    added = route[growing[0]].node if growing else None
+    if isinstance(added, ir.Binding) and added.call is None:
+        target = added.source_text.partition("+=")[0].strip()
+        tail = f"[-{characters}:]" if is_python(added) else f".slice(-{characters})"
+        return Edit(added.span, f"{target} = ({target} + {operand(added.value)}){tail}")
     for step in route[growing[-1] + 1 if growing else 1 :]:
         node = step.node
         if step.path or isinstance(node, (ir.Binding, ir.Field, ir.Exit, ir.Param, ir.Spread)):

@@ -4,18 +4,27 @@ from ctxlint.code import ir
 from ctxlint.code.flow import Step
 from ctxlint.findings import Edit
 from ctxlint.harness.sources import source_kind
+from ctxlint.harness.volatility import Volatile
 from ctxlint.rewrites.expressions import is_python, operand, quoted
 
 _DATE = "%Y-%m-%d"
 
 
-def date_only(clock: Step) -> Edit | None:
-    """Reduce a clock to its date, at the place where it becomes text."""
-    read = clock.node
+def date_only(clock: Volatile) -> list[Edit]:
+    """Reduce a clock to its date, at each place where it becomes text."""
+    read = clock.step.node
     if not isinstance(read, ir.Call) or source_kind(read) != "clock":
-        return None
+        return []
+    edits = [
+        _date_edit(read, step)
+        for step in (clock.reads if read.name != "strftime" else ()) or (clock.step,)
+    ]
+    return [edit for edit in edits if edit] if all(edits) else []
+
+
+def _date_edit(read: ir.Call, clock: Step) -> Edit | None:
     gives_date = read.name in ("now", "utcnow", "today") if is_python(read) else read.name == "Date"
-    inner: ir.Node = read
+    inner = clock.node
     for step in clock.route():
         node = step.node
         if isinstance(node, ir.Call) and node.name == "strftime" and node.args:

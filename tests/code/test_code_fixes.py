@@ -132,3 +132,34 @@ def test_javascript_gets_a_timeout():
     call = "run({ command: 'true' }).content[0].text"
     text = "    " + spy + SERVER.format(result="output")
     assert run_script(text, "shell-without-timeout", call) == "120000"
+
+
+def test_each_use_of_a_clock_in_the_prompt_is_fixed_and_no_other():
+    text = """
+        from datetime import datetime
+
+        def system_prompt(log):
+            now = datetime.now()
+            log.append(now.strftime("%H:%M"))
+            return now.strftime("%H:%M") if log else now.isoformat()
+        """
+    log = []
+    assert datetime.date.fromisoformat(run_python(text, "volatile-prefix")["system_prompt"](log))
+    assert ":" in log[0]
+
+
+@needs_node
+def test_chunks_are_capped_as_they_arrive():
+    text = """
+        const { spawn } = require("child_process");
+        const server = { tool: (name, schema, handler) => (globalThis.run = handler) };
+        server.tool("shell", {}, ({ command }) => new Promise((resolve) => {
+          const child = spawn("sh", ["-c", command]);
+          let text = "";
+          child.stdout.on("data", (chunk) => { text += chunk; });
+          child.on("close", () => resolve(text));
+        }));
+        run({ command: "seq 20000" }).then((text) => console.log(text.length, text.slice(-6)));
+        """
+    program = fixed({"agent.js": text}, "unbounded-shell-output")["agent.js"]
+    assert subprocess.check_output(["node", "-e", program]).split() == [b"16000", b"20000"]
