@@ -15,6 +15,7 @@ Text = bytes | Raw
 
 _LONGEST_COMMAND = 1_000
 _SHELL_SYNTAX = lazy_pattern(r"[|;&<>$`*?\n\\]")
+_PATCHED_FILE = lazy_pattern(rb"\*\*\* (?:Add|Update) File: ([^\n\\]+)")
 _RANGE_READERS = ("head ", "tail ", "sed -n ")
 _FILE_READERS = ("cat ", "nl ", *_RANGE_READERS)
 
@@ -69,7 +70,8 @@ def tool_call(name: str, arguments: Text, time: float | None) -> ToolCall:
     command = given.command or given.cmd or given.keystrokes or ""
     path = given.file_path or given.path or given.filePath or given.absolute_path or given.filename
     if type(path) is not str:
-        path = ""
+        patched = _PATCHED_FILE.search(arguments, 0, 1_000) if kind == "edit" else None
+        path = patched[1].decode(errors="replace") if patched else ""
     partial = bool(given.limit or given.offset or given.view_range or given.start_line)
     if not command:
         command = ""

@@ -35,6 +35,11 @@ def test_a_written_file_includes_the_text_of_the_call(log, report):
     assert sources(run)["written files"] == pytest.approx(110 * 1.25)
 
 
+def test_a_patch_is_listed_with_its_file(log, report):
+    run = report(log().call("apply_patch", input="*** Update File: cart.py\n+x").reply())
+    assert run["dearest_turns"][0]["call"] == "apply_patch cart.py"
+
+
 def test_carry_ends_at_a_compaction(log, report):
     trace = log().call("Bash", command="make", tokens=30_000).work(2).compact(to=12_000).work(5)
     run = report(trace)
