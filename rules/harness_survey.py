@@ -63,7 +63,11 @@ def _part(title: str, sink: Sink) -> Row:
 @survey("tool", CODE)
 def describe_tools(file: SourceFile) -> Iterator[Item]:
     for tool in tools(file):
-        rows = {_carried(payload): None for payload in payloads(file) if payload.first.tool is tool}
+        rows = {
+            _carried(payload): None
+            for payload in payloads(file, True)
+            if payload.first.tool is tool
+        }
         yield Item(tool.name or "tool dispatcher", head_span(tool.declared), tuple(rows))
 
 

@@ -6,7 +6,9 @@ A question is a subclass of `Flow` whose `visit` looks at each step and says whe
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
+from typing import cast
 
 from msgspec import Struct
 
@@ -69,6 +71,8 @@ def is_positional(step: str) -> bool:
 
 def _within(path: Path, place: Path) -> Path | None:
     """Return the part of a value stored at `place` that a read of `path` sees."""
+    if not place or not path:
+        return path
     for asked, stored in zip(path, place, strict=False):
         if asked != stored and ANY not in (asked, stored):
             return None
@@ -85,6 +89,7 @@ class Flow:
     longest_path = 4
     most_steps = 100_000
     through_unknown = False  # a function that we know nothing of hands on its arguments
+    follows_constants = True
     cut_short = False
 
     def __init__(self) -> None:
@@ -98,12 +103,13 @@ class Flow:
     def run(self, *roots: Step) -> None:
         pending = self._pending
         pending.extend(roots)
+        visit, expanders = self.visit, _expanders(cast(Hashable, type(self)))
         for _ in range(self.most_steps):
             if not pending:
                 return
             step = pending.popleft()
-            if self.visit(step) and (expand := _EXPANDERS.get(type(step.node))):
-                getattr(self, expand)(step, step.node)
+            if visit(step) and (expand := expanders.get(type(step.node))):
+                expand(self, step, step.node)
         self.cut_short = True
         pending.clear()
 
@@ -113,6 +119,8 @@ class Flow:
     def follow_in(
         self, frame: Frame | None, step: Step, node: Node, path: Path, climbs: int = 0
     ) -> None:
+        if type(node) is ir.Const and (path or not self.follows_constants):
+            return
         key = (node, path, step.mark, frame.context if frame else None)
         if key in self._seen or len(path) > self.longest_path:
             return
@@ -129,7 +137,7 @@ class Flow:
 
     def follow_all(self, step: Step, nodes: Iterable[Node], path: Path) -> None:
         for node in nodes:
-            self.follow(step, node, path)
+            self.follow_in(step.frame, step, node, path)
 
     def _name(self, step: Step, node: ir.Name) -> None:
         owner = node.block.scope.owner if node.name == THIS else None
@@ -413,3 +421,8 @@ _EXPANDERS: dict[type[Node], str] = {
     ir.Param: "_param",
     ir.Call: "_call",
 }
+
+
+@cache
+def _expanders(flow: type) -> dict[type[Node], Callable[[Flow, Step, Node], None]]:
+    return {kind: getattr(flow, name) for kind, name in _EXPANDERS.items()}

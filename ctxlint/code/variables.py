@@ -86,6 +86,7 @@ def writes(scope: Scope, name: str) -> Sequence[Binding]:
     return [*own, *_closure_writes(scope, name)]
 
 
+@memo
 def reaching(use: Name, path: Path = ()) -> Sequence[Binding]:
     """Return the writes whose value a read of `use`, or of the part `path` of it, may see."""
     scope = home(use)

@@ -47,6 +47,8 @@ class Unordered(NamedTuple):
 class _Order(PrefixFlow):
     """An empty path asks for a collection with its order; an element has none."""
 
+    follows_constants = False
+
     def __init__(self) -> None:
         super().__init__()
         self.found: dict[Node, tuple[str, Step]] = {}

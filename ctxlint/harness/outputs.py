@@ -89,9 +89,9 @@ def _library_caps(file: SourceFile) -> bool:
 
 
 @memo
-def payloads(file: SourceFile) -> list[Payload]:
+def payloads(file: SourceFile, whole: bool = False) -> list[Payload]:
     grouped: dict[tuple[object, ...], list[Carried]] = {}
-    for route in carried(file):
+    for route in carried(file, whole):
         frame = route.step.frame
         key = (route.call, route.tool, route.tool_name, frame.call if frame else None)
         grouped.setdefault(key, []).append(route)

@@ -31,6 +31,9 @@ from ctxlint.project.source import SourceFile
 _CARRIED_KINDS = words("process command-output terminal file http database mcp")
 _STREAMS = words("stdout stderr communicate all output before stdio")
 _RUNNERS = words("exec execute run runCommand run_command executeCommand execute_command sh")
+_MAY_RUN_COMMANDS = lazy_pattern(
+    rb"(?i)command|cmd|shell|bash|script|stdout|stderr|spawn|subproc|exec(?!ute\()|[\W_]run|code"
+)
 _BODIES = READS | words("content data body rows")
 _HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_thread")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
@@ -86,19 +89,18 @@ class _Carry(Flow):
     """The mark is the cap, among those on the route, that decides what the model sees."""
 
     through_unknown = True
+    follows_constants = False
     most_hops = 7
 
-    def __init__(self, tool: Tool | None) -> None:
+    def __init__(self, tool: Tool | None, follows_capped: bool = True) -> None:
         super().__init__()
-        self.tool = tool
+        self.tool, self.follows_capped = tool, follows_capped
         self.most_climbs = 0 if tool else 2
         self.found: list[Carried] = []
         self.dispatches: list[Step] = []
 
     def visit(self, step: Step) -> bool:
         node = step.node
-        if isinstance(node, ir.Const):
-            return False
         if isinstance(node, (ir.Name, ir.Attr)) and self._is_beside_the_point(step, node.name):
             return False
         if isinstance(node, ir.Field):
@@ -107,6 +109,8 @@ class _Carry(Flow):
             step.mark = slice_cap(node, step.frame) or _without_guess(step, node)
         elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
             step.mark = guard_cap(step)
+        if step.mark is not None and not self.follows_capped:
+            return False
         return not isinstance(node, ir.Call) or self._at_call(step, node)
 
     def _is_beside_the_point(self, step: Step, name: str) -> bool:
@@ -211,21 +215,22 @@ def _from_messages(file: SourceFile) -> _Carry:
 
 
 @memo
-def _from_handler(handler: Node, tool: Tool) -> list[Carried]:
-    flow = _Carry(tool)
+def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
+    # Once a value is capped, the only thing left to ask is whether it is a command's output.
+    text = tool.handler.file.data[tool.handler.start : tool.handler.end]
+    flow = _Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text)))
     if results := tool.handler.results:
         run_reporting(flow, *(Step(result) for result in results))
     return flow.found
 
 
-def carried_by(tool: Tool) -> list[Carried]:
-    return _from_handler(tool.declared, tool)
+def carried(file: SourceFile, whole: bool) -> list[Carried]:
+    """Return the routes into the results of a file's tools, and into its tool messages.
 
-
-def carried(file: SourceFile) -> list[Carried]:
-    """Return the routes into the results of a file's tools, and into its tool messages."""
+    Only `whole` is sure to give the capped routes from files, pages and queries.
+    """
     return [
-        *(route for tool in tools(file) for route in carried_by(tool)),
+        *(route for tool in tools(file) for route in _from_handler(tool.declared, tool, whole)),
         *_from_messages(file).found,
     ]
 
