@@ -74,9 +74,26 @@ def callees(call: Call) -> list[Scope]:
             found += [each.of] if ir.name_of(target) in (THIS, "super") else []
     abstract = found and all(each.kind is ScopeKind.FUNCTION and _is_stub(each) for each in found)
     if method and (abstract or not known) and method not in _BUILTIN_METHODS:
+        if isinstance(target, ir.Attr) and (
+            own := _of_class_named(target, ir.name_of(target.base))
+        ):
+            return own
         namesakes = methods_named(call.project, method, family(call.file))
         return namesakes if 0 < len(namesakes) <= _MOST_NAMESAKES else found
     return found
+
+
+def _of_class_named(method: ir.Attr, receiver: str) -> list[Scope]:
+    """Take `self.shell_service.run` for a method of the class `ShellService`."""
+    name = "".join(word[:1].upper() + word[1:] for word in receiver.split("_"))
+    files = (
+        method.project.containing(search_word(name), family(method.file), (b"class ",))
+        if name
+        else []
+    )
+    classes = (defined_scope(b.value) for file in files[:2] for b in module_of(file).bindings(name))
+    found = (defined_scope(b.value) for cls in classes if cls for b in members(cls, method.name))
+    return [scope for scope in found if scope and not _is_stub(scope)]
 
 
 def _may_be_ours(target: ir.Attr) -> bool:

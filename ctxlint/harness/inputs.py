@@ -25,6 +25,7 @@ _PARSES = lazy_pattern(r"(?i)parse|load|validate|^Object|^dict")
 _NOT_INPUTS = words("ctx context config deps runtime extra signal state agent")
 _SCRIPT_FLAGS = words("-c -lc /c -e -m -Command")
 _CHECK_FLAGS = words("--check --version py_compile")
+_COMMANDS = words("command cmd script")
 _SCHEMES = ("http://", "https://")
 
 
@@ -37,6 +38,14 @@ class Subject(NamedTuple):
     is_fed: bool  # it is given no script, and takes commands on its input
     openings: list[str]  # the literal text with which it may start
     literals: list[str]
+
+    @property
+    def hands_on_command(self) -> bool:
+        """A fixed program is given a command of the model's, for a host or a device to run."""
+        at = self.chosen_at
+        return (
+            at is not None and last_word(at.path[-1] if at.path else name_of(at.node)) in _COMMANDS
+        )
 
     @property
     def is_any_command(self) -> bool:

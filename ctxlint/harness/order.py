@@ -52,7 +52,6 @@ class _Order(PrefixFlow):
     def __init__(self) -> None:
         super().__init__()
         self.found: dict[Node, tuple[str, Step]] = {}
-        self.of_tools = False
 
     def visit(self, step: Step) -> bool:
         node = step.node
@@ -61,8 +60,6 @@ class _Order(PrefixFlow):
         if isinstance(node, ir.Call) and not step.path and any(map(_has_behaviour, callees(node))):
             return False
         if isinstance(node, (ir.Name, ir.Attr)) and _sorted_in_place(node):
-            return False
-        if isinstance(node, ir.Definition) and self.of_tools and step.previous:
             return False
         if noun := _unordered(step):
             self.found.setdefault(node, (noun, step))

@@ -4,6 +4,8 @@ from functools import cached_property
 from itertools import product
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callers
+from ctxlint.code.flow import Frame
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.caps import NO_CAP, Cap
 from ctxlint.harness.inputs import Subject, subject_of
@@ -13,6 +15,7 @@ from ctxlint.harness.results import Carried, carried, dispatches
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
+_BODY_NAMES = ("text", "content", "body", "json")
 _CAP_WORDS = [
     spelling
     for parts in (
@@ -105,15 +108,26 @@ def names_a_shared_cap(project: Project) -> bool:
 
 
 def place_of_read(route: Carried) -> ir.Node:
-    """Return where a response's body is taken, if that is apart from the request."""
+    """Return where a response's body is taken or, for other sources, the call to change."""
     taken = (
         step.node
         for step in route.step.route()
-        if isinstance(step.node, (ir.Attr, ir.Call))
-        and step.node.name in ("text", "content", "body")
+        if isinstance(step.node, (ir.Attr, ir.Call)) and step.node.name in _BODY_NAMES
     )
-    read = next(taken, route.call) if route.kind == "http" else route.call
-    return read if read.scope is route.call.scope else route.call
+    if route.kind == "http":
+        return next((read for read in taken if read.file is route.call.file), route.call)
+    call, frame = route.call, route.step.frame
+    # A driver's wrapper serves fixed queries too, so the cap belongs outside it.
+    while route.kind == "database" and frame and frame.function is call.scope.named:
+        inside = (step.node for step in route.step.route() if step.node.scope is call.scope)
+        if any(isinstance(node, (ir.Concat, ir.Record)) for node in inside) or _only_caller(frame):
+            break
+        call, frame = frame.call, frame.outer
+    return call
+
+
+def _only_caller(frame: Frame) -> bool:
+    return callers(frame.function) == [frame.call] and not frame.function.owner
 
 
 def place_of_call(route: Carried) -> ir.Call:

@@ -56,8 +56,12 @@ class Content(Struct, frozen=True):
 class PrefixFlow(Flow):
     """A flow from a sink. A function that is given as a prompt is asked for its result."""
 
+    of_tools = False
+
     def visit(self, step: Step) -> bool:
         node = step.node
+        if isinstance(node, ir.Definition) and self.of_tools and step.previous:
+            return False  # a tool, whose result is no part of its definition
         if isinstance(node, (ir.Name, ir.Attr)):
             # The system message in a history is a sink of its own, where it is written.
             return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
@@ -295,6 +299,7 @@ def _as_rendered(value: Volatile) -> Volatile | None:
 def _content(node: Node, sink: Sink) -> Content:
     flow = _Volatility()
     if sink.part == "tools":
+        flow.of_tools = True
         flow.most_hops, flow.most_climbs = 3, 0  # a description is made near its tool
     run_reporting(flow, Step(node, mark=_Mark()))
     cadence, one_shot = usage(sink) if flow.found else (Cadence.TURN, False)

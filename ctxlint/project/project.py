@@ -39,6 +39,8 @@ class WordSearch(Struct, frozen=True, tag=True):
             return False
         if not (self.before or self.after):
             return True
+        if len(self.before) == 1 and self.word not in file.words_after(self.before[0]):
+            return False
         data, after = file.data, re.compile(self.after, self.flags)
         return any(
             data.endswith(self.before or b"", 0, at) and after.match(data, at + len(self.word))

@@ -1,5 +1,6 @@
 """One file of the project: its text, its words and positions in it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
@@ -49,6 +50,7 @@ class SourceFile:
         self.path = path  # relative to the project's root, with `/`
         self.kind = kind
         self.data = data
+        self._words_after: dict[bytes, frozenset[bytes]] = {}
 
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
@@ -74,6 +76,13 @@ class SourceFile:
         if len(self._blocks) == 1:
             return self._blocks[0][2]
         return frozenset().union(*(words for _, _, words in self._blocks))
+
+    def words_after(self, lead: bytes) -> frozenset[bytes]:
+        """Return the words that follow some text, such as `def `."""
+        if lead not in self._words_after:
+            found = re.findall(re.escape(lead) + rb"(?=([\w\x80-\xff]+))", self.data)
+            self._words_after[lead] = frozenset(found)
+        return self._words_after[lead]
 
     def holds(self, word: bytes) -> bool:
         """Say whether `word` is in `words`, without working them out if a scan rules it out."""

@@ -229,3 +229,35 @@ def test_a_sandbox_s_output_and_a_hand_written_mcp_client():
     assert rules_for({"tool.py": sandboxed}, UNBOUNDED) == [UNBOUNDED]
     remote = python_tool("return self.send('tools/call', {'name': self.name})['content']")
     assert rules_for({"tool.py": remote}, WHOLE) == [WHOLE]
+
+
+def test_a_field_is_taken_for_the_class_of_its_name():
+    files = {
+        f"other{i}.js": f"class Other{i} {{\n  execute() {{\n    return 1;\n  }}\n}}"
+        for i in range(8)
+    }
+    files["service.js"] = """
+        import { execSync } from "child_process";
+        export class ShellService {
+          execute(command) {
+            return execSync(command); // fires
+          }
+        }
+        """
+    files["tool.js"] = """
+        export class RunTool {
+          execute(input) {
+            return this.shellService.execute(input.command);
+          }
+        }
+        """
+    assert_marked(files, UNBOUNDED)
+
+
+def test_a_shared_fetch_is_reported_where_each_body_is_taken():
+    text = """
+        const load = async (url) => await fetch(url);
+        server.tool("page", {}, async ({ url }) => (await load(url)).text()); // fires
+        server.tool("status", {}, async ({ url }) => (await load(url)).status);
+        """
+    assert_marked({"server.js": text}, WHOLE)

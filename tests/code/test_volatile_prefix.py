@@ -269,3 +269,16 @@ def test_state_that_the_run_adds_to():
                 return [{"role": "system", "content": text}, *history]
         """
     assert_marked({"agent.py": text}, RULE)
+
+
+def test_what_a_tool_returns_is_no_part_of_the_tool_list():
+    text = """
+        from datetime import datetime
+
+        def when():
+            return f"It is {datetime.now()}"
+
+        def turn(model, messages):
+            return model.chat(messages=messages, tools=[when])
+        """
+    assert_marked({"agent.py": text}, RULE)
