@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from . import checks
+from . import checks, traces
 from .bench import Bench
 from .editor import editor
 from .fetching import install_ctxlint
@@ -27,11 +27,15 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Comparison]]] = {
     "fix": checks.fix,
     "scaling": checks.scaling,
     "untuned": checks.untuned,
+    "logs": traces.logs,
+    "log-scaling": traces.log_scaling,
+    "reports": traces.reports,
+    "readers": traces.readers,
 }
 
 
 def _arguments() -> argparse.Namespace:
-    listing = "\n".join(f"  {name:9}{run.__doc__}" for name, run in BENCHMARKS.items())
+    listing = "\n".join(f"  {name:13}{run.__doc__}" for name, run in BENCHMARKS.items())
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description=__doc__,

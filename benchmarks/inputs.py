@@ -15,7 +15,7 @@ _ON_SKILLS = {SKILLSAW: Target(faster=2), AGNIX: Target()}
 class Package(Struct, frozen=True):
     source: str
     targets: Mapping[Peer, Target]
-    # Every tool is run in this folder, since some of them pass over one that is called `dist`.
+    # Every tool runs in this folder. Some would pass over a `dist` that lay below it.
     folder: str = "."
     edited: tuple[str, ...] = ()  # files that the warm runs change, one file a run
 
@@ -37,5 +37,5 @@ TUNED = (NANOBOT, Package("npm:@oh-my-pi/pi-coding-agent@13.19.0", _ON_SCRIPT), 
 UNTUNED = (
     Package("pypi:gptme==0.35.1", _ON_PYTHON),
     Package("npm:@google/gemini-cli-core@0.61.0", _ON_SCRIPT, folder="dist/src"),
-    Package("npm:oh-my-claude-sisyphus@5.5.0", _ON_SKILLS),
+    Package("npm:oh-my-claude-sisyphus@5.5.0", _ON_SKILLS, folder="skills"),
 )

@@ -39,6 +39,8 @@ class Project:
         buffers = {path: text for path, text in open_files.items() if path.is_relative_to(self.top)}
         if buffers == self._buffers:
             return
+        # The disk is read after a reload, and not for each keystroke.
+        reread = self._buffers is None or buffers.keys() != self._buffers.keys()
         self._buffers, self.report, self.errors = buffers, None, [*self._config_errors]
         if self.workspace is None:
             return
@@ -46,7 +48,7 @@ class Project:
         for path, text in buffers.items():
             self.workspace.set_buffer(path, text)
         try:
-            self.report = self.workspace.check([self.top])
+            self.report = self.workspace.check([self.top], reread=reread)
             self.errors += self.report.failures
         except UsageError as error:
             self.errors.append(str(error))
