@@ -68,7 +68,9 @@ def _checks_at(step: Step, cadence: Duration) -> bool:
         return False  # updates during the model's own work take no turn of their own
     if cadence.low > _HABIT:  # more often a habit than a wait
         return says("job", context) and says("a_check", sentence.plain)
-    return bool(sentence.code) or says("job", context) or says("status", context)
+    return (
+        bool(sentence.code) or says("job", context) or says("status", plain_text(step.block.step))
+    )
 
 
 def _names_a_check(step: Step, at: int) -> bool:

@@ -22,8 +22,8 @@ finished:
 unfinished:
   - (?:still|while|as long as) ~ (?:running|pending|queued|processing|in[-_\s]progress|active|going|building|working|alive)
   - (?:not|isn't|hasn't|aren't|haven't) (?:yet )?(?:done|finished|completed?|ready)|not (?:there )?yet
-  - (?:not|isn't|hasn't) [`\"']\w+|if not|(?:as long as|while) ~ (?:reports|says|shows|returns|is listed)|still (?:listed|there|says|shows|[`\"'])
-  - '`(?:running|pending|queued|processing|\w*in_progress)`'
+  - (?:not|isn't|hasn't) [`\"']\w+|if not,? (?:wait|sleep|pause|give)|(?:as long as|while) ~ (?:reports|says|shows|returns|is listed)|still (?:listed|there|says|shows|[`\"'])
+  - (?:^\W*|(?:if|when|on|returns|answers|says|is|get) )`(?:running|pending|queued|processing|\w*in_progress)`
   - if (?:it's |it is )?(?:running|pending|queued|processing|in progress)
 until:
   - (?:until|till|til) ~~ <finished>|<unfinished>|(?:for|to) completion

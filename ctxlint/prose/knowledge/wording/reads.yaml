@@ -55,7 +55,7 @@ written:
 judgement:
   - structure|outline|(?:as|for) (?:a |the |your )?(?:guide|guidance|reference|model|starting point|inspiration|example|format)
   - analy[sz]\w+|infer\w*|findings|investigat\w+|research|summar\w+|synthesi\w+|draft\w*|compose|author|judg\w+|own words
-  - (?:each|every|all|the|its|relevant) sections?|tailor\w*|adapt\w*|customi[sz]\w+|based on|gathered|discover\w*|learn\w*|conversation|interview
+  - (?:each|every|all|the|its|relevant|other) sections?|tailor\w*|adapt\w*|customi[sz]\w+|based on|gathered|discover\w*|learn\w*|conversation|interview
   - evidence|assessment|reasoning|rationale|recommendations?|decisions|narrative|explain\w*|describ(?:e|ing)|appropriate
   - notes|ideas|selections|content (?:for|from)|real content
   - with an? (?:\w+ )?(?:description|explanation)
