@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import product
 
 from ctxlint.code import ir
-from ctxlint.code.calls import callers
+from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Frame
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.caps import NO_CAP, Cap
@@ -131,10 +131,11 @@ def _only_caller(frame: Frame) -> bool:
 
 
 def place_of_call(route: Carried) -> ir.Call:
-    """Return the call to change: the source's, or that of a wrapper which only hands it on."""
+    """Return the call to change: the source's, or that of a shared wrapper that hands it on."""
     call, frame = route.call, route.step.frame
     while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 3:
-        if not isinstance(call.parent, ir.Exit) and route.kind != "terminal":
+        is_shared = is_popular(frame.function) or len(callers(frame.function)) > 1
+        if not (isinstance(call.parent, ir.Exit) and is_shared) and route.kind != "terminal":
             break
         call, frame = frame.call, frame.outer
     return call

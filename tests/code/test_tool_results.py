@@ -73,7 +73,7 @@ def test_a_cap_in_the_observation_template(slot, expected):
 
 
 def test_a_fixed_short_command_and_a_helper_that_is_no_tool():
-    text = python_tool("return subprocess.check_output(['git', 'rev-parse', command])\n")
+    text = python_tool("return subprocess.check_output(['git', 'rev-parse', limit])\n")
     text += "\ndef escape(command):\n    return subprocess.check_output(command, shell=True)\n"
     assert rules_for({"tool.py": text}, UNBOUNDED, NO_TIMEOUT) == []
 
