@@ -18,7 +18,7 @@ from .view import View
 Answer = TypeVar("Answer")
 Diagnostics = dict[str, list[lsp.Diagnostic]]  # by URI
 
-_SETTLING_SECONDS = 0.2  # a checkout or a build changes many files in a burst
+_SETTLING_SECONDS = 1  # a checkout, a build or a log can change files without a break
 _IDLE_SECONDS = 5
 
 
@@ -33,16 +33,23 @@ class Server(LanguageServer):
         self._analyst = ThreadPoolExecutor(1)
         self._turn = asyncio.Lock()
         self._documents: Documents | None = None  # as they were last checked
-        self._outdated = self._disk_changed = False
+        self._outdated = self._disk_changed = self._settling = False
         self._published: dict[str, tuple[int | None, list[lsp.Diagnostic]]] = {}
         self._told: set[tuple[lsp.MessageType, str]] = set()
         self._idle: asyncio.TimerHandle | None = None
 
-    async def refresh(self, *, disk_changed: bool = False, after: float = 0) -> None:
+    async def refresh(self, *, disk_changed: bool = False) -> None:
         self._outdated = True
         self._disk_changed |= disk_changed
-        await asyncio.sleep(after)
         await self._catch_up()
+
+    async def refresh_soon(self) -> None:
+        """Take up a change on disk, together with those that follow it."""
+        if not self._settling:
+            self._settling = True
+            await asyncio.sleep(_SETTLING_SECONDS)
+            self._settling = False
+            await self.refresh(disk_changed=True)
 
     async def ask(self, uri: str, question: Callable[[View, Path], Answer]) -> Answer | None:
         """Put a question about a document to findings that match its present text."""
@@ -157,7 +164,7 @@ def create_server() -> Server:
     @server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     async def files_changed(params: lsp.DidChangeWatchedFilesParams) -> None:
         if any("/.git/" not in change.uri for change in params.changes):
-            await server.refresh(disk_changed=True, after=_SETTLING_SECONDS)
+            await server.refresh_soon()
 
     @server.feature(
         lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix])

@@ -84,6 +84,8 @@ class Editor:
         (self.folder / name).write_text(text)
         event = lsp.FileEvent(self.uri(name), lsp.FileChangeType.Changed)
         self.client.workspace_did_change_watched_files(lsp.DidChangeWatchedFilesParams([event]))
+        published = self.client.wait_for_notification(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+        await asyncio.wait_for(published, 60)
         await self.settle()
 
     async def actions(self, name, place, only=None):
@@ -147,16 +149,15 @@ async def test_unsaved_text_counts_until_the_file_is_closed(editor, agent):
 
 
 async def test_an_edit_updates_a_file_that_is_not_open(editor, agent):
+    # The name alone would make it a system prompt, whether or not it is sent.
+    for path in agent / "agent.py", agent / "wording.py":
+        path.write_text(path.read_text().replace("system_prompt", "opening"))
     sender = (agent / "agent.py").read_text()
     await editor.open("agent.py")
     assert editor.found("wording.py")
-    # The name alone would still make it a system prompt.
-    await editor.change_on_disk(
-        "wording.py", (agent / "wording.py").read_text().replace("system_prompt", "opening")
-    )
-    await editor.type("agent.py", sender.replace("system=system_prompt()", 'system="Be brief."'))
+    await editor.type("agent.py", sender.replace("system=opening()", 'system="Be brief."'))
     assert not editor.found("wording.py")
-    await editor.type("agent.py", sender.replace("system_prompt", "opening"))
+    await editor.type("agent.py", sender)
     assert editor.found("wording.py")
 
 
