@@ -80,7 +80,12 @@ def _confidence(payload: Payload) -> Confidence | None:
     ):
         return None
     words = {word for text in subject.literals for word in text.split()[:3]}
-    return Confidence.MEDIUM if subject.hands_on_command or words & _LONG_OUTPUT_WORDS else None
+    raised = payload.expects_much and subject.chosen_at
+    return (
+        Confidence.MEDIUM
+        if raised or subject.hands_on_command or words & _LONG_OUTPUT_WORDS
+        else None
+    )
 
 
 @fixer("unbounded-shell-output")

@@ -46,6 +46,7 @@ _NOUNS = {
 }
 # These read a file to work on it, and return a small part.
 _NOT_READERS = lazy_pattern(r"(?i)edit|write|patch|replace|insert|append|skill|image|media|undo")
+_WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
 _FIXED_FILE = lazy_pattern(r"\.\w{2,4}$")
 _QUERY_NAME = lazy_pattern(r"(?i)sql|query|statement")
 
@@ -81,6 +82,8 @@ def _is_open_ended(payload: Payload) -> bool:
             and payload.subject.chosen_at is not None
             and not any(map(_FIXED_FILE.search, payload.subject.literals))
         )
+    if kind == "database" and _WRITERS.search(payload.first.tool_name):
+        return False
     if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
         return False
     return payload.subject.is_free

@@ -75,7 +75,13 @@ def limit_of(node: Node, frame: Frame | None) -> float | None:
 def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
     low, high = node.low, node.high
     if high is not None and not _is_position(high):
-        size = limit_of(high, frame)
+        size = limit_of(_budget(high), frame)
+        if (
+            (size is None or size < _SMALLEST_LIMIT)
+            and _may_be_length(high)
+            and not _has_default_limit(node.scope)
+        ):
+            return None
         if size is not None and not 0 < size < NO_CAP:
             return None
         from_start = low is None or (isinstance(low, ir.Const) and low.value == 0)
@@ -88,6 +94,32 @@ def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
     if size is not None and size < 0:
         return Cap("tail", node, -size) if -size < NO_CAP else None
     return Cap("tail", node) if from_end and size is None else None
+
+
+def _budget(bound: Node) -> Node:
+    """Return the limit in `LIMIT - len(kept)`."""
+    return bound.operands[0] if isinstance(bound, ir.Op) and bound.operator == "-" else bound
+
+
+def _may_be_length(bound: Node, depth: int = 4) -> bool:
+    """Recognise an end that falls back on the whole: `end_line or len(lines)`."""
+    if isinstance(bound, (ir.Call, ir.Attr)) and bound.name in ("len", "length"):
+        return True
+    if isinstance(bound, ir.Call) and bound.name == "min" and depth:
+        return all(_may_be_length(arg, depth - 1) for arg in bound.args)
+    options = bound.options if isinstance(bound, ir.Choice) else []
+    if isinstance(bound, ir.Name):
+        options = [binding.value for binding in reaching(bound) if binding.write is Write.ASSIGN]
+    return depth > 0 and any(_may_be_length(option, depth - 1) for option in options)
+
+
+def _has_default_limit(scope: Scope) -> bool:
+    params = scope.params if scope.kind is ScopeKind.FUNCTION else ()
+    return any(
+        (number(param) or 0) >= _SMALLEST_LIMIT
+        for param in params
+        if _LIMIT_NAME.search(param.name)
+    )
 
 
 def _is_position(bound: Node) -> bool:

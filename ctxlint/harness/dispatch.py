@@ -8,6 +8,7 @@ from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
+from ctxlint.harness.names import last_word
 from ctxlint.harness.tools import HANDLER_NAMES, tool_in_branch, tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project
@@ -24,6 +25,7 @@ _RESULT_MARKS = {
     "function_call_output": "type",
 }
 _RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
+_NOT_TOOLS = ("llm", "model", "client", "chain", "agent", "cursor", "db")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
 _OBSERVATION = lazy_pattern(
@@ -97,6 +99,7 @@ def is_dispatch(step: Step) -> bool:
     target = target_of(step.node)
     if isinstance(target, ir.Attr):
         runs = target.name in HANDLER_NAMES or target.name in ("dispatch", "ainvoke")
+        runs = runs and last_word(name_of(target.base)) not in _NOT_TOOLS
         runs = runs and not any("()" not in name for name in library_names(target))
     else:
         runs = isinstance(target, ir.Index) or (

@@ -11,6 +11,7 @@ from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.names import last_word
+from ctxlint.harness.tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 
 _MODEL_ARGUMENTS = words("arguments input args params parameters")
@@ -25,7 +26,8 @@ _PARSES = lazy_pattern(r"(?i)parse|load|validate|^Object|^dict")
 _NOT_INPUTS = words("ctx context config deps runtime extra signal state agent")
 _SCRIPT_FLAGS = words("-c -lc /c -e -m -Command")
 _CHECK_FLAGS = words("--check --version py_compile")
-_COMMANDS = words("command cmd script")
+_COMMANDS = words("command commands cmd script sql code")
+_REPLIES = words("plan action step reply response decision suggestion")
 _SCHEMES = ("http://", "https://")
 
 
@@ -87,6 +89,11 @@ class _Choice(Flow):
         if isinstance(node, (ir.Name, ir.Attr)):
             is_self = node.source_text == "sys.executable"
             self.names_interpreter |= is_self or last_word(node.name) in _INTERPRETER_NAMES
+        elif isinstance(node, ir.Call) and node.receiver and node.name in ("replace", "format"):
+            self.follow(step, node.receiver, ())
+            step.mark = True
+            self.follow_all(step, node.children()[1:], ())
+            return False
         elif isinstance(node, (ir.Concat, ir.Items)):
             parts = [part for part in node.children() if ir.text_of(part) not in _SCHEMES]
             self.follow_all(step, parts[:1], ())
@@ -112,6 +119,8 @@ class _Choice(Flow):
             return last_word(node.name) not in _NOT_INPUTS and self.is_handler(node.scope)
         if not isinstance(node, (ir.Name, ir.Attr)) or not step.path:
             return False
+        if last_word(node.name) in _REPLIES and step.path[0] in ("command", "commands", "cmd"):
+            return calls_a_model(node.project)  # the model answers with a command, not a tool call
         if node.name == THIS:
             return step.path[0] in _SUBJECT_OPTIONS and self._is_schema_class(step)
         # Out among the callers, `args` may be those of the command line.
@@ -165,11 +174,12 @@ def subject_of(
     ]
     programs = {text.split()[0].rpartition("/")[2] for text in openings}
     interprets = flow.names_interpreter or bool(programs & _INTERPRETERS) or "exec" in literals
+    has_own_script = any(text.startswith(("import ", "from ")) for text in literals)
     listed = any(isinstance(step.node.parent, ir.Items) and not step.mark for step in flow.texts)
     return Subject(
         chosen_at=next(iter(flow.chosen), None),
         is_free=not listed and any(not step.mark for step in flow.chosen),
-        is_interpreted=interprets and _CHECK_FLAGS.isdisjoint(literals),
+        is_interpreted=interprets and not has_own_script and _CHECK_FLAGS.isdisjoint(literals),
         is_fed=b"stdin" in call.file.words
         and bool(programs)
         and _SCRIPT_FLAGS.isdisjoint(literals)

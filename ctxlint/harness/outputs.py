@@ -7,14 +7,15 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Frame
 from ctxlint.code.scopes import Scope
-from ctxlint.harness.caps import NO_CAP, Cap
+from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import names_package
-from ctxlint.harness.results import Carried, carried, dispatches
+from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
+_SMALLEST_BUDGET = 20  # lines or characters
 _BODY_NAMES = ("text", "content", "body", "json")
 _CAP_WORDS = [
     spelling
@@ -58,6 +59,13 @@ class Payload:
         return subject_of(self.call, self.first.step.frame, is_handler)
 
     @property
+    def expects_much(self) -> bool:
+        """The author raised Node's buffer far above its default, so the output can be long."""
+        return (
+            self.call.file.holds(b"maxBuffer") and (buffer_size(self.first.step) or 0) > 4 * NO_CAP
+        )
+
+    @property
     def shared_caps(self) -> list[Cap]:
         """The caps that the harness puts on every tool's result."""
         if self.first.tool is None:
@@ -65,7 +73,7 @@ class Payload:
         steps = dispatches(self.call.project)
         leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
         capped = (step for step in steps if (step.node, step.root.node) not in leaking)
-        return [step.mark for step in capped if isinstance(step.mark, Cap)]
+        return [s.mark for s in capped if isinstance(s.mark, Cap) and _is_budget(s.mark)]
 
     @property
     def uncapped(self) -> Carried | None:
@@ -83,6 +91,13 @@ class Payload:
             return None
         heads = [(route, cap) for route, cap in caps if cap.keeps == "head"]
         return max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
+
+
+def _is_budget(cap: Cap) -> bool:
+    """Tell a limit on a result from a look at its first line, or a preview of it."""
+    if isinstance(cap.node, ir.Call) and not is_capping_call(cap.node):
+        return cap.node.name.startswith("render")
+    return cap.limit is None or cap.limit >= _SMALLEST_BUDGET
 
 
 def _library_caps(file: SourceFile) -> bool:

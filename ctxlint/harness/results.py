@@ -201,8 +201,14 @@ def _asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
     return all(part in _BODIES or part == "value" for part in path)
 
 
+def buffer_size(step: Step) -> float | None:
+    """Return the most output that Node is told to keep of a command."""
+    call = cast(ir.Call, step.node)
+    return None if call.keywords else largest(option_values(call, "maxBuffer", step.frame))
+
+
 def _own_cap(step: Step, call: ir.Call) -> Cap | None:
-    size = largest(option_values(call, "maxBuffer", step.frame)) if not call.keywords else None
+    size = buffer_size(step) if call.file.holds(b"maxBuffer") or step.frame else None
     return Cap("some", call, size) if size is not None and size < NO_CAP else None
 
 

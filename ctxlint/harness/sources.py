@@ -42,7 +42,7 @@ def source_kind(call: Call) -> str:
         if name in kinds:
             return kinds[name]
     kind = kinds.get(f".{name_of(target)}", "") if isinstance(target, Attr) else ""
-    if not kind or name_of(call.receiver) == "Promise":
+    if not kind or name_of(call.receiver) == "Promise" or (kind == "database" and not call.args):
         return ""
     # A wrapper often has the name of the library method that it calls.
     is_handle = last_word(name_of(call.receiver)) in _HANDLES and not meanings(target)

@@ -144,6 +144,9 @@ def test_deadlines(body, fires):
         ("return requests.get(command).text", True),
         ("return (await self.session.call_tool(self.name, command)).content", True),
         ("sql = command\nreturn str(self.db.execute(sql).fetchall())", True),
+        ("rows = open(command).readlines()\nreturn rows[: limit or len(rows)]", True),
+        ("sql = command\nreturn str(self.db.prepare(sql).all())", True),
+        ("rows = open(command).readlines()\nreturn rows[: min(LIMIT, len(rows))]", False),
         ("return open(command).read(LIMIT)", False),
         ("return open('notes.txt').read()", False),
         ("return requests.get(f'https://example.com/{command}').text", False),
@@ -261,3 +264,12 @@ def test_a_shared_fetch_is_reported_where_each_body_is_taken():
         server.tool("status", {}, async ({ url }) => (await load(url)).status);
         """
     assert_marked({"server.js": text}, WHOLE)
+
+
+@pytest.mark.parametrize(("options", "fires"), [("{ maxBuffer: 50 << 20 }", True), ("{}", False)])
+def test_a_raised_buffer_shows_that_a_fixed_program_prints_much(options, fires):
+    text = f"""
+        import {{ execFileSync }} from "child_process";
+        server.tool("audit", {{}}, ({{ name }}) => execFileSync("audit", [name], {options}));
+        """
+    assert len(rules_for({"server.js": text}, UNBOUNDED)) == fires
