@@ -14,7 +14,10 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, SourceFile
 
-RUNS_TOOL = lazy_pattern(
+DISPATCHER = lazy_pattern(
+    r"(?i)_?(?:handle_?)?(?:exec(?:ute)?|run|call|invoke|dispatch|handle)_?tools?(?:_?call)?"
+)
+_RUNS_TOOL = lazy_pattern(
     r"(?i)(?:exec|run|call|invoke|dispatch|handle|process|use)\w*tool|tool_?(?:fn|func)"
 )
 # The string that marks a tool message, and the keys that may hold its text.
@@ -105,7 +108,7 @@ def is_dispatch(step: Step) -> bool:
         runs = isinstance(target, ir.Index) or (
             isinstance(target, ir.Name) and not meanings(target)
         )
-    return (runs or bool(RUNS_TOOL.search(name_of(target)))) and not tool_on_route(step)
+    return (runs or bool(_RUNS_TOOL.search(name_of(target)))) and not tool_on_route(step)
 
 
 def tool_on_route(step: Step) -> str:
@@ -116,4 +119,4 @@ def tool_on_route(step: Step) -> str:
             return name
     scopes = dict.fromkeys(each.node.scope for each in route)
     named = (tool.name for scope in scopes for tool in tools(scope.file) if tool.handler is scope)
-    return next((name for name in named if not RUNS_TOOL.search(name)), "")
+    return next((name for name in named if not DISPATCHER.fullmatch(name)), "")

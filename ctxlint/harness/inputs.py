@@ -45,9 +45,7 @@ class Subject(NamedTuple):
     def hands_on_command(self) -> bool:
         """A fixed program is given a command of the model's, for a host or a device to run."""
         at = self.chosen_at
-        return (
-            at is not None and last_word(at.path[-1] if at.path else name_of(at.node)) in _COMMANDS
-        )
+        return at is not None and (at.path[-1] if at.path else name_of(at.node)) in _COMMANDS
 
     @property
     def is_any_command(self) -> bool:

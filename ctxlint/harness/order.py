@@ -139,7 +139,8 @@ def _unordered(step: Step) -> str:
     node = step.node
     if isinstance(node, ir.Items):
         several = len(node.items) > 1 or any(item.block is not node.block for item in node.items)
-        return "a set" if node.unordered and several and not step.path else ""
+        # Far from the prompt, a set that is written out is mostly a filter.
+        return "a set" if node.unordered and several and not step.path and step.hops < 3 else ""
     if not isinstance(node, ir.Call) or step.path not in ((), ("tools",)):
         return ""
     if node.file.kind is Kind.PYTHON and node.name in ("set", "frozenset") and not node.receiver:
@@ -150,6 +151,10 @@ def _unordered(step: Step) -> str:
             or node.source_text == "frozenset()"
             else "a set"
         )
+    if node.name == "walk" and any(
+        call.name in _SORTS for call in node.scope.facts_at(node.start).calls
+    ):
+        return ""  # a walk is sorted from within
     return _NOUNS.get(source_kind(node), "")
 
 

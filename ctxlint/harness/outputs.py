@@ -89,8 +89,20 @@ class Payload:
         caps += [(route, cap) for route in self.routes if not route.cap for cap in self.shared_caps]
         if any(cap.keeps == "tail" for _, cap in caps):
             return None
-        heads = [(route, cap) for route, cap in caps if cap.keeps == "head"]
+        heads = [(route, cap) for route, cap in caps if cap.keeps == "head" and _is_only_cut(cap)]
         return max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
+
+
+def _is_only_cut(cap: Cap) -> bool:
+    """Tell whether a function takes nothing but the start of the value that it cuts."""
+    cut = cap.node
+    if not isinstance(cut, ir.Slice):
+        return True
+    uses = cut.scope.facts_at(cut.start).mentions.get(ir.name_of(cut.base), ())
+    others = (
+        use.parent for use in uses if isinstance(use.parent, ir.Slice) and use.parent.base is use
+    )
+    return not any(other.low and other.low.source_text != "0" for other in others)
 
 
 def _is_budget(cap: Cap) -> bool:

@@ -13,7 +13,7 @@ from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, Cap, guard_cap, is_capping_call, slice_cap
 from ctxlint.harness.dispatch import (
-    RUNS_TOOL,
+    DISPATCHER,
     files_with_tool_messages,
     is_dispatch,
     tool_messages,
@@ -61,7 +61,7 @@ class Carried(Struct, frozen=True):
 
     @property
     def tool_name(self) -> str:
-        if self.tool and self.tool.name and not RUNS_TOOL.search(self.tool.name):
+        if self.tool and self.tool.name and not DISPATCHER.fullmatch(self.tool.name):
             return self.tool.name
         return tool_on_route(self.step)
 

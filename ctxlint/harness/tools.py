@@ -254,7 +254,13 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
     for name in sorted(word.decode() for word in _USUAL_NAMES & file.words):
         for binding in mentions(file, name, None, (b"def ", b"function ")):
             handler = defined_scope(binding.value) if isinstance(binding, ir.Binding) else None
-            if handler and calls_a_model(file.project) and not is_popular(handler):
+            owner = handler.owner.name if handler and handler.owner else "Tool"
+            if (
+                handler
+                and "Tool" in owner
+                and calls_a_model(file.project)
+                and not is_popular(handler)
+            ):
                 direct = [call for call in callers(handler) if not tool_in_branch(call)]
                 yield from () if direct else [Tool(name.lstrip("_"), handler, binding)]
 

@@ -311,7 +311,7 @@ def _content(node: Node, sink: Sink) -> Content:
         # State that is read once is as good as a constant.
         changes = kind in ("clock", "id") or value.cadence >= Cadence.TURN
         if changes and (rendered := _as_rendered(value)):
-            place = _place_to_change(step)
+            place = _place_to_change(step) if kind in ("clock", "id") else step
             line = place.node.span.path, place.node.span.line
             changing.setdefault(
                 line, replace(rendered, step=place, reads=_reads_of(step, flow.reads))
