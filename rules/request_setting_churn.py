@@ -37,6 +37,7 @@ from collections.abc import Iterator
 from ctxlint.api import CODE, Confidence, Evidence, Finding, Severity, SourceFile, check, page
 from ctxlint.api.code import head_span
 from ctxlint.api.cost import estimates, rates_for
+from ctxlint.api.loops import routings, system_lines
 from ctxlint.api.requests import switches, system_texts
 
 PAGE = page("request-setting-churn", __doc__)
@@ -59,4 +60,22 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             confidence=Confidence.LOW if deliberate else Confidence.MEDIUM,
             estimate=None if switch.once else loses(rates, "turn"),
             evidence=Evidence(texts=system_texts(switch.call)),
+        )
+
+
+@check("request-setting-churn", CODE)
+def in_routers(file: SourceFile) -> Iterator[Finding]:
+    for decision, request in routings(file):
+        if any(switch.call.call is request for switch in switches(file)):
+            continue
+        yield Finding(
+            message="`model` is switched inside a conversation",
+            primary=head_span(decision).label("decided anew for each message"),
+            related=(head_span(request).label("sent here"),),
+            why="each model has a cache of its own, so a switch pays for the history again",
+            help="route once for a conversation, and hand work that needs another model to a"
+            " separate one",
+            confidence=Confidence.MEDIUM,
+            estimate=estimates.broken_prefix(rates_for(file.project.config), "turn"),
+            evidence=Evidence(texts=system_lines(request)),
         )

@@ -6,6 +6,7 @@ from ctxlint.harness.conversation.history import Change, Rewrite
 from ctxlint.harness.conversation.loop_caps import cap_of
 from ctxlint.harness.conversation.loops import AgentLoop, agent_loops
 from ctxlint.harness.conversation.masks import content_rewrites
+from ctxlint.harness.conversation.routing import routings
 from ctxlint.harness.conversation.tool_changes import ToolChange, tool_changes
 from ctxlint.harness.conversation.waits import Wait, waits
 from ctxlint.harness.conversation.watchdogs import Watchdog, watchdogs
@@ -25,6 +26,7 @@ __all__ = [
     "content_rewrites",
     "fillings",
     "head_span",
+    "routings",
     "sliding_windows",
     "system_lines",
     "tool_changes",

@@ -13,10 +13,12 @@ from ctxlint.harness.libraries import Hazard, HazardKind
 from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import ModelCall, model_calls
 from ctxlint.harness.routes import head_span, telling_texts
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, Kind, SourceFile
 
 # Few conversations fill a window of this many runs or messages.
 _WIDE_WINDOW = 200
+_COMMENT_ON_LIMIT = lazy_pattern(r"(?i)(?:#|//).*(?:limit|\bcap|bound)")
 
 
 class Exposure(Struct, frozen=True):
@@ -29,9 +31,17 @@ class Exposure(Struct, frozen=True):
 
     @property
     def confidence(self) -> Confidence:
-        if self.hazard.doubtful:
+        if self.hazard.doubtful or self._is_explained():
             return Confidence.LOW
         return Confidence.MEDIUM if self.hazard.minor else self.call.confidence
+
+    def _is_explained(self) -> bool:
+        """Tell a limit that is lifted on purpose, under a comment about it."""
+        if self.hazard.kind != "no-step-limit" or not self.hazard.when:
+            return False
+        file, line = self.call.call.file, self.span.line
+        near = (file.line(number) for number in range(max(line - 2, 1), line + 1))
+        return any(map(_COMMENT_ON_LIMIT.search, near))
 
     def severity(self, usual: Severity = Severity.WARNING) -> Severity:
         return Severity.NOTE if self.hazard.minor else usual

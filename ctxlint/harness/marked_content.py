@@ -25,6 +25,7 @@ from ctxlint.project.source import CODE, SourceFile
 _CUTTING = ("split", "partition", "rpartition", "rsplit")
 _CLOCK_WORDS = (b"now", b"toISOString", b"toLocaleString")
 _PROMPT_BUILDER = lazy_pattern(rb"(?:def|function) \w*[Ss]ystem_?(?:[Pp]rompt|[Mm]essage)")
+_SUBAGENT = lazy_pattern(r"(?i)sub_?agent")
 _TIDYING = ("dedent", "strip", "trim", "cleandoc")
 
 
@@ -69,6 +70,8 @@ def _unstable_system(site: MarkerSite) -> Iterator[Unstable]:
     ahead = [*blocks[: blocks.index(site.block)], *filter(None, [site.content])]
     for node in ahead:
         sink = _system_sink(node)
+        if sink.cadence is None and _SUBAGENT.search(node.scope.named.name):
+            return  # its prompt is built once, for its one task
         for value in volatile_values(sink):
             if value.cadence >= Cadence.TURN and not any(map(_is_cut, value.step.route())):
                 # With no call in sight, how often the prompt is built is a guess.
@@ -76,7 +79,13 @@ def _unstable_system(site: MarkerSite) -> Iterator[Unstable]:
                 yield Unstable(site.span, value, Confidence.MEDIUM if guessed else value.confidence)
                 return
     # A provider class gets the whole system prompt through an interface that flow cannot cross.
-    if site.content and isinstance(site.block.parent, ir.Items) and len(blocks) == 1:
+    is_example = "examples" in site.written.file.path.split("/")  # the project's prompt is not its
+    if (
+        site.content
+        and isinstance(site.block.parent, ir.Items)
+        and len(blocks) == 1
+        and not is_example
+    ):
         made = origins([Step(site.content)])
         whole = made.parameters and not any(call.name in _CUTTING for call in made.calls)
         if whole and not any(map(_is_sentence, origins([Step(site.content)], climbs=2).texts)):

@@ -11,6 +11,7 @@ from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
+from ctxlint.harness.bundles import bundled_package, bundled_packages
 from ctxlint.harness.libraries import Library
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
@@ -44,6 +45,8 @@ def occurrences(file: SourceFile, text: str) -> Iterator[int]:
 def names_package(file: SourceFile, library: Library) -> bool:
     if library.modules or not library.packages:
         return True
+    if not bundled_packages(file).isdisjoint(library.packages):
+        return True
     return any(
         holds(file, package)
         and any(f"{lead}{package}".encode() in file.data for lead in _IMPORTING)
@@ -59,7 +62,7 @@ def mentions_at(file: SourceFile, name: str, offsets: Iterable[int]) -> list[Nod
 
 @cache
 def _use_pattern(owner: str, name: str) -> re.Pattern[bytes]:
-    lead = rf"{owner}\s*\??\.\s*(?:with_\w+\.)?" if owner else ""
+    lead = rf"{owner}(?: as \w+\))?\s*\??\.\s*(?:with_\w+\.)?" if owner else ""
     return re.compile(rf"{lead}{name}(?:\)?[(<\[,\n]| as (\w+))".encode())
 
 
@@ -68,6 +71,7 @@ def uses(file: SourceFile, name: str, owner: str = "") -> Iterator[Node]:
     if name.encode() not in file.words or (owner and owner.encode() not in file.words):
         return
     matches = list(_use_pattern(owner, name).finditer(file.data))
+    matches = [match for match in matches if not bundled_package(file, match.start())]
     for node in mentions_at(file, name, (match.start() for match in matches if not match[1])):
         if isinstance(node, (ir.Name, ir.Attr)):
             yield node
@@ -93,6 +97,13 @@ def _dotted(meaning: Meaning) -> str:
     return meaning.replace("()", "") if isinstance(meaning, str) else ""
 
 
+def _unbundled(meaning: Meaning) -> Meaning:
+    """Give a function that a bundler copied from a package the name that an import would."""
+    if isinstance(meaning, Scope) and (package := bundled_package(meaning.file, meaning.start)):
+        return f"{package}.{meaning.name}"
+    return meaning
+
+
 def _belongs(meaning: Meaning, library: Library) -> bool:
     if not library.packages and not library.modules:
         return True
@@ -107,6 +118,7 @@ def _belongs(meaning: Meaning, library: Library) -> bool:
 def denotes(node: Node, library: Library, name: str) -> Confidence | None:
     """Say how surely an expression is the library's `name`. It may be of a type that is unknown."""
     known = [m for m in meanings(node) if not (isinstance(m, str) and m.startswith(_UNKNOWN_TYPES))]
+    known = list(map(_unbundled, known))
     root = ir.place_of(node)[0]
     if isinstance(root, ir.Name) and root.name != ir.THIS and home(root) is None:
         known = [m for m in known if not _dotted(m).startswith(f"{root.name}.")]  # a global

@@ -9,6 +9,7 @@ from ctxlint.code.ir import Block, BlockKind, Write
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import home
+from ctxlint.harness.names import is_history
 
 
 class Origins(Flow):
@@ -45,6 +46,8 @@ class Origins(Flow):
     def is_fixed(self) -> bool:
         """It is a text, or a list whose length the code spells out."""
         known = not (self.is_open or self.parameters or self.cut_short or self.grows)
+        if any(is_history(param.name) for param in self.parameters):
+            return False
         return bool(self.lists and known) or bool(self.literals and not self.lists)
 
     def visit(self, step: Step) -> bool:

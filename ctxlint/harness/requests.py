@@ -21,6 +21,7 @@ from ctxlint.harness.arguments import (
     option_holders,
     spellings,
 )
+from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.callbacks import callback_texts
 from ctxlint.harness.libraries import Callback, CallModel, Every, Library, libraries
 from ctxlint.harness.matching import holds, mentions_at, named_uses, occurrences
@@ -40,6 +41,10 @@ _HISTORY = lazy_pattern(r"(?i)history|messages|session")
 _URL_PATH = lazy_pattern(r"(?<![/:])/(?!/)[\w/.-]*\w|:[a-zA-Z]+Content")
 # In a bundle, an endpoint says nothing about a request that stands further from it than this.
 _ENDPOINT_REACH = 40_000
+_BODY_REACH = 8000
+_MESSAGES_KEY = lazy_pattern(rb"messages(?:[\"']:|: (?![\w.]+\[[\]\w])|,\n| \}|, \w+[:,])")
+_SENDING = lazy_pattern(r"(?i)post|fetch|request|send|http|stream|sse|call|json|api")
+_OTHER_PATH = lazy_pattern(r"count_tokens|batches")
 _MOST_SENDERS = 6
 _CADENCES: dict[Every | None, Cadence | None] = {
     "session": Cadence.SESSION,
@@ -144,6 +149,7 @@ def _history(call: ModelCall) -> Origins:
 
 
 Named = tuple[Library, CallModel, str]
+Endpoint = tuple[int, Library, CallModel]  # with the offset at which a file names it
 
 
 @memo
@@ -195,11 +201,12 @@ def _library_calls(file: SourceFile) -> Iterator[ModelCall]:
     for word in sorted(file.words.intersection(index)):
         for library, form, name in index[word]:
             for node, confidence in named_uses(file, library, name):
-                call = _call_of(node)
+                call = _call_of(node) or (_wrapper_of(node) if "." in name else None)
                 if call is None or not meets(call, form.when):
                     continue
                 found = ModelCall(call, library, form, confidence, option_holders(call))
-                if confidence is Confidence.HIGH or found.messages or found.system:
+                binds_tools = name.startswith("_.") and not form.system and found.tools
+                if confidence is Confidence.HIGH or found.messages or found.system or binds_tools:
                     yield found
 
 
@@ -210,12 +217,19 @@ def _call_of(node: Node) -> ir.Call | None:
     return call if isinstance(call, ir.Call) and target_of(call) is node else None
 
 
+def _wrapper_of(node: Node) -> ir.Call | None:
+    """Return the call in `with_retries(client.messages.create, model=...)`."""
+    call = node.parent
+    return call if isinstance(call, ir.Call) and call.args == [node] and call.keywords else None
+
+
 def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
     endpoints = [
         (at, library, form)
         for library, form, url in _endpoints(file.project)
         if holds(file, url) and form.messages[0].encode() in file.words
         for at in occurrences(file, url)
+        if not bundled_package(file, at)
     ]
     if not endpoints:
         return
@@ -225,20 +239,72 @@ def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
         for match in pattern.finditer(file.data)
         if any(abs(at - match.start()) < _ENDPOINT_REACH for at, _, _ in endpoints)
     ]
+    sent: set[Node] = set()
     for call, body in _posts(file, offsets):
         paths = _paths(call)
         named = [e for e in endpoints if any(path.endswith(e[2].urls) for path in paths)]
         if paths and not named and not any(path.endswith(_ends(endpoints)) for path in paths):
             continue  # another endpoint
-        _, library, form = min(named or endpoints, key=lambda entry: abs(entry[0] - call.start))
-        sure = named or len({entry[2] for entry in endpoints}) == 1
+        near = named or _endpoints_beside(call, endpoints) or endpoints
+        _, library, form = min(near, key=lambda entry: abs(entry[0] - call.start))
+        sure = len({entry[2] for entry in near}) == 1
         confidence = Confidence.HIGH if named else Confidence.MEDIUM if sure else Confidence.LOW
         found = ModelCall(call, library, form, confidence, [Step(body)], is_http=True)
         if found.messages and (found.model or (named and not form.model)):
-            yield found
+            sent.update(step.node for step in found.messages if sure or named)
+            if (
+                sure
+                or named
+                or not any(_endpoints_beside(s.node, endpoints) for s in found.messages)
+            ):
+                yield found
+    yield from _bodies_sent_elsewhere(file, endpoints, sent)
 
 
-def _ends(endpoints: list[tuple[int, Library, CallModel]]) -> tuple[str, ...]:
+def _endpoints_beside(node: Node, endpoints: list[Endpoint]) -> list[Endpoint]:
+    """Return the endpoints named in the nearest function or class around a node that has any."""
+    scopes = (scope for scope in node.scope.outwards() if scope.kind is not ScopeKind.MODULE)
+    named = ([e for e in endpoints if scope.start <= e[0] < scope.end] for scope in scopes)
+    return next(filter(None, named), [])
+
+
+def _bodies_sent_elsewhere(
+    file: SourceFile, endpoints: list[Endpoint], sent: set[Node]
+) -> Iterator[ModelCall]:
+    """Yield the bodies that are built beside an endpoint and left to a helper or a base class."""
+    places = (match.start() for match in _MESSAGES_KEY.finditer(file.data))
+    near = [at for at in places if any(abs(at - e[0]) < _BODY_REACH for e in endpoints)]
+    for entry in mentions_at(file, "messages", near):
+        body = entry.parent
+        if not isinstance(entry, ir.Field) or not isinstance(body, ir.Record):
+            continue
+        if entry.value in sent or not body.get("model"):
+            continue
+        beside = _endpoints_beside(body, endpoints)
+        is_beside = bool(beside)
+        beside = beside or endpoints
+        _, library, form = beside[0]
+        if any(e[2] is not form for e in beside) or not (is_beside or body.get("max_tokens")):
+            continue
+        if call := _taker_of(body):
+            holder = next((arg for arg in call.args if definition_of(arg) is body), body)
+            yield ModelCall(call, library, form, Confidence.MEDIUM, [Step(holder)], is_http=True)
+
+
+def _taker_of(body: ir.Record) -> ir.Call | None:
+    """Return the call that posts a body. For a body that is returned, one stands in its place."""
+    facts = body.scope.facts_at(body.start)
+    for call in facts.calls:
+        if _SENDING.search(call.name) and any(definition_of(arg) is body for arg in call.args):
+            is_other = any(_OTHER_PATH.search(path) for path in _paths(call))
+            return None if is_other or call.name == "create" else call
+    if any(exit.value and definition_of(exit.value) is body for exit in body.scope.results):
+        name = ir.Name(body.start, body.start + 1, body.block, body.scope.name)
+        return ir.Call(body.start, body.end, body.block, name, [], [])
+    return None
+
+
+def _ends(endpoints: list[Endpoint]) -> tuple[str, ...]:
     """Return how the path of an endpoint, or that of a base URL, may end."""
     last_steps = (url[url.rfind("/") :] for _, _, form in endpoints for url in form.urls)
     return (*last_steps, "/v1", "/api")

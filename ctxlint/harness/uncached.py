@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.imports import imported_file
 from ctxlint.code.ir import BlockKind, Node, name_of
@@ -15,9 +16,14 @@ from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
+from ctxlint.harness.bundles import bundled_package
+from ctxlint.harness.conversation.loops import agent_loops
+from ctxlint.harness.conversation.reading import words_in
+from ctxlint.harness.conversation.sending import ASIDE
 from ctxlint.harness.libraries import Caching, Library
 from ctxlint.harness.markers import is_about_models, marker_sites
-from ctxlint.harness.matching import holds, names_package
+from ctxlint.harness.matching import holds, mentions_at, names_package
+from ctxlint.harness.names import is_history
 from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import ModelCall, loop_around, model_calls
 from ctxlint.patterns import lazy_pattern
@@ -25,6 +31,17 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, SourceFile
 
 _OTHER_MODEL = lazy_pattern(r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok")
+_LOOP_WORDS = (b"tool_calls", b"toolCalls", b"tool_use", b"assistant")
+_DEFAULT_MODEL = lazy_pattern(rb"(?i)\b(?:default_?|llm_)?model(?:_?name|_?id)?\b[^\n]*claude")
+_MODEL_NAMES = (
+    "model",
+    "default_model",
+    "defaultModel",
+    "DEFAULT_MODEL",
+    "model_name",
+    "llm_model",
+)
+_SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants")
 _ABOUT_CACHING = lazy_pattern(r"(?i)cach|ttl|retention")
 
 
@@ -75,6 +92,7 @@ def _switching_files(project: Project, library: Library) -> list[SourceFile]:
         for word in (library.caching.switches if library.caching else ())
         for file in project.containing(word.encode(), CODE | DATA)
         if is_about_models(file) or names_package(file, library)
+        if not all(bundled_package(file, at) for at in file.offsets(word.encode()))
         if file.kind in DATA or b"ephemeral" in file.words or mentions(file, word)
     }
     return list(found)
@@ -140,9 +158,30 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
     if uses_tools and (not handed_on or _serves_a_tool_loop(call.call.scope)):
         return Confidence.MEDIUM
     wider = origins(call.messages, climbs=2)
-    return (
-        Confidence.MEDIUM if wider.accumulates or (uses_tools and wider.grows) else Confidence.LOW
-    )
+    if wider.accumulates or (uses_tools and wider.grows) or _is_an_agents_provider(call):
+        return Confidence.MEDIUM
+    return Confidence.LOW
+
+
+def _is_an_agents_provider(call: ModelCall) -> bool:
+    """Tell a function that is handed a history, in a project that has a loop to hand it one."""
+    function = call.call.scope.named
+    if words_in(function.name) & ASIDE or _forces_one_tool(call):
+        return False
+    params = (*call.history.parameters, *function.params)
+    if not call.tools and not any(is_history(param.name) for param in params):
+        return False
+    # Beside a request with tools, one without is for titles and summaries.
+    siblings = (each for each in model_calls(function.file) if each.library is call.library)
+    if not call.tools and any(each.tools for each in siblings):
+        return False
+    return _has_agent_loop(call.project)
+
+
+@memo
+def _has_agent_loop(project: Project) -> bool:
+    files = (file for word in _LOOP_WORDS for file in project.containing(word, CODE))
+    return any(map(agent_loops, dict.fromkeys(files)))
 
 
 def _serves_a_tool_loop(method: Scope) -> bool:
@@ -190,6 +229,9 @@ class _ModelNames(Flow):
             self.local_texts += [text] * (not step.climbs)
         elif isinstance(node, ir.Call):
             names = [name.replace("()", "") for name in library_names(node.callee)]
+            if any(bundled_package(each.file, each.start) for each in callees(node)):
+                self.makers.add(node.name)
+                return False
             self.makers.update(name.rpartition(".")[2] for name in names)
         return True
 
@@ -220,12 +262,30 @@ def _is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
         mixed = any(map(_OTHER_MODEL.search, flow.texts))
         return Confidence.MEDIUM if mixed else Confidence.HIGH
     chosen_here = all(_is_made_here(definition_of(step.node)) for step in call.model)
-    packages = [] if chosen_here else [sign for sign in signs if sign.startswith("@")]
+    if not chosen_here and not any(map(_OTHER_MODEL.search, flow.texts)):
+        defaults = _default_models(call.project)
+        if any(sign in text for text in defaults for sign in in_text):
+            return Confidence.MEDIUM
+    packages = [] if chosen_here else [sign for sign in signs if "@" in sign or "_" in sign]
     for package in packages:
         last = package.rpartition("/")[2].encode()
         if any(holds(file, package) for file in call.project.containing(last, CODE)):
             return Confidence.MEDIUM
     return None
+
+
+@memo
+def _default_models(project: Project) -> list[str]:
+    """Return the texts that settings give as the model, where flow cannot reach them."""
+    entries = (
+        node
+        for file in project.containing(b"claude", CODE)
+        if _SETTINGS_FILE.search(file.path)
+        for name in _MODEL_NAMES
+        for node in mentions_at(file, name, (m.start() for m in _DEFAULT_MODEL.finditer(file.data)))
+        if isinstance(node, (ir.Binding, ir.Field)) and node.block.kind is BlockKind.BODY
+    )
+    return [text for entry in entries for node in entry.walk() if (text := ir.text_of(node))]
 
 
 def _is_made_here(model: Node) -> bool:

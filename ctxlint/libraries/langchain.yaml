@@ -26,12 +26,16 @@ calls:
     system: system_message system_prompt
     tools: tools
     every: request
+  - names: trim_messages
+    does: setup
+    hazards:
+      - {kind: sliding-history, unless: strategy=first}
 callbacks:
   - {decorators: dynamic_prompt dynamicSystemPromptMiddleware, every: request}
 caching:
   switches: AnthropicPromptCachingMiddleware anthropicPromptCachingMiddleware
     BedrockPromptCachingMiddleware cache_control cachePoint
-  claude: claude anthropic ChatAnthropic
+  claude: claude anthropic ChatAnthropic langchain_anthropic @langchain/anthropic
   help: add `AnthropicPromptCachingMiddleware` to the agent, or pass `cache_control` to the model
 tool-decorators: [tool]
 tool-factories: [tool, from_function, StructuredTool, DynamicStructuredTool]

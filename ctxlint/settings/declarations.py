@@ -15,6 +15,7 @@ from ctxlint.settings.names import (
     is_loader,
     is_monitor_interval,
     known,
+    parts,
 )
 from ctxlint.settings.screen import is_settings_module
 from ctxlint.settings.trail import Access, outwards
@@ -49,9 +50,15 @@ def declaration_at(node: Node) -> Declaration | None:
         return Declaration(node, node.value, "variable", Confidence.HIGH)
     if node.scope.kind is ScopeKind.MODULE and is_settings_module(node.file):
         return Declaration(node, node.value, "variable", Confidence.MEDIUM)
+    if node.scope.kind is ScopeKind.MODULE and _is_agents_constant(node):
+        return Declaration(node, node.value, "variable", Confidence.MEDIUM)
     if node.scope.kind is ScopeKind.MODULE and is_monitor_interval(node.name):
         return Declaration(node, node.value, "variable", Confidence.LOW)
     return None
+
+
+def _is_agents_constant(binding: ir.Binding) -> bool:
+    return binding.name.isupper() and has_part(binding.name, "agent_resources")
 
 
 def _parameter(binding: ir.Binding, param: ir.Param) -> Declaration | None:
@@ -59,7 +66,8 @@ def _parameter(binding: ir.Binding, param: ir.Param) -> Declaration | None:
     function = binding.scope
     if not param.default or not _is_numeral(param.default) or function.decorators:
         return None
-    if function.name in CONSTRUCTORS or not function.facts.calls:
+    is_stub = any(e.keyword == "raise" and e.block.parent is None for e in function.facts.exits)
+    if function.name in CONSTRUCTORS or not function.facts.calls or is_stub:
         return None
     is_sure = function.owner is None and not param.name.startswith("_")
     confidence = Confidence.MEDIUM if is_sure else Confidence.LOW
@@ -72,6 +80,8 @@ def _field(binding: ir.Binding) -> Declaration | None:
         return None
     if is_library_option(binding.name) and not _has_default(binding.value):
         return None  # it mirrors a request
+    if "window" in parts(binding.name) and "model" in parts(cls.name):
+        return None  # a fact about a model
     if has_part(cls.name, "holders") or _reads_environment(binding.value):
         return Declaration(binding, binding.value, "field", Confidence.HIGH, owner=cls)
     if binding.annotation and not binding.name.isupper() and _has_default(binding.value):
@@ -99,7 +109,7 @@ def _entry(entry: ir.Field) -> Declaration | None:
     *around, holder = outwards(entry)
     if not isinstance(holder, (ir.Binding, ir.Exit)) or not _is_number(entry.value):
         return None
-    if is_library_option(entry.name or ""):
+    if is_library_option(entry.name or "") and not _is_among_own_settings(entry):
         return None
     is_lasting = name_of(holder) and (
         holder.scope.kind is not ScopeKind.FUNCTION or _is_own(holder)
@@ -116,6 +126,14 @@ def _entry(entry: ir.Field) -> Declaration | None:
     if is_settings and (is_lasting or is_loader(title)):
         return Declaration(entry, entry.value, "field", Confidence.MEDIUM, holder=holder)
     return None
+
+
+def _is_among_own_settings(entry: ir.Field) -> bool:
+    """Whether an object has entries that no request takes, so that it cannot be sent whole."""
+    others = entry.parent.children() if entry.parent else ()
+    return len(parts(entry.name or "")) > 1 and any(
+        has_part(name_of(other), "own_parts") for other in others
+    )
 
 
 def _is_own(holder: Node) -> bool:

@@ -9,6 +9,14 @@ limits: >
 not_limits: >
   width height reached exceeded hit remaining used seen observed count_so_far error message code
   id is has should enabled enable at last current actual spent
+# A window is a limit when it is on one of these.
+windows: context history memory token tokens
+# A constant that nothing reads is a dead setting, in any module, when it limits one of these.
+agent_resources: >
+  character characters chars output token tokens turn turns step steps iteration iterations rounds
+  history context result response tool command shell bash
+# With one of these parts, a list of names says which settings there are, and reads none.
+catalogues: valid allowed known settable editable int integer numeric
 # A threshold is a limit when it is on one of these.
 resources: >
   token tokens context compact compaction compression summarize truncate truncation size bytes chars
@@ -46,10 +54,13 @@ library_options: >
   recursion_limit max limit interval delay ttl threshold maximum max_length max_items max_age
   max_connections
 
+# No client library takes an option with one of these parts.
+own_parts: theme workspace dir approve confirm history iterations turns steps provider
+
 # Functions that hand back their argument as a number.
 conversions: int float Number parseInt parseFloat round str String abs cast
 # Receivers and functions whose arguments are only shown.
-logs: logger log logging console print pprint warnings warn echo secho rprint
+logs: logger log logging console print pprint warnings warn echo secho rprint add_row
 # Functions that write an object out, or copy it, and do nothing with its values.
 writers: >
   dump dumps safe_dump stringify copy deepcopy dict assign structuredClone merge deepMerge
@@ -58,6 +69,8 @@ writers: >
 exports: model_dump asdict dict vars __dict__ to_dict as_dict toJSON
 # A function with one of these parts describes an object.
 describers: repr status stats info summary describe save serialize show display print
+# A function with one of these parts puts its text before a person.
+displays: show display print banner
 sleeps: sleep setTimeout setInterval delay wait
 # Calls that block until a job ends, beside those that begin with `wait`.
 blocks: communicate result

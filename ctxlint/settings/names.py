@@ -40,7 +40,8 @@ def has_part(name: str, topic: str) -> bool:
 
 
 def is_limit(name: str) -> bool:
-    return has_part(name, "limits") and not has_part(name, "not_limits")
+    is_window = "window" in parts(name) and has_part(name, "windows")
+    return (is_window or has_part(name, "limits")) and not has_part(name, "not_limits")
 
 
 def is_monitor_interval(name: str) -> bool:
@@ -105,5 +106,5 @@ def limit_words(file: SourceFile) -> list[str]:
 
 @cache
 def _stems() -> list[bytes]:
-    limits = known("limits")
+    limits = known("limits") | {"window"}
     return [w.encode() for w in limits if not any(w.startswith(o) for o in limits - {w})]

@@ -49,6 +49,7 @@ _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
+_CONSTANT = lazy_pattern(rb"[A-Z_][A-Z\d_]+\b")
 _REACH = 200
 _LONGEST_CHASE = 2
 
@@ -101,7 +102,8 @@ def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes) -> bool:
     if lead.endswith((b"self.", b"this.", b"this.#")):
         return not _NEW_OBJECT.match(value)
     if not lead or lead.endswith(_VARIABLE_LEADS):
-        return not lead[:1].isspace() and (b"env" in value or is_settings_module(file))
+        is_setting = b"env" in value or is_settings_module(file) or _is_lone_constant(file, at)
+        return not lead[:1].isspace() and is_setting
     if not _NUMERIC.search(value):
         return False
     is_quoted = lead.endswith((b'"', b"'"))
@@ -120,6 +122,18 @@ def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes) -> bool:
     header = file.data[start : file.data.find(b"\n", start)].decode()
     has_default = value.startswith(b":") and b"=" in value and not value.endswith(b"None")
     return "class " in header and (has_default or b"env" in value or has_part(header, "holders"))
+
+
+def _is_lone_constant(file: SourceFile, at: int) -> bool:
+    """Whether a constant limits what an agent spends, and its own file hardly names it again."""
+    name = _CONSTANT.match(file.data, at)
+    if name is None or not has_part(name[0].decode(), "agent_resources"):
+        return False
+    others = (each for each in file.offsets(name[0]) if each != at)
+    return all(
+        file.data.endswith(b"exports.", 0, each) or is_comment(lead_of(file.data, each))
+        for each in others
+    )
 
 
 def _may_be_in_settings(data: bytes, at: int) -> bool:

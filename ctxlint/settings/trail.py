@@ -95,10 +95,11 @@ class Trail:
                 is_lookup = parts(holder.name)[:1] in (("get",), ("getenv",), ("pop",), ("env",))
                 yield from self.value(holder) if is_lookup else [None]
         elif isinstance(holder, ir.Items):
-            if name_of(holder.parent) != "__slots__":
+            if not _only_lists_names(holder):
                 yield None
         elif isinstance(holder, ir.Field):
-            if "alias" not in (holder.name or ""):
+            # Under the name of an environment variable, it says where that is stored.
+            if "alias" not in (holder.name or "") and not (holder.name or "").isupper():
                 yield None
         elif holder is not None and not isinstance(holder, ir.Op):
             yield None
@@ -226,6 +227,14 @@ class Trail:
         return is_new
 
 
+def _only_lists_names(names: ir.Items) -> bool:
+    """Tell `key in ("a", "b")` and a list of the valid keys from a list that is looped over."""
+    holder = names.parent
+    if isinstance(holder, ir.Op):
+        return holder.operator in ("in", "not in") and names.block.source is None
+    return name_of(holder) == "__slots__" or has_part(name_of(holder), "catalogues")
+
+
 def _possible_reads(file: SourceFile, name: str, access: Access) -> list[int]:
     data, word = file.data, search_word(name)
     is_python = file.kind is Kind.PYTHON
@@ -296,6 +305,12 @@ def is_log(call: ir.Call) -> bool:
 
 
 def _is_shown(node: Node) -> bool:
+    if (
+        isinstance(node.parent, ir.Concat)
+        and node.parent.interpolated
+        and has_part(node.scope.name, "displays")
+    ):
+        return True
     for holder in outwards(node):
         if isinstance(holder, ir.Call):
             return is_log(holder)

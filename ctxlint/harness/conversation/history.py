@@ -9,7 +9,7 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node
 from ctxlint.findings import Confidence, Label
-from ctxlint.harness.conversation.reading import expanded, loop_around, words_of
+from ctxlint.harness.conversation.reading import expanded, loop_around, words_in, words_of
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.turns import HISTORY
 from ctxlint.harness.routes import head_span
@@ -17,6 +17,7 @@ from ctxlint.harness.routes import head_span
 _LISTS = HISTORY | words(
     "message turns runs recent memory context exchanges chat window buffer log"
 )
+_ANY_LIST = words("items entries")  # messages, in a class that is named for them
 _NOT_LISTS = words("text str content line lines output id ids name names key error errors files")
 OTHER_HISTORIES = words(
     """command cmd input prompt run error event metrics usage score execution search key call sync
@@ -66,7 +67,10 @@ def is_message_list(node: Node) -> bool:
     parts = list(expanded(node, 2))
     if any(_is_other_history(words_of(part)) for part in parts):
         return False
-    return any(words_of(part) & _LISTS or ir.text_of(part) == "user" for part in parts)
+    if any(words_of(part) & _LISTS or ir.text_of(part) == "user" for part in parts):
+        return True
+    owner = node.scope.owner if isinstance(node, ir.Attr) else None
+    return bool(owner and words_of(node) & _ANY_LIST and words_in(owner.name) & _LISTS)
 
 
 def _is_other_history(own: frozenset[str]) -> bool:

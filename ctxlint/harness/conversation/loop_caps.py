@@ -1,5 +1,6 @@
 """What stops an agent loop when the model does not: a limit on steps, cost or time."""
 
+import re
 from collections.abc import Iterator
 
 from ctxlint.code import ir
@@ -9,6 +10,7 @@ from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
 from ctxlint.code.meanings import Instance, meanings, members
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.values import values
 from ctxlint.harness.conversation.loops import AgentLoop, runs_tool
 from ctxlint.harness.conversation.reading import (
     ORDERINGS,
@@ -21,10 +23,12 @@ from ctxlint.harness.conversation.reading import (
     inside,
     loop_around,
     measured,
+    split_words,
     words_of,
     words_under,
 )
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
+from ctxlint.project.source import CODE, DATA
 
 _STEPS = words(
     """step steps iteration iterations iter iters turn turns round rounds loop loops depth cycle
@@ -45,12 +49,16 @@ _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
 _POLICIES = words("middleware limiter governor guardrails termination")
 _DEADLINES = words("timeout timeout_at fail_after move_on_after")
+_ENDLESS = ("Infinity", "POSITIVE_INFINITY", "inf")
 _DEEPEST = 2
 
 
 def cap_of(loop: AgentLoop) -> Node | None:
     """Return the expression that bounds a loop, if there is one."""
-    return next(_caps(loop), None)
+    own = loop.body.scope
+    return next(
+        (cap for cap in _caps(loop) if cap.scope is not own or not _is_never_set(cap)), None
+    )
 
 
 def _caps(loop: AgentLoop) -> Iterator[Node]:
@@ -83,6 +91,37 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     deadlines = [_deadline_on(call) for call in calls]
     if all(deadlines):
         yield from filter(None, deadlines)
+
+
+def _is_never_set(cap: Node) -> bool:
+    """Tell a comparison with a limit that is off by default, and that nothing gives a number."""
+    sides = cap.operands if isinstance(cap, ir.Op) else []
+    limit = next((side for side in sides if words_of(side) & {"max", "limit"}), None)
+    if limit is None or not isinstance(limit, (ir.Name, ir.Attr)):
+        return False
+    made = [step.node for step in values(limit, climbs=2)]
+    endless = any(ir.name_of(part) in _ENDLESS for part in expanded(limit, 2))
+    is_off = (
+        (isinstance(node, ir.Const) and node.value is None) or "inf" in node.source_text
+        for node in made
+    )
+    return bool(made or endless) and all(is_off) and not _may_be_given_a_number(limit)
+
+
+def _may_be_given_a_number(limit: ir.Name | ir.Attr) -> bool:
+    """Look at the text, since a flag, a file or the environment may set it out of flow's sight."""
+    parts = split_words(limit.name)
+    name = "[-_]?".join(parts).encode()
+    setting = re.compile(
+        rb"(?i)%b[\"']?(?:,[^)]*?default|:[^=\n]*)? ?(?:[=:,]|\?\?|\|\||or)[^\n]*?\b[1-9]" % name
+    )
+    forms = {limit.name, parts[-1], "_".join(parts), "_".join(parts).upper()}
+    files = (
+        file
+        for form in sorted(forms)
+        for file in limit.project.containing(form.encode(), CODE | DATA)
+    )
+    return any(setting.search(file.data) for file in files)
 
 
 def _names_a_cap(node: Node) -> bool:

@@ -58,6 +58,7 @@ _RUNNING = words(
 )
 _RUNNERS = words("tool tools registry executor toolbox toolkit dispatcher env sandbox subprocess")
 _REQUESTED = words("call calls use uses result results response responses output message")
+_ANSWERS = words("result results observation outputs")
 _WAITING = words(
     "input readline question recv receive consume listen accept updates dequeue stdin prompt ask"
 )
@@ -164,7 +165,8 @@ def _as_agent_loop(block: Block) -> AgentLoop | None:
         return None
     run = _tool_run(block, turn)
     if run is None or (
-        not (isinstance(run, Call) and runs_tool(run)) and _only_resumes(block, turn)
+        not (isinstance(run, Call) and runs_tool(run))
+        and (_only_resumes(block, turn) or _only_asks_again(block))
     ):
         return None
     waits = [call for call in calls if call.start < turn[0].start and waits_for_input(call)]
@@ -187,6 +189,15 @@ def _only_resumes(loop: Block, turn: Route) -> bool:
         return True
     names = frozenset().union(*map(words_in, mentioned_in(loop)))
     return bool(names & {"approval", "approvals", "interrupts"})
+
+
+def _only_asks_again(loop: Block) -> bool:
+    """Tell a loop that collects one reply, over several tries, and has no tool results to send."""
+    names = [words_in(name) for name in mentioned_in(loop)]
+    answers = any(
+        own == {"tool"} or own & _ANSWERS or ("tool" in own and "id" in own) for own in names
+    )
+    return not answers and any(own & {"retry", "retries", "attempt"} for own in names)
 
 
 def _skipped_after_tools(question: Call, loop: Block) -> bool:

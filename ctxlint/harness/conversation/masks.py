@@ -34,19 +34,23 @@ from ctxlint.project.source import SourceFile
 
 _EDITING_NAME = lazy_pattern(
     rb"mask|prun|compact|trim|strip|clear|elid|truncat|shrink|compress|old|stale|image|screenshot"
-    rb"|evict|collaps|context|messages|history|recent|observation|result|save|persist|store|record"
+    rb"|evict|collaps|context|messages|history|recent|observation|result|slim|age_|decay|save|persist|store|record"
 )
 _RECENCY_TEXT = lazy_pattern(
-    rb"\[: ?-(?!1\])|slice\(0, -(?!1\))|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) "
+    rb"\[: ?-(?!1\])|slice\(0, -(?!1\))|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser"
 )
 _STUB_TEXT = lazy_pattern(
     rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
-    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6"
+    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6|\bclip|shorten|trimmed|summari[sz]e_?(?:tool|output|result)"
 )
 _STUB_WORDS = (b"omitted", b"elided", b"cleared", b"pruned", b"masked", b"Previous")
 _CUT_TEXT = lazy_pattern(rb"\[: ?[\w.]+\]|(?:slice|substring)\(0, [\w.]+\)")
 _CONTENT = words("content text output result parts observation")
-_STUBS = words("placeholder stub truncate truncated omitted cleared pruned elided mask masked")
+_STUBS = words(
+    """placeholder stub truncate truncated omitted cleared pruned elided mask masked clip shorten
+    summarize summarise compress"""
+)
+_CUT_CONTENT = lazy_pattern(rb"content[\"']?\]?(?:\[: ?\w|\.(?:slice|substring)\(0)")
 _KEEPING = words("keep recent max last preserve protect retain n limit window")
 _SAVING = words("save persist store record commit")
 
@@ -54,20 +58,29 @@ _SAVING = words("save persist store record commit")
 def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
     if not sketch.speaks_of_messages(file) or not file.words & {b"content", b"parts"}:
         return
-    if not file.words & {b"role", b"tool_result", b"ToolMessage", b"image_url"}:
+    if not file.words & {
+        b"role",
+        b"tool_result",
+        b"ToolMessage",
+        b"image_url",
+        b"function_response",
+    }:
         return
     stubs = (at for word in _STUB_WORDS for at in file.offsets(word))
-    with_stub = set(sketch.stretches_around(file, stubs))
+    cuts = (match.start() for match in _CUT_CONTENT.finditer(file.data))
+    with_stub = set(sketch.stretches_around(file, (*stubs, *cuts)))
     for stretch in sketch.stretches(file):
         if stretch not in with_stub and not _EDITING_NAME.search(stretch.name.lower()):
             continue
         text = sketch.text_of_stretch(file, stretch)
-        if not sketch.holds_any(text, b"tool", b"Tool", b"image", b"bservation"):
+        if not sketch.holds_any(text, b"tool", b"Tool", b"image", b"bservation", b"function_resp"):
             continue
         saves = (
             words_in(stretch.name.decode()) & _SAVING and _CUT_TEXT.search(text) and b"role" in text
         )
-        masks = _RECENCY_TEXT.search(text) and _STUB_TEXT.search(text.lower())
+        masks = _RECENCY_TEXT.search(text) and (
+            _STUB_TEXT.search(text.lower()) or _CUT_CONTENT.search(text)
+        )
         function = sketch.function_of(file, stretch) if saves or masks else None
         if function and masks:
             yield from _rolling_mask(function)
@@ -107,6 +120,8 @@ def _loops_around(node: Node) -> Iterator[Block]:
 def _is_stub(value: Node) -> bool:
     for part in expanded(value, 2):
         text = ir.text_of(part)
+        if isinstance(part, ir.Slice) and part.high and words_of(part.base) & _CONTENT:
+            return True
         if _STUB_TEXT.search(f"{text.lower()}]".encode()) if text else words_of(part) & _STUBS:
             return True
     return False
@@ -115,7 +130,8 @@ def _is_stub(value: Node) -> bool:
 def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
     for write, value in _content_writes(function):
         loops = list(_loops_around(write))
-        keep = next(filter(None, (_newest_spared(write, loop) for loop in loops)), None)
+        spared = (_newest_spared(write, loop) or _newest_tier(value, loop) for loop in loops)
+        keep = next(filter(None, spared), None)
         if keep is None or not _is_stub(value):
             continue
         outermost = Node(loops[-1].start, loops[-1].end, loops[-1].parent or loops[-1])
@@ -147,11 +163,26 @@ def _newest_spared(write: Node, loop: Block) -> Node | None:
             is_count = isinstance(side, ir.Const) or words_under(side) & (_KEEPING | SIZES)
             if is_count and ir.name_of(other) in counted and _runs_backwards(loop):
                 return side
+            if {"last", "user"} <= words_of(side):
+                return side  # the turn that has just ended is edited as the next begins
     for test in tests:
         for part in expanded(test, 2):
             bound = (part.low or part.high) if isinstance(part, ir.Slice) else None
             if bound and (keep := _more_than_last(kept_from_end(bound))):
                 return keep
+    return None
+
+
+def _newest_tier(value: Node, loop: Block) -> Node | None:
+    """Return the rank up to which a loop from the newest item lets a text stay longer."""
+    if loop.source is None or ir.name_of(loop.source) != "enumerate" or not _runs_backwards(loop):
+        return None
+    ranks = {each.name for each in bindings_in(loop) if each.start < loop.source.start}
+    parts = [part for part in expanded(value, 1) if loop.holds(part.start)]
+    tests = (test for part in parts for test in conditions(part, loop))
+    for comparison in (each for test in tests for each in comparisons(test, 0)):
+        if isinstance(comparison.operands[0], ir.Name) and comparison.operands[0].name in ranks:
+            return comparison.operands[-1]
     return None
 
 

@@ -14,10 +14,14 @@ ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _WORD = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
+def split_words(name: str) -> list[str]:
+    """Split an identifier of any case style into lower-case words."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 @lru_cache(maxsize=4096)
 def words_in(name: str) -> frozenset[str]:
-    """Split an identifier of any case style into lower-case words."""
-    return frozenset(word.lower() for word in _WORD.findall(name))
+    return frozenset(split_words(name))
 
 
 def words_of(node: Node | None) -> frozenset[str]:

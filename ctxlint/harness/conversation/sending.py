@@ -40,11 +40,13 @@ _REQUESTING = words(
 )
 _REQUEST_HOLDERS = words("kwargs params payload body request")
 _HISTORY_KEYS = ("messages", "contents", "input")
+# The lists from which the chat objects of the Google SDKs send each request.
+_SDK_HISTORIES = ("_curated_history", "curatedHistory")
 _OWN = (b"self.", b"this.")
 _WRITING = words("dump dumps stringify")
 _LOADING = words("load read get fetch")
 # A call with a purpose of its own is a separate, short conversation.
-_ASIDE = words(
+ASIDE = words(
     """title name summary summarize summarise summarization extract classify judge evaluate reflect
     suggest suggestions count estimate print display show render log export preview"""
 )
@@ -78,7 +80,9 @@ def request_of_changed(target: Node) -> Trail | None:
 
 
 def _aliases(target: Node, depth: int) -> Iterator[Trail]:
-    if isinstance(target, ir.Attr):
+    if isinstance(target, ir.Attr) and target.name in _SDK_HISTORIES:
+        yield Trail(target)
+    elif isinstance(target, ir.Attr):
         yield from map(Trail, _field_reads(target.base, target.name))
     elif isinstance(target, ir.Index):
         yield from (trail._replace(path=(ANY,)) for trail in _aliases(target.base, depth))
@@ -156,7 +160,7 @@ class _Search:
             key = (trail.node, trail.path)
             if key not in self.seen and len(trail.path) <= _LONGEST_PATH:
                 self.seen.add(key)
-                if not words_in(trail.node.scope.name) & _ASIDE:
+                if not words_in(trail.node.scope.name) & ASIDE:
                     self.sources.append(self._onwards(trail))
             self.sources.append(source)
         return self.found
@@ -167,7 +171,9 @@ class _Search:
         def to(nodes: Iterable[Node], path: Path = path) -> Iterator[Trail]:
             return (Trail(each, path, trail, trail.entered_by) for each in nodes)
 
-        if isinstance(node, ir.Binding):
+        if isinstance(node, ir.Attr) and node.name in _SDK_HISTORIES and not path:
+            self.found = trail
+        elif isinstance(node, ir.Binding):
             yield from self._stored(trail, node)
         elif isinstance(parent, ir.Exit):
             yield from _returned(trail, parent)
@@ -220,7 +226,7 @@ class _Search:
         siblings = {ir.name_of(each) for each in holder.children()} if holder else set()
         if not trail.path and field.name in _HISTORY_KEYS and siblings & _REQUEST_KEYS:
             own = words_of(holder)
-            if not siblings & _RECORD_KEYS and (not own or own & _REQUESTING) and not own & _ASIDE:
+            if not siblings & _RECORD_KEYS and (not own or own & _REQUESTING) and not own & ASIDE:
                 self.found = Trail(field, (), trail)
         elif isinstance(holder, Call):
             yield from self._given(trail, holder, field)
@@ -233,12 +239,12 @@ class _Search:
         keyword = argument.name if isinstance(argument, ir.Field) else None
         whole = not path or (len(path) == 1 and bool(words_in(path[0]) & HISTORY))
         asks = whole and (is_turn(call, has_history=True) or is_agent_run(call))
-        if asks and not words_of(call) & _ASIDE:
+        if asks and not words_of(call) & ASIDE:
             self.found = Trail(call.callee, (), trail)
             return
         writes = [b for group in facts_of(call).bindings.values() for b in group if b.call is call]
         yield from (Trail(b, path, trail, trail.entered_by) for b in writes if b.value is argument)
-        if writes or call.name in builtins.OPAQUE or words_of(call) & _ASIDE:
+        if writes or call.name in builtins.OPAQUE or words_of(call) & ASIDE:
             return
         if call.name in _KEEPING:
             yield Trail(call, path, trail, trail.entered_by)
@@ -261,6 +267,9 @@ class _Search:
         path = (*place, *trail.path)
         if path in (("messages",), ("contents",)) and words_in(binding.name) & _REQUEST_HOLDERS:
             self.found = trail
+            return
+        if not path and binding.write is not Write.ASSIGN and (opening := _opening_of(binding)):
+            self.found = Trail(opening, (), trail)
             return
         if binding.name != THIS:
             for read in _reads(binding):
@@ -333,6 +342,13 @@ def _read_back(trail: Trail, writer: Scope) -> Iterator[Trail]:
             earlier = words_of(load) & _LOADING and load.start < save.start
             if earlier and any(each.parent is writer.parent for each in callees(load)):
                 yield Trail(load, (), trail)
+
+
+def _opening_of(addition: ir.Binding) -> Node | None:
+    """Return the display, with a system message first, of the local list that is added to."""
+    made = (each.value for each in facts_of(addition).bindings.get(addition.name, ()))
+    lists = (each for each in made if isinstance(each, ir.Items) and each.items)
+    return next(filter(_opens_with_system, lists), None)
 
 
 def _opens_with_system(joined: ir.Items | ir.Concat) -> bool:

@@ -20,6 +20,7 @@ from ctxlint.harness.conversation.reading import (
     words_under,
 )
 from ctxlint.harness.conversation.turns import HISTORY, first_turn
+from ctxlint.project.source import CODE
 
 SIZES = words(
     "token tokens chars characters bytes budget usage ratio percent pct threshold estimate"
@@ -28,6 +29,8 @@ _COMPACTING = words(
     """compact compaction compacted summarize summarise summary summarization consolidate
     consolidation archive condense compress compression"""
 )
+_COMPACTION_WORDS = (b"compact", b"compaction", b"consolidate", b"consolidation")
+_LOW_MARKS = words("target keep recent tail preserve protect retain")
 _RECOVERING = words("recover recovery overflow emergency force forced retry fallback")
 _OCCASIONAL = words("undo reset rewind fork restore resume command cmd slash migrate import")
 _PREDICATES = words("should needs need over exceeds exceeded overflow full near")
@@ -75,6 +78,19 @@ def _limit_passed(condition: Node, holds: bool) -> Node | None:
 
 def in_tokens(node: Node) -> bool:
     return bool(words_under(node) & (SIZES - {"threshold"}))
+
+
+def is_a_cap(limit: Node) -> bool:
+    """Tell a limit from the low mark of a compaction, which leaves room to grow."""
+    own = words_under(limit)
+    return bool(own & {"max", "limit", "budget", "cap", "available"}) and not own & _LOW_MARKS
+
+
+def is_backstop(limit: Node) -> bool:
+    """Tell a cut at the model's whole context window, in a project that compacts before that."""
+    if not any({"context", "window"} <= words_of(part) for part in expanded(limit, 3)):
+        return False
+    return any(limit.project.containing(word, CODE) for word in _COMPACTION_WORDS)
 
 
 def _names(node: Node) -> set[str]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import THIS, Block, BlockKind, Call, Node, Write
+from ctxlint.code.modules import family, files_mentioning
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import reaching
 from ctxlint.findings import Confidence
@@ -17,16 +18,24 @@ from ctxlint.harness.conversation.reading import (
     bindings_in,
     conditions,
     expanded,
+    facts_of,
     inside,
     words_in,
     words_of,
     words_under,
 )
-from ctxlint.harness.conversation.turns import HISTORY, TOOL_LISTS, is_turn, tools_given
+from ctxlint.harness.conversation.turns import (
+    HISTORY,
+    TOOL_LISTS,
+    first_turn,
+    functions_run_by,
+    is_turn,
+    tools_given,
+)
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
-_ASSIGNED = lazy_pattern(rb"ools(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160})")
+_ASSIGNED = lazy_pattern(rb"(?:ools|chemas|_defs)(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160})")
 _SAID_TEXT = lazy_pattern(
     rb"query|user_?(?:input|message|text|msg)|question|intent|\((?:message|text|prompt)[,)]"
 )
@@ -36,6 +45,8 @@ _SAID_PARAMETER = lazy_pattern(
 _SAID = words("query question utterance input message msg text prompt")
 _NOT_SAID = words("system id type config options count tokens")
 _FINISHING = words("max last final limit remaining budget exhausted force wrap")
+_LOADED = words("loaded activated discovered unlocked revealed promoted")
+_ADDED_TO = lazy_pattern(rb"\.(?:add|update)\(")
 _SETTLED = words("support supports supported enabled disabled native capabilities provider mode")
 
 
@@ -68,6 +79,45 @@ def _changed_in_loop(tools: Node, loop: Block) -> Iterator[ToolChange]:
             confidence = Confidence.LOW if doubtful else Confidence.MEDIUM
             yield ToolChange(place, tools, "request", confidence)
             return
+    for part in (part for part in expanded(tools, 2) if loop.holds(part.start)):
+        if _follows_history(part, loop) or _lists_loaded_tools(part, 2):
+            yield ToolChange(part, tools, "request", Confidence.MEDIUM)
+            return
+
+
+def _follows_history(node: Node, loop: Block) -> bool:
+    """Tell a call for tools that is given something worked out from the messages at this step."""
+    if not isinstance(node, Call) or not words_of(node) & TOOL_LISTS:
+        return False
+    given = (part for each in (*node.args, *node.keywords) for part in expanded(each, 1))
+    return any(
+        words_of(part) & HISTORY and loop.holds(part.start) and isinstance(part.parent, Call)
+        for part in given
+    )
+
+
+def _lists_loaded_tools(node: Node, depth: int) -> bool:
+    """Tell a list that goes by a set of names to which tools are added as they are asked for."""
+    if isinstance(node, Call):
+        functions = functions_run_by(node) if depth and words_of(node) & TOOL_LISTS else []
+        facts = [function.facts for function in functions]
+        names = (n for each in facts for group in each.mentions.values() for n in group)
+        calls = (call for each in facts for call in each.calls)
+        return any(map(_is_loaded_set, names)) or any(
+            _lists_loaded_tools(call, depth - 1) for call in calls
+        )
+    if isinstance(node, ir.Items) and node.items and node.items[0].block is not node.block:
+        mentions = facts_of(node).mentions.values()
+        return any(
+            node.start < n.start < node.end and _is_loaded_set(n) for g in mentions for n in g
+        )
+    return False
+
+
+def _is_loaded_set(node: Node) -> bool:
+    if not isinstance(node, (ir.Name, ir.Attr)) or not words_of(node) & _LOADED:
+        return False
+    return bool(files_mentioning(node, node.name, family(node.file), _ADDED_TO))
 
 
 def _choices(tools: Node, loop: Block) -> Iterator[tuple[Node, list[Node]]]:
@@ -106,7 +156,9 @@ def _conditional_write(tools: Node, loop: Block) -> ir.Binding | None:
 
 def _selects(node: Node) -> bool:
     picking = {"select", "filter", "pick", "choose", "relevant", "retrieve", "route", "rank"}
-    return isinstance(node, Call) and bool(words_of(node) & picking and "tools" in words_of(node))
+    if not isinstance(node, Call) or not words_of(node) & picking:
+        return False
+    return bool(words_under(node.callee) & {"tools", "tool"} or words_of(node.parent) & TOOL_LISTS)
 
 
 def _choosing_functions(file: SourceFile) -> Iterator[Scope]:
@@ -125,19 +177,31 @@ def _choosing_functions(file: SourceFile) -> Iterator[Scope]:
             yield from filter(None, [sketch.function_of(file, stretch)])
 
 
-def _chosen_by_message(function: Scope) -> Iterator[ToolChange]:
-    said = {
+def message_parameters(function: Scope) -> set[str]:
+    """Return the parameters that hold what the user has just said."""
+    return {
         param.name
         for param in function.params
         if (own := words_in(param.name)) & _SAID and not own & _NOT_SAID
     }
+
+
+def _chosen_by_message(function: Scope) -> Iterator[ToolChange]:
+    said = message_parameters(function)
     for call in function.facts.calls if said else ():
         if not is_turn(call) and not (call.option("tools") and call.option("messages")):
             continue
         for tools in tools_given(call):
             choice = _choice_by(tools, said)
-            if choice and _continues_conversation(call, function):
+            if choice and continues_conversation(call, function):
                 yield ToolChange(choice, tools, "turn", Confidence.MEDIUM)
+                return
+    # The request may be made by a helper.
+    for call in filter(_selects, function.facts.calls if said else ()):
+        if any(ir.name_of(arg) in said for arg in call.args):
+            turn = first_turn(each for each in function.facts.calls if each.start > call.end)
+            if turn and continues_conversation(turn[0], function):
+                yield ToolChange(call, turn[-1], "turn", Confidence.MEDIUM)
                 return
 
 
@@ -161,7 +225,7 @@ def _choice_by(tools: Node, said: set[str]) -> Node | None:
     return None
 
 
-def _continues_conversation(request: Call, function: Scope) -> bool:
+def continues_conversation(request: Call, function: Scope) -> bool:
     """Tell whether the messages outlive the call of the function, as a field or an argument."""
     given = (part for each in request.children()[1:] for part in expanded(each, 2))
     kept = (part for part in given if isinstance(part, (ir.Attr, ir.Param)))

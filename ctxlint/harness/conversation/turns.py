@@ -93,6 +93,8 @@ def is_turn(call: Call, *, has_history: bool = False) -> bool:
         return bool(call.keywords)  # everything comes by `**`
     if {"model", "prompt"} <= given:
         return True
+    if holder & {"provider", "model"} and own <= {"stream", "generate"} and given & _OTHER_INPUT:
+        return True
     complete = {"model", "tools"} <= given or bool(given & _OTHER_INPUT and given & _REQUEST_PARTS)
     return near_a_model and (complete or bool(own & _PLAIN_ASKING and given & _OTHER_INPUT))
 

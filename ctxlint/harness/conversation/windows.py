@@ -1,6 +1,7 @@
 """Sliding windows: cuts that drop the oldest messages a few at a time."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ctxlint.code import ir
@@ -9,6 +10,7 @@ from ctxlint.code.ir import Block, BlockKind, Call, Facts, Node
 from ctxlint.code.modules import family, project_mentions
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import largest, number, values
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation import sketch
 from ctxlint.harness.conversation.history import (
@@ -26,12 +28,19 @@ from ctxlint.harness.conversation.reading import (
     facts_of,
     guards,
     loop_around,
+    measured,
     tests_of,
     words_in,
     words_of,
 )
 from ctxlint.harness.conversation.sending import request_of, request_of_changed
-from ctxlint.harness.conversation.thresholds import happens_every_turn, in_tokens, limit_in
+from ctxlint.harness.conversation.thresholds import (
+    happens_every_turn,
+    in_tokens,
+    is_a_cap,
+    is_backstop,
+    limit_in,
+)
 from ctxlint.harness.conversation.turns import HISTORY
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import Kind, SourceFile
@@ -48,6 +57,7 @@ _FROM_A_VARIABLE = lazy_pattern(rb"(?:\[|slice\()([a-z_]\w*|[1-4]) ?(?::\]|\))")
 _LIST_TEXT = lazy_pattern(
     rb"messages|msgs|history|conversation|convo|turns|runs|recent(?!_)|memory|context|transcript|chat"
     rb"|histories|dialog|exchanges|non_?system|contents"
+    rb"|\b_?(?:rest|body|tail|others?|kept|trimmed|remaining|items|entries|conv|hist)(?:\[|\.(?:$|slice))"
 )
 _DROPPING = {
     b"pop": (b"(0)", b"(1)"),
@@ -59,6 +69,7 @@ _DROPPING = {
 }
 _SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
+_BACKWARDS = (b"reversed", b"range")
 _FEW = 4
 _NEARBY = 4000  # bytes before a class in which its message type is defined
 
@@ -124,8 +135,8 @@ def _likely_places(file: SourceFile) -> Iterator[int]:
             if _LIST_TEXT.search(line) or b"role" in data[max(at - 400, 0) : at + 400]:
                 yield at
         elif (start := _FROM_A_VARIABLE.search(line)) and _LIST_TEXT.search(line):
-            before = data[max(at - 2500, 0) : at].lower()
-            if _is_computed_from_length(start[1], before):
+            before = data[max(at - _NEARBY, 0) : at].lower()
+            if _is_computed_from_length(start[1], before) or _is_stepped(start[1], before):
                 yield at
     for word, endings in _DROPPING.items():
         for at in file.offsets(word):
@@ -151,6 +162,23 @@ def _is_computed_from_length(name: bytes, before: bytes) -> bool:
     return any(sketch.holds_any(text, b") - ", b"length - ") for text in assigned)
 
 
+def _is_stepped(name: bytes, before: bytes) -> bool:
+    steps = (
+        b" += ",
+        b" -= ",
+        b"++",
+        b"--",
+        b" = i\n",
+        b" = i;",
+        b" = i + 1",
+        b" = idx",
+        b" = index",
+    )
+    return sketch.holds_any(before, *(name + step for step in steps)) and sketch.holds_any(
+        before, b"max", b"budget", b"limit"
+    )
+
+
 def _nodes_at(facts: Facts, at: int) -> list[Node]:
     """Return the slices, calls and deletions whose text holds an offset."""
     found: dict[Node, None] = {
@@ -170,14 +198,49 @@ def _nodes_at(facts: Facts, at: int) -> list[Node]:
 def _tail(node: ir.Slice) -> _Cut | None:
     if node.high or not node.low or not is_message_list(node.base):
         return None
-    keep = kept_from_end(node.low)
+    keep = _limit_of_cursor(node.low) or kept_from_end(node.low)
     stored = node.parent
     while isinstance(stored, (ir.Concat, ir.Choice, ir.Items, ir.Spread)):
         stored = stored.parent
     if keep is None and _is_few(node.low) and ir.name_of(stored) == ir.name_of(node.base):
         keep = _size_limit(node)
-    in_place = isinstance(stored, ir.Binding) and "[:]" in stored.source_text.partition("=")[0]
+    if _is_split(node):
+        return None
+    in_place = isinstance(stored, ir.Binding) and ":]" in stored.source_text.partition("=")[0]
     return _Cut(node, keep, node.base if in_place else None) if keep else None
+
+
+def _is_split(tail: ir.Slice) -> bool:
+    """Tell the second half of a list whose first half is looped over, to be kept in some form."""
+    sources = (block.source for block in facts_of(tail).blocks if _collects(block) and block.source)
+    heads = (part for source in sources for part in expanded(source, 1))
+    return any(
+        isinstance(head, ir.Slice)
+        and head.high is not None
+        and tail.low is not None
+        and (head.base.source_text, head.high.source_text)
+        == (tail.base.source_text, tail.low.source_text)
+        for head in heads
+    )
+
+
+def _collects(loop: Block) -> bool:
+    return loop.kind is BlockKind.LOOP and any(binding.call for binding in bindings_in(loop))
+
+
+def _limit_of_cursor(position: Node) -> Node | None:
+    """Return the limit that a loop moves a position up to, one message at a time."""
+    for move in facts_of(position).bindings.get(ir.name_of(position), ()):
+        loop = loop_around(move)
+        if loop is None or loop.holds(position.start):
+            continue
+        stops = (e for e in facts_of(loop).exits if e.keyword == "break" and loop_around(e) is loop)
+        tests = [*filter(None, [loop.test]), *(t for e in stops for t in tests_of(e.block))]
+        for comparison in (each for test in tests for each in comparisons(test, 0)):
+            limit = limit_in(comparison)
+            if limit and is_a_cap(limit) and not any(map(measured, expanded(limit, 2))):
+                return limit
+    return None
 
 
 def _is_few(node: Node | None) -> bool:
@@ -209,6 +272,7 @@ def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
     if target is None or not is_message_list(target):
         return None
     keep = _size_limit(node) if amount is None or _is_few(amount) else kept_from_end(amount)
+    keep = (_limit_of_cursor(amount) if amount else None) or keep
     return _Cut(node, keep, target) if keep else None
 
 
@@ -239,7 +303,9 @@ def _newest_rows(file: SourceFile) -> Iterator[_Cut]:
 def _backward_loops(file: SourceFile) -> Iterator[int]:
     data = file.data
     is_python = file.kind is Kind.PYTHON
-    for at in file.offsets(b"reversed" if is_python else b"unshift"):
+    for at in chain(*map(file.offsets, _BACKWARDS if is_python else (b"unshift",))):
+        if data.startswith(b"range", at) and b", -1)" not in data[at : at + 60]:
+            continue
         if not is_python:
             at = data.rfind(b"for (", max(at - 1200, 0), at)
         if at >= 0 and _LIST_TEXT.search(sketch.line_at(data, at).lower()):
@@ -276,8 +342,10 @@ def _trims_a_memory(cut: _Cut) -> bool:
 
 
 def _is_doubtful(cut: _Cut) -> bool:
-    """Tell a window that is off by default, or a buffer whose owner acts when it is full."""
+    """Tell a last resort, a window that is off by default, or a buffer emptied when full."""
     owner = cut.node.scope.owner
+    if is_backstop(cut.keep) or _is_asked_for(cut.node) or _is_always_given_zero(cut.keep):
+        return True
     if _is_ring(cut.node) and owner:
         return b"_full(" in owner.file.data[owner.start : owner.end]
     if number(cut.keep) is not None:
@@ -285,6 +353,21 @@ def _is_doubtful(cut: _Cut) -> bool:
     sizes = [step.node for step in values(cut.keep, climbs=2)]
     is_off = bool(sizes) and all(isinstance(size, ir.Const) and not size.value for size in sizes)
     return is_off and not any(map(_has_default_size, _settings_behind(cut.keep)))
+
+
+def _is_asked_for(cut: Node) -> bool:
+    """Tell a server's cut that its client switches on, with an option of the request."""
+    parts = (part for test in conditions(cut) for part in test.walk())
+    options = (part for part in parts if isinstance(part, ir.Attr) and "truncat" in part.name)
+    return any(words_of(option.base) & {"body", "request", "req", "payload"} for option in options)
+
+
+def _is_always_given_zero(keep: Node) -> bool:
+    param = definition_of(keep)
+    if not isinstance(param, ir.Param):
+        return False
+    given = [passed(call, param) for call in callers(param.scope)]
+    return bool(given) and all(each and each[0][0].source_text == "0" for each in given)
 
 
 def _settings_behind(keep: Node) -> Iterator[ir.Attr]:

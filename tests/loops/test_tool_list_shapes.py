@@ -1,0 +1,62 @@
+import pytest
+
+from ctxlint.api.testing import assert_marked
+
+CASES = {
+    "tags.ts": """
+        export async function run(session) {
+          for (let i = 0; i < 20; i++) {
+            const tags = topicsOf(session.messages);
+            const tools = registry.getToolsForTurn(tags); // fires
+            const reply = await llm.chat({ messages: session.messages, tools });
+            for (const call of reply.toolCalls) session.messages.push(await runTool(call));
+          }
+        }
+    """,
+    "comprehension.py": """
+        def run(llm, messages):
+            loaded = set()
+            for _ in range(20):
+                tools = [t for t in ALL if t.name in loaded or t.core]  # fires
+                reply = llm.chat(messages, tools=tools)
+                for call in reply.tool_calls:
+                    if call.name == "load_tool":
+                        loaded.add(call.args["name"])
+                    messages.append(run_tool(call))
+    """,
+    "deferred.py": """
+        class Registry:
+            def __init__(self):
+                self.activated = set()
+            def activate(self, name):
+                self.activated.add(name)
+            def schemas(self):
+                return [t.schema for t in self.tools if not t.deferred or t.name in self.activated]
+        class ToolSearch:
+            def execute(self, query):
+                for name in search(query):
+                    self.registry.activate(name)
+        def run(llm, messages, registry: Registry):
+            for _ in range(20):
+                reply = llm.chat(messages, tools=registry.schemas())  # fires
+                for call in reply.tool_calls:
+                    messages.append(run_tool(call))
+    """,
+    "by_message_helper.py": """
+        class Agent:
+            def run(self, user_input):
+                self.messages.append({"role": "user", "content": user_input})
+                schemas = self.router.select(user_input)  # fires
+                for _ in range(20):
+                    reply = self._step(schemas)
+                    for call in reply.tool_calls:
+                        self.messages.append(run_tool(call))
+            def _step(self, schemas):
+                return self.llm.chat(self.messages, tools=schemas)
+    """,
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_only_the_marked_lines_are_reported(name):
+    assert_marked({name: CASES[name]}, "tool-churn")

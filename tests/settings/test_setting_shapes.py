@@ -1,0 +1,93 @@
+import pytest
+
+from ctxlint.api.testing import assert_marked
+
+CASES = {
+    "iface.ts": """
+        import OpenAI from "openai";
+        export function loadConfig() {
+          return {
+            model: process.env.MODEL ?? "m",
+            maxTurns: Number(process.env.MAX_TURNS ?? 30), // fires
+          };
+        }
+        export function show(config) { console.log(`turns: ${config.maxTurns}`); }
+        export const modelOf = (config) => config.model;
+    """,
+    "table.py": r"""
+        import openai
+        class Settings(BaseSettings):
+            command_timeout: int = 60  # fires
+        def show(settings, table):
+            table.add_row("Timeout", str(settings.command_timeout))
+            lines = [f"timeout: {settings.command_timeout}s"]
+            console.print("\n".join(lines))
+    """,
+    "roundtrip.py": """
+        import openai
+        @dataclass
+        class Config:
+            max_history: int = 60  # fires
+            @classmethod
+            def load(cls, data):
+                config = cls()
+                if "max_history" in data:
+                    config.max_history = int(data["max_history"])
+                return config
+            @classmethod
+            def from_dict(cls, data):
+                return cls(max_history=data.get("max_history", 60))
+            def to_dict(self):
+                return {"max_history": self.max_history}
+    """,
+    "keys.py": """
+        import openai
+        @dataclass
+        class Config:
+            max_history: int = 60  # fires
+        VALID_KEYS = ["model", "max_history"]
+        ENV = {"AGENT_MAX_HISTORY": "max_history"}
+        def set_value(config, key, value):
+            if key in ("max_history", "port"):
+                value = int(value)
+            if key in VALID_KEYS:
+                setattr(config, key, value)
+    """,
+    "window.py": """
+        import openai
+        @dataclass
+        class Config:
+            context_window: int = 60000  # fires
+    """,
+    "constant.js": """
+        import OpenAI from "openai";
+        export const OUTPUT_CHAR_LIMIT = 50000; // fires
+        export const MAX_STEPS = 20;
+        export const MAX_AVATAR_PIXELS = 20;
+        export const isOver = (step) => step > MAX_STEPS;
+    """,
+    "own_dict.py": """
+        import openai
+        DEFAULT_CONFIG = {
+            "theme": "dark",
+            "max_tokens": 4096,  # fires
+        }
+        def colours(config):
+            return THEMES[config["theme"]]
+    """,
+    "stub.py": """
+        import openai
+        def install(name, timeout=120):
+            raise NotImplementedError(f"cannot install {name}")
+    """,
+    "model_facts.py": """
+        import openai
+        class ModelConfig:
+            context_window: int = 8192
+    """,
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_only_the_marked_lines_are_reported(name):
+    assert_marked({name: CASES[name]}, "dead-config")
