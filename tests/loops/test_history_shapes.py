@@ -125,10 +125,10 @@ CASES = {
           let start = messages.length;
           for (let i = messages.length - 1; i >= 0; i--) {
             used += estimateTokens(messages[i]);
-            if (used > budget) break;
+            if (used > budget) break; // fires
             start = i;
           }
-          return messages.slice(start); // fires
+          return messages.slice(start);
         }
         export async function turn(llm, messages) {
           return llm.chat({ model, messages: fit(messages, 8000), tools });
@@ -208,10 +208,10 @@ CASES = {
         MAX_TOKENS = 90_000
         def trim(messages, total):
             cut = 1
-            while total > MAX_TOKENS:
+            while total > MAX_TOKENS:  # fires
                 total -= count(messages[cut])
                 cut += 1
-            del messages[1:cut]  # fires
+            del messages[1:cut]
         def run(llm, messages):
             trim(messages, count(messages))
             return llm.chat(messages, tools=TOOLS)

@@ -101,7 +101,11 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
         if _is_doubtful(cut):
             confidence = Confidence.LOW
         count = None if in_tokens(cut.keep) or cut.made else kept
-        yield Rewrite(Change.WINDOW, cut.node, trail, count, confidence)
+        # Where a loop moves the start, what to change is that loop's test.
+        test = cut.keep.parent
+        in_loop = test and (loop := loop_around(test)) and loop.end <= cut.node.start
+        shown = test if test and in_loop else cut.node
+        yield Rewrite(Change.WINDOW, shown, trail, count, confidence)
 
 
 def _cuts(file: SourceFile) -> Iterator[_Cut]:
