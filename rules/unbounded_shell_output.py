@@ -40,8 +40,28 @@ Unsafe: keeps the last 16,000 characters of the output.
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Confidence, Evidence, Finding, Fix, SourceFile, check, fixer, page
-from ctxlint.api.code import Payload, head_span, hops, names_a_shared_cap, payloads, place_of_call
+from ctxlint.api import (
+    CODE,
+    Confidence,
+    Evidence,
+    Finding,
+    Fix,
+    Label,
+    SourceFile,
+    Span,
+    check,
+    fixer,
+    page,
+)
+from ctxlint.api.code import (
+    Payload,
+    head_span,
+    hops,
+    names_a_shared_cap,
+    payloads,
+    place_of_call,
+    untraced_outputs,
+)
 from ctxlint.api.cost import estimates, rates_for
 from ctxlint.api.rewrites import fix_of, keep_tail, sink_file
 
@@ -58,17 +78,30 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
     for payload in payloads(file):
         confidence = _confidence(payload) if payload.first.is_output else None
         if confidence and (route := payload.uncapped):
-            tool = f"`{route.tool_name}`" if route.tool_name else "a tool"
-            yield Finding(
-                message=f"{tool} returns a command's output with no cap",
-                primary=head_span(place_of_call(route)).label("all that this prints is kept"),
-                related=hops(route.step, "given to the model, whatever its size"),
-                why="the output stays in the context, and every later request reads it again",
-                help="log it to a file, and return the exit status, the tail and the file's path",
-                confidence=Confidence.LOW if names_a_shared_cap(file.project) else confidence,
-                estimate=estimates.carried(rates_for(file.project.config), _LARGE_OUTPUT_TOKENS),
-                evidence=Evidence(tool=route.tool_name),
+            related = hops(route.step, "given to the model, whatever its size")
+            yield _finding(
+                file, head_span(place_of_call(route)), route.tool_name, related, confidence
             )
+    for spawn in untraced_outputs(file):
+        related = (head_span(spawn.route.node).label("the model chooses the command"),) * bool(
+            spawn.tool
+        )
+        yield _finding(file, head_span(spawn.call), spawn.tool, related, Confidence.MEDIUM)
+
+
+def _finding(
+    file: SourceFile, span: Span, tool: str, related: tuple[Label, ...], confidence: Confidence
+) -> Finding:
+    return Finding(
+        message=f"{f'`{tool}`' if tool else 'a tool'} returns a command's output with no cap",
+        primary=span.label("all that this prints is kept"),
+        related=related,
+        why="the output stays in the context, and every later request reads it again",
+        help="log it to a file, and return the exit status, the tail and the file's path",
+        confidence=Confidence.LOW if names_a_shared_cap(file.project) else confidence,
+        estimate=estimates.carried(rates_for(file.project.config), _LARGE_OUTPUT_TOKENS),
+        evidence=Evidence(tool=tool),
+    )
 
 
 def _confidence(payload: Payload) -> Confidence | None:

@@ -47,7 +47,7 @@ _NOUNS = {
 # These read a file to work on it, and return a small part.
 _NOT_READERS = lazy_pattern(r"(?i)edit|write|patch|replace|insert|append|skill|image|media|undo")
 _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
-_FIXED_FILE = lazy_pattern(r"\.\w{2,4}$")
+_FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")
 _QUERY_NAME = lazy_pattern(r"(?i)sql|query|statement")
 
 

@@ -9,6 +9,7 @@ from ctxlint.harness.outputs import (
     payloads,
     place_of_call,
     place_of_read,
+    untraced_outputs,
 )
 from ctxlint.harness.prefixes import prefixes, usage
 from ctxlint.harness.results import Carried
@@ -41,6 +42,7 @@ __all__ = [
     "text_beside",
     "tools",
     "unordered_values",
+    "untraced_outputs",
     "usage",
     "volatile_values",
 ]

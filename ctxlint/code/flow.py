@@ -24,6 +24,7 @@ from ctxlint.code.meanings import (
     field_writes,
     meanings,
     members,
+    outside_writes,
 )
 from ctxlint.code.modules import defined_scope, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -141,7 +142,10 @@ class Flow:
 
     def _name(self, step: Step, node: ir.Name) -> None:
         owner = node.block.scope.owner if node.name == THIS else None
-        if owner is not None:
+        frame = step.frame
+        if owner is not None and frame and not step.path and frame.call.receiver:
+            self.follow_in(frame.outer, step, frame.call.receiver, ())  # as in `asdict(self)`
+        elif owner is not None:
             self._instance(step, owner, step.frame, built_here=False)
         else:
             self._written(step, reaching(node, step.path), step.path, step.frame)
@@ -173,6 +177,8 @@ class Flow:
             else:
                 self.follow(step, binding, rest)
         is_data = declared and not defined_scope(declared[0].value) and not constructor(cls)
+        if is_data:
+            self._written(step, outside_writes(cls, name), step.path, None)
         if is_data and not built_here:
             for call in self._callers(step, cls):
                 for value, path in argument(call, name, -1):
@@ -360,7 +366,12 @@ class Flow:
             self.follow_all(step, call.keywords, path)
             if self.through_unknown and name[:1].isupper() and not call.keywords:
                 self.follow_all(step, call.args, ())  # a record whose fields we cannot name
-        elif name in builtins.TEXT or self.through_unknown or isinstance(call.callee, ir.Call):
+        elif (
+            name in builtins.TEXT
+            or self.through_unknown
+            or isinstance(call.callee, ir.Call)
+            or name.endswith(("Message", "Block", "Part", "Template"))
+        ):
             self.follow_all(step, (*inputs, *call.keywords), ())
         elif receiver:
             self.follow(step, receiver, ())

@@ -76,6 +76,19 @@ def field_writes(cls: Scope, name: str) -> list[Binding]:
     return found
 
 
+@memo
+def outside_writes(cls: Scope, name: str) -> list[Binding]:
+    """Return the writes to a field of that name, through any variable, in the file of a class."""
+    scopes = writing_scopes(module_of(cls.file), name, (b".",))
+    found = (
+        node
+        for s in scopes
+        if s.kind is ScopeKind.FUNCTION
+        for node in s.facts.mentions.get(name, ())
+    )
+    return [b for b in found if isinstance(b, Binding) and b.path == (name,) and b.name != THIS]
+
+
 def exported(module: Scope, name: str, depth: int = 4) -> Sequence[Binding]:
     """Return the bindings that importing a name from a module gives."""
     if found := module.bindings(name):

@@ -15,7 +15,7 @@ _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour
 _TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
 _TOKEN_COUNT = lazy_pattern(
     r"(?i)(?!.*(?:max|limit|threshold|window))_?(?:\w*context_?(?:size|usage)"
-    r"|tokens_?(?:used|remaining|left)|(?:used|remaining|total)_?(?:tokens|cost))"
+    r"|tokens_?(?:used|remaining|left)|(?:used|remaining|total)_?(?:tokens|cost)|(?:session|running|total)_?cost\w*)"
 )
 _RECALL = lazy_pattern(
     r"(?i)(?:\w*(?:memor|mem0|store|rag|vector|retriever|knowledge)\w*\.a?(?:search|recall|retrieve|query)"
@@ -23,6 +23,10 @@ _RECALL = lazy_pattern(
     r"|(?:get|list|fetch)_?(?:recent|latest)?_?events))\w*"
 )
 _WORKING_STATE = lazy_pattern(r"(?i)_?\w*(?:todo|scratch_?pad|task_?list|working_?memory)\w*")
+_TREE = lazy_pattern(r"(?i)tree|workspace|structure")
+_FILE_TREE = lazy_pattern(
+    r"(?i)_?(?:get|build|render|scan)?_?(?:file|dir|directory|project|workspace|repo)_?(?:tree|structure|listing)"
+)
 _SHOWS = lazy_pattern(
     r"(?i)render|format|summar|to_?(?:prompt|string|text|markdown)|as_?text|(?:get|read|list)(?:_|$|[A-Z])"
 )
@@ -82,6 +86,10 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     if kind in ("process", "command-output"):
         text = call.source_text[:120]
         return ("state", "the git status") if "git" in text and "status" in text else None
+    if kind == "listing" and _TREE.search(call.scope.name):
+        return "state", "the workspace's file list"
+    if _FILE_TREE.fullmatch(call.name):
+        return "state", "the workspace's file list"
     if _TODOS.fullmatch(call.name) and not callees(call):
         return "state", "the to-do list"
     if _WORKING_STATE.fullmatch(name_of(call.receiver)) and _SHOWS.match(call.name):

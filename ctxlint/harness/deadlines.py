@@ -1,6 +1,5 @@
 """The commands that a model chooses, and whether anything ends the wait for them."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
@@ -8,15 +7,12 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import name_of
-from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import option_values, values
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.outputs import payloads
 from ctxlint.harness.results import dispatches
-from ctxlint.harness.sources import source_kind, source_names
-from ctxlint.harness.tools import tools
+from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, spawns
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
@@ -27,10 +23,6 @@ _TIMERS = words(
 )
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server)")
-_CALLED = lazy_pattern(rb"\)?\(")
-_SHELL = lazy_pattern(rb"(?i)shell|command|cmd|-c\b")
-_SPAWN_REACH = 1500  # bytes after a spawn in which it is waited for
-_RUNNING_KINDS = ("process", "command-output")
 
 
 class Command(NamedTuple):
@@ -97,16 +89,22 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
     limits = option_values(call, "timeout", frame, climbs=2)
     bounded = (
         (bool(limits) and _is_set(limits))
-        or any(_has_deadline(scope, its_frame) for scope, its_frame in scopes.items())
+        # No timer beside a call that blocks can end it, but one around it can.
+        or any(
+            _has_deadline(s, f)
+            for s, f in scopes.items()
+            if call.name not in BLOCKING or s is not call.scope
+        )
+        or any(
+            _is_timed(step.node)
+            for step in route.route()
+            if isinstance(step.node, ir.Call) and step.node is not call
+        )
         or any(_DETACHED.search(scope.name) for scope in scopes)
         or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
         or any(_is_timed(step.node) for step in dispatches(call.project))
     )
     return Command(call, route, tool, bounded)
-
-
-def _handler_name(scope: Scope) -> str | None:
-    return next((tool.name for tool in tools(scope.file) if tool.handler is scope), None)
 
 
 @memo
@@ -115,34 +113,12 @@ def commands(file: SourceFile) -> list[Command]:
     found = [
         _command(payload.call, route.step, route.step.frame, route.tool_name)
         for payload in payloads(file)
-        if (route := payload.first).kind in _RUNNING_KINDS
+        if (route := payload.first).kind in RUNNING_KINDS
         and payload.subject.is_any_command
         and payload.subject.chosen_at
     ]
-    for call in _spawns(file):
-        if not _has_deadline(call.scope.named, None, 0):
-            subject = subject_of(call, None, lambda s: _handler_name(s) is not None, climbs=3)
-            if subject.chosen_at and subject.is_any_command:
-                name = _handler_name(subject.chosen_at.node.scope) or ""
-                found.append(_command(call, subject.chosen_at, None, name))
+    traced = {command.call for command in found}
+    for spawn in spawns(file):
+        if spawn.call not in traced and spawn.route.previous:
+            found.append(_command(spawn.call, spawn.route, None, spawn.tool))
     return found
-
-
-def _spawns(file: SourceFile) -> Iterator[ir.Call]:
-    """Yield the calls that start a shell, read its output and may have no deadline."""
-    names = [name for kind in _RUNNING_KINDS for name in source_names(file.project, kind)]
-    if file.words.isdisjoint({b"subprocess", b"child_process", b"execa", b"Bun"}):
-        return
-
-    def may_block(at: int) -> bool:
-        part = module_of(file).part_at(at)
-        after = file.data[at : min(part.end, at + _SPAWN_REACH)]
-        return b"stdout" in after and b"imeout" not in after and bool(_SHELL.search(after, 0, 200))
-
-    for word in dict.fromkeys(name.rpartition(".")[2] for name in names):
-        for node in mentions(file, word, _CALLED, where=may_block):
-            call = node.parent
-            is_called = isinstance(call, ir.Call) and call.callee is node and may_block(node.start)
-            if is_called and isinstance(call, ir.Call) and source_kind(call) in _RUNNING_KINDS:
-                discards = "DEVNULL" in call.source_text
-                yield from () if discards else (call,)

@@ -10,8 +10,9 @@ from ctxlint.code.flow import Flow, Frame, Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.names import last_word
-from ctxlint.harness.tools import calls_a_model
+from ctxlint.harness.tools import calls_a_model, tool_in_branch
 from ctxlint.patterns import lazy_pattern
 
 _MODEL_ARGUMENTS = words("arguments input args params parameters")
@@ -19,7 +20,7 @@ _SUBJECT_OPTIONS = words("args cmd command url file path sql query")
 # Programs that run whatever they are given, and the variables that hold one.
 _INTERPRETERS = words(
     """sh bash zsh dash fish cmd cmd.exe powershell powershell.exe pwsh python python3 node deno
-    ruby perl osascript ssh sudo env nohup timeout wsl sandbox-exec bwrap exec"""
+    ruby perl osascript ssh sudo env nohup timeout wsl sandbox-exec bwrap exec cd php"""
 )
 _INTERPRETER_NAMES = words("shell bash interpreter python")
 _PARSES = lazy_pattern(r"(?i)parse|load|validate|^Object|^dict")
@@ -28,6 +29,7 @@ _SCRIPT_FLAGS = words("-c -lc /c -e -m -Command")
 _CHECK_FLAGS = words("--check --version py_compile")
 _COMMANDS = words("command commands cmd script sql code")
 _REPLIES = words("plan action step reply response decision suggestion")
+_ASKS = lazy_pattern(r"(?i)(?:^|_)(?:ask|llm|model|generate|plan|request_next|next_action|decide)")
 _SCHEMES = ("http://", "https://")
 
 
@@ -117,10 +119,12 @@ class _Choice(Flow):
             return last_word(node.name) not in _NOT_INPUTS and self.is_handler(node.scope)
         if not isinstance(node, (ir.Name, ir.Attr)) or not step.path:
             return False
-        if last_word(node.name) in _REPLIES and step.path[0] in ("command", "commands", "cmd"):
+        if step.path[0] in ("command", "commands", "cmd") and _is_reply(node):
             return calls_a_model(node.project)  # the model answers with a command, not a tool call
         if node.name == THIS:
             return step.path[0] in _SUBJECT_OPTIONS and self._is_schema_class(step)
+        if last_word(node.name) in _MODEL_ARGUMENTS and tool_in_branch(node):
+            return True
         # Out among the callers, `args` may be those of the command line.
         is_ours = isinstance(node, ir.Attr) and name_of(node.base) != THIS
         return not self.most_climbs and is_ours and last_word(node.name) in _MODEL_ARGUMENTS
@@ -139,6 +143,12 @@ class _Choice(Flow):
             and not constructor(owner)
             and not any(param.name in _SUBJECT_OPTIONS for param in handler.params)
         )
+
+
+def _is_reply(node: ir.Name | ir.Attr) -> bool:
+    made = definition_of(node)
+    asked = isinstance(made, ir.Call) and _ASKS.search(made.name) is not None
+    return asked or last_word(node.name) in _REPLIES
 
 
 def _operands(call: ir.Call) -> Iterator[tuple[Node, ir.Path]]:

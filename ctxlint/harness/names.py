@@ -10,7 +10,7 @@ _HISTORY = words("messages msgs history conversation transcript")
 # Values that say where or what something is, and hold no prose.
 _LABELS = words(
     """path dir directory cwd root folder filename url uri endpoint host model provider key branch
-    version workspace platform env role type mode language locale timezone tz client logger signal
+    version platform env role type mode language locale timezone tz client logger signal
     timeout format encoding channel slug"""
 )
 _PROSE = words(

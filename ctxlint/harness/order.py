@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Step
-from ctxlint.code.ir import THIS, Node, Write
+from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -135,12 +135,25 @@ def _sorted_in_place(node: Node) -> bool:
     )
 
 
+def _fills_a_field(step: Step) -> bool:
+    """Tell whether a loop only orders calls that store things, far from the prompt."""
+    return step.hops > 3 or any(
+        isinstance(each.node, ir.Binding)
+        and each.node.name == THIS
+        and each.node.write is Write.INSERT
+        and each.node.scope is not step.node.scope
+        for each in step.route()
+    )
+
+
 def _unordered(step: Step) -> str:
     node = step.node
     if isinstance(node, ir.Items):
         several = len(node.items) > 1 or any(item.block is not node.block for item in node.items)
         # Far from the prompt, a set that is written out is mostly a filter.
         return "a set" if node.unordered and several and not step.path and step.hops < 3 else ""
+    if name_of(node) in ("set", "frozenset") and _fills_a_field(step):
+        return ""
     if not isinstance(node, ir.Call) or step.path not in ((), ("tools",)):
         return ""
     if node.file.kind is Kind.PYTHON and node.name in ("set", "frozenset") and not node.receiver:

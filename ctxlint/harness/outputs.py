@@ -1,5 +1,6 @@
 """What each source puts into the context, all routes and the dispatcher's cap considered."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 
@@ -12,10 +13,12 @@ from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import names_package
 from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
+from ctxlint.harness.spawns import Spawn, gathers_uncut, spawns
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
 _SMALLEST_BUDGET = 20  # lines or characters
+_NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
 _BODY_NAMES = ("text", "content", "body", "json")
 _CAP_WORDS = [
     spelling
@@ -67,19 +70,18 @@ class Payload:
 
     @property
     def shared_caps(self) -> list[Cap]:
-        """The caps that the harness puts on every tool's result."""
-        if self.first.tool is None:
-            return []
-        steps = dispatches(self.call.project)
-        leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
-        capped = (step for step in steps if (step.node, step.root.node) not in leaking)
-        return [s.mark for s in capped if isinstance(s.mark, Cap) and _is_budget(s.mark)]
+        """The caps that the harness puts on results, whichever tool gives them."""
+        return _shared_caps(self.call.project)[0] if self.first.tool else []
 
     @property
     def uncapped(self) -> Carried | None:
         """A route on which nothing bounds the size."""
         route = next((route for route in self.routes if route.cap is None), None)
-        capped = route is None or self.shared_caps or _library_caps(route.step.root.node.file)
+        capped = (
+            route is None
+            or _library_caps(route.step.root.node.file)
+            or (self.first.tool and _shared_caps(self.call.project)[1])
+        )
         return None if capped else route
 
     @property
@@ -91,6 +93,35 @@ class Payload:
             return None
         heads = [(route, cap) for route, cap in caps if cap.keeps == "head" and _is_only_cut(cap)]
         return max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
+
+
+@memo
+def _shared_caps(project: Project) -> tuple[list[Cap], bool]:
+    """Return the dispatchers' caps, and whether every loop that runs tools has one."""
+    steps = dispatches(project)
+    leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
+    capped = [
+        (step.root.node.scope.named, step.mark)
+        for step in steps
+        if isinstance(step.mark, Cap)
+        and _is_budget(step.mark)
+        and (step.node, step.root.node) not in leaking
+    ]
+    loops = {step.root.node.scope.named for step in steps if step.hops <= _NEAR}
+    return [cap for _, cap in capped], bool(capped) and loops <= {scope for scope, _ in capped}
+
+
+def untraced_outputs(file: SourceFile) -> Iterator[Spawn]:
+    """Yield the model's commands whose output no flow reaches, and that nothing seems to cut."""
+    for spawn in spawns(file):
+        files = dict.fromkeys(scope.file for scope in spawn.scopes)
+        traced = (route for each in files for route in carried(each, False))
+        if any(route.call is spawn.call for route in traced) or not gathers_uncut(spawn):
+            continue
+        from_messages = (step.root.node.file for step in dispatches(file.project))
+        routes = (route for each in dict.fromkeys(from_messages) for route in carried(each, False))
+        if not _shared_caps(file.project)[1] and not any(r.call is spawn.call for r in routes):
+            yield spawn
 
 
 def _is_only_cut(cap: Cap) -> bool:

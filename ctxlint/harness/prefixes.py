@@ -40,6 +40,7 @@ _PROMPT_NAME = lazy_pattern(
     r"|_?(?:(?:get|build)_?)?system_?message"
 )
 _MESSAGE_CLASSES = ("SystemMessage", "system_message", "SystemPromptPart")
+_LEADS = lazy_pattern(r"(?i)^_?(?!add|create|new|make|to_?|append|convert)\w*system")
 _HISTORY = lazy_pattern(r"(?i)hist|messages|msgs|conversation|past|recent|memory|turns|transcript")
 _REQUEST_KEYS = frozenset({"messages", "model", "input", "contents", "tool_choice"})
 
@@ -115,6 +116,8 @@ def _placement(message: Node) -> Cadence | None:
             holder.name == "insert" and holder.args[0].source_text == "0"
         )
         return _repeated(message) if leads else None
+    if isinstance(holder, ir.Exit) and _LEADS.search(holder.scope.name):
+        return Cadence.TURN
     if isinstance(holder, ir.Binding) and (
         name_of(holder) == "0" or "sys" in name_of(holder).lower()
     ):

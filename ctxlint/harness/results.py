@@ -34,7 +34,9 @@ _RUNNERS = words("exec execute run runCommand run_command executeCommand execute
 _MAY_RUN_COMMANDS = lazy_pattern(
     rb"(?i)command|cmd|shell|bash|script|stdout|stderr|spawn|subproc|exec(?!ute\()|[\W_]run|code"
 )
-_BODIES = READS | words("content data body rows")
+_BODIES = READS | words(
+    "content data body rows stdout"
+)  # a callback's result is asked for as stdout
 _HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_thread")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = lazy_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")

@@ -157,6 +157,9 @@ def _records(file: SourceFile) -> Iterator[Tool]:
                 else {}
             )
             is_tool = not _SCHEMA_KEYS.isdisjoint(beside) or "tool" in file.path.lower()
+            inner = beside.get("definition") or beside.get("spec") or beside.get("schema")
+            if inner and isinstance(inner.value, ir.Record) and inner.value.get("description"):
+                beside, is_tool = {name_of(entry): entry for entry in inner.value.fields}, True
             if holder and isinstance(node, ir.Field) and "description" in beside and is_tool:
                 named = beside.get("name") or beside.get("id")
                 name = text_of(named.value) if named else ""
@@ -239,8 +242,11 @@ def _answering(file: SourceFile) -> Iterator[Tool]:
     for match in _TEXT_BLOCK.finditer(file.data) if file.kind is not Kind.PYTHON else ():
         handler = module_of(file).innermost(match.start())
         holder = handler.definition.parent if handler.definition else None
-        if isinstance(holder, ir.Call) and (
-            name := text_of(holder.args[0] if holder.args else None)
+        is_event = isinstance(holder, ir.Call) and holder.name in ("on", "once")
+        if (
+            isinstance(holder, ir.Call)
+            and not is_event
+            and (name := text_of(holder.args[0] if holder.args else None))
         ):
             yield Tool(name, handler, holder)
         elif isinstance(holder, ir.Field) and holder.name in HANDLER_NAMES and holder.parent:
@@ -276,6 +282,13 @@ def tool_in_branch(node: Node) -> str:
         test = block.test
         if isinstance(test, ir.Op) and test.operator == "==" and len(test.operands) == 2:
             subject, label = test.operands
-            if _TOOL_NAME.fullmatch(name_of(subject)) and (name := text_of(label)):
+            if _TOOL_NAME.fullmatch(name_of(subject)) and (
+                name := text_of(label) or _constant_name(label)
+            ):
                 return name
     return ""
+
+
+def _constant_name(node: Node) -> str:
+    """Return the name of a tool that is given as `ToolName.READ_FILE`."""
+    return name_of(node).lower() if name_of(node).isupper() else ""

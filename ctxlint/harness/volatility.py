@@ -18,7 +18,7 @@ from ctxlint.code.variables import home
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.changing import VolatileKind, described
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
-from ctxlint.harness.names import is_history, is_label, may_be_prose
+from ctxlint.harness.names import is_history, is_label, last_word, may_be_prose
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
@@ -78,7 +78,8 @@ class PrefixFlow(Flow):
         return True
 
     def unexplained(self, step: Step, param: ir.Param) -> None:
-        if step.path or may_be_prose(param.name):
+        is_first = not step.climbs and last_word(param.name) not in ("id", "name")
+        if step.path or may_be_prose(param.name) or (is_first and "Path" not in param.annotation):
             super().unexplained(step, param)
 
 

@@ -273,3 +273,50 @@ def test_a_raised_buffer_shows_that_a_fixed_program_prints_much(options, fires):
         server.tool("audit", {{}}, ({{ name }}) => execFileSync("audit", [name], {options}));
         """
     assert len(rules_for({"server.js": text}, UNBOUNDED)) == fires
+
+
+@pytest.mark.parametrize(
+    ("taken", "fires"), [("''.join(self.lines)", True), ("self.lines[-50:]", False)]
+)
+def test_output_that_a_thread_gathers(taken, fires):
+    text = f"""
+        import subprocess, threading
+
+        def pump(stream, lines):
+            for line in stream:
+                lines.append(line)
+
+        class ShellTool(Tool):
+            def execute(self, command):
+                child = subprocess.Popen(command, shell=True, stdout=subprocess.PIPE)
+                self.readers.append(threading.Thread(target=pump, args=(child.stdout, self.lines)))
+                child.wait(timeout=9)
+                return {taken}
+        """
+    assert len(rules_for({"tool.py": text}, UNBOUNDED)) == fires
+
+
+def test_a_loop_with_no_cap_is_not_excused_by_another():
+    loops = """
+        async def batch(tools, call, log):
+            log.append({"role": "tool", "content": (await tools[call.name].execute())[-900:]})
+
+        async def chat(tools, call, log):
+            log.append({"role": "tool", "content": await tools[call.name].execute()})
+        """
+    files = {"tool.py": python_tool(RUN + "return done.stdout"), "loops.py": loops}
+    assert rules_for(files, UNBOUNDED) == [UNBOUNDED]
+
+
+def test_a_command_in_the_model_s_reply_needs_a_timeout():
+    text = """
+        import ollama, subprocess
+
+        def run(command):
+            return subprocess.run(command, shell=True, capture_output=True)  # fires
+
+        def main(goal):
+            chosen = ask_model(goal)
+            run(chosen.command)
+        """
+    assert_marked({"cli.py": text}, NO_TIMEOUT)

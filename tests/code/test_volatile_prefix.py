@@ -282,3 +282,14 @@ def test_what_a_tool_returns_is_no_part_of_the_tool_list():
             return model.chat(messages=messages, tools=[when])
         """
     assert_marked({"agent.py": text}, RULE)
+
+
+def test_a_workspace_listing_in_a_system_message_that_a_helper_returns():
+    text = """
+        def cached_system(rules, workspace):
+            return {"role": "system", "content": f"{rules} {workspace}"}
+
+        def request(messages):
+            return [cached_system("Rules.", file_tree(ROOT)), *messages]  # fires
+        """
+    assert_marked({"agent.py": text}, RULE)

@@ -1,0 +1,107 @@
+"""The processes that run a model's commands, found from the process call and not from the tool.
+
+Output often reaches a tool through a thread, a queue or a shared buffer, which no flow follows.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.flow import Step
+from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.caps import is_capping_call, slice_cap
+from ctxlint.harness.inputs import subject_of
+from ctxlint.harness.sources import source_kind, source_names
+from ctxlint.harness.tools import calls_a_model, tool_in_branch, tools
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import SourceFile
+
+RUNNING_KINDS = ("process", "command-output")
+BLOCKING = ("run", "check_output", "getoutput", "execSync", "execFileSync", "spawnSync")
+_MODULES = frozenset({b"subprocess", b"child_process", b"execa", b"Bun", b"pexpect", b"shelljs"})
+_CALLED = lazy_pattern(rb"\)?\(")
+_SHELL = lazy_pattern(
+    rb"shell\W{1,3}[Tt]rue|_shell\(|[\"']-l?c[\"']|\(\s*\[?(?:command|cmd|[\w.]*[Ss]hell|[\"'][\w/]*sh[\"'])"
+)
+_CAPTURES = lazy_pattern(rb"stdout|capture_output|check_output|execSync|pexpect")
+_REACH = 1500  # bytes after a process call in which its output is taken
+_PREVIEW = 600  # a shorter cut is for a log or a screen
+
+
+class Spawn(NamedTuple):
+    call: ir.Call
+    route: Step  # from the model's input to the call
+    tool: str
+
+    @property
+    def scopes(self) -> list[Scope]:
+        return list(dict.fromkeys(step.node.scope.named for step in self.route.route()))
+
+
+def _handler_name(scope: Scope) -> str | None:
+    return next((tool.name for tool in tools(scope.file) if tool.handler is scope), None)
+
+
+def _calls(file: SourceFile) -> Iterator[ir.Call]:
+    """Yield the calls whose text suggests a shell with its output kept."""
+
+    def may_be_shell(at: int) -> bool:
+        if not _SHELL.search(file.data, at, at + 300):
+            return False
+        end = min(module_of(file).part_at(at).end, at + _REACH)
+        return _CAPTURES.search(file.data, max(at - 40, 0), end) is not None
+
+    names = (name for kind in RUNNING_KINDS for name in source_names(file.project, kind))
+    for word in dict.fromkeys(name.rpartition(".")[2] for name in names):
+        for node in mentions(file, word, _CALLED, where=may_be_shell):
+            call = node.parent
+            if isinstance(call, ir.Call) and call.callee is node and may_be_shell(node.start):
+                is_kept = "stdout=subprocess.DEVNULL" not in call.source_text
+                yield from [call] if is_kept and source_kind(call) in RUNNING_KINDS else ()
+
+
+@memo
+def spawns(file: SourceFile) -> list[Spawn]:
+    if file.words.isdisjoint(_MODULES):
+        return []
+    found = []
+    for call in _calls(file):
+        subject = subject_of(call, None, lambda s: _handler_name(s) is not None, climbs=4)
+        if subject.is_any_command and (at := subject.chosen_at):
+            found.append(
+                Spawn(call, at, tool_in_branch(at.node) or _handler_name(at.node.scope) or "")
+            )
+        elif subject.is_any_command and "tool" in file.path.lower() and calls_a_model(file.project):
+            found.append(Spawn(call, Step(call), ""))  # a shell that is kept open
+    return found
+
+
+def _facts_within(scopes: list[Scope]) -> Iterator[ir.Facts]:
+    pending = list(scopes)
+    for scope in pending:
+        for part in scope.parts:
+            pending += part.facts.scopes
+            yield from [part.facts] if scope.kind is ScopeKind.FUNCTION else ()
+
+
+def _cuts(facts: ir.Facts) -> bool:
+    slices = (node.parent for found in facts.mentions.values() for node in found)
+    caps = (slice_cap(cut, None) for cut in slices if isinstance(cut, ir.Slice))
+    return any(is_capping_call(call) or call.option("maxlen") for call in facts.calls) or any(
+        cap.keeps == "tail" or (cap.limit or _PREVIEW) >= _PREVIEW for cap in caps if cap
+    )
+
+
+def gathers_uncut(spawn: Spawn) -> bool:
+    """Tell whether code beside a live process collects text, and none near it cuts any."""
+    if spawn.call.name in BLOCKING:
+        return False  # its output is a plain value, which a flow would have reached
+    scope = spawn.call.scope
+    beside = list(
+        _facts_within([scope.owner or (scope.named if spawn.tool else module_of(scope.file))])
+    )
+    writes = (b for facts in beside for found in facts.bindings.values() for b in found)
+    gathers = any(binding.write is not ir.Write.ASSIGN for binding in writes)
+    return gathers and not any(map(_cuts, (*beside, *_facts_within(spawn.scopes))))
