@@ -8,7 +8,8 @@ applies it, the agent runs, prints and polls without it, and the bill is the fir
 A setting is dead when it is never read; when it is parsed, validated, logged, passed on or stored
 and then dropped; or when its only use is behind a flag that is off by default while the default
 path does the same job without it. It may be declared in code, in YAML, JSON or TOML, in an env
-example or in a prompt's option table, and used in code, shell, a template or a prompt's text.
+example or in a prompt's option table, and used in code, shell, a template or a prompt's text. A
+constant counts where it limits what an agent reads or spends, as `MAX_OUTPUT_CHARS` does.
 
 ## Example
 

@@ -32,7 +32,8 @@ def reply(client, history, text):
 - A cut made for display, for an export, or for a separate call such as a title or a summary.
 - A list that holds no model messages, and cache markers that move.
 
-A window that is off by default has low confidence.
+A window that is off by default has low confidence. So has a cut at the model's whole context
+window in a project that compacts before then.
 """
 
 from collections.abc import Iterator

@@ -34,7 +34,7 @@ def solve(client, messages, max_steps=60):
 ## Not reported
 - A loop that waits for a person, drains a stream or retries one request.
 - A limit that a helper or a predicate enforces, or a deadline around the loop.
-- A limit that exists and is off by default.
+- A limit that is off by default, if any code or setting of the project gives it a number.
 - A framework's loop that has a default cap.
 
 A count of failures in a row is not a cap: a run whose every step succeeds never reaches it.

@@ -7,7 +7,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
 
-_MODULE_COMMENT = lazy_pattern(rb"\n//(?:#region)? (\S+/\S+\.[cm]?[jt]sx?)(?=\r?\n)")
+_MODULE_COMMENT = lazy_pattern(rb"(?m)^//(?:#region)? (\S+/\S+\.[cm]?[jt]sx?)(?=\r?\n)")
 
 
 @memo

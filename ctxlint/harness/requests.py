@@ -24,12 +24,12 @@ from ctxlint.harness.arguments import (
 from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.callbacks import callback_texts
 from ctxlint.harness.libraries import Callback, CallModel, Every, Library, libraries
-from ctxlint.harness.matching import holds, mentions_at, named_uses, occurrences
+from ctxlint.harness.matching import holds, mentions_at, named_uses, names_package, occurrences
 from ctxlint.harness.origins import Origins, origins
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.source import CODE, Kind, SourceFile
 
 _BODY_OPTIONS = ("json", "body", "data", "content")
 _PYTHON_BODY = lazy_pattern(
@@ -42,9 +42,11 @@ _URL_PATH = lazy_pattern(r"(?<![/:])/(?!/)[\w/.-]*\w|:[a-zA-Z]+Content")
 # In a bundle, an endpoint says nothing about a request that stands further from it than this.
 _ENDPOINT_REACH = 40_000
 _BODY_REACH = 8000
-_MESSAGES_KEY = lazy_pattern(rb"messages(?:[\"']:|: (?![\w.]+\[[\]\w])|,\n| \}|, \w+[:,])")
+_MESSAGES_KEY = lazy_pattern(rb"messages(?:[\"']:|: (?![\w.]+\[[\]\w])|,\n| \}|, \w+[:, ])")
 _SENDING = lazy_pattern(r"(?i)post|fetch|request|send|http|stream|sse|call|json|api")
 _OTHER_PATH = lazy_pattern(r"count_tokens|batches")
+_NAMED_FOR_CLAUDE = lazy_pattern(rb"(?:def|function|class) \w*?(?i:anthropic|claude)")
+_HTTP_WORDS = (b"fetch", b"post", b"urlopen", b"POST")
 _MOST_SENDERS = 6
 _CADENCES: dict[Every | None, Cadence | None] = {
     "session": Cadence.SESSION,
@@ -231,6 +233,7 @@ def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
         for at in occurrences(file, url)
         if not bundled_package(file, at)
     ]
+    endpoints = endpoints or list(_endpoints_by_name(file))
     if not endpoints:
         return
     pattern = _PYTHON_BODY if file.kind is Kind.PYTHON else _SCRIPT_BODY
@@ -259,6 +262,20 @@ def _http_calls(file: SourceFile) -> Iterator[ModelCall]:
             ):
                 yield found
     yield from _bodies_sent_elsewhere(file, endpoints, sent)
+
+
+def _endpoints_by_name(file: SourceFile) -> Iterator[Endpoint]:
+    """Yield the functions and classes named for a provider whose address is in another file."""
+    if b"max_tokens" not in file.words or file.words.isdisjoint(_HTTP_WORDS):
+        return
+    for library, form, url in _endpoints(file.project):
+        if library.provider != "anthropic" or names_package(file, library):
+            continue
+        places = [match.end() for match in _NAMED_FOR_CLAUDE.finditer(file.data)]
+        users = file.project.containing(b"anthropic", CODE) if places else []
+        if any(holds(user, url) for user in users):
+            yield from ((at, library, form) for at in places)
+            return
 
 
 def _endpoints_beside(node: Node, endpoints: list[Endpoint]) -> list[Endpoint]:
@@ -292,13 +309,16 @@ def _bodies_sent_elsewhere(
 
 
 def _taker_of(body: ir.Record) -> ir.Call | None:
-    """Return the call that posts a body. For a body that is returned, one stands in its place."""
+    """Return the call that posts a body. Where that is out of sight, one stands in for it."""
     facts = body.scope.facts_at(body.start)
     for call in facts.calls:
         if _SENDING.search(call.name) and any(definition_of(arg) is body for arg in call.args):
             is_other = any(_OTHER_PATH.search(path) for path in _paths(call))
             return None if is_other or call.name == "create" else call
-    if any(exit.value and definition_of(exit.value) is body for exit in body.scope.results):
+    is_written_out = ir.name_of(body.parent) in ("stringify", "dumps")
+    if is_written_out or any(
+        e.value and definition_of(e.value) is body for e in body.scope.results
+    ):
         name = ir.Name(body.start, body.start + 1, body.block, body.scope.name)
         return ir.Call(body.start, body.end, body.block, name, [], [])
     return None

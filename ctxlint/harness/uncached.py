@@ -93,9 +93,17 @@ def _switching_files(project: Project, library: Library) -> list[SourceFile]:
         for file in project.containing(word.encode(), CODE | DATA)
         if is_about_models(file) or names_package(file, library)
         if not all(bundled_package(file, at) for at in file.offsets(word.encode()))
-        if file.kind in DATA or b"ephemeral" in file.words or mentions(file, word)
+        if file.kind in DATA
+        or b"ephemeral" in file.words
+        or any(map(_may_set, mentions(file, word)))
     }
     return list(found)
+
+
+def _may_set(switch: Node) -> bool:
+    """Tell a mention from one that takes the marker out, for a provider that refuses it."""
+    deletions = switch.scope.facts_at(switch.start).deletions
+    return name_of(switch.parent) != "pop" and switch not in deletions
 
 
 def _may_reach(marking: SourceFile, call: ModelCall) -> bool:

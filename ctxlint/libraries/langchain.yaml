@@ -30,6 +30,10 @@ calls:
     does: setup
     hazards:
       - {kind: sliding-history, unless: strategy=first}
+  - names: ConversationBufferWindowMemory BufferWindowMemory
+    does: setup
+    hazards:
+      - {kind: sliding-history, window: k}
 callbacks:
   - {decorators: dynamic_prompt dynamicSystemPromptMiddleware, every: request}
 caching:

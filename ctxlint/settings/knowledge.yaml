@@ -14,7 +14,7 @@ windows: context history memory token tokens
 # A constant that nothing reads is a dead setting, in any module, when it limits one of these.
 agent_resources: >
   character characters chars output token tokens turn turns step steps iteration iterations rounds
-  history context result response tool command shell bash
+  history messages context result results response tool command shell bash read file lines
 # With one of these parts, a list of names says which settings there are, and reads none.
 catalogues: valid allowed known settable editable int integer numeric
 # A threshold is a limit when it is on one of these.

@@ -25,7 +25,7 @@ from ctxlint.settings.names import (
     parts,
 )
 from ctxlint.settings.passages import Passage, uses_outside_code
-from ctxlint.settings.screen import is_comment, is_plainly_used, lead_of
+from ctxlint.settings.screen import is_comment, is_plainly_used, is_settings_module, lead_of
 
 Use = Node | Passage | None  # None is a use that has no place, or whose place does not matter
 Access = Literal["field", "variable", "any"]
@@ -182,7 +182,7 @@ class Trail:
         elif describes:
             self.route.append(read.span.label("only written out here"))
             yield from self.named(name, "field")
-        elif entry in self.stores or is_loader(function):
+        elif entry in self.stores or is_loader(function) or _is_copied_by_settings(entry, read):
             yield from self.named(name, "field")
         else:
             yield read
@@ -225,6 +225,15 @@ class Trail:
         is_new = step not in self._seen
         self._seen.add(step)
         return is_new
+
+
+def _is_copied_by_settings(entry: ir.Field, read: Node) -> bool:
+    """Tell `limit: raw.limit ?? 5` in the module that puts the settings together."""
+    return (
+        entry.name == name_of(read)
+        and is_settings_module(entry.file)
+        and has_part(entry.scope.name, "loaders")
+    )
 
 
 def _only_lists_names(names: ir.Items) -> bool:

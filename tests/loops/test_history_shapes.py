@@ -251,6 +251,116 @@ CASES = {
         def run(llm, messages):
             return llm.chat(recent(messages, limit=0), tools=TOOLS)
     """,
+    "by_turns.py": """
+        def recent_turns(messages, keep=6):
+            starts = [i for i, m in enumerate(messages) if m["role"] == "user"]
+            if len(starts) <= keep:
+                return messages
+            return messages[starts[-keep] :]  # fires
+        def run(llm, messages):
+            return llm.chat(recent_turns(messages), tools=TOOLS)
+    """,
+    "by_turns.ts": """
+        function recentTurns(messages: Message[], keep = 6) {
+          const starts = messages.flatMap((m, i) => (m.role === "user" ? [i] : []));
+          const from = starts[starts.length - keep] ?? 0;
+          return messages.slice(from); // fires
+        }
+        export const run = (llm, messages) => llm.chat({ model, messages: recentTurns(messages) });
+    """,
+    "getter.js": """
+        export class Session {
+          #messages = [];
+          add(message) {
+            this.#messages.push(message);
+            if (this.#messages.length > this.maxMessages) {
+              const keep = this.maxMessages - 1;
+              this.#messages = [this.#messages[0], ...this.#messages.slice(-keep)]; // fires
+            }
+          }
+          ask() { return ollama.chat({ model, messages: this.#messages }); }
+        }
+    """,
+    "per_user.js": """
+        const conversations = new Map();
+        async function reply(id, text) {
+          const history = conversations.get(id);
+          history.push({ role: "user", content: text });
+          while (history.length > 20) history.shift(); // fires
+          return openai.chat.completions.create({ model, messages: [SYSTEM, ...history] });
+        }
+    """,
+    "drops_groups.py": """
+        def fit(messages, max_tokens):
+            groups = group_by_turn(messages[1:])
+            while len(groups) > 1 and count_tokens(groups) > max_tokens:
+                groups.pop(0)  # fires
+            return messages[:1] + [m for group in groups for m in group]
+        def run(llm, messages):
+            return llm.chat(fit(messages, 8000), tools=TOOLS)
+    """,
+    "indices.py": """
+        def stub_old_results(messages, keep=3):
+            indices = [i for i, m in enumerate(messages) if m["role"] == "tool"]
+            for i in indices[:-keep]:
+                messages[i] = {**messages[i], "content": STALE}  # fires
+        def run(llm, messages):
+            stub_old_results(messages)
+            return llm.chat(messages, tools=TOOLS)
+    """,
+    "new_message.py": """
+        def compress_old(messages, keep=6):
+            out = []
+            for i, m in enumerate(messages):
+                if isinstance(m, ToolMessage) and i < len(messages) - keep:
+                    m = ToolMessage(content=m.content[:200] + "...", tool_call_id=m.id)  # fires
+                out.append(m)
+            return out
+        def node(state):
+            return llm.invoke(compress_old(state["messages"]))
+    """,
+    "drops_tool_traffic.py": """
+        class Agent:
+            def ask(self, text):
+                messages = self.history[-20:] + [{"role": "user", "content": text}]  # fires
+                return self.executor.invoke({"input": text, "chat_history": messages})
+    """,
+    "gemini_chat.js": """
+        async function reply(history, text) {
+          const chat = model.startChat({ history: history.slice(-10) }); // fires
+          return chat.sendMessage(text);
+        }
+    """,
+    "window_memory.py": """
+        from langchain.memory import ConversationBufferWindowMemory
+        memory = ConversationBufferWindowMemory(k=5)  # fires
+    """,
+    "fits_if.py": """
+        def fit(messages, max_chars):
+            kept, used = [], 0
+            for message in messages[::-1]:
+                if used + len(message["content"]) <= max_chars:  # fires
+                    kept.append(message)
+                    used += len(message["content"])
+                else:
+                    break
+            return kept[::-1]
+        def run(llm, messages):
+            return llm.chat(fit(messages, 8000), tools=TOOLS)
+    """,
+    "reversed_copy.ts": """
+        function fit(messages: Message[], maxTokens: number) {
+          const kept = [];
+          let used = 0;
+          for (let i = messages.length - 1; i >= 0; i--) {
+            used += estimate(messages[i]);
+            if (used > maxTokens) break; // fires
+            kept.push(messages[i]);
+          }
+          return kept.reverse();
+        }
+        export const run = (llm, messages) => llm.chat({ model, messages: fit(messages, 8000) });
+    """,
 }
 
 

@@ -172,9 +172,135 @@ CASES = {
                 reply = llm.chat(messages, tools=TOOLS)
                 messages += run_tools(reply.tool_calls)
     """,
+    "usage_only.py": """
+        import anthropic
+        def run(client, messages):
+            # We do not set cache_control yet.
+            for _ in range(9):
+                reply = client.messages.create(model=MODEL, messages=messages, tools=TOOLS)  # fires
+                count(reply.usage.cache_read_input_tokens)
+                messages.append(reply)
+    """,
+    "strips_markers.py": """
+        import anthropic
+        def for_openai(block):
+            block.pop("cache_control", None)
+        def run(client, messages):
+            for _ in range(9):
+                reply = client.messages.create(model=MODEL, messages=messages, tools=TOOLS)  # fires
+                messages.append(reply)
+    """,
+    "lazy_litellm.py": """
+        class Client:
+            def __init__(self, model="claude-sonnet-4-5"):
+                import litellm
+                self._litellm = litellm
+                self.model = model
+            def chat(self, messages, tools):
+                return self._litellm.completion(  # fires
+                    model=self.model, messages=messages, tools=tools
+                )
+        def run(llm, messages):
+            for _ in range(9):
+                messages += run_tools(llm.chat(messages, tools=TOOLS).tool_calls)
+    """,
+    "init_chat_model.py": """
+        from langchain.agents import create_agent
+        from langchain.chat_models import init_chat_model
+        def build(name="anthropic:claude-sonnet-4-5"):
+            return create_agent(init_chat_model(name), tools=TOOLS)  # fires
+    """,
+    "graph.ts": """
+        import { ChatAnthropic } from "@langchain/anthropic";
+        import { createReactAgent } from "@langchain/langgraph/prebuilt";
+        createReactAgent({ llm: new ChatAnthropic({ model }), tools }); // fires
+    """,
+    "compiled.js": """
+        const ai_1 = require("ai");
+        const anthropic_1 = require("@ai-sdk/anthropic");
+        async function answer(messages, tools) {
+          const model = (0, anthropic_1.anthropic)(NAME);
+          return (0, ai_1.generateText)({ model, messages, tools, maxSteps }); // fires
+        }
+    """,
+    "own_loop.ts": """
+        import { streamText } from "ai";
+        import { anthropic } from "@ai-sdk/anthropic";
+        export function step(messages: ModelMessage[], tools: ToolSet) {
+          return streamText({ model: anthropic(NAME), messages, tools }); // fires
+        }
+        export async function run(llm, messages) {
+          for (let i = 0; i < 9; i++) {
+            const reply = await llm.chat(messages, tools);
+            messages.push(...(await runTools(reply.toolCalls)));
+          }
+        }
+    """,
+    "bedrock_invoke.py": """
+        import boto3
+        def run(client, messages):
+            for _ in range(9):
+                body = {
+                    "anthropic_version": "bedrock-2023-05-31",
+                    "messages": messages,
+                    "tools": TOOLS,
+                }
+                reply = client.invoke_model(modelId=MODEL, body=json.dumps(body))  # fires
+                messages.append(reply)
+    """,
+    "built_up.py": """
+        def ask(session, messages, tools):
+            payload = dict(model=MODEL, max_tokens=900, messages=messages, tools=tools)
+            return session.post("https://api.anthropic.com/v1/messages", json=payload)  # fires
+        def run(llm, messages):
+            for _ in range(9):
+                messages += run_tools(llm.chat(messages, tools=TOOLS).tool_calls)
+    """,
+    "node_https.js": """
+        function ask(messages, tools) {
+          const body = JSON.stringify({ model: MODEL, max_tokens: 900, messages, tools }); // fires
+          const request = https.request({ hostname: "api.anthropic.com", path: "/v1/messages" });
+          request.write(body);
+        }
+        async function run(llm, messages) {
+          for (let i = 0; i < 9; i++) {
+            const reply = await llm.chat(messages, tools);
+            messages.push(...(await runTools(reply.toolCalls)));
+          }
+        }
+    """,
 }
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_marked_lines_are_reported(name):
     assert_marked({name: CASES[name]}, "missing-cache-breakpoint")
+
+
+def test_the_address_may_be_in_another_file():
+    files = {
+        "urls.ts": 'export const URL = "https://api.anthropic.com/v1/messages";',
+        "claude.ts": """
+            export async function runAnthropic(messages, tools) {
+              for (;;) {
+                const body = JSON.stringify({ model, max_tokens: 900, messages, tools });
+                messages.push(await fetch(URL, { method: "POST", body })); // fires
+              }
+            }
+        """,
+    }
+    assert_marked(files, "missing-cache-breakpoint")
+
+
+@pytest.mark.parametrize(("model", "mark"), [("claude-haiku-4-5", "# fires"), ("gpt-5", "")])
+def test_a_gateway_uses_the_default_model_of_the_settings(model, mark):
+    files = {
+        "config.py": f'class Settings:\n    model: str = "{model}"\n',
+        "agent.py": f"""
+            import litellm
+            def run(settings, messages):
+                for _ in range(20):
+                    messages.append(litellm.completion(settings.model, messages))  {mark}
+        """,
+    }
+    assert_marked(files, "missing-cache-breakpoint")

@@ -85,6 +85,39 @@ CASES = {
         class ModelConfig:
             context_window: int = 8192
     """,
+    "config.ts": """
+        import OpenAI from "openai";
+        export const DEFAULT_CONFIG: Config = {
+          model: "m",
+          maxIterations: 25, // fires
+        };
+        export function load(file) {
+          const raw = read(file);
+          return { model: raw.model, maxIterations: raw.maxIterations ?? 25 };
+        }
+    """,
+    "from_env.py": """
+        import openai
+        @dataclass
+        class Settings:
+            tool_timeout: int  # fires
+        def load_settings():
+            return Settings(tool_timeout=int(os.environ.get("TOOL_TIMEOUT", "60")))
+    """,
+    "cli_override.py": """
+        import openai
+        class Settings(BaseModel):
+            max_steps: int = Field(default=30, ge=1)  # fires
+        def main(args):
+            settings = Settings()
+            if args.max_steps:
+                settings.max_steps = args.max_steps
+    """,
+    "tool_argument.ts": """
+        import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+        const QUERY_TIMEOUT = parseInt(process.env.QUERY_TIMEOUT || "30000"); // fires
+        console.error(`timeout ${QUERY_TIMEOUT}`);
+    """,
 }
 
 

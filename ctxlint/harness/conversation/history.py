@@ -8,6 +8,7 @@ from msgspec import Struct
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence, Label
 from ctxlint.harness.conversation.reading import expanded, loop_around, words_in, words_of
 from ctxlint.harness.conversation.sending import Trail
@@ -95,6 +96,9 @@ def kept_from_end(bound: Node) -> Node | None:
         return bound if isinstance(bound.value, int) and bound.value < 0 else None
     if is_rounded(bound):
         return None
+    # Where the nth last turn starts, out of a list of all their starts.
+    if isinstance(start := definition_of(bound), ir.Index) and start.key:
+        return kept_from_end(start.key) if isinstance(start.key, ir.Op) else None
     if isinstance(bound, ir.Op) and bound.operator in ("-", "*"):
         first = bound.operands[0]
         if len(bound.operands) == 1:

@@ -47,6 +47,7 @@ _SETBACKS = words(
 )
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
+_COMPACTING = words("context compact compaction compress")
 _POLICIES = words("middleware limiter governor guardrails termination")
 _DEADLINES = words("timeout timeout_at fail_after move_on_after")
 _ENDLESS = ("Infinity", "POSITIVE_INFINITY", "inf")
@@ -73,7 +74,8 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
         yield from _limits(test, counters, _DEEPEST)
     helpers = [call.scope for call in (*loop.turn[1:], *loop.recursion[1:])]
     for call in calls_in(body):
-        if words_of(call) & _CHECKING and not inside(BlockKind.HANDLER, call, body):
+        own = words_of(call)
+        if own & _CHECKING and not own & _COMPACTING and not inside(BlockKind.HANDLER, call, body):
             functions = functions_run_by(call)
             helpers += functions
             if not functions and _is_verdict(call):
@@ -102,7 +104,7 @@ def _is_never_set(cap: Node) -> bool:
     made = [step.node for step in values(limit, climbs=2)]
     endless = any(ir.name_of(part) in _ENDLESS for part in expanded(limit, 2))
     is_off = (
-        (isinstance(node, ir.Const) and node.value is None) or "inf" in node.source_text
+        (isinstance(node, ir.Const) and node.value in (None, 0)) or "inf" in node.source_text
         for node in made
     )
     return bool(made or endless) and all(is_off) and not _may_be_given_a_number(limit)
@@ -163,6 +165,8 @@ def _counters(loop: AgentLoop) -> set[str]:
     for binding in bindings_in(loop.body):
         name, value = ir.name_of(binding), binding.value
         adds = isinstance(value, (ir.Concat, ir.Op)) and name in map(ir.name_of, value.children())
+        if ir.ANY in binding.path:
+            continue  # a count for each key, such as of one call's repeats
         if adds or (binding.write is Write.EXTEND and binding.call is None):
             if not conditions(binding, loop.body) or not words_of(binding) & _SETBACKS:
                 stepped |= set() if inside(BlockKind.HANDLER, binding, loop.body) else {name}

@@ -1,6 +1,7 @@
 """Agent loops: code that asks a model, runs the tools that it asks for, and asks again."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -228,7 +229,10 @@ def waits_for_input(call: Call) -> bool:
 def _passes_inner_loop(turn: Route, outer: Block) -> bool:
     """Tell whether the turn belongs to another agent loop, which this code only starts."""
     return any(
-        repeats_freely(block) and _direct_tool_run(block) and not leaves_on_success(call, block)
+        repeats_freely(block)
+        and _direct_tool_run(block)
+        and not leaves_on_success(call, block)
+        and (any(map(runs_tool, calls_in(block))) or not _only_asks_again(block))
         for call in turn
         for block in between(call, outer)
     )
@@ -299,7 +303,14 @@ def _tool_run(block: Block, turn: Route) -> Node | None:
     grows = any(
         words_of(each) & HISTORY for each in bindings_in(block) if each.write is not Write.ASSIGN
     )
-    return next(tools_given(turn[0]), None) if grows else None
+    # Without native tools, a model writes its commands as text.
+    parsings = (call for call in calls_in(block) if _parses_commands(call))
+    return next(chain(tools_given(turn[0]), parsings), None) if grows else None
+
+
+def _parses_commands(call: Call) -> bool:
+    own = words_of(call)
+    return bool(own & {"parse", "extract"} and own & (_TOOL | {"command", "commands"}))
 
 
 def _recursive_functions(file: SourceFile) -> Iterator[Scope]:

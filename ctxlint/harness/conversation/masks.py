@@ -34,14 +34,14 @@ from ctxlint.project.source import SourceFile
 
 _EDITING_NAME = lazy_pattern(
     rb"mask|prun|compact|trim|strip|clear|elid|truncat|shrink|compress|old|stale|image|screenshot"
-    rb"|evict|collaps|context|messages|history|recent|observation|result|slim|age_|decay|save|persist|store|record"
+    rb"|evict|collaps|context|messages|history|recent|observation|result|slim|stub|age_|decay|save|persist|store|record"
 )
 _RECENCY_TEXT = lazy_pattern(
     rb"\[: ?-(?!1\])|slice\(0, -(?!1\))|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser"
 )
 _STUB_TEXT = lazy_pattern(
     rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
-    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6|\bclip|shorten|trimmed|summari[sz]e_?(?:tool|output|result)"
+    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6|\bclip|stale|shorten|trimmed|summari[sz]e_?(?:tool|output|result)"
 )
 _STUB_WORDS = (b"omitted", b"elided", b"cleared", b"pruned", b"masked", b"Previous")
 _CUT_TEXT = lazy_pattern(rb"\[: ?[\w.]+\]|(?:slice|substring)\(0, [\w.]+\)")
@@ -118,6 +118,8 @@ def _loops_around(node: Node) -> Iterator[Block]:
 
 
 def _is_stub(value: Node) -> bool:
+    if isinstance(value, ir.Name) and value.name.isupper():
+        return True
     for part in expanded(value, 2):
         text = ir.text_of(part)
         if isinstance(part, ir.Slice) and part.high and words_of(part.base) & _CONTENT:

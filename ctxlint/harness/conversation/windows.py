@@ -1,7 +1,6 @@
 """Sliding windows: cuts that drop the oldest messages a few at a time."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from ctxlint.code import ir
@@ -57,7 +56,7 @@ _FROM_A_VARIABLE = lazy_pattern(rb"(?:\[|slice\()([a-z_]\w*|[1-4]) ?(?::\]|\))")
 _LIST_TEXT = lazy_pattern(
     rb"messages|msgs|history|conversation|convo|turns|runs|recent(?!_)|memory|context|transcript|chat"
     rb"|histories|dialog|exchanges|non_?system|contents"
-    rb"|\b_?(?:rest|body|tail|others?|kept|trimmed|remaining|items|entries|conv|hist)(?:\[|\.(?:$|slice))"
+    rb"|\b_?(?:rest|body|tail|others?|kept|trimmed|remaining|groups|items|entries|conv|hist)(?:\[|\.(?:$|slice))"
 )
 _DROPPING = {
     b"pop": (b"(0)", b"(1)"),
@@ -69,7 +68,8 @@ _DROPPING = {
 }
 _SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
-_BACKWARDS = (b"reversed", b"range")
+_STEP_BACK = lazy_pattern(rb"-1[)\]]:\n")
+_COUNTING_DOWN = lazy_pattern(rb"--\) \{")
 _FEW = 4
 _NEARBY = 4000  # bytes before a class in which its message type is defined
 
@@ -163,7 +163,7 @@ def _is_computed_from_length(name: bytes, before: bytes) -> bool:
     if name.isdigit():
         return sketch.holds_any(b"".join(before.split(b"\n")[-3:]), b") > ", b"length > ")
     assigned = (text.partition(b"\n")[0] for text in before.split(name + b" = ")[1:])
-    return any(sketch.holds_any(text, b") - ", b"length - ") for text in assigned)
+    return any(sketch.holds_any(text, b") - ", b"length - ", b"[-") for text in assigned)
 
 
 def _is_stepped(name: bytes, before: bytes) -> bool:
@@ -306,12 +306,12 @@ def _newest_rows(file: SourceFile) -> Iterator[_Cut]:
 
 def _backward_loops(file: SourceFile) -> Iterator[int]:
     data = file.data
-    is_python = file.kind is Kind.PYTHON
-    for at in chain(*map(file.offsets, _BACKWARDS if is_python else (b"unshift",))):
-        if data.startswith(b"range", at) and b", -1)" not in data[at : at + 60]:
-            continue
-        if not is_python:
-            at = data.rfind(b"for (", max(at - 1200, 0), at)
+    if file.kind is Kind.PYTHON:
+        heads = [*file.offsets(b"reversed"), *(m.start() for m in _STEP_BACK.finditer(data))]
+    else:
+        heads = [match.start() for match in _COUNTING_DOWN.finditer(data)]
+        heads += [data.rfind(b"for (", max(at - 1200, 0), at) for at in file.offsets(b"unshift")]
+    for at in heads:
         if at >= 0 and _LIST_TEXT.search(sketch.line_at(data, at).lower()):
             text = data[at : sketch.end_of_block(data, at)].lower()
             if b"break" in text and sketch.holds_any(text, b"token", b"budget", b"chars"):
