@@ -315,6 +315,8 @@ def _taker_of(body: ir.Record) -> ir.Call | None:
         if _SENDING.search(call.name) and any(definition_of(arg) is body for arg in call.args):
             is_other = any(_OTHER_PATH.search(path) for path in _paths(call))
             return None if is_other or call.name == "create" else call
+    if any(_OTHER_PATH.search(str(text.value)) for text in facts.sentences):
+        return None
     is_written_out = ir.name_of(body.parent) in ("stringify", "dumps")
     if is_written_out or any(
         e.value and definition_of(e.value) is body for e in body.scope.results

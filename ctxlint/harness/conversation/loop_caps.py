@@ -101,13 +101,15 @@ def _is_never_set(cap: Node) -> bool:
     limit = next((side for side in sides if words_of(side) & {"max", "limit"}), None)
     if limit is None or not isinstance(limit, (ir.Name, ir.Attr)):
         return False
+    if _may_be_given_a_number(limit):
+        return False
     made = [step.node for step in values(limit, climbs=2)]
     endless = any(ir.name_of(part) in _ENDLESS for part in expanded(limit, 2))
     is_off = (
         (isinstance(node, ir.Const) and node.value in (None, 0)) or "inf" in node.source_text
         for node in made
     )
-    return bool(made or endless) and all(is_off) and not _may_be_given_a_number(limit)
+    return bool(made or endless) and all(is_off)
 
 
 def _may_be_given_a_number(limit: ir.Name | ir.Attr) -> bool:

@@ -35,7 +35,9 @@ from ctxlint.harness.conversation.turns import (
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
-_ASSIGNED = lazy_pattern(rb"(?:ools|chemas|_defs)(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160})")
+_GIVEN = rb"(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160})"
+# One pattern for each name, since a search is quick only for a literal start.
+_ASSIGNED = [lazy_pattern(name + _GIVEN) for name in (b"ools", b"chemas")]
 _SAID_TEXT = lazy_pattern(
     rb"query|user_?(?:input|message|text|msg)|question|intent|\((?:message|text|prompt)[,)]"
 )
@@ -166,7 +168,8 @@ def _choosing_functions(file: SourceFile) -> Iterator[Scope]:
     data = file.data
     places = [
         match.start()
-        for match in _ASSIGNED.finditer(data)
+        for pattern in _ASSIGNED
+        for match in pattern.finditer(data)
         if _SAID_TEXT.search(match[1].lower())
         or b"if " in data[max(match.start() - 120, 0) : match.start()]
     ]
