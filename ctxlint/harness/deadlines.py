@@ -88,7 +88,7 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
     scopes = {step.node.scope.named: step.frame for step in route.route()}
     limits = option_values(call, "timeout", frame, climbs=2)
     bounded = (
-        (bool(limits) and _is_set(limits))
+        (_is_set(limits) if limits else call.option("timeout") is not None)
         # No timer beside a call that blocks can end it, but one around it can.
         or any(
             _has_deadline(s, f)

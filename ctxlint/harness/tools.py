@@ -66,6 +66,7 @@ _AGENT_WORDS = (
     b"ollama",
     b"genai",
     b"litellm",
+    b"assistant",
 )
 _CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
 _TOOL_CLASS = lazy_pattern(rb"Tool(?:kit|Base|Spec|Invocation)?\b|Toolkit")

@@ -78,8 +78,8 @@ class PrefixFlow(Flow):
         return True
 
     def unexplained(self, step: Step, param: ir.Param) -> None:
-        is_first = not step.climbs and last_word(param.name) not in ("id", "name")
-        if step.path or may_be_prose(param.name) or (is_first and "Path" not in param.annotation):
+        is_near = step.climbs < 2 and last_word(param.name) not in ("id", "name")
+        if step.path or may_be_prose(param.name) or (is_near and "Path" not in param.annotation):
             super().unexplained(step, param)
 
 

@@ -123,6 +123,7 @@ def test_a_switch_on_the_tool_s_name():
         ("return subprocess.run(command, shell=True, stdout=-1).stdout", True),
         ("return subprocess.run(command, shell=True, stdout=-1, timeout=limit).stdout", True),
         ("return subprocess.run(command, shell=True, stdout=-1, timeout=limit or 9).stdout", False),
+        ("return subprocess.run(command, shell=True, stdout=-1, timeout=cfg.WAIT).stdout", False),
         ("return subprocess.Popen(command, stdout=-1).communicate()[0]", True),
         ("return subprocess.Popen(command, stdout=-1).communicate(timeout=9)[0]", False),
         (
