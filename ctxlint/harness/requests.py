@@ -47,6 +47,7 @@ _SENDING = lazy_pattern(r"(?i)post|fetch|request|send|http|stream|sse|call|json|
 _OTHER_PATH = lazy_pattern(r"count_tokens|batches")
 _NAMED_FOR_CLAUDE = lazy_pattern(rb"(?:def|function|class) \w*?(?i:anthropic|claude)")
 _HTTP_WORDS = (b"fetch", b"post", b"urlopen", b"POST")
+_WRITERS = ("stringify", "dumps")
 _MOST_SENDERS = 6
 _CADENCES: dict[Every | None, Cadence | None] = {
     "session": Cadence.SESSION,
@@ -315,9 +316,9 @@ def _taker_of(body: ir.Record) -> ir.Call | None:
         if _SENDING.search(call.name) and any(definition_of(arg) is body for arg in call.args):
             is_other = any(_OTHER_PATH.search(path) for path in _paths(call))
             return None if is_other or call.name == "create" else call
-    if any(_OTHER_PATH.search(str(text.value)) for text in facts.sentences):
-        return None
-    is_written_out = ir.name_of(body.parent) in ("stringify", "dumps")
+    writer = body.parent if ir.name_of(body.parent) in _WRITERS else None
+    # Node's own client is given its address first, and its body by `write`.
+    is_written_out = writer and any(call.name == "write" for call in facts.calls)
     if is_written_out or any(
         e.value and definition_of(e.value) is body for e in body.scope.results
     ):
