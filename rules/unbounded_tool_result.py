@@ -75,6 +75,8 @@ def _is_open_ended(payload: Payload) -> bool:
         return False
     if kind == "mcp":
         return not set(payload.subject.openings) - {"tools/call"}
+    if "download" in payload.first.tool_name:
+        return False
     if kind == "file":
         return (
             any(route.is_whole for route in unbounded)

@@ -201,7 +201,8 @@ def _optional_limits(block: Block, test: Node) -> Iterator[_Guard]:
     if limit is not None and 0 < limit < NO_CAP:
         bindings = block.scope.facts_at(block.start).bindings
         cut = [name for name, writes in bindings.items() if any(b.block is block for b in writes)]
-        yield _Guard(block, False, frozenset(cut), limit, None)
+        # What runs only without the limit is not on the default path.
+        yield _Guard(block, False, frozenset([*cut, ANY]), limit, None)
 
 
 def _passes_only_small(guard: _Guard, node: Node) -> bool:

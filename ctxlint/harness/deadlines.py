@@ -12,6 +12,7 @@ from ctxlint.code.values import option_values, values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.outputs import payloads
 from ctxlint.harness.results import dispatches
+from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, spawns
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
@@ -113,7 +114,8 @@ def commands(file: SourceFile) -> list[Command]:
     found = [
         _command(payload.call, route.step, route.step.frame, route.tool_name)
         for payload in payloads(file)
-        if (route := payload.first).kind in RUNNING_KINDS
+        if (route := payload.first).is_output
+        and source_kind(payload.call) in RUNNING_KINDS  # an unknown sandbox may have its own
         and payload.subject.is_any_command
         and payload.subject.chosen_at
     ]

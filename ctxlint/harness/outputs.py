@@ -19,6 +19,7 @@ from ctxlint.project.source import SourceFile
 
 _SMALLEST_BUDGET = 20  # lines or characters
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
+_PREVIEW = 300  # characters; less than this is a label, not the output
 _BODY_NAMES = ("text", "content", "body", "json")
 _CAP_WORDS = [
     spelling
@@ -129,6 +130,10 @@ def _is_only_cut(cap: Cap) -> bool:
     cut = cap.node
     if not isinstance(cut, ir.Slice):
         return True
+    if any(block.kind is ir.BlockKind.HANDLER for block in cut.block.outwards()):
+        return False  # a fallback for when the proper cut fails
+    if (cap.limit or NO_CAP) < _PREVIEW and "line" not in cut.base.source_text.lower():
+        return False
     uses = cut.scope.facts_at(cut.start).mentions.get(ir.name_of(cut.base), ())
     others = (
         use.parent for use in uses if isinstance(use.parent, ir.Slice) and use.parent.base is use

@@ -234,7 +234,8 @@ def _schemas(file: SourceFile) -> Iterator[Tool]:
             for path, at in [place for place in places if place[0] == file.path] or places[:2]:
                 home = file.project.get(path)
                 handler = module_of(home).innermost(at) if home else None
-                if handler and handler.definition and (len(places) == 1 or path == file.path):
+                is_only = len(places) == 1 and not spelling.startswith("_")
+                if handler and handler.definition and (is_only or path == file.path):
                     yield Tool(name, handler, handler.definition)
 
 

@@ -16,10 +16,10 @@ from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence, Span
-from ctxlint.harness.changing import VolatileKind, described
+from ctxlint.harness.changing import SNAPSHOTS, VolatileKind, described
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
 from ctxlint.harness.names import is_history, is_label, last_word, may_be_prose
-from ctxlint.harness.prefixes import usage
+from ctxlint.harness.prefixes import in_loop, usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
@@ -276,6 +276,14 @@ def _is_user_content(node: Node) -> bool:
     return isinstance(holder, ir.Record) and ir.text_of(holder.get("role")) == "user"
 
 
+def _is_surely_repeated(sink: Sink, step: Step) -> bool:
+    return sink.cadence is not None or any(
+        in_loop(each.node)
+        for each in step.route()
+        if each.node.scope is not step.node.scope and isinstance(each.node, ir.Call)
+    )
+
+
 def _as_rendered(value: Volatile) -> Volatile | None:
     """A value that is handed to a template counts only if the template prints it."""
     mark = cast(_Mark, value.step.mark)
@@ -311,6 +319,8 @@ def _content(node: Node, sink: Sink) -> Content:
         )
         # State that is read once is as good as a constant.
         changes = kind in ("clock", "id") or value.cadence >= Cadence.TURN
+        if noun in SNAPSHOTS and not _is_surely_repeated(sink, step):
+            continue
         if changes and (rendered := _as_rendered(value)):
             place = _place_to_change(step) if kind in ("clock", "id") else step
             line = place.node.span.path, place.node.span.line

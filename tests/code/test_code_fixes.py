@@ -99,7 +99,7 @@ def test_javascript_output_is_capped_at_its_end():
 
 
 @settings(max_examples=12)
-@given(limit=st.integers(2, 40), size=st.integers(0, 60))
+@given(limit=st.integers(300, 340), size=st.integers(280, 360))
 def test_head_and_tail_keep_the_budget_and_the_end(limit, size):
     shell = run_python(TOOL.format(result=f"output[:{limit}]"), "head-only-truncation")["shell"]
     whole = "".join(chr(ord("A") + i % 26) for i in range(size))
@@ -110,9 +110,10 @@ def test_head_and_tail_keep_the_budget_and_the_end(limit, size):
 
 @needs_node
 def test_javascript_keeps_head_and_tail():
-    call = "run({ command: 'seq 100' }).content[0].text"
-    text = SERVER.format(result="output.slice(0, 8)")
-    assert run_script(text, "head-only-truncation", call) == "1\n2\n100\n"
+    call = "run({ command: 'seq 1000' }).content[0].text"
+    whole = "".join(f"{n}\n" for n in range(1, 1001))
+    text = SERVER.format(result="output.slice(0, 800)")
+    assert run_script(text, "head-only-truncation", call) == whole[:400] + whole[-400:]
 
 
 def test_python_gets_a_timeout_and_keeps_its_comment(monkeypatch):
