@@ -43,7 +43,7 @@ PAGE = page("head-only-truncation", __doc__)
 @check("head-only-truncation", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for payload in payloads(file):
-        if payload.first.is_output and payload.subject.is_any_command and (cut := payload.head_cut):
+        if payload.first.is_output and payload.runs_any_command and (cut := payload.head_cut):
             route, cap = cut
             yield Finding(
                 message="only the start of a command's output reaches the model",

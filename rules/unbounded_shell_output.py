@@ -106,7 +106,7 @@ def _finding(
 
 def _confidence(payload: Payload) -> Confidence | None:
     subject = payload.subject
-    if subject.is_any_command or payload.first.kind == "terminal":
+    if payload.runs_any_command or payload.first.kind == "terminal":
         return Confidence.HIGH
     if any(route.cap for route in payload.routes) or any(
         flag in text for text in subject.literals for flag in _LIMITING_FLAGS

@@ -127,7 +127,12 @@ class Flow:
             return
         scope = node.block.scope
         hops = step.hops
-        if scope is not step.node.block.scope and scope.kind is ScopeKind.FUNCTION:
+        origin = step.node.block.scope
+        if (
+            scope is not origin
+            and scope.kind is ScopeKind.FUNCTION
+            and scope.named is not origin.named
+        ):
             # Going back from a parameter to the call that was entered ends a hop.
             returns = isinstance(step.node, ir.Param) and not climbs
             hops += -1 if returns else 1
@@ -373,6 +378,8 @@ class Flow:
             or name.endswith(("Message", "Block", "Part", "Template"))
         ):
             self.follow_all(step, (*inputs, *call.keywords), ())
+            for replacer in filter(None, map(defined_scope, call.args[1:2])):
+                self.follow_all(step, replacer.results, ())
         elif receiver:
             self.follow(step, receiver, ())
 

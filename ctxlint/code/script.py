@@ -266,10 +266,13 @@ class ScriptLowering(Lowering):
         "continue_statement",
         "yield_expression",
     )
-    def _exit(self, syntax: Syntax) -> None:
+    def _exit(self, syntax: Syntax) -> Node | None:
         keyword = syntax.type.partition("_")[0].replace("throw", "raise")
         value = None if keyword in ("break", "continue") else self._last(syntax)
+        if keyword == "yield" and self.data.endswith(b"void 0, ", 0, self.scope.start):
+            return value  # `__awaiter(this, void 0, void 0, function* () {` spells `await` so
         self.exit(syntax, keyword, value)
+        return None
 
     @handles("if_statement")
     def _if(self, syntax: Syntax) -> None:

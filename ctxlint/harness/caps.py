@@ -134,6 +134,25 @@ def is_capping_call(call: ir.Call) -> bool:
     return _CAPPING_NAME.search(call.name) is not None
 
 
+def checked_cap(node: Node) -> Cap | None:
+    """Recognise `cut = truncate(text)`, then `cut.text if cut.was_cut else text`."""
+    block = node.block
+    if (
+        not isinstance(node, ir.Name)
+        or len(block.arms) != 2
+        or (test := block.arms[0].test) is None
+    ):
+        return None
+    for made in (definition_of(each) for each in test.walk() if isinstance(each, ir.Name)):
+        if (
+            isinstance(made, ir.Call)
+            and is_capping_call(made)
+            and node.name in map(name_of, made.args)
+        ):
+            return Cap("some", made)
+    return None
+
+
 def _variables(node: Node, depth: int = 2) -> Iterator[str]:
     """Yield the variables and fields that a value is made from."""
     for each in node.walk():

@@ -30,6 +30,9 @@ _TREE = lazy_pattern(r"(?i)tree|workspace|structure")
 _FILE_TREE = lazy_pattern(
     r"(?i)_?(?:get|build|render|scan)?_?(?:file|dir|directory|project|workspace|repo)_?(?:tree|structure|listing)"
 )
+_STEP_COUNT = lazy_pattern(
+    r"(?i)_?(?:(?:retry|step|turn|iteration|attempt|message)_?(?:count|number)|current_?(?:step|turn|iteration)|(?:steps|turns|iterations)_?(?:left|remaining|taken)|elapsed\w*)"
+)
 _SHOWS = lazy_pattern(
     r"(?i)render|format|summar|to_?(?:prompt|string|text|markdown)|as_?text|(?:get|read|list)(?:_|$|[A-Z])"
 )
@@ -50,6 +53,8 @@ def described(step: Step, in_text: bool) -> tuple[VolatileKind, str] | None:
         return None
     if isinstance(node, (ir.Attr, ir.Name)) and not step.path and _TOKEN_COUNT.fullmatch(name):
         return "counter", "a count of tokens"
+    if isinstance(node, ir.Attr) and not step.path and _STEP_COUNT.fullmatch(name):
+        return "counter", f"the counter `{name}`"
     if isinstance(node, ir.Binding) and node.write is not Write.ASSIGN:
         if not step.path and _counts(node, step.root.node):
             return "counter", f"the counter `{name}`"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of
-from ctxlint.code.flow import Flow, Frame, Step
+from ctxlint.code.flow import Flow, Frame, Step, is_positional
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.scopes import Scope
@@ -47,13 +47,26 @@ class Subject(NamedTuple):
     def hands_on_command(self) -> bool:
         """A fixed program is given a command of the model's, for a host or a device to run."""
         at = self.chosen_at
-        return at is not None and (at.path[-1] if at.path else name_of(at.node)) in _COMMANDS
+        return at is not None and _input_name(at) in _COMMANDS
 
     @property
     def is_any_command(self) -> bool:
         """The model can run what it likes, directly or through a shell."""
         if self.is_interpreted:
-            return self.chosen_at is not None or self.is_fed
+            # A name that is filled into a script of the program's own is no command.
+            route = self.chosen_at.route() if self.chosen_at else ()
+            starts = (
+                ir.text_of(s.node.parts[0])
+                for s in route
+                if isinstance(s.node, ir.Concat) and s.node.parts
+            )
+            is_filled_in = any(" " in (text or "").strip() for text in starts)
+            return (
+                self.hands_on_command
+                or self.is_free
+                or (self.chosen_at is not None and not is_filled_in)
+                or self.is_fed
+            )
         return self.is_free
 
 
@@ -145,6 +158,12 @@ class _Choice(Flow):
         )
 
 
+def _input_name(step: Step) -> str:
+    return next(
+        (part for part in reversed(step.path) if not is_positional(part)), name_of(step.node)
+    )
+
+
 def _is_reply(node: ir.Name | ir.Attr) -> bool:
     made = definition_of(node)
     asked = isinstance(made, ir.Call) and _ASKS.search(made.name) is not None
@@ -185,7 +204,9 @@ def subject_of(
     has_own_script = any(text.startswith(("import ", "from ")) for text in literals)
     listed = any(isinstance(step.node.parent, ir.Items) and not step.mark for step in flow.texts)
     return Subject(
-        chosen_at=next(iter(flow.chosen), None),
+        chosen_at=min(
+            flow.chosen, key=lambda step: _input_name(step) not in _COMMANDS, default=None
+        ),
         is_free=not listed and any(not step.mark for step in flow.chosen),
         is_interpreted=interprets and not has_own_script and _CHECK_FLAGS.isdisjoint(literals),
         is_fed=b"stdin" in call.file.words

@@ -13,13 +13,16 @@ from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import names_package
 from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
-from ctxlint.harness.spawns import Spawn, gathers_uncut, spawns
+from ctxlint.harness.sources import source_kind
+from ctxlint.harness.spawns import RUNNING_KINDS, Spawn, gathers_uncut, spawns
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
 _SMALLEST_BUDGET = 20  # lines or characters
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
 _PREVIEW = 300  # characters; less than this is a label, not the output
+_RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
 _BODY_NAMES = ("text", "content", "body", "json")
 _CAP_WORDS = [
     spelling
@@ -61,6 +64,14 @@ class Payload:
             return scope is handler
 
         return subject_of(self.call, self.first.step.frame, is_handler)
+
+    @property
+    def runs_any_command(self) -> bool:
+        """The model can run what it likes, or the tool's name says so of a remote shell."""
+        is_remote = source_kind(self.call) not in (*RUNNING_KINDS, "terminal")
+        return self.subject.is_any_command or (
+            is_remote and bool(_RUNS_COMMANDS.search(self.first.tool_name))
+        )
 
     @property
     def expects_much(self) -> bool:
@@ -196,6 +207,8 @@ def _only_caller(frame: Frame) -> bool:
 def place_of_call(route: Carried) -> ir.Call:
     """Return the call to change: the source's, or that of a shared wrapper that hands it on."""
     call, frame = route.call, route.step.frame
+    if frame and source_kind(call) == "http":
+        return frame.call  # the request for this command, not the client that sends every request
     while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 3:
         is_shared = is_popular(frame.function) or len(callers(frame.function)) > 1
         if not (isinstance(call.parent, ir.Exit) and is_shared) and route.kind != "terminal":

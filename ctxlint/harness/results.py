@@ -11,7 +11,7 @@ from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.caps import NO_CAP, Cap, guard_cap, is_capping_call, slice_cap
+from ctxlint.harness.caps import NO_CAP, Cap, checked_cap, guard_cap, is_capping_call, slice_cap
 from ctxlint.harness.dispatch import (
     DISPATCHER,
     files_with_tool_messages,
@@ -110,7 +110,7 @@ class _Carry(Flow):
         if isinstance(node, ir.Slice):
             step.mark = slice_cap(node, step.frame) or _without_guess(step, node)
         elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
-            step.mark = guard_cap(step)
+            step.mark = guard_cap(step) or checked_cap(node)
         if step.mark is not None and not self.follows_capped:
             return False
         return not isinstance(node, ir.Call) or self._at_call(step, node)
@@ -126,7 +126,9 @@ class _Carry(Flow):
             self.dispatches.append(step)
         # Whatever has a `stdout` ran a command: a sandbox's, a container's or a remote shell's.
         has_streams = step.path[:1] == ("stdout",) and call.name in _RUNNERS and not callees(call)
-        if kind := "process" if has_streams else source_kind(call):
+        kind = source_kind(call)
+        has_streams = has_streams or (kind == "http" and "stdout" in step.path)
+        if kind := "command-output" if has_streams else kind:
             if kind == "file" and (spawn := _logging_spawn(call)):
                 self.follow(step, spawn, ("stdout",))
                 return False

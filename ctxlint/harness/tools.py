@@ -40,13 +40,15 @@ _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
 _TOOL_NAME = lazy_pattern(r"(?i)(?:(?:tool|fn|func|function)_?)?name|tool")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
 _PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
+_USUAL = words(
+    """bash shell run_bash run_shell run_command run_cmd run_shell_command run_terminal_command
+    execute_command execute_shell execute_bash execute_shell_command exec_command shell_exec
+    shell_run run_python execute_code read_file view_file file_read fetch_url web_fetch"""
+)
+_USUAL_KEYS = frozenset(name.encode() for name in _USUAL)
 _USUAL_NAMES = frozenset(
     spelling.encode()
-    for name in words(
-        """bash shell run_bash run_shell run_command run_cmd run_shell_command run_terminal_command
-        execute_command execute_shell execute_bash execute_shell_command exec_command read_file
-        fetch_url web_fetch"""
-    )
+    for name in _USUAL
     for camel in [name[0] + name.title().replace("_", "")[1:]]
     for spelling in (
         name,
@@ -58,6 +60,7 @@ _USUAL_NAMES = frozenset(
         f"{camel}Tool",
     )
 )
+_TABLE_VALUE = lazy_pattern(rb"[\"']?: (?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
 _AGENT_WORDS = (
     b"tool_calls",
     b"tool_use",
@@ -69,7 +72,7 @@ _AGENT_WORDS = (
     b"assistant",
 )
 _CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
-_TOOL_CLASS = lazy_pattern(rb"Tool(?:kit|Base|Spec|Invocation)?\b|Toolkit")
+_TOOL_CLASS = lazy_pattern(rb"Tool(?:s|kit|Base|Spec|Invocation)?\b|Toolkit")
 _SCHEMA_NAME = lazy_pattern(rb"name[\"']?\s*[:=]\s*[\"'](\w+)[\"'],\s*[\"']?description")
 
 
@@ -86,6 +89,7 @@ def tools(file: SourceFile) -> list[Tool]:
         b"ool" not in file.data
         and "tool" not in file.path.lower()
         and b"description" not in file.words
+        and _USUAL_KEYS.isdisjoint(file.words)
     ):
         return []
     found = [
@@ -95,6 +99,7 @@ def tools(file: SourceFile) -> list[Tool]:
         *_lists(file),
         *_schemas(file),
         *_answering(file),
+        *_tables(file),
         *_by_name(file),
     ]
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
@@ -183,8 +188,18 @@ def _classes(file: SourceFile) -> Iterator[Tool]:
         if cls.kind is not ScopeKind.CLASS or not cls.definition:
             continue
         handlers = [name for name in sorted(HANDLER_NAMES) if name.encode() in file.words]
-        if b"Toolkit" in match[2]:
-            handlers = [part.declares for part in cls.parts if part.declares[:1].isalpha()]
+        if match[1].endswith(b"Tools") and not cls.bases:
+            handlers = []  # its `run` is a helper of the tools in it
+        is_plain_holder = match[1].endswith((b"Tool", b"Tools")) and not any(
+            map(cls.bindings, handlers)
+        )
+        if b"Toolkit" in match[2] or (is_plain_holder and in_tools and calls_a_model(file.project)):
+            public = (part.declares for part in cls.parts if part.declares[:1].isalpha())
+            handlers = [
+                name
+                for name in public
+                if b"Toolkit" in match[2] or name in _USUAL or name in ("read", "fetch", "query")
+            ]
         elif not by_name and not _describes_itself(cls):
             continue
         for name in handlers:
@@ -255,6 +270,23 @@ def _answering(file: SourceFile) -> Iterator[Tool]:
             yield Tool(_holder_name(holder.parent), handler, holder)
 
 
+def _tables(file: SourceFile) -> Iterator[Tool]:
+    """Yield the functions of a table from names to handlers that holds a usual tool."""
+    tables: dict[Node, None] = {}
+    for name in sorted(word.decode() for word in _USUAL_KEYS & file.words):
+        for entry in mentions(file, name, _TABLE_VALUE, (b'"', b"'", b"  ")):
+            if (
+                isinstance(entry, ir.Field)
+                and isinstance(entry.parent, ir.Record)
+                and any(_functions(entry.value))
+            ):
+                tables[entry.parent] = None
+    for table in tables if tables and calls_a_model(file.project) else ():
+        for entry in table.children():
+            if isinstance(entry, ir.Field) and entry.name and not isinstance(entry.value, ir.Call):
+                yield from (Tool(entry.name, handler, entry) for handler in _functions(entry.value))
+
+
 def _by_name(file: SourceFile) -> Iterator[Tool]:
     """Yield the functions that have a usual tool's name and that only a dispatcher can call."""
     if "tool" not in file.path.lower() and b"tool_calls" not in file.words:
@@ -269,7 +301,11 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
                 and calls_a_model(file.project)
                 and not is_popular(handler)
             ):
-                direct = [call for call in callers(handler) if not tool_in_branch(call)]
+                direct = [
+                    call
+                    for call in callers(handler)
+                    if not tool_in_branch(call) and call.scope.name not in _USUAL
+                ]
                 yield from () if direct else [Tool(name.lstrip("_"), handler, binding)]
 
 

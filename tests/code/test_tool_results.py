@@ -321,3 +321,42 @@ def test_a_command_in_the_model_s_reply_needs_a_timeout():
             run(chosen.command)
         """
     assert_marked({"cli.py": text}, NO_TIMEOUT)
+
+
+def test_a_table_of_lambdas_and_a_helper_that_says_whether_it_cut():
+    text = """
+        import openai, subprocess
+
+        def loud(command):
+            return subprocess.check_output(command, shell=True)  # fires
+
+        def quiet(command):
+            text = subprocess.check_output(command, shell=True)
+            cut = guard.truncate(text)
+            return cut.text if cut.was_cut else text
+
+        HANDLERS = {"bash": lambda given: loud(given["command"]), "sh": quiet}
+        """
+    assert_marked({"agent.py": text}, UNBOUNDED)
+
+
+def test_await_that_was_compiled_to_a_generator():
+    text = """
+        const run = require("util").promisify(require("child_process").exec);
+        server.tool("sh", {}, (args) => __awaiter(this, void 0, void 0, function* () {
+            const done = yield run(args.command); // fires
+            return done.stdout;
+        }));
+        """
+    assert_marked({"server.js": text}, UNBOUNDED)
+
+
+def test_a_name_in_a_script_of_our_own_is_no_command():
+    text = """
+        import subprocess
+
+        @tool
+        def open_app(name):
+            return subprocess.check_output(["osascript", "-e", f'activate application "{name}"'])
+        """
+    assert_marked({"tool.py": text}, [UNBOUNDED, NO_TIMEOUT])

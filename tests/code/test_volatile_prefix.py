@@ -293,3 +293,8 @@ def test_a_workspace_listing_in_a_system_message_that_a_helper_returns():
             return [cached_system("Rules.", file_tree(ROOT)), *messages]  # fires
         """
     assert_marked({"agent.py": text}, RULE)
+
+
+def test_a_clock_in_a_replacing_callback():
+    files = script_prompt("RULES.replace(/{{now}}/g, () => new Date().toISOString())")
+    assert len(findings_in(files, RULE)) == 1
