@@ -24,7 +24,7 @@ from ctxlint.settings.names import (
     parts,
     spellings,
 )
-from ctxlint.settings.screen import is_plainly_used, possible_declarations
+from ctxlint.settings.screen import is_plainly_used, is_used_as_a_parameter, possible_declarations
 from ctxlint.settings.setting import DeadSetting, Setting
 from ctxlint.settings.trail import Trail, Use, has_library_base, outwards
 from ctxlint.settings.verdict import judge
@@ -59,8 +59,10 @@ def _spans(stores: list[Node]) -> list[object]:
 
 
 def _dead_named(file: SourceFile, name: str) -> list[tuple[DeadSetting, list[Node]]]:
-    places = tuple(possible_declarations(file, name))
+    places = tuple(possible_declarations(file, name)) if name != "max" else ()
     if not places or not is_limit(name) or is_plainly_used(file.project, name, False, file):
+        return []
+    if is_used_as_a_parameter(file, name):
         return []
     return _judged(file, name, places)
 

@@ -7,9 +7,11 @@ from ctxlint.code import ir
 from ctxlint.code.modules import project_mentions
 from ctxlint.data import Value, documents, values
 from ctxlint.findings import Confidence
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
 from ctxlint.settings import ownership
 from ctxlint.settings.handover import is_handed_over, is_read_by_name
@@ -19,6 +21,8 @@ from ctxlint.settings.setting import DeadSetting, Setting
 from ctxlint.settings.trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
+_ORDER_TO_READ = lazy_pattern(rb"\b(?:[Rr]ead|[Ll]oad|cat)\b(?!.*\| ?(?:grep|jq|yq)).*")
+_PROGRAMS = CODE | {Kind.SHELL}
 _MOST_NEIGHBOURS = 40
 _FEW_VALUES = 12  # too few for a share of them to mean much
 
@@ -58,6 +62,7 @@ def _judge_key(value: Value) -> DeadSetting | None:
         return None
     is_sure = _has_own_siblings(value) or _is_read_by_key(value.file)
     is_sure &= not ownership.is_in_a_skills_samples(value.file.path)
+    is_sure = is_sure and not _is_read_by_a_model(value.file)
     return dead if is_sure else DeadSetting(setting, "unread", Confidence.LOW)
 
 
@@ -118,12 +123,25 @@ def _is_read_by_key(file: SourceFile) -> bool:
     """Whether the project is this file's reader, as far as its keys or its name tell."""
     if _share_mentioned(values(file)) >= 1 / 3:
         return True
-    name = file.path.rpartition("/")[2]
     if len(values(file)) > _FEW_VALUES:
         return False
-    readers = file.project.containing(index_word(name), CODE | {Kind.SHELL})
-    is_named = any(name.encode() in reader.data for reader in readers)
+    is_named = bool(_naming(file, _PROGRAMS))
     return is_named and any(is_read_by_name(file.project, v.key) for v in values(file) if v.key)
+
+
+@memo
+def _is_read_by_a_model(file: SourceFile) -> bool:
+    """Whether its only reader is a model that takes it in whole, and so may heed any key."""
+    name = file.path.rpartition("/")[2]
+    prompts = (each for each in _naming(file, frozenset({Kind.MARKDOWN})) if prompts_in(each))
+    orders = (order for each in prompts for order in _ORDER_TO_READ.findall(each.data))
+    return not _naming(file, _PROGRAMS) and any(name.encode() in order for order in orders)
+
+
+def _naming(file: SourceFile, kinds: frozenset[Kind]) -> list[SourceFile]:
+    name = file.path.rpartition("/")[2]
+    found = file.project.containing(index_word(name), kinds)
+    return [each for each in found if name.encode() in each.data]
 
 
 def _is_read_as_a_whole(value: Value) -> bool:

@@ -17,6 +17,9 @@ agent_resources: >
   history messages context result results response tool command shell bash read file lines
 # With one of these parts, a list of names says which settings there are, and reads none.
 catalogues: valid allowed known settable editable int integer numeric
+# A setting with one of these parts bounds a context, and a method with one of the next keeps to it.
+context_limits: context window history compact compaction
+upkeep: trim prune compact compaction compress truncate window summarize fit enforce
 # A threshold is a limit when it is on one of these.
 resources: >
   token tokens context compact compaction compression summarize truncate truncation size bytes chars

@@ -7,6 +7,7 @@ from ctxlint.code.modules import search_word
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.names import (
     has_part,
     is_library_option,
@@ -166,6 +167,14 @@ def is_plainly_used(
     )
 
 
+def is_used_as_a_parameter(file: SourceFile, name: str) -> bool:
+    """Whether the rest of a constructor plainly uses a parameter that it has just stored."""
+    word = name.encode()
+    after = file.data.partition(b".%b = %b\n" % (word, word))[2]
+    rest = after[: 5 * _REACH].partition(b"def ")[0]
+    return not is_monitor_interval(name) and any(lead + word in rest for lead in _USING_LEADS)
+
+
 def _is_foreign_keyword(project: Project, name: str) -> bool:
     """Whether a keyword is a library's, since no function of the project can be reading it."""
     return is_library_option(name) or not project.containing(name.encode(), CODE, after=_NO_KEYWORD)
@@ -179,7 +188,7 @@ def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth
         if skips_self and data.endswith((b"self.", b"this."), 0, at):
             continue
         lead, end = lead_of(data, at).rstrip(_PATH_BYTES), at + len(word)
-        if is_comment(lead):
+        if is_comment(lead) or idle_method_at(file, at, name):
             continue
         if _FLAG_TEST.search(data, max(at - _REACH, 0), at) and (
             has_part(name, "pauses") or b"return" in lead or b"else" in data[end : end + _REACH]

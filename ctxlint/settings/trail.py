@@ -17,6 +17,7 @@ from ctxlint.code.variables import home
 from ctxlint.findings import Label
 from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.names import (
     has_part,
     is_library_option,
@@ -132,7 +133,9 @@ class Trail:
         while node.parent is not None and _passes_through(node.parent, node):
             node = node.parent
         holder = node.parent
-        if _is_shown(node):
+        if idle := _idle_method_of(read):
+            self.route.append(read.span.label(f"used in `{idle}`, which nothing calls"))
+        elif _is_shown(node):
             self.route.append(read.span.label("only shown here"))
         elif _is_validation(node, read):
             pass
@@ -280,6 +283,12 @@ def has_library_base(cls: Scope) -> bool:
         for base in ancestor.bases
         if isinstance(base, (ir.Name, ir.Attr, ir.Index, ir.Call))
     )
+
+
+def _idle_method_of(read: Node) -> str:
+    owner = read.scope.owner
+    idle = idle_method_at(read.file, read.start, name_of(read)) if owner else ""
+    return idle if idle and owner and not has_library_base(owner) else ""
 
 
 def _is_getter(function: Scope) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxlint.api.testing import assert_marked
+from ctxlint.api.testing import assert_marked, findings_in
 
 CASES = {
     "iface.ts": """
@@ -124,3 +124,26 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_marked_lines_are_reported(name):
     assert_marked({name: CASES[name]}, "dead-config")
+
+
+@pytest.mark.parametrize(("step", "count"), [("Read `team.json` first.", 0), ("Plan first.", 1)])
+def test_a_model_may_heed_any_key_of_a_file_that_it_reads(step, count):
+    files = {
+        "team.json": '{\n  "lead_name": "Ada",\n  "max_open_tasks": 3\n}',
+        ".claude/commands/plan.md": f"# Plan\n\n1. {step}\n2. Report to {{lead_name}}.\n",
+    }
+    assert len(findings_in(files, "dead-config")) == count
+
+
+@pytest.mark.parametrize(("caller", "mark"), [("", "# fires"), ("memory.trim(log)", "")])
+def test_a_use_counts_only_if_its_method_is_called(caller, mark):
+    code = f"""
+        import openai
+        class Config:
+            max_history: int = 60  {mark}
+        class Memory:
+            def trim(self, messages):
+                return messages[-self.config.max_history :]
+        {caller}
+    """
+    assert_marked({"app.py": code}, "dead-config")
