@@ -16,7 +16,7 @@ from ctxlint.prose.markdown import Document
 from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.references import find_references
 from ctxlint.prose.sentences import lower
-from ctxlint.prose.wording import cue_words, says
+from ctxlint.prose.wording import cues, says
 
 INSTRUCTION_FILES = frozenset({Kind.MARKDOWN, Kind.TEMPLATE})
 _STRUCTURED = frozenset({Kind.YAML, Kind.TOML, Kind.JSON})
@@ -151,7 +151,7 @@ def _prompt_literals(file: SourceFile) -> list[Prompt]:
 
 @cache
 def _code_cues() -> frozenset[bytes]:
-    words = cue_words("may_instruct")
+    words = (word for cue in cues("may_instruct") for word in cue.words)
     return frozenset(form for word in words for form in (word, word.title(), word.upper()))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct, convert
 
@@ -74,6 +74,7 @@ def _translate(glob: str) -> str:
     return re.escape(glob).replace(r"\*\*", ".*").replace(r"\*", "[^/]*")
 
 
+@lru_cache(maxsize=4096)
 def named_role(path: str) -> tuple[Role, Host] | None:
     """Return the role of a path that a host loads by name, and that host."""
     for pattern, role, host in _file_patterns():

@@ -23,7 +23,7 @@ from ctxlint.prose.prompt import Prompt, mentions
 from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_in, sentences_of
 from ctxlint.prose.steps import Step
 from ctxlint.prose.timings import Sense, lengths
-from ctxlint.prose.wording import closes, opens, says
+from ctxlint.prose.wording import closes, has_cue_word, opens, says
 
 _SHORT_JOB = 60  # seconds; a wait that is over this soon takes only a few checks
 
@@ -58,7 +58,8 @@ def _loop_steps(prompt: Prompt) -> set[float | None]:
 def _statements(prompt: Prompt, section: Section) -> Iterator[Sentence]:
     """Yield the section's sentences, and the comments that speak in its shell fences."""
     for block in section.blocks:
-        yield from sentences_of(block)
+        if block.kind != "fence" and has_cue_word("may_poll", block.text):
+            yield from sentences_of(block)
         if is_shell_fence(block) and "sleep" in block.text and "#" in block.text:
             for snippet in snippets_in(prompt, block):
                 for comment in snippet.script.comments:

@@ -9,9 +9,8 @@ from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.project import Project, memo
 from ctxlint.prose.hosts import Host, Role
 from ctxlint.prose.markdown import SOURCE_LANGUAGES, Document, Section
-from ctxlint.prose.wording import cue_words, says
+from ctxlint.prose.wording import Cue, cues, letters_of, says
 
-_LETTERS = bytes(b if chr(b).isalnum() and b < 128 else ord(" ") for b in range(256)).lower()
 _TOOL_CALL = lazy_pattern(r"\b(?:Bash|TaskOutput)\(")
 _CUE_REACH = 100  # characters either side of a cue word in which its phrase is sought
 
@@ -41,8 +40,9 @@ class Prompt:
 
     @cached_property
     def _letters(self) -> bytes:
-        """The text's letters and digits in lower case, shifted by one, with a byte a character."""
-        return b" %s " % self.text.encode("ascii", errors="replace").translate(_LETTERS)
+        """The text's letters, shifted by one."""
+        # Without this, "it's" would hold the unit of "30s".
+        return b" %s " % letters_of(self.text.replace("'s ", "   "))
 
     @cached_property
     def words(self) -> frozenset[bytes]:
@@ -57,11 +57,21 @@ class Prompt:
                 yield at
                 at = self._letters.find(spaced, at + 1)
 
+    def _places(self, cue: Cue) -> Iterable[int]:
+        if not cue.near:
+            return self.offsets(cue.words)
+        near, letters, reach = cue.near & self.words, self._letters, cue.reach
+        return (
+            at
+            for at in (self.offsets(cue.words) if near else ())
+            if not near.isdisjoint(letters[max(0, at - reach) : at + reach].split())
+        )
+
     def sections_about(self, cue: str) -> list[Section]:
         """Return the sections that may hold a phrase: the filter that decides what to parse."""
         found: dict[Section, None] = {}
         reached = -1
-        for at in sorted(self.offsets(cue_words(cue))):
+        for at in sorted({at for each in cues(cue) for at in self._places(each)}):
             if at < reached:
                 continue
             nearby = self.text[max(0, at - _CUE_REACH) : at + _CUE_REACH]

@@ -2,14 +2,12 @@
 
 import re
 from functools import cached_property
-from string import ascii_lowercase, ascii_uppercase
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.markdown import Block
 
 MAX_SENTENCE = 1200  # characters; a longer run of text is cut, which keeps matching linear
 
-_LOWER = str.maketrans(ascii_uppercase + "*", ascii_lowercase + " ")
 _CODE = lazy_pattern(r"(?<!`)(`{1,2})(?!`)([^`]{1,1000})\1")
 _DECORATION = lazy_pattern(
     r"(?m)^[ \t>]+|</?[a-z][\w-]{0,30}>(?=[A-Za-z ]{9})|^\[[ x]\]|(?<!\w)_(?=[a-z]+[ _])"
@@ -23,7 +21,7 @@ _WRAPPED_LINE = 68  # a line this long was probably broken to fit, not to end a 
 
 def lower(text: str) -> str:
     """Return the text in lower case and without emphasis, at the same length."""
-    return text.translate(_LOWER)
+    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass").replace("*", " ")
 
 
 def _blank(match: re.Match[str]) -> str:

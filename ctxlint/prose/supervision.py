@@ -39,7 +39,7 @@ def silence_verdicts(prompt: Prompt) -> Iterator[SilenceVerdict]:
         if not says("quiet", text) or says("liveness", text):
             continue
         for block in section.blocks:
-            if found := _silence_verdict(block):
+            if says("quiet", lower(block.text)) and (found := _silence_verdict(block)):
                 yield found
                 break
 

@@ -7,16 +7,20 @@ is inline code.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+from ctxlint.patterns import lazy_pattern
+from ctxlint.prose.choices import Choice, Needles, choices_in
 from ctxlint.prose.knowledge import load
 
 _REACH = 160  # how far back a phrase that ends a text may start
 _SPACING = {" ~~ ": r"\S*(?:\s+\S+){0,14}?\s+", " ~ ": r"\S*(?:\s+\S+){0,5}?\s+", " ": r"\s+"}
 # A phrase neither starts nor ends inside a word.
-_START = r"(?:(?<![\w-])|(?!\w))"
-_FILTER_START = r"(?:(?<!\w)|(?!\w))"  # a filter also passes "half-hour" and "--timeout"
-_END = r"(?:(?![\w-])|(?<!\w))"
+_END = r"(?!(?<=\w)[\w-])"
+_LETTERS = bytes(b if bytes([b]).isalpha() else ord(" ") for b in range(256)).lower()
+_NAME = lazy_pattern(r"<([a-z_]+)>")
+_FIRST_LETTER = lazy_pattern(r"[a-z](?![?*+{])")
 
 
 @cache
@@ -30,37 +34,117 @@ def _source(name: str) -> str:
     source = "|".join(phrases()[name]).replace("'", "['\u2019]")
     for sign, spacing in _SPACING.items():
         source = source.replace(sign, spacing)
-    return f"(?:{re.sub(r'<([a-z_]+)>', lambda match: _source(match[1]), source)})"
+    return source
+
+
+def _expanded(source: str) -> str:
+    return _NAME.sub(lambda match: f"(?:{_expanded(_source(match[1]))})", source)
 
 
 @cache
-def _pattern(name: str, tail: str = "") -> re.Pattern[str]:
-    start = _FILTER_START if name in load("cues") else _START
-    return re.compile(f"{start}{_source(name)}{_END}{tail}", re.ASCII)
+def _choices(name: str) -> list[Choice]:
+    choices = []
+    for choice in choices_in(_source(name), _needles):
+        other = _NAME.fullmatch(choice.source)
+        choices += _choices(other[1]) if other else [choice]
+    return choices
+
+
+@cache
+def _needles(name: str) -> Needles:
+    return tuple({needle: None for choice in _choices(name) for needle in choice.needles})
+
+
+@cache
+def _compiled(is_filter: bool, source: str, tail: str) -> re.Pattern[str]:
+    inside = r"\w" if is_filter else r"[\w-]"  # a filter also passes "half-hour" and "--timeout"
+    source = _expanded(source)
+    if _FIRST_LETTER.match(source):  # a search for a fixed start is far quicker
+        source = f"{source[0]}(?<!{inside}.){source[1:]}"
+    else:
+        source = rf"(?!(?<={inside})\w){source}"
+    return re.compile(f"{source}{_END}{tail}", re.ASCII)
+
+
+@cache
+def _index(name: str) -> tuple[dict[bytes, list[int]], dict[str, list[int]]]:
+    """Return the numbers of the choices that each word, and each part of a word, stands for."""
+    words: dict[bytes, list[int]] = {}
+    parts: dict[str, list[int]] = {}
+    for number, choice in enumerate(_choices(name)):
+        for letters, starts_word, ends_word in choice.needles:
+            if starts_word and ends_word:
+                words.setdefault(letters.encode(), []).append(number)
+            else:
+                parts.setdefault(letters, []).append(number)
+    return words, parts
+
+
+def letters_of(text: str) -> bytes:
+    """Return the text's letters in lower case and spaces for the rest, with a byte a character."""
+    return text.encode("ascii", errors="replace").translate(_LETTERS)
+
+
+@lru_cache(maxsize=64)
+def _words_of(text: str) -> frozenset[bytes]:
+    return frozenset(letters_of(text).split())
+
+
+def _patterns(name: str, text: str, tail: str = "") -> Iterator[re.Pattern[str]]:
+    """Yield, in their order, the choices of a phrase that the text does not rule out."""
+    words, parts = _index(name)
+    found = [parts[part] for part in parts if part in text]
+    found += map(words.__getitem__, words.keys() & _words_of(text))
+    for number in sorted(set().union(*found)) if found else ():
+        yield _compiled(name in load("cues"), _choices(name)[number].source, tail)
 
 
 def find(name: str, text: str) -> re.Match[str] | None:
-    return _pattern(name).search(text)
+    return next(find_all(name, text), None)
 
 
 def find_all(name: str, text: str) -> Iterator[re.Match[str]]:
-    return _pattern(name).finditer(text)
+    """Yield what one pattern of all the choices would: the leftmost match, of the first choice."""
+    ahead = [match for pattern in _patterns(name, text) if (match := pattern.search(text))]
+    while ahead:
+        first = min(ahead, key=re.Match.start)
+        yield first
+        at = max(first.end(), first.start() + 1)
+        renewed = (each if each.start() >= at else each.re.search(text, at) for each in ahead)
+        ahead = list(filter(None, renewed)) if at <= len(text) else []
 
 
 def says(name: str, *texts: str) -> bool:
-    return any(map(_pattern(name).search, texts))
+    return any(pattern.search(text) for text in texts for pattern in _patterns(name, text))
 
 
 def opens(name: str, text: str) -> bool:
-    return _pattern(name).match(text.lstrip()) is not None
+    text = text.lstrip()
+    return any(pattern.match(text) for pattern in _patterns(name, text))
 
 
 def closes(name: str, text: str) -> bool:
     text = text.rstrip()
-    return _pattern(name, r"\Z").search(text, max(0, len(text) - _REACH)) is not None
+    start = max(0, len(text) - _REACH)
+    return any(pattern.search(text, start) for pattern in _patterns(name, text[start:], r"\Z"))
+
+
+class Cue(NamedTuple):
+    """An entry of `knowledge/cues.yaml`."""
+
+    words: frozenset[bytes]
+    near: frozenset[bytes]
+    reach: int
 
 
 @cache
-def cue_words(name: str) -> frozenset[bytes]:
-    """Return the words of which one must stand in a prompt for a phrase to be looked for."""
-    return frozenset(load("cues")[name].encode().split())
+def cues(name: str) -> list[Cue]:
+    """Return the words that must stand in a prompt for a phrase to be looked for."""
+    return [
+        Cue(_words_of(cue["words"]), _words_of(cue.get("near", "")), cue.get("reach", 0))
+        for cue in load("cues")[name]
+    ]
+
+
+def has_cue_word(name: str, text: str) -> bool:
+    return any(not cue.words.isdisjoint(_words_of(text)) for cue in cues(name))

@@ -27,10 +27,10 @@ may_launch:
 may_be_long:
   - \w*(?:hours?|hrs?|minutes?|mins?)|\d+[hm]|days?|<very_slow>
 may_fill_template:
-  - '[-\w]*(?:template|tpl|tmpl|boilerplate|skeleton|stub|scaffold|placeholder)[-\w]*'
+  - '\w*(?:template|tpl|tmpl|boilerplate|skeleton|stub|scaffold|placeholder)[-\w]*'
   - (?:replac|substitut|swap)\w*[^.]{0,60}(?:[{<$%@\[]|__)|verbatim|unchanged
-  - \S+\.(?:example|sample)
-  - exact (?:text|copy|contents?)
+  - (?<=\.)(?:example|sample)(?!\.\w)
+  - (?:exact|identical|exactly the same) (?:text|copy|contents?)
   - '[`}>_%] (?:is |are )?(?:swapped|replaced|substituted)'
   - (?:change|fill|put|set) [^.]{0,40}(?:\{\{|__[a-z])\w*
 may_read_early:
