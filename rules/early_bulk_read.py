@@ -30,7 +30,7 @@ from collections.abc import Iterator
 
 from ctxlint.api import Confidence, Evidence, Finding, SourceFile, check, page
 from ctxlint.api.cost import amount, estimates, rates_for
-from ctxlint.api.prompts import PROMPT_KINDS, early_loads, prompts_in
+from ctxlint.api.prompts import PROMPT_KINDS, Role, early_loads, prompts_in
 
 PAGE = page("early-bulk-read", __doc__)
 
@@ -47,6 +47,9 @@ def bulk_reads_in_prompts(file: SourceFile) -> Iterator[Finding]:
             size = f"about {amount(tokens)} tokens" if tokens else "many whole files"
             size += f" in {count} files" if count > 1 else ""
             verb = "imported" if load.is_import else "read"
+            # No host documents that it expands imports in a subagent's file.
+            may_not_load = load.is_import and prompt.role is Role.SUBAGENT
+            sure = Confidence.HIGH if count > 1 else Confidence.MEDIUM
             rates = rates_for(file.project.config)
             yield Finding(
                 message=f"{size} are {verb} before the work starts",
@@ -62,7 +65,7 @@ def bulk_reads_in_prompts(file: SourceFile) -> Iterator[Finding]:
                     "name each file at the step that needs it and read only the section that"
                     " applies, or have a subagent read them and return a summary"
                 ),
-                confidence=Confidence.HIGH if count > 1 else Confidence.MEDIUM,
+                confidence=Confidence.LOW if may_not_load else sure,
                 estimate=estimates.carried(rates, tokens, from_start=True) if tokens else None,
                 evidence=Evidence(
                     texts=(prompt.line_at(load.start),),

@@ -35,6 +35,7 @@ from ctxlint.api.prompts import PROMPT_KINDS, TemplateRead, prompts_in, template
 PAGE = page("template-read", __doc__)
 
 _SMALL_TOKENS = 500
+_TRIVIAL_TOKENS = 200  # about what the command that renders it would cost
 
 
 @check("template-read", PROMPT_KINDS)
@@ -53,10 +54,16 @@ def template_reads_in_prompts(file: SourceFile) -> Iterator[Finding]:
                 why="it is paid for as input and as output, and both copies stay in the context",
                 help=_help(read, path or "TEMPLATE"),
                 severity=Severity.NOTE if tokens and tokens < _SMALL_TOKENS else Severity.WARNING,
-                confidence=Confidence.HIGH if tokens else Confidence.MEDIUM,
+                confidence=_confidence(tokens),
                 estimate=_estimate(rates_for(file.project.config), tokens) if tokens else None,
                 evidence=Evidence(texts=(prompt.line_at(read.start),), path=path),
             )
+
+
+def _confidence(tokens: int | None) -> Confidence:
+    if not tokens:
+        return Confidence.MEDIUM
+    return Confidence.LOW if tokens < _TRIVIAL_TOKENS else Confidence.HIGH
 
 
 def _help(read: TemplateRead, path: str) -> str:

@@ -1,4 +1,4 @@
-"""The string literals of a program that a model reads: prompts and tool descriptions."""
+"""The string literals of a program that a model reads: prompts, and what tools say."""
 
 from typing import Literal, NamedTuple
 
@@ -14,7 +14,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.source import Kind, SourceFile
 
-Use = Literal["system", "tool", "prompt"]
+Use = Literal["system", "tool", "result", "prompt"]
 
 _PROMPT_NAME = lazy_pattern(r"(?i)prompt|instructions?$|guidelines$|playbook")
 _TOOL_KEYS = ("inputSchema", "input_schema", "parameters", "execute", "args", "args_schema")
@@ -56,6 +56,21 @@ def _described_tool(literal: Node) -> bool:
     )
 
 
+def _is_a_result(literal: Node) -> bool:
+    """Whether a tool returns the text to the model."""
+    holder = literal.parent
+    if isinstance(holder, ir.Field) and holder.name == "text" and holder.parent:
+        items = holder.parent.parent
+        if isinstance(items, ir.Items) and name_of(items.parent) == "content":  # MCP's form
+            message = items.parent.parent if items.parent else None
+            return not (isinstance(message, ir.Record) and message.get("role"))
+    while holder and not isinstance(holder, (ir.Binding, ir.Exit)):
+        holder = holder.parent
+    return holder in literal.scope.results and any(
+        tool.handler is literal.scope for tool in tools(literal.file)
+    )
+
+
 def _use_of(literal: Node) -> Use | None:
     holder = literal.parent
     if holder is None and literal.file.kind is Kind.PYTHON:
@@ -67,6 +82,8 @@ def _use_of(literal: Node) -> Use | None:
         )
     if _described_tool(literal):
         return "tool"
+    if _is_a_result(literal):
+        return "result"
     while holder and not isinstance(holder, (ir.Binding, ir.Field, ir.Exit)):
         if isinstance(holder, ir.Call) and holder.name not in (
             "join",

@@ -37,11 +37,22 @@ def orders_checks(step: Step) -> bool:
         repeats
         or any(closes("keeps_on", said[: verb.start()]) for verb in looks)
         or (bool(looks) and says("insistently", said))
+        or _calls_back(step, looks)
     )
     if step.pause and _goes_round(step, insists):
         return not (says("retry_cause", said) or step.is_a_loop_of_work())
     acts = repeats or bool(looks) or _is_required(step)
     return acts and _checks_without_pause(step, looks, insists or bool(_again(sentence)), insists)
+
+
+def _calls_back(step: Step, looks: list[re.Match[str]]) -> bool:
+    """Whether a tool's result says "check again", as it will to every check until the end."""
+    return (
+        step.prompt.role is Role.RESULT
+        and any(says("mere_look", verb[0]) for verb in looks)
+        and _again(step.sentence) is not None
+        and not says("retry_cause", step.context)
+    )
 
 
 def _checks_at(step: Step, cadence: Duration) -> bool:

@@ -34,11 +34,12 @@ _PROMPT_NAMES = [
     )
     for ending in (b"rompt", b"ROMPT", b"nstructions", b"NSTRUCTIONS")
 ]
+_ROLES = {"tool": Role.TOOL, "result": Role.RESULT}
 _CUE_REACH = 100
 _COMMENT = lazy_pattern(rb"\s*(?://|/\*|\* |# )")
 _PROMPT_KEY = lazy_pattern(
     rb"(?:rompts?|nstructions?|ystem\w{0,9}|_template|backstory|persona|preamble|Definition"
-    rb"|chema|parameters)[\"']?[ \t]*[:=\]]"
+    rb"|[_t][sS]chema|parameters)[\"']?[ \t]*[:=\]]"
 )
 
 
@@ -142,9 +143,7 @@ def _prompt_literals(file: SourceFile) -> list[Prompt]:
     from ctxlint.harness.texts import prompt_texts
 
     return [
-        Prompt(
-            text.excerpt, Role.TOOL if text.use == "tool" else Role.SYSTEM, _host(text.excerpt.file)
-        )
+        Prompt(text.excerpt, _ROLES.get(text.use, Role.SYSTEM), _host(text.excerpt.file))
         for text in prompt_texts(file, offsets)
     ]
 

@@ -21,6 +21,7 @@ class Role(StrEnum):
     SUBAGENT = "subagent"  # in a fresh context
     REFERENCE = "reference"  # when it is imported or read
     TOOL = "tool"  # a tool's description: with every request
+    RESULT = "result"  # what a tool returns
 
 
 class Switch(Struct, frozen=True):

@@ -235,9 +235,11 @@ class _BlockReader:
         return last if beside or last.text.rstrip("* ").endswith(":") else None
 
     def _is_indented_command(self, line: int, start: int) -> bool:
-        """Whether a paragraph is code set off by indentation: lower case, below a colon."""
+        """Whether a paragraph is code set off by indentation: lower case, in mid-sentence."""
         above = self._blocks[-1] if self._blocks else None
-        if above is None or not above.text.endswith(":") or self._items or self._quotes:
+        if above is None or self._items or self._quotes:
+            return False
+        if above.kind == "fence" or not (above.text.endswith(":") or above.text[-1:].isalpha()):
             return False
         margin = above.start - above.section.document.text.rfind("\n", 0, above.start) - 1
         indent = start - self._line_starts[line]

@@ -56,8 +56,27 @@ def _is_in_a_catalogue(ordered: OrderedCommand) -> bool:
         return False
     program = unwrapped(ordered.command)[:1]
     variants = [c for c in ordered.snippet.script.commands if unwrapped(c)[:1] == program]
-    is_listed = block.kind == "fence" and len(ordered.snippet.script.commands) > 1
-    return len(variants) >= _VARIANTS or (is_listed and says("catalogue_title", *titles))
+    if len(variants) >= _VARIANTS:
+        return True
+    if block.kind == "row":
+        return not block.text.lstrip("| *")[:1].isdigit()
+    if block.kind != "fence":
+        return says("catalogue_title", *titles[:1])
+    if len(ordered.snippet.script.commands) > 1 and says("catalogue_title", *titles):
+        return True
+    # Under a topic's heading, with no order above it, a fence only shows how a thing is done.
+    is_bare = not any(any(orders("any_verb", sentence)) for sentence in introduction)
+    return is_bare and len(titles) > 1 and not says("procedure_title", titles[0])
+
+
+def _is_only_offered(ordered: OrderedCommand) -> bool:
+    """Whether the command is an aside, or the alternative to one above it."""
+    snippet = ordered.snippet
+    if sentence := snippet.sentence:
+        before = sentence.said[: snippet.offset - sentence.start]
+        return before.count("(") > before.count(")")
+    above = snippet.script.text[: ordered.command.start].rstrip().rpartition("\n")[2].strip()
+    return above.startswith("#") and opens("another_way", lower(above.lstrip("#")))
 
 
 def _without_merge(ordered: OrderedCommand) -> str:
@@ -87,6 +106,7 @@ def uncapped_outputs(prompt: Prompt) -> Iterator[Output]:
             covered |= {block, block.lead_in}
             doubtful = (
                 traits.doubtful
+                or _is_only_offered(ordered)
                 or says("kept_out", *_explanation(ordered))
                 or (_is_in_a_catalogue(ordered) and not traits.huge)
             )
@@ -156,7 +176,10 @@ def outputs_cut_short(prompt: Prompt) -> Iterator[Output]:
         text = plain_text(sentence.block.step)
         if (
             sentence.block not in covered
-            and says("verdict_output", sentence.said)
+            and (
+                says("verdict_output", sentence.said)
+                or (says("run_output", sentence.said) and says("how_it_ended", text))
+            )
             and (any(orders("keeps_start", sentence)) or _pipes_to_head(sentence))
             and not says("keeps_end", text)
         ):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.prose.actor import (
     Voice,
@@ -17,6 +18,7 @@ from ctxlint.prose.checking import orders_checks
 from ctxlint.prose.commands import is_shell_fence, snippets_in
 from ctxlint.prose.durations import Duration
 from ctxlint.prose.gaps import Gap, sleep_seconds, waiting_loops
+from ctxlint.prose.hosts import Role
 from ctxlint.prose.markdown import Block, Section
 from ctxlint.prose.options import is_switched_off
 from ctxlint.prose.prompt import Prompt, mentions
@@ -25,6 +27,7 @@ from ctxlint.prose.steps import Step
 from ctxlint.prose.timings import Sense, lengths
 from ctxlint.prose.wording import closes, has_cue_word, opens, says
 
+_INTERFACE = lazy_pattern(r"(?<![a-z])(?:api|sdk)(?![a-z])[^/]*$")
 _SHORT_JOB = 60  # seconds; a wait that is over this soon takes only a few checks
 
 
@@ -133,6 +136,11 @@ def _each_check_waits(step: Step) -> bool:
     return says("blocking_call", *code)
 
 
+def _documents_an_interface(prompt: Prompt) -> bool:
+    """Whether it is a manual of an API, whose advice is mostly for code that calls it."""
+    return prompt.role is Role.REFERENCE and bool(_INTERFACE.search(prompt.file.path.lower()))
+
+
 def _is_doubtful(step: Step, length: Duration | None) -> bool:
     earlier = step.block.section.blocks[max(0, step.block.index - 12) : step.block.index + 1]
     return (
@@ -140,5 +148,7 @@ def _is_doubtful(step: Step, length: Duration | None) -> bool:
         or (length is None and step.interval_name is not None)
         or (length is not None and length.high in _loop_steps(step.prompt))
         or (length is None and mentions(step.prompt, "long_poll"))
+        or (length is None and says("with_restraint", step.sentence.said))
+        or _documents_an_interface(step.prompt)
         or is_switched_off(step.prompt, step.block)
     )

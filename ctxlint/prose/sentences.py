@@ -21,7 +21,9 @@ _WRAPPED_LINE = 68  # a line this long was probably broken to fit, not to end a 
 
 def lower(text: str) -> str:
     """Return the text in lower case and without emphasis, at the same length."""
-    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass").replace("*", " ")
+    return (
+        text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass").replace("*", " ")
+    )
 
 
 def _blank(match: re.Match[str]) -> str:

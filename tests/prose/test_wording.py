@@ -1,8 +1,12 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import ctxlint.prose
-from ctxlint.prose.wording import find, phrases
+from ctxlint.prose.choices import choices_in
+from ctxlint.prose.knowledge import load
+from ctxlint.prose.wording import _END, _expanded, find, find_all, phrases
 
 PHRASES = phrases()
 
@@ -16,3 +20,26 @@ def test_every_phrase_is_used():
     code = "".join(path.read_text() for path in Path(ctxlint.prose.__file__).parent.glob("*.py"))
     used = {*re.findall(r'"(\w+)"', code), *re.findall(r"<(\w+)>", str(PHRASES))}
     assert PHRASES.keys() <= used
+
+
+@pytest.mark.parametrize(
+    ("source", "needles"),
+    [
+        (r"jobs?|run\w*", [[("job", True, True), ("jobs", True, True)], [("run", True, False)]]),
+        (r"(?:re-?)?poll", [[("poll", False, True)]]),
+        (r"a\s+(?:quick|brief)", [[("quick", True, True), ("brief", True, True)]]),
+        (r"(?!never)go(?:\s+ahead)?", [[("go", False, False)]]),
+        (r"[a|b]+", [[("", False, False)]]),
+    ],
+)
+def test_needles_stand_in_every_match(source, needles):
+    assert [list(choice.needles) for choice in choices_in(source, {}.get)] == needles
+
+
+def test_ruling_out_choices_changes_no_match():
+    text = Path(__file__).with_name("passages").joinpath("styles.txt").read_text().lower()
+    for name in PHRASES.keys() - load("cues").keys():
+        whole = re.compile(rf"(?!(?<=[\w-])\w){_expanded(f'<{name}>')}{_END}", re.ASCII)
+        for line in text.splitlines():
+            expected = [match.span() for match in whole.finditer(line) if match[0]]
+            assert [match.span() for match in find_all(name, line) if match[0]] == expected, name

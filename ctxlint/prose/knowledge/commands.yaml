@@ -7,6 +7,7 @@
 # verdict   progress comes first and the outcome last
 # slow      it commonly runs for many minutes
 commands:
+  - {programs: [gh], with: '^run view\b.*--log-failed', prints: the whole log of each failed CI step, huge: true, verdict: true}
   - {programs: [gh], with: '^run view\b.*--log', prints: the whole log of a CI run, huge: true, verdict: true}
   - {programs: [glab], with: '^ci trace\b', prints: the whole log of a CI job, huge: true, verdict: true}
   - {programs: [gh], with: '^(run watch|pr checks\b.*--watch)', slow: true}

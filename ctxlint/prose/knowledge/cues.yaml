@@ -60,6 +60,12 @@ may_fill_template:
     reach: 80
 may_read_early:
   - words: read load ingest study review absorb open cat preload reading required loading pull pulling slurp consume
+    near: >-
+      before start starting startup begin beginning outset launch activation boot first front upfront
+      preload preloading preloaded pre prior session conversation run step required mandatory
+      prerequisite prerequisites initialization initialisation bootstrap onboarding warm warmup kick
+      speed context started now regardless whatever
+    reach: 110
 may_order_output:
   - words: log logs output head
     near: >-

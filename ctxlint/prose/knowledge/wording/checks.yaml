@@ -1,6 +1,6 @@
 # Jobs and looking at them. `wording.py` gives the notation.
 job:
-  - jobs?|builds?|deploy(?:s|ments?)?|rollouts?|training|pipelines?|ci|workflows?|tasks?|workers?
+  - jobs?|(?:re)?builds?|deploy(?:s|ments?)?|rollouts?|training|pipelines?|ci|workflows?|tasks?|workers?
   - (?:sub-?)?agents?|process(?:es)?|sessions?|runs?|migrations?|exports?|imports?|renders?|batch(?:es)?
   - suites?|benchmarks?|sweeps?|simulations?|crawls?|scans?|backups?|backfills?|restore|sync|upload
   - evals?|evaluation|experiments?|missions?|operations?|pods?|stack|cluster|containers?|release|checks
@@ -20,6 +20,7 @@ finished:
   - reaches|flips|200|concludes?|merged
   - it is[.,]|you (?:get|have|receive)|comes? back
 unfinished:
+  - '^\W*(?:(?:running|pending|queued|processing|in[-_\s]progress)(?:[\s,/`]|or\b)*)+(?:[|:\u2192]|->)'
   - (?:still|while|as long as) ~ (?:running|pending|queued|processing|in[-_\s]progress|active|going|building|working|alive)
   - (?:not|isn't|hasn't|aren't|haven't) (?:yet )?(?:done|finished|completed?|ready)|not (?:there )?yet
   - (?:not|isn't|hasn't) [`\"']\w+|if not,? (?:wait|sleep|pause|give)|(?:as long as|while) ~ (?:reports|says|shows|returns|is listed)|still (?:listed|there|says|shows|[`\"'])
@@ -117,14 +118,16 @@ stay_busy:
   - (?:never|do not|don't) (?:end your turn|end the turn|yield|emit bare text|go idle) (?:\w+ ){0,3}?while ~ (?:running|runs?|working|active)
 in_flight:
   - '<unfinished>|<detached>|<very_slow>|background|while (?:it|they|the \w+(?: \w+)?) (?:runs?|works?|builds?|trains?)'
-  - (?:start|launch|submit|dispatch|spawn|kick|trigger)\w* ~ <job>|takes? ~ (?:minutes|hours?)|wait\w* (?:for|until)
+  - (?:start|launch|submit|dispatch|spawn|kick|trigger)\w* ~ <job>|(?:takes?|needs?|lasts?) ~ (?:minutes|hours?)|wait\w* (?:for|until)
   - babysit\w*|how it.s going|how ~ (?:is|are) doing|is over|it.s over
   - executing|throughout the \w+
   - long[-\s]running
 blocking_call:
   - '[-\w]*timeout\w*\W+\d{3,}|block\W{1,4}true|--watch|run watch|[-\w]*wait[-\w]*'
+with_restraint:
+  - deliberately|sparingly|occasionally|as needed|only when
 long_poll:
-  - long[-\s](?:poll\w*|timeout)|(?:poll|call|it) blocks
+  - long[-\s](?:poll\w*|timeouts?)|(?:poll|call|it) blocks
 busy_meanwhile:
   - (?:in|for|during) (?:long|active|extended) (?:\w+ )?(?:sessions?|implementation|work)|(?:as|while) you (?:work|go|code|edit)|(?:after|on) (?:major|significant) changes
   - \w+_heartbeat|(?:send|emit) a heartbeat|see liveness|(?:signal|show|prove) that you
@@ -134,6 +137,7 @@ work:
 paging:
   - next (?:page|item|file|task|batch|goal|story|wave)|cursor|pagina\w+|each (?:item|file)|offset|no more (?:results|pages|items)|(?:a|the|each|your) fix(?:es)?
 few_tries:
+  - (?:twice|two (?:\w+ )?(?:samples|readings|snapshots|measurements))(?! (?:a|an|per|every|each)\b) ~~ apart
   - '(?:up to|at most|max(?:imum)?(?: of)?|no more than|after|limit(?:ed)? (?:of|to)) (?:[1-5]|two|three|four|five) (?:\w+ )?(?:times|attempts|tries|retries|checks|polls)'
   - (?:[2-5]|two|three|four|five|a couple of|a couple more) (?:more )?(?:times|attempts|tries|retries)(?! (?:a|per|every))
   - (?:retry|try|check|again|poll|look) (?:\S+ )?(?:once|twice)(?! (?:a|an|per|every|each|more))|once or twice|one more time|exactly once|a single (?:check|time)

@@ -106,14 +106,23 @@ dump:
   - print|dump|cat|paste|read|fetch|pull|load|stream|show|display
 catalogue_title:
   - reference|cheat\s?sheet|(?:useful|common|handy|basic|essential) \w+|usage|examples?|tips|patterns
-  - best practices|quick start
+  - best practices|quick start|troubleshooting
+procedure_title:
+  - steps?|phase|stage|^\W*\d+|commands|diagnos\w+|verif\w+|protocol|procedure|workflow|process|instructions|build|run
+another_way:
+  - or|alternative(?:ly)?
 kept_out:
   - to a file|redirect\w*|tail|grep|last \d+|filter\w*|save\w*|only (?:if|when)
+  - failed \w+ only|only the failed
 keeps_start:
   - (?:keep|read|show|look at|take|capture|return|print|truncate|limit|cut|trim|cap|inspect) ~~ (?:first|top|opening|initial) (?:\d+|\w+ty|ten|hundred|few) (?:lines|characters|chars|bytes)
 verdict_output:
   - '(?:build|tests?|suite|ci|install\w*|deploy\w*|training|pytest|gradle|maven|cargo)(?: \w+)?(?:''s)? (?:output|logs?)|(?:output|log) of the (?:\w+ )?(?:build|tests?|suite|run)'
   - test (?:runs?|suites?|commands?)|build commands?|builds|the (?:build|tests)
+run_output:
+  - (?:the|its|that) (?:output|logs?)
+how_it_ended:
+  - (?:whether|if) ~ (?:succeeded|passed|failed|worked|finished|completed)|(?:pass|success) or fail\w*
 pipe:
   - pipe|send|pass|run|append|add|cap|limit|truncate|trim|use|cut
 outcome:

@@ -123,7 +123,7 @@ banned_after:
 # Silence.
 sign_of_life:
   - logs?|\S+\.(?:log|out)|output|stdout|stderr|lines?|commits?|activity|progress|updates?|messages?|writes?
-  - mtime|timestamp|file size|entries|entry|console|terminal|pane|tail|bytes|text|checkpoints?
+  - mtime|modification time|timestamp|file size|entries|entry|console|terminal|pane|tail|bytes|text|checkpoints?
 running_thing:
   - <sign_of_life>|<job>|<program>
 quiet:
@@ -135,6 +135,7 @@ quiet:
   - <sign_of_life> ~ (?:unchanged|stale|identical|the same|static|idle|flat|older than|frozen)|(?:same|unchanged|stale|idle) (?:last )?<sign_of_life>
   - (?:is|are|stays?|looks?|remains?) (?:still )?(?:the same|identical|unchanged)
   - '(?:has|have|does|do|did)(?: not|n''t) (?:\w+ ){1,2}(?:anything|a (?:single )?(?:line|word|byte))|last (?:modified|written|updated|changed)'
+  - (?:more than|over|at least) (?:\S+ ){1,3}(?:old|stale)|(?:mtime|modification time|last (?:write|line|entry|change)) ~~ ago
   - (?:the )?same (?:number|size|length|count)
   - '(?:have|has|did|do)(?: not|n''t) (?:seen?|had|got\w*|received?|heard?) ~ (?:<sign_of_life>|anything|from it)|older than|not (?:been )?(?:updated|modified|written|touched)|no sign of life'
 kill:

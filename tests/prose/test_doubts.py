@@ -1,0 +1,48 @@
+"""Findings that a maintainer could fairly dispute have low confidence."""
+
+import pytest
+
+from ctxlint.api import Confidence
+from ctxlint.api.testing import findings_in
+
+SKILL = "skills/job/SKILL.md"
+FILL = "Read the template `form.tpl`, replace `{{NAME}}` and write the result to `form.txt`.\n"
+
+
+def is_shown(files, rule):
+    findings = findings_in(files, rule, {"min-confidence": "low"})
+    return [finding.confidence is not Confidence.LOW for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("# Kit\n## Step 2\n```sh\ndocker logs web\n```", [True]),
+        ("# Kit\n## Containers\n```sh\ndocker logs web\n```", [False]),
+        ("# Kit\n## Containers\nRun this first:\n```sh\ndocker logs web\n```", [True]),
+        ("## Troubleshooting\n- Logs: `docker logs web`", [False]),
+        ("Get your bearings (`ls -R`) and begin.", [False]),
+        ("Run:\n```sh\nmvn verify\n# or\n./gradlew build\n```", [True, False]),
+        ("See the failed jobs only:\n```sh\ngh run view 7 --log-failed\n```", [False]),
+    ],
+)
+def test_a_verbose_command_is_shown_only_when_it_is_ordered(text, shown):
+    assert is_shown({SKILL: f"{text}\n"}, "unbounded-shell-output") == shown
+
+
+@pytest.mark.parametrize(("lines", "shown"), [(10, False), (200, True)])
+def test_a_tiny_template_is_not_worth_a_command(lines, shown):
+    files = {SKILL: FILL, "skills/job/form.tpl": "Dear {{NAME}},\n" * lines}
+    assert is_shown(files, "template-read") == [shown]
+
+
+@pytest.mark.parametrize(("folder", "shown"), [("commands", True), ("agents", False)])
+def test_a_subagent_may_not_expand_its_imports(folder, shown):
+    files = {f".claude/{folder}/plan.md": "@kit/manual.md\n", "kit/manual.md": "A fact.\n" * 9000}
+    assert is_shown(files, "early-bulk-read") == [shown]
+
+
+@pytest.mark.parametrize(("name", "shown"), [("rapid-steps", True), ("rest-api", False)])
+def test_a_manual_of_an_api_speaks_to_code(name, shown):
+    files = {SKILL: "Render it.\n", f"skills/job/{name}.md": "Poll the job every 5 seconds.\n"}
+    assert is_shown(files, "hot-poll") == [shown]
