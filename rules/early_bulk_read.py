@@ -23,7 +23,7 @@ that section.
 
 Small files. A table of what to read under which condition. One step file at a time. Reading that a
 subagent does and summarises. The user's own files, whose size cannot be known, unless the prompt
-states it or orders a whole folder read in full.
+states it or orders a whole folder read in full. Imports in a subagent's file have low confidence.
 """
 
 from collections.abc import Iterator

@@ -23,7 +23,8 @@ Render the script on disk, and check that no placeholder is left:
 ## Not reported
 
 A template that is the outline of a document which the model writes. Blanks that need inference. A
-read of the header only. A template that `cp`, `sed` or a program handles.
+read of the header only. A template that `cp`, `sed` or a program handles. One under 200 tokens
+has low confidence.
 """
 
 from collections.abc import Iterator

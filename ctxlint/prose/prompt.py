@@ -11,6 +11,7 @@ from ctxlint.prose.hosts import Host, Role
 from ctxlint.prose.markdown import SOURCE_LANGUAGES, Document, Section
 from ctxlint.prose.wording import Cue, cues, letters_of, says
 
+_FIXED_SPACES = "\u00a0\u2009\u202f"  # editors put them between a number and its unit
 _TOOL_CALL = lazy_pattern(r"\b(?:Bash|TaskOutput)\(")
 _CUE_REACH = 100  # characters either side of a cue word in which its phrase is sought
 
@@ -21,6 +22,8 @@ class Prompt:
         self.excerpt = excerpt
         self.file = excerpt.file
         self.text = excerpt.text
+        for space in _FIXED_SPACES:
+            self.text = self.text.replace(space, " ")
         self.document = Document(self.text)
         self.role = role
         self.host = host
@@ -35,8 +38,9 @@ class Prompt:
 
     def line_at(self, index: int) -> str:
         """Return the line that holds an index, as a recorded run would show it."""
-        end = self.text.find("\n", index)
-        return self.text[self.text.rfind("\n", 0, index) + 1 : end if end >= 0 else None].strip()
+        text = self.excerpt.text
+        end = text.find("\n", index)
+        return text[text.rfind("\n", 0, index) + 1 : end if end >= 0 else None].strip()
 
     @cached_property
     def _letters(self) -> bytes:

@@ -42,3 +42,10 @@ def test_a_passage_reads_the_same_in_a_value_and_in_a_literal(expected, text):
         {"agent.py": f'agent = Agent(\n    instructions="""\n{literal}\n    """\n)\n'},
     ):
         assert {finding.rule for finding in findings_in(files, RULES)} == expected, files
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+def test_a_space_that_does_not_break_is_a_space(space):
+    text = "Check the job every 10 seconds until it is done.".replace(" ", space)
+    [finding] = findings_in({"skills/job/SKILL.md": f"Go. {text}\n"}, RULES)
+    assert (finding.rule, finding.primary.span.column) == ("hot-poll", 5)
