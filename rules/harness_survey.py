@@ -11,6 +11,8 @@ _SOURCES = {
     "http": "an HTTP response",
     "database": "rows",
     "mcp": "an MCP result",
+    "document": "a document",
+    "listing": "a listing",
 }
 
 

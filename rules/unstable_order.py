@@ -31,8 +31,21 @@ Unsafe: sorts a listing or a set where it is first run through.
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, Fix, Severity, SourceFile, check, fixer, page
-from ctxlint.api.code import head_span, hops, text_beside, unordered_values
+from msgspec.structs import replace
+
+from ctxlint.api import (
+    CODE,
+    Confidence,
+    Evidence,
+    Finding,
+    Fix,
+    SourceFile,
+    Span,
+    check,
+    fixer,
+    page,
+)
+from ctxlint.api.code import head_span, hops, text_beside, unordered_values, unsorted_listings
 from ctxlint.api.cost import estimates, rates_for
 from ctxlint.api.rewrites import fix_of, sink_file, sorted_order
 
@@ -43,18 +56,28 @@ PAGE = page("unstable-order", __doc__)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for noun, step, sink in unordered_values(file):
         part = "system prompt" if sink.part == "system" else "tool list"
-        yield Finding(
-            message=f"the {part} takes its order from {noun}",
-            primary=head_span(step.node).label("this order can differ from run to run"),
-            related=hops(step, f"becomes the {part}, unsorted"),
-            why="the same items in another order are another prefix, which is written to the"
-            " cache again",
-            help="sort the items by name before they are sent",
-            severity=Severity.WARNING,
+        found = _finding(file, head_span(step.node), part, noun)
+        related = hops(step, f"becomes the {part}, unsorted")
+        yield replace(
+            found,
+            related=related,
             confidence=sink.confidence,
-            estimate=estimates.broken_prefix(rates_for(file.project.config), "session"),
             evidence=Evidence(*text_beside(step)),
         )
+    for call in unsorted_listings(file):
+        yield _finding(file, head_span(call), "tool list", "an MCP server's tool listing")
+
+
+def _finding(file: SourceFile, span: Span, part: str, noun: str) -> Finding:
+    return Finding(
+        message=f"the {part} takes its order from {noun}",
+        primary=span.label("this order can differ from run to run"),
+        why="the same items in another order are another prefix, which is written to the"
+        " cache again",
+        help="sort the items by name before they are sent",
+        confidence=Confidence.MEDIUM,
+        estimate=estimates.broken_prefix(rates_for(file.project.config), "session"),
+    )
 
 
 @fixer("unstable-order")

@@ -2,13 +2,14 @@
 
 from ctxlint.harness.caps import Cap
 from ctxlint.harness.deadlines import Command, commands
-from ctxlint.harness.order import Unordered, unordered_values
+from ctxlint.harness.order import Unordered, unordered_values, unsorted_listings
 from ctxlint.harness.outputs import (
     Payload,
     names_a_shared_cap,
     payloads,
     place_of_call,
     place_of_read,
+    untraced_mcp_results,
     untraced_outputs,
 )
 from ctxlint.harness.prefixes import prefixes, usage
@@ -42,6 +43,8 @@ __all__ = [
     "text_beside",
     "tools",
     "unordered_values",
+    "unsorted_listings",
+    "untraced_mcp_results",
     "untraced_outputs",
     "usage",
     "volatile_values",

@@ -192,7 +192,29 @@ class Flow:
     def _callers(self, step: Step, scope: Scope) -> list[ir.Call]:
         return callers(scope) if step.climbs < self.most_climbs and not is_popular(scope) else []
 
+    def _filled_by_callees(self, step: Step, binding: ir.Binding) -> None:
+        """Follow an empty collection into the functions that it is given to, to be filled."""
+        for use in binding.scope.facts_at(binding.start).mentions.get(binding.name, ()):
+            call = use.parent
+            if (
+                isinstance(use, ir.Name)
+                and isinstance(call, ir.Call)
+                and use in call.args
+                and not isinstance(call.parent, (ir.Binding, ir.Exit))
+            ):
+                for function in callees(call)[:1]:
+                    frame = self._enter(step, call, function)
+                    for param in frame.function.params if frame else ():
+                        if param.position == call.args.index(use):
+                            filling = [
+                                b for b in writes(param.scope, param.name) if b.value is not param
+                            ]
+                            self._written(step, filling, step.path, frame)
+
     def _value(self, step: Step, node: ir.Binding | ir.Exit | ir.Spread) -> None:
+        is_empty = isinstance(node.value, (ir.Items, ir.Record)) and not node.value.children()
+        if is_empty and isinstance(node, ir.Binding) and not node.path:
+            self._filled_by_callees(step, node)
         if node.value is not None:
             yielded = isinstance(node, ir.Exit) and node.keyword == "yield"
             self.follow(step, node.value, _element(step.path) if yielded else step.path)

@@ -11,9 +11,9 @@ from ctxlint.patterns import lazy_pattern
 
 VolatileKind = Literal["clock", "id", "counter", "state"]
 
-_FILE_LIST, _GIT_STATUS = "the workspace's file list", "the git status"
+_FILE_LIST, GIT_STATUS = "the workspace's file list", "the git status"
 # Most harnesses take these once a session, so a repeat has to be shown.
-SNAPSHOTS = (_FILE_LIST, _GIT_STATUS)
+SNAPSHOTS = (_FILE_LIST, GIT_STATUS)
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
 _TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
 _TOKEN_COUNT = lazy_pattern(
@@ -93,7 +93,7 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
         return "id", "a random value"
     if kind in ("process", "command-output"):
         text = call.source_text[:120]
-        return ("state", _GIT_STATUS) if "git" in text and "status" in text else None
+        return ("state", GIT_STATUS) if "git" in text and "status" in text else None
     if kind == "listing" and _TREE.search(call.scope.name):
         return "state", _FILE_LIST
     if _FILE_TREE.fullmatch(call.name):

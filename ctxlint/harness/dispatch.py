@@ -8,10 +8,10 @@ from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
-from ctxlint.harness.names import last_word
+from ctxlint.harness.names import is_history, last_word
 from ctxlint.harness.tools import HANDLER_NAMES, tool_in_branch, tools
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import Project
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
 DISPATCHER = lazy_pattern(
@@ -29,6 +29,17 @@ _RESULT_MARKS = {
 }
 _RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
 _NOT_TOOLS = ("llm", "model", "client", "chain", "agent", "cursor", "db")
+_RUNNERS = (
+    "run_tool",
+    "execute_tool",
+    "dispatch_tool",
+    "_run_tool",
+    "_execute_tool",
+    "runTool",
+    "executeTool",
+    "execute_action",
+)
+_PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
 _OBSERVATION = lazy_pattern(
@@ -71,6 +82,29 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
                 yield from [given] if given else (*call.args, *(k.value for k in call.keywords))
 
 
+def plain_results(file: SourceFile) -> Iterator[Node]:
+    """Yield what a loop adds to its prompt after running a tool, where no message is a tool's."""
+    for name in _RUNNERS:
+        for node in mentions(file, name, _CALLED, (b"= ", b"await ", b".")):
+            if isinstance(node.parent, ir.Call) and not files_with_tool_messages(file.project):
+                facts = node.scope.facts_at(node.start)
+                writes = (
+                    b for found in facts.bindings.values() for b in found if b.start > node.start
+                )
+                for write in writes:
+                    target = name_of(write)
+                    if write.write is not ir.Write.ASSIGN and (
+                        is_history(target) or last_word(target) in _PROMPTS
+                    ):
+                        yield write.value
+
+
+def files_that_run_tools(project: Project) -> list[SourceFile]:
+    found = {file for name in _RUNNERS for file in project.containing(name.encode(), CODE)}
+    return sorted(found, key=lambda file: file.path)
+
+
+@memo
 def files_with_tool_messages(project: Project) -> list[SourceFile]:
     searches = [
         *(

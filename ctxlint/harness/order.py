@@ -12,6 +12,8 @@ from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
+from ctxlint.harness.dispatch import files_with_tool_messages
+from ctxlint.harness.mcp import client_calls, sorts_tools
 from ctxlint.harness.prefixes import prefixes
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Sink
@@ -190,3 +192,10 @@ def unordered_values(file: SourceFile) -> Iterator[Unordered]:
         run_reporting(flow, Step(sink.node))
         for noun, step in list(flow.found.values())[known:]:
             yield Unordered(noun, step, sink)
+
+
+def unsorted_listings(file: SourceFile) -> Iterator[ir.Call]:
+    """Yield the listings of MCP tools in a harness that never sorts its tools."""
+    for call in client_calls(file, "tool-listing"):
+        if files_with_tool_messages(file.project) and not sorts_tools(file.project):
+            yield call

@@ -7,14 +7,16 @@ from itertools import product
 from ctxlint.code import ir
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Frame
+from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import names_package
+from ctxlint.harness.mcp import client_calls
 from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
 from ctxlint.harness.sources import source_kind
-from ctxlint.harness.spawns import RUNNING_KINDS, Spawn, gathers_uncut, spawns
+from ctxlint.harness.spawns import RUNNING_KINDS, Spawn, gathers_uncut, has_cut, spawns
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
@@ -37,6 +39,7 @@ _CAP_WORDS = [
             ["chars", "length", "size", "tokens", "bytes"],
         ),
         *product(["tool"], ["result", "output"], ["limit"]),
+        *product(["tool"], ["result", "output"], ["max"], ["chars", "length", "tokens"]),
     )
     for snake in ["_".join(parts)]
     for spelling in (
@@ -126,14 +129,34 @@ def _shared_caps(project: Project) -> tuple[list[Cap], bool]:
 def untraced_outputs(file: SourceFile) -> Iterator[Spawn]:
     """Yield the model's commands whose output no flow reaches, and that nothing seems to cut."""
     for spawn in spawns(file):
-        files = dict.fromkeys(scope.file for scope in spawn.scopes)
-        traced = (route for each in files for route in carried(each, False))
-        if any(route.call is spawn.call for route in traced) or not gathers_uncut(spawn):
+        if gathers_uncut(spawn) and not _shared_caps(file.project)[1]:
+            traced = _traced_calls(file.project, *(scope.file for scope in spawn.scopes))
+            yield from () if spawn.call in traced else [spawn]
+
+
+def untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
+    """Yield the calls to MCP tools that no flow reaches, in a harness that cuts no result."""
+    for call in client_calls(file, "mcp"):
+        is_fixed = any(ir.text_of(arg) not in (None, "tools/call") for arg in call.args[:1])
+        if is_fixed or not dispatches(file.project) or _shared_caps(file.project)[0]:
             continue
-        from_messages = (step.root.node.file for step in dispatches(file.project))
-        routes = (route for each in dict.fromkeys(from_messages) for route in carried(each, False))
-        if not _shared_caps(file.project)[1] and not any(r.call is spawn.call for r in routes):
-            yield spawn
+        users = (
+            [each.scope for each in callers(call.scope.named)]
+            if not is_popular(call.scope.named)
+            else []
+        )
+        if not any(map(has_cut, (module_of(file), *users))) and call not in _traced_calls(
+            file.project, file
+        ):
+            yield call
+
+
+def _traced_calls(project: Project, *files: SourceFile) -> set[ir.Call]:
+    """Return the sources that flows reach from some files' tools or from a tool message."""
+    senders = (step.root.node.file for step in dispatches(project))
+    return {
+        route.call for file in dict.fromkeys((*files, *senders)) for route in carried(file, False)
+    }
 
 
 def _is_only_cut(cap: Cap) -> bool:

@@ -9,13 +9,16 @@ from ctxlint.code.builtins import PAIRS, READS, SAME, TEXT, words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.meanings import meanings
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, Cap, checked_cap, guard_cap, is_capping_call, slice_cap
 from ctxlint.harness.dispatch import (
     DISPATCHER,
+    files_that_run_tools,
     files_with_tool_messages,
     is_dispatch,
+    plain_results,
     tool_messages,
     tool_on_route,
 )
@@ -28,7 +31,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
-_CARRIED_KINDS = words("process command-output terminal file http database mcp")
+_CARRIED_KINDS = words("process command-output terminal file http database document listing mcp")
 _STREAMS = words("stdout stderr communicate all output before stdio")
 _RUNNERS = words("exec execute run runCommand run_command executeCommand execute_command sh")
 _MAY_RUN_COMMANDS = lazy_pattern(
@@ -119,7 +122,8 @@ class _Carry(Flow):
         """A stored history holds results that were followed where they were written."""
         if self.tool is None and is_history(name) and step.path:
             return True
-        return not step.path and (is_label(name) or last_word(name) in ("id", "name"))
+        is_short = not step.path and (is_label(name) or last_word(name) in ("id", "name"))
+        return is_short and not isinstance(definition_of(step.node), ir.Index)  # unless one of many
 
     def _at_call(self, step: Step, call: ir.Call) -> bool:
         if self.tool is None and is_dispatch(step):
@@ -127,6 +131,8 @@ class _Carry(Flow):
         # Whatever has a `stdout` ran a command: a sandbox's, a container's or a remote shell's.
         has_streams = step.path[:1] == ("stdout",) and call.name in _RUNNERS and not callees(call)
         kind = source_kind(call)
+        if kind == "document" and call.name == "evaluate" and not _is_variable(call.args[:1]):
+            return False  # the program's own script, whose result its author knows
         has_streams = has_streams or (kind == "http" and "stdout" in step.path)
         if kind := "command-output" if has_streams else kind:
             if kind == "file" and (spawn := _logging_spawn(call)):
@@ -144,6 +150,10 @@ class _Carry(Flow):
             step.mark = _template_cap(step, call)
         is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
         return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _is_variable(args: list[Node]) -> bool:
+    return any(isinstance(arg, (ir.Name, ir.Attr)) and not meanings(arg) for arg in args)
 
 
 def _logging_spawn(read: ir.Call) -> ir.Call | None:
@@ -199,6 +209,8 @@ def _asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
         return b"pty" in call.file.words
     if kind == "command-output":
         return not path or path[0] in _STREAMS | READS
+    if kind == "listing":
+        return True
     if kind == "mcp":
         return not _SHORT_PARTS.intersection(path)
     # One field of a parsed document is taken to be small.
@@ -219,7 +231,8 @@ def _own_cap(step: Step, call: ir.Call) -> Cap | None:
 @memo
 def _from_messages(file: SourceFile) -> _Carry:
     flow = _Carry(None)
-    if roots := [Step(node) for node in tool_messages(file)]:
+    nodes = list(tool_messages(file)) or list(plain_results(file))
+    if roots := [Step(node) for node in nodes]:
         run_reporting(flow, *roots)
     return flow
 
@@ -248,5 +261,5 @@ def carried(file: SourceFile, whole: bool) -> list[Carried]:
 @memo
 def dispatches(project: Project) -> list[Step]:
     """Return the calls by which the project runs its tools, each marked with the cap after it."""
-    files = files_with_tool_messages(project)
+    files = files_with_tool_messages(project) or files_that_run_tools(project)
     return [step for file in files for step in _from_messages(file).dispatches]

@@ -23,7 +23,7 @@ BLOCKING = ("run", "check_output", "getoutput", "execSync", "execFileSync", "spa
 _MODULES = frozenset({b"subprocess", b"child_process", b"execa", b"Bun", b"pexpect", b"shelljs"})
 _CALLED = lazy_pattern(rb"\)?\(")
 _SHELL = lazy_pattern(
-    rb"shell\W{1,3}[Tt]rue|_shell\(|[\"']-l?c[\"']|\(\s*\[?(?:command|cmd|[\w.]*[Ss]hell|[\"'][\w/]*sh[\"'])"
+    rb"shell\W{1,3}[Tt]rue|_shell\(|[\"']-l?c[\"']|\(\s*\[?(?:command|cmd|argv|[\w.]*[Ss]hell|[\"'][\w/]*sh[\"'])"
 )
 _CAPTURES = lazy_pattern(rb"stdout|capture_output|check_output|execSync|pexpect")
 _REACH = 1500  # bytes after a process call in which its output is taken
@@ -92,6 +92,10 @@ def _cuts(facts: ir.Facts) -> bool:
     return any(is_capping_call(call) or call.option("maxlen") for call in facts.calls) or any(
         cap.keeps == "tail" or (cap.limit or _PREVIEW) >= _PREVIEW for cap in caps if cap
     )
+
+
+def has_cut(scope: Scope) -> bool:
+    return any(map(_cuts, _facts_within([scope])))
 
 
 def gathers_uncut(spawn: Spawn) -> bool:

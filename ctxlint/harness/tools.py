@@ -60,6 +60,14 @@ _USUAL_NAMES = frozenset(
         f"{camel}Tool",
     )
 )
+_TABLE_NAMES = sorted(
+    words(
+        """TOOLS TOOL_MAP TOOL_FUNCTIONS TOOL_HANDLERS TOOL_REGISTRY TOOL_EXECUTORS TOOL_DISPATCH
+        AVAILABLE_TOOLS tool_map tool_functions tool_handlers available_functions toolHandlers
+        toolMap toolFunctions"""
+    )
+)
+_OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
 _TABLE_VALUE = lazy_pattern(rb"[\"']?: (?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
 _AGENT_WORDS = (
     b"tool_calls",
@@ -87,6 +95,7 @@ def tools(file: SourceFile) -> list[Tool]:
     """Return the tools that a file declares or registers. A handler may be in another file."""
     if (
         b"ool" not in file.data
+        and b"TOOL" not in file.data
         and "tool" not in file.path.lower()
         and b"description" not in file.words
         and _USUAL_KEYS.isdisjoint(file.words)
@@ -281,6 +290,10 @@ def _tables(file: SourceFile) -> Iterator[Tool]:
                 and any(_functions(entry.value))
             ):
                 tables[entry.parent] = None
+    for name in _TABLE_NAMES:
+        for binding in mentions(file, name, _OPENS_RECORD):
+            if isinstance(binding, ir.Binding) and isinstance(binding.value, ir.Record):
+                tables[binding.value] = None
     for table in tables if tables and calls_a_model(file.project) else ():
         for entry in table.children():
             if isinstance(entry, ir.Field) and entry.name and not isinstance(entry.value, ir.Call):

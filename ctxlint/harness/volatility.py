@@ -16,7 +16,7 @@ from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence, Span
-from ctxlint.harness.changing import SNAPSHOTS, VolatileKind, described
+from ctxlint.harness.changing import GIT_STATUS, SNAPSHOTS, VolatileKind, described
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
 from ctxlint.harness.names import is_history, is_label, last_word, may_be_prose
 from ctxlint.harness.prefixes import in_loop, usage
@@ -320,7 +320,9 @@ def _content(node: Node, sink: Sink) -> Content:
         # State that is read once is as good as a constant.
         changes = kind in ("clock", "id") or value.cadence >= Cadence.TURN
         if noun in SNAPSHOTS and not _is_surely_repeated(sink, step):
-            continue
+            value = replace(value, cadence=min(value.cadence, Cadence.SESSION))
+            changes = False
+        changes = changes or noun == GIT_STATUS  # it differs between sessions as a clock does
         if changes and (rendered := _as_rendered(value)):
             place = _place_to_change(step) if kind in ("clock", "id") else step
             line = place.node.span.path, place.node.span.line

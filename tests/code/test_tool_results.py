@@ -360,3 +360,61 @@ def test_a_name_in_a_script_of_our_own_is_no_command():
             return subprocess.check_output(["osascript", "-e", f'activate application "{name}"'])
         """
     assert_marked({"tool.py": text}, [UNBOUNDED, NO_TIMEOUT])
+
+
+def test_a_list_that_a_helper_fills():
+    body = (
+        "child = await asyncio.create_subprocess_shell(command, stdout=-1)\n"
+        "lines = []\n"
+        "await asyncio.wait_for(drain(child.stdout, lines), 9)\n"
+        "return lines[:LIMIT]\n"
+    )
+    helper = "async def drain(stream, into):\n    into.append(await stream.read())\n"
+    assert rules_for({"tool.py": python_tool(body) + helper}, HEAD_ONLY) == [HEAD_ONLY]
+
+
+def test_a_cut_in_a_loop_that_has_no_tool_messages():
+    loop = """
+        def solve(name, context):
+            result = run_tool(name)
+            context += f"{name}: {result[:1500]}"
+        """
+    files = {"tool.py": python_tool(RUN + "return done.stdout"), "loop.py": loop}
+    assert rules_for(files, UNBOUNDED, HEAD_ONLY) == [HEAD_ONLY]
+
+
+@pytest.mark.parametrize(
+    ("body", "fires"),
+    [
+        ("return await self.page.evaluate(command)", True),
+        ("return await self.page.evaluate('document.title')", False),
+        ("return [str(path) for path in command.rglob('*')]", True),
+        ("return [str(path) for path in command.iterdir()]", False),
+    ],
+)
+def test_pages_and_recursive_listings(body, fires):
+    text = python_tool(body).replace("ShellTool", "ListTool")
+    assert len(rules_for({"tool.py": text}, WHOLE)) == fires
+
+
+@pytest.mark.parametrize(
+    ("sent", "other", "expected"),
+    [("text", "", ["unstable-order", WHOLE]), ("text[-900:]", "sorted(tools)", [])],
+)
+def test_an_mcp_client_behind_a_registry_that_cannot_be_followed(sent, other, expected):
+    files = {
+        "client.py": """
+            async def offer(session):
+                return await session.list_tools()
+
+            async def forward(session, name, arguments):
+                return await session.call_tool(name, arguments)
+            """,
+        "loop.py": f"""
+            def answer(registry, call, tools):
+                text = registry[call.name](call.arguments)
+                {other}
+                return {{"role": "tool", "content": {sent}}}
+            """,
+    }
+    assert rules_for(files, WHOLE, "unstable-order") == expected
