@@ -21,6 +21,10 @@ from ctxlint.project.source import CODE, Kind, SourceFile
 PYTHON = frozenset({Kind.PYTHON})
 SCRIPT = CODE - PYTHON
 _WORD_END = lazy_pattern(rb"\b\w+\Z")
+# Valid TypeScript that tree-sitter rejects: `export type *` and `import("module").Type[]`.
+_BEYOND_THE_GRAMMAR = lazy_pattern(
+    rb"""(?<=export )type(?= \*)|import\(["'][^\n()]*\)\.(?=[A-Z])"""
+)
 
 
 def family(file: SourceFile) -> frozenset[Kind]:
@@ -28,9 +32,18 @@ def family(file: SourceFile) -> frozenset[Kind]:
     return PYTHON if file.kind is Kind.PYTHON else SCRIPT
 
 
+def _parse(kind: Kind, data: bytes) -> Syntax:
+    root = parser_for(kind).parse(data).root_node
+    if root.has_error and kind in (Kind.TYPESCRIPT, Kind.TSX):
+        simpler = _BEYOND_THE_GRAMMAR.sub(lambda match: b" " * len(match[0]), data)
+        if simpler != data:
+            return parser_for(kind).parse(simpler).root_node
+    return root
+
+
 @memo
 def _whole(file: SourceFile) -> Syntax:
-    return parser_for(file.kind).parse(file.data).root_node
+    return _parse(file.kind, file.data)
 
 
 def syntax_error(file: SourceFile) -> str:
@@ -58,7 +71,7 @@ def _lower_piece(scope: Scope, piece: Piece, part: Part) -> Facts:
     members: list[Piece] = []
     if piece.is_class and scope.kind is ScopeKind.MODULE:
         piece, *members = outline.python_members(file.data, piece.start, piece.end)
-    root = parser_for(file.kind).parse(file.data[piece.start : piece.end]).root_node
+    root = _parse(file.kind, file.data[piece.start : piece.end])
     statements, base = root.named_children, piece.start
     if root.has_error:
         part.problem = syntax_error(file)
@@ -113,10 +126,9 @@ def mentions(
     tail = len(name.encode()) - name.encode().find(word)
     found: list[Node] = []
     seen: set[Facts] = set()
-    for at in file.offsets(word):
+    for at in file.offsets(word, within.start, within.end) if within else file.offsets(word):
         if (
-            (within is None or within.start <= at < within.end)
-            and (after is None or after.match(data, at + tail))
+            (after is None or after.match(data, at + tail))
             and (not before or data.endswith(before, 0, at))
             and not _in_comment(data, at)
             and (where is None or where(at))

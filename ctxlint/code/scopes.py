@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _start_of = attrgetter("start")
 # What follows a name where it is used and cannot be being declared.
 _USE = lazy_pattern(rb"[.\[(]")
+_DECLARING = (b"def ", b"function ", b"class ")
 
 
 class ScopeKind(Enum):
@@ -29,7 +30,7 @@ class ScopeKind(Enum):
 class Part:
     """A run of a scope's statements. A function has one; a module or class may have many."""
 
-    __slots__ = ("_facts", "_lower", "declares", "end", "file", "problem", "start")
+    __slots__ = ("_facts", "declares", "end", "file", "problem", "start")
 
     def __init__(
         self,
@@ -44,13 +45,12 @@ class Part:
         self.end = end
         self.declares = declares  # the one name that it binds, where the outline could tell
         self.problem = ""
-        self._lower = lower
-        self._facts: Facts | None = None
+        self._facts: Facts | Callable[[Part], Facts] = lower
 
     @property
     def facts(self) -> Facts:
-        if self._facts is None:
-            self._facts = self._lower(self)
+        if not isinstance(self._facts, Facts):
+            self._facts = self._facts(self)  # which lets go of the syntax tree
         if self.problem:
             self.file.project.report_problem(self.file.path, self.problem)
         return self._facts
@@ -167,18 +167,23 @@ class Scope:
         return found
 
     def _parts_that_may_bind(self, name: str) -> list[Part]:
-        data, word = self.file.data, name.encode()
         if not self._declared:
             for part in self.parts:
                 self._declared.setdefault(part.declares, []).append(part)
         if name in self._declared:
             return self._declared[name]
+        if "" not in self._declared:
+            return []
+        data, size = self.file.data, len(name.encode())
+        word = name.encode().strip(b"$").partition(b"$")[0]
         parts: list[Part] = []
-        for at in self.file.offsets(word.strip(b"$").partition(b"$")[0]):
-            if self.start <= at < self.end:
-                part = self.part_at(at)
-                if not part.declares and (not parts or parts[-1] is not part):
-                    declaring = data.endswith((b"def ", b"function ", b"class "), 0, at)
-                    if declaring or not _USE.match(data, at + len(word)):
-                        parts.append(part)
+        at, end = self._declared[""][0].start, self._declared[""][-1].end
+        while (at := next(self.file.offsets(word, at, end), -1)) >= 0:
+            part = self.part_at(at)
+            if not part.declares:
+                if _USE.match(data, at + size) and not data.endswith(_DECLARING, 0, at):
+                    at += 1
+                    continue
+                parts.append(part)
+            at = max(part.end, at + 1)
         return parts

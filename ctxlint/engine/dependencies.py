@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ctxlint.engine.tasks import Outcomes, Result, Task
 from ctxlint.findings import Problem
-from ctxlint.project.project import Answer, FileRead, Input, Listing, WordSearch
+from ctxlint.project.project import Answer, FileRead, Found, Input, Listing
 from ctxlint.project.source import SourceFile
 
 
@@ -29,6 +29,10 @@ def problems_in(answers: Iterable[Answer]) -> set[Problem]:
     return {entry for answer in answers for entry in answer.inputs if type(entry) is Problem}
 
 
+def searches_in(answers: Iterable[Answer]) -> list[Found]:
+    return [entry for answer in answers for entry in answer.inputs if type(entry) is Found]
+
+
 def stale(
     ordered: Iterable[Answer], changed: Set[str], files: Mapping[str, SourceFile], relisted: bool
 ) -> set[Answer]:
@@ -44,8 +48,8 @@ def stale(
             return entry in found
         if type(entry) is FileRead:
             return entry.path in changed
-        if type(entry) is WordSearch:
-            return any(map(entry.finds, edited))
+        if type(entry) is Found:
+            return not changed.isdisjoint(entry.paths) or any(map(entry.search.finds, edited))
         return relisted and type(entry) is Listing
 
     for answer in ordered:
@@ -59,7 +63,7 @@ class _Reported(Struct, frozen=True, tag=True):
 
 
 # A path that was read, the listing (None), a search, a problem, or an answer as earlier positions.
-_Node = str | None | WordSearch | _Reported | tuple[int, ...]
+_Node = str | None | Found | _Reported | tuple[int, ...]
 
 
 class Packed(Struct, array_like=True):
@@ -108,4 +112,4 @@ def _pack_leaf(entry: Input) -> _Node:
         return entry.path
     if isinstance(entry, Problem):
         return _Reported(entry)
-    return entry if isinstance(entry, WordSearch) else None
+    return entry if isinstance(entry, Found) else None

@@ -10,7 +10,15 @@ from typing import Any
 from msgspec import Struct
 
 from ctxlint.config import Config
-from ctxlint.engine.dependencies import Packed, pack, problems_in, reachable, stale, unpack
+from ctxlint.engine.dependencies import (
+    Packed,
+    pack,
+    problems_in,
+    reachable,
+    searches_in,
+    stale,
+    unpack,
+)
 from ctxlint.engine.tasks import Outcomes, Question, Result, Task
 from ctxlint.engine.workers import Job, perform_all
 from ctxlint.findings import Finding, Item, Problem, Suppression
@@ -97,15 +105,16 @@ class Session:
             file.path: old if (old := self.files.get(file.path)) and old.data == file.data else file
             for file in files
         }
-        self.project.set_files(self.files.values())
         self.project.inputs = []
         if not before:
+            self.project.set_files(self.files.values())
             self.project.answers.clear()
             return set(self.files), set()
         now = _digests(self.files)
         changed = {path for path in before.keys() | now.keys() if before.get(path) != now.get(path)}
         graph = self._graph or reachable(self._outcomes.values())
         self._graph = {}
+        self.project.set_files(self.files.values(), searches_in(graph), changed)
         dropped = stale(graph, changed, self.files, before.keys() != now.keys())
         self._forget(graph.keys() - dropped, earlier)
         outcomes = self._outcomes.items()

@@ -1,5 +1,6 @@
 """Performs tasks, in several processes when there are enough of them."""
 
+import gc
 from collections.abc import Sequence
 
 import msgspec
@@ -7,11 +8,13 @@ import msgspec
 from ctxlint.engine.dependencies import Packed, pack, unpack
 from ctxlint.engine.tasks import Outcomes, Question, perform
 from ctxlint.processes import Progress, cores, share
+from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, DATA, SourceFile
 
 Job = tuple[SourceFile, Sequence[int]]  # a file and the positions of its questions
 
 _BYTES_A_PROCESS = 300_000  # below this, a fork costs more than it saves
+_BYTES_HELD = 6_000_000  # of code that one process checks before it frees what it has parsed
 _MOST_PROCESSES = 4  # each repeats the parses that a flow shares, so more add little but memory
 
 
@@ -24,9 +27,19 @@ def perform_all(
     size = sum(len(file.data) for file, _ in jobs)
     processes = processes or min(cores(), _MOST_PROCESSES, 1 + size // _BYTES_A_PROCESS)
     outcomes: Outcomes = {}
+    held = 0
+    if processes > 1:
+        for file, _ in jobs:
+            if file.kind in CODE:
+                file.words  # noqa: B018  # each process would need them all, and now they share them
 
     def work(index: int) -> None:
+        nonlocal held
         file, positions = jobs[index]
+        if held > _BYTES_HELD:
+            _release(file.project, outcomes)
+            held = 0
+        held += len(file.data) if file.kind in CODE else 0
         for position in positions:
             if answer := perform(questions[position], file):
                 outcomes[file.path, position] = answer
@@ -39,3 +52,10 @@ def perform_all(
 
     share(len(jobs), processes, work, deliver, receive, progress)
     return outcomes
+
+
+def _release(project: Project, outcomes: Outcomes) -> None:
+    """Free the parsed code and all that was worked out from it. It is redone if it is needed."""
+    outcomes.update(unpack(pack(outcomes)))
+    project.answers.clear()
+    gc.collect()

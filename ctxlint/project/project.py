@@ -5,8 +5,11 @@ That records what an answer rests on, so a later run repeats only the work that 
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import wraps
+from itertools import compress, repeat
+from operator import contains
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec import Struct
@@ -16,7 +19,9 @@ from ctxlint.findings import Problem
 from ctxlint.project.source import EVERY_KIND, Kind, SourceFile
 
 # Splitting a file into words costs about as much as this many scans of its bytes.
-_SEARCHES_BEFORE_INDEXING = 40
+_SEARCHES_BEFORE_INDEXING = 30
+_FEW_CHANGES = 50
+_NONE: Set[str] = frozenset()
 
 
 class FileRead(Struct, frozen=True):
@@ -25,8 +30,8 @@ class FileRead(Struct, frozen=True):
     path: str
 
 
-class WordSearch(Struct, frozen=True, tag=True):
-    """It was used that no file holds a word, beyond those that were read."""
+class WordSearch(Struct, frozen=True, array_like=True):
+    """A word to look for in files of some kinds, with what must stand around it."""
 
     word: bytes
     kinds: frozenset[Kind]
@@ -48,6 +53,13 @@ class WordSearch(Struct, frozen=True, tag=True):
         )
 
 
+class Found(Struct, frozen=True, tag=True):
+    """The files that a search found were used, and that it found no others."""
+
+    search: WordSearch
+    paths: tuple[str, ...]
+
+
 class Listing(Struct, frozen=True):
     """The list of paths was used."""
 
@@ -59,7 +71,7 @@ class Answer(Struct, eq=False):
     value: Any = None
 
 
-Input = FileRead | WordSearch | Listing | Problem | Answer
+Input = FileRead | Found | Listing | Problem | Answer
 
 
 class Project:
@@ -76,13 +88,22 @@ class Project:
         self.inputs: list[Input] = []  # of the answer that is being worked out
         self.set_files(files)
 
-    def set_files(self, files: Iterable[SourceFile]) -> None:
-        """Replace the files. The caller drops the answers that this makes stale."""
+    def set_files(
+        self, files: Iterable[SourceFile], earlier: Iterable[Found] = (), changed: Set[str] = _NONE
+    ) -> None:
+        """Replace the files. The caller drops the answers that this makes stale.
+
+        A search that was made `earlier` looks only at what it found and at the `changed` paths.
+        """
         self._files = {file.path: file for file in sorted(files, key=lambda file: file.path)}
         for file in self._files.values():
             file.project = self
         self._by_kinds: dict[frozenset[Kind], list[SourceFile]] = {}
+        self._indexes: dict[frozenset[Kind], list[frozenset[bytes]]] = {}
+        self._scans: Counter[frozenset[Kind]] = Counter()
         self._searches: dict[WordSearch, Answer] = {}
+        self._earlier = {found.search: found.paths for found in earlier}
+        self._changed = changed
 
     def get(self, path: str) -> SourceFile | None:
         self.inputs.append(FileRead(path))
@@ -110,18 +131,29 @@ class Project:
             search = WordSearch(word, kinds, before, after.pattern, after.flags)
         answer = self._searches.get(search)
         if answer is None:
-            found = list(filter(search.finds, self._holding(word, kinds)))
-            inputs: list[Input] = [search, *(FileRead(file.path) for file in found)]
-            answer = self._searches[search] = Answer(inputs, found)
+            files = self._search(search)
+            found = Found(search, tuple([file.path for file in files]))
+            answer = self._searches[search] = Answer([found], files)
         self.inputs.append(answer)
         return answer.value  # type: ignore[no-any-return]
 
-    def _holding(self, word: bytes, kinds: frozenset[Kind]) -> list[SourceFile]:
+    def _search(self, search: WordSearch) -> list[SourceFile]:
+        earlier = self._earlier.get(search)
+        if earlier is None or len(self._changed) > _FEW_CHANGES:
+            return list(filter(search.finds, self._holding(search.word, search.kinds)))
+        files = filter(None, map(self._files.get, sorted({*earlier, *self._changed})))
+        return [file for file in files if file.path not in self._changed or search.finds(file)]
+
+    def _holding(self, word: bytes, kinds: frozenset[Kind]) -> Iterable[SourceFile]:
         if kinds not in self._by_kinds:
             self._by_kinds[kinds] = [f for f in self._files.values() if f.kind in kinds]
-        if len(self._searches) < _SEARCHES_BEFORE_INDEXING:
-            return [file for file in self._by_kinds[kinds] if file.holds(word)]
-        return [file for file in self._by_kinds[kinds] if word in file.words]
+        files = self._by_kinds[kinds]
+        if kinds not in self._indexes:
+            self._scans[kinds] += 1
+            if self._scans[kinds] < _SEARCHES_BEFORE_INDEXING:
+                return [file for file in files if file.holds(word)]
+            self._indexes[kinds] = [file.words for file in files]
+        return compress(files, map(contains, self._indexes[kinds], repeat(word)))
 
     def report_problem(self, path: str, message: str) -> None:
         self.inputs.append(Problem(path, message))

@@ -1,6 +1,7 @@
 """One file of the project: its text, its words and positions in it."""
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
@@ -94,18 +95,20 @@ class SourceFile:
 
         return hashlib.sha256(self.data).digest()
 
-    def offsets(self, word: bytes) -> Iterator[int]:
-        """Yield the byte offset of each place where `word` stands whole."""
+    def offsets(self, word: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[int]:
+        """Yield the byte offset of each place, between two offsets, where `word` stands whole."""
         data = self.data
-        for start, end, words in self._blocks:
-            at = data.find(word, start, end) if word in words else -1
-            while at >= 0:
-                after = at + len(word)
-                if (at == 0 or _WORD_BYTES[data[at - 1]] == _SPACE) and (
-                    after == len(data) or _WORD_BYTES[data[after]] == _SPACE
-                ):
-                    yield at
-                at = data.find(word, after, end)
+        for first, last, words in self._blocks:
+            if word in words and start < last:
+                stop = min(last, end)
+                at = data.find(word, max(first, start), stop)
+                while at >= 0:
+                    after = at + len(word)
+                    if (at == 0 or _WORD_BYTES[data[at - 1]] == _SPACE) and (
+                        after == len(data) or _WORD_BYTES[data[after]] == _SPACE
+                    ):
+                        yield at
+                    at = data.find(word, after, stop)
 
     @cached_property
     def line_starts(self) -> list[int]:

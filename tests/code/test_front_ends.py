@@ -75,3 +75,10 @@ def test_library_names_see_through_aliases_and_cycles():
         "b.py": "from a import go\nstart = go",
     }
     assert library_names(mentions(project_of(files).get("a.py"), "start")[-1]) == ["subprocess.run"]
+
+
+def test_typescript_that_the_grammar_rejects_is_no_syntax_error():
+    text = 'export type * from "./a";\nfunction send(parts?: import("b").Part[]) {\n  probe();\n}\n'
+    file = file_of("a.ts", text)
+    assert not syntax_error(file)
+    assert [node.scope.name for node in mentions(file, "probe")] == ["send"]
