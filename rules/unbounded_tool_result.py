@@ -66,7 +66,9 @@ _NOUNS = {
     "mcp": "an MCP server's whole result",
 }
 # These read a file to work on it, and return a small part.
-_NOT_READERS = lazy_pattern(r"(?i)edit|write|patch|replace|insert|append|skill|image|media|undo")
+_NOT_READERS = lazy_pattern(
+    r"(?i)edit|write|patch|replace|insert|append|skill|image|media|undo|head|tail"
+)
 _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
 _LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
 _FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")

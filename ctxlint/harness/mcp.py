@@ -3,9 +3,6 @@
 Their results travel through registries and closures that a flow often cannot follow.
 """
 
-from collections.abc import Iterator
-from types import NoneType
-
 from ctxlint.code import ir
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.harness.sources import source_kind
@@ -23,21 +20,25 @@ _SORTS_TOOLS = lazy_pattern(
 )
 
 
-def client_calls(file: SourceFile, kind: str) -> Iterator[ir.Call]:
-    """Yield the calls of a kind ("mcp" or "tool-listing") in functions that print nothing."""
+def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
+    """Return the calls of a kind ("mcp" or "tool-listing") in functions that print nothing."""
     nodes = [node for name in _METHODS[kind] for node in mentions(file, name, _CALLED, (b".",))]
-    rpc = _RPC[kind].encode()
     for at in file.offsets(b"tools") if file.holds(b"jsonrpc") else ():
-        if file.data.startswith(rpc, at):
+        if file.data.startswith(_RPC[kind].encode(), at):
             nodes += module_of(file).innermost(at).facts_at(at).mentions.get(_RPC[kind], ())
-    for call in dict.fromkeys(node.parent for node in nodes):
-        if (
-            isinstance(call, ir.Call)
-            and source_kind(call) == kind
-            and not isinstance(call.parent, (NoneType, ir.Definition))
-        ):
-            is_shown = any(each.name in _SHOWN for each in call.scope.facts_at(call.start).calls)
-            yield from () if is_shown else [call]
+    calls = [
+        call
+        for call in dict.fromkeys(node.parent for node in nodes)
+        if isinstance(call, ir.Call) and source_kind(call) == kind and _is_handed_on(call)
+    ]
+    # A client's own method is one cause with the call that uses it.
+    return [call for call in calls if call.scope.named.name not in _METHODS[kind]] or calls[:1]
+
+
+def _is_handed_on(call: ir.Call) -> bool:
+    if call.parent is None or isinstance(call.parent, ir.Definition):
+        return False
+    return not any(each.name in _SHOWN for each in call.scope.facts_at(call.start).calls)
 
 
 @memo

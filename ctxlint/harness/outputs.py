@@ -25,6 +25,7 @@ _SMALLEST_BUDGET = 20  # lines or characters
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
 _PREVIEW = 300  # characters; less than this is a label, not the output
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
+_CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|result|output)")
 _BODY_NAMES = ("text", "content", "body", "json")
 _CAP_WORDS = [
     spelling
@@ -138,7 +139,8 @@ def untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
     """Yield the calls to MCP tools that no flow reaches, in a harness that cuts no result."""
     for call in client_calls(file, "mcp"):
         is_fixed = any(ir.text_of(arg) not in (None, "tools/call") for arg in call.args[:1])
-        if is_fixed or not dispatches(file.project) or _shared_caps(file.project)[0]:
+        is_probe = any(isinstance(arg, ir.Record) and not arg.fields for arg in call.args)
+        if is_fixed or is_probe or not dispatches(file.project) or _may_cut_results(file.project):
             continue
         users = (
             [each.scope for each in callers(call.scope.named)]
@@ -149,6 +151,11 @@ def untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
             file.project, file
         ):
             yield call
+
+
+def _may_cut_results(project: Project) -> bool:
+    loops = {step.node.file for step in dispatches(project)}
+    return bool(_shared_caps(project)[0]) or any(_CUTTING.search(file.data) for file in loops)
 
 
 def _traced_calls(project: Project, *files: SourceFile) -> set[ir.Call]:
