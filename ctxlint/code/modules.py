@@ -48,12 +48,28 @@ def _whole(file: SourceFile) -> Syntax:
 
 def syntax_error(file: SourceFile) -> str:
     """Parse all of a file and describe its first syntax error, if it has one."""
-    syntax = _whole(file)
-    if not syntax.has_error:
+    error = _first_error(_whole(file))
+    if error is None:
         return ""
-    while not syntax.is_error and (broken := [c for c in syntax.children if c.has_error]):
-        syntax = broken[0]
-    return f"syntax error at line {syntax.start_point.row + 1}; the code around it is not checked"
+    return f"syntax error at line {error.start_point.row + 1}; the code around it is not checked"
+
+
+def _first_error(root: Syntax) -> Syntax | None:
+    """Pass over errors in types: the grammar lags TypeScript there, and no type is analysed."""
+    pending = [root] if root.has_error else []
+    while pending:
+        syntax = pending.pop()
+        broken = [child for child in syntax.children if child.has_error]
+        if syntax.is_error or not broken:
+            return syntax
+        pending += [child for child in reversed(broken) if not _is_type(child)]
+    return None
+
+
+def _is_type(syntax: Syntax) -> bool:
+    if syntax.type == "export_statement":
+        return (syntax.text or b"").startswith((b"export type ", b"export { type "))
+    return syntax.type in ("interface_declaration", "type_alias_declaration", "type_annotation")
 
 
 def _statements_from_whole(file: SourceFile, start: int, end: int) -> Iterator[Syntax]:
@@ -73,7 +89,7 @@ def _lower_piece(scope: Scope, piece: Piece, part: Part) -> Facts:
         piece, *members = outline.python_members(file.data, piece.start, piece.end)
     root = _parse(file.kind, file.data[piece.start : piece.end])
     statements, base = root.named_children, piece.start
-    if root.has_error:
+    if _first_error(root):
         part.problem = syntax_error(file)
         if not part.problem:
             statements = list(_statements_from_whole(file, part.start, part.end))

@@ -82,3 +82,9 @@ def test_typescript_that_the_grammar_rejects_is_no_syntax_error():
     file = file_of("a.ts", text)
     assert not syntax_error(file)
     assert [node.scope.name for node in mentions(file, "probe")] == ["send"]
+
+
+def test_types_that_the_grammar_lacks_are_no_syntax_error():
+    text = 'export type * from "./a";\ninterface Paper {\n  abstract?: string;\n}\n'
+    assert syntax_error(file_of("a.ts", text)) == ""
+    assert "line 5" in syntax_error(file_of("a.ts", text + "const = ;\n"))
