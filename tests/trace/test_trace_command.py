@@ -259,3 +259,14 @@ def test_the_page_draws_and_sorts_in_a_browser(awkward, cli, write, tmp_path):
         ["7", "3"],
         ["3", "7"],
     ]
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_a_report_with_no_finding_says_why(log, write, cli, form):
+    def said(pause, *options):
+        write({"run.jsonl": str(log().reply().say("Go on.", after=pause).reply())})
+        return " ".join(cli("trace", "run.jsonl", "--format", form, *options).out.split())
+
+    assert "No rule finds avoidable cost. The cache expired while a person was away" in said(900)
+    assert "The cache expired" not in said(5)
+    assert "No rule finds" not in said(5, "--until", "2020-01-01")

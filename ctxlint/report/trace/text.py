@@ -58,7 +58,7 @@ def _paragraph(text: str, indent: int) -> list[str]:
 
 def _changes(summary: Summary, style: Style) -> Iterator[str]:
     if not summary.changes:
-        yield "No rule finds avoidable cost."
+        yield from _paragraph(wording.no_changes(summary), 0)
         return
     yield style.strong("Changes that would save most")
     for rank, change in enumerate(summary.changes, 1):

@@ -80,6 +80,19 @@ def label(session: str, agent: str, summary: Summary) -> str:
     return f"{name[-24:]}/{agent[:40]}"
 
 
+def no_changes(summary: Summary) -> str:
+    """Head a report that has no change to rank. Pauses for a person cost, but break no rule."""
+    if not summary.totals.requests:
+        return "No model request is listed, so no rule had one to check."
+    verdict = "No rule finds avoidable cost."
+    if away := sum(rebuild.extra_ite for rebuild in summary.rebuilds if rebuild.away):
+        verdict += (
+            f" The cache expired while a person was away, at {_share(away, summary).text} of the"
+            " total. `--what-if ttl=1h` shows whether a longer lifetime would pay."
+        )
+    return verdict
+
+
 def remarks(notes: Notes) -> Iterator[str]:
     for count, noun, fate in (
         (notes.uncounted_calls, "model call", "could not be counted"),
