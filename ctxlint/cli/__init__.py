@@ -39,12 +39,33 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+def _unknown_command(word: str) -> UsageError:
+    if os.path.exists(word):
+        return UsageError(f"`{word}` is a path, not a command; to lint it, put `check` before it")
+    hint = did_you_mean(word, COMMANDS) or "; see `ctxlint --help`"
+    return UsageError(f"unknown command `{word}`{hint}")
+
+
+def _unknown_argument(command: str, word: str) -> UsageError:
+    import difflib
+
+    parser = argparse.ArgumentParser()
+    import_module(f"{__name__}.{command}").add_arguments(parser)
+    name = word.partition("=")[0]
+    # Every option shares its dashes with the word, so only a close match is worth offering.
+    close = difflib.get_close_matches(name, parser._option_string_actions, cutoff=0.75)
+    hint = did_you_mean(name, close) or f"; see `ctxlint {command} --help`"
+    return UsageError(f"`{command}` does not take `{name}`{hint}")
+
+
 def run(argv: Sequence[str]) -> int:
     """Run a command line and return its exit status."""
     try:
         if argv and not argv[0].startswith("-") and argv[0] not in COMMANDS:
-            raise UsageError(f"unknown command `{argv[0]}`{did_you_mean(argv[0], COMMANDS)}")
-        args = build_parser(argv[:1]).parse_args(argv or ["--help"])
+            raise _unknown_command(argv[0])
+        args, extra = build_parser(argv[:1]).parse_known_args(argv or ["--help"])
+        if extra:
+            raise _unknown_argument(args.command, extra[0])
         status: int = import_module(f"{__name__}.{args.command}").run(args)
         sys.stdout.flush()
     except SystemExit as request:

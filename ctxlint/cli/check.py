@@ -134,13 +134,15 @@ def _write_report(reporter: Reporter, report: Report, args: argparse.Namespace) 
 def _deliver_fixes(fixing: "Fixing", workspace: Workspace, args: argparse.Namespace) -> Report:
     if args.diff:
         sys.stdout.buffer.writelines(fixing.diff())
-        tell(f"Would fix {counted(fixing.report.fixed, 'finding')}.")
+        fixed = fixing.report.fixed
+        tell(f"Would fix {counted(fixed, 'finding')}." if fixed else "Nothing would change.")
     elif args.stdin_filename:
         sys.stdout.buffer.write(workspace.buffers[workspace.relative(args.stdin_filename)])
     else:
         fixing.write()
     if fixing.withheld:
-        tell(f"`--unsafe-fixes` would fix {counted(fixing.withheld, 'more finding')}.")
+        noun = "more finding" if fixing.report.fixed else "finding"
+        tell(f"`--unsafe-fixes` would fix {counted(fixing.withheld, noun)}.")
     return fixing.report
 
 

@@ -39,7 +39,8 @@ def load_config(path: Path | None, registry: Registry) -> Config:
             table = table.get("tool", {}).get("ctxlint", {})
         return parse_config(table, path.parent, registry)
     except (Unreadable, tomllib.TOMLDecodeError, UsageError, RecursionError) as error:
-        raise UsageError(f"{shown_path(Path(), str(path))}: {error}") from None
+        kind = "not valid TOML: " if isinstance(error, tomllib.TOMLDecodeError) else ""
+        raise UsageError(f"{shown_path(Path(), str(path))}: {kind}{error}") from None
 
 
 def parse_config(table: Mapping[str, Any], folder: Path, registry: Registry) -> Config:

@@ -26,6 +26,17 @@ def write(report: Report, out: TextIO) -> None:
     for finding, *copies in groups.values():
         out.write("\n".join(diagnostic(finding, copies, report, style)) + "\n\n")
     out.write(closing_line(report) + "\n")
+    out.writelines(f"{style.strong('help')}: {step}\n" for step in _next_steps(report))
+
+
+def _next_steps(report: Report) -> Iterator[str]:
+    if report.hidden:
+        yield "`--min-confidence low` shows what is hidden"
+    counts = dict(report.recognised)
+    is_whole_project = counts.pop("file", 0) == len(report.files)
+    found = report.findings or report.hidden or report.suppressed or report.baselined
+    if is_whole_project and not (found or report.fixed or any(counts.values())):
+        yield "no agent was recognised; if there is one, set `prompts` or `libraries` in the config"
 
 
 def diagnostic(

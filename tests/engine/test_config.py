@@ -25,6 +25,7 @@ from ctxlint.api.checking import Workspace
         ('libraries = ["list.yaml"]', "expected a mapping"),
         ('libraries = ["odd.yaml"]', "nonsense"),
         ("select = [", "end of document"),
+        ("select = [leak]", "not valid TOML: "),
     ],
 )
 def test_a_bad_config_exits_2_with_the_cause(write, cli, text, expected):

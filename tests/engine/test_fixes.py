@@ -46,7 +46,10 @@ def test_an_edit_of_the_saved_bytes_is_the_edit_of_the_text(lines, end, encoding
 def test_unsafe_fixes_wait_to_be_asked_for(write, cli):
     write({"risky.py": "BAD\n"})
     status, _, err = cli("check", "--fix")
-    assert (status, err) == (1, "`--unsafe-fixes` would fix 1 more finding.\n")
+    assert (status, err) == (1, "`--unsafe-fixes` would fix 1 finding.\n")
+    assert cli("check", "--diff").err.startswith("Nothing would change.\n")
+    write({"safe.py": "BAD\n"})
+    assert cli("check", "--fix").err == "`--unsafe-fixes` would fix 1 more finding.\n"
     assert cli("check", "--fix", "--unsafe-fixes").status == 0
     assert Path("risky.py").read_text() == "GOOD\n"
 

@@ -32,8 +32,31 @@ error[leak]: a source reaches a sink
    = note: high confidence; see `ctxlint explain leak`
 
 Checked 2 files (0 prompts, 1 tool, 0 loops): 1 error; 1 hidden at lower confidence.
+help: `--min-confidence low` shows what is hidden
 """
     assert cli("check") == (1, expected, "")
+
+
+def test_a_project_with_no_agent_is_not_passed_in_silence(write, cli):
+    write({"a.py": "x = 1\n", "b.py": "y = 2\n"})
+    assert "no agent was recognised" in cli("check").out
+    assert "help:" not in cli("check", "a.py").out
+    write({"b.py": "SINK\n"})
+    assert "help:" not in cli("check").out
+
+
+@pytest.mark.parametrize(
+    ("argv", "expected"),
+    [
+        (["."], "`.` is a path, not a command; to lint it, put `check` before it"),
+        (["zzz"], "unknown command `zzz`; see `ctxlint --help`"),
+        (["check", "--selct", "leak"], "`check` does not take `--selct`; did you mean `--select`?"),
+        (["trace", "--whatif=none"], "`trace` does not take `--whatif`; did you mean `--what-if`?"),
+        (["inspect", "--fix"], "`inspect` does not take `--fix`; see `ctxlint inspect --help`"),
+    ],
+)
+def test_a_mistyped_call_gets_a_way_on(write, cli, argv, expected):
+    assert cli(*argv) == (2, "", f"error: {expected}\n")
 
 
 def test_json(write, cli):
