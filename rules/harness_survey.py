@@ -17,19 +17,23 @@ _SOURCES = {
 
 
 def _prompts(file: SourceFile) -> list[Sink]:
-    """Return one sink for each function; its variables and messages are the same prompt."""
-    found: dict[object, Sink] = {}
+    """Return one sink for each prompt: the surest of those that share its longest text."""
+    found: dict[Span, Sink] = {}
     for sink in prefixes(file):
         if sink.part == "system" and content_of(sink).literals:
-            found.setdefault(sink.node.scope if sink.node.scope.name else sink.node, sink)
+            found.setdefault(_longest_text(sink), sink)
     return list(found.values())
+
+
+def _longest_text(sink: Sink) -> Span:
+    return max(content_of(sink).literals, key=lambda text: text.end - text.start).span
 
 
 @census("prompt", CODE)
 def count_prompts(file: SourceFile) -> Iterator[Span]:
     """Count by the longest text, so that a prompt which is passed on counts once."""
     for sink in _prompts(file):
-        yield max(content_of(sink).literals, key=lambda text: text.end - text.start).span
+        yield _longest_text(sink)
 
 
 @census("tool", CODE)
@@ -46,9 +50,8 @@ def describe_prompts(file: SourceFile) -> Iterator[Item]:
         ]
         parts = [*(_part("tools", each) for each in beside[:1]), _part("system prompt", sink)]
         then = Row("one request" if usage(sink)[1] else "history")
-        yield Item(
-            sink.node.scope.named.name or "system prompt", head_span(sink.node), (*parts, then)
-        )
+        title = sink.function.name or "system prompt"
+        yield Item(title, head_span(sink.node), (*parts, then))
 
 
 def _part(title: str, sink: Sink) -> Row:

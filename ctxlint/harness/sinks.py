@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ctxlint.code.ir import Node
+from ctxlint.code.ir import Definition, Node
+from ctxlint.code.scopes import Scope
 from ctxlint.findings import Confidence
 
 
@@ -28,3 +29,8 @@ class Sink(Struct, frozen=True):
     cadence: Cadence | None = None  # where the library tells; otherwise the code around it does
     confidence: Confidence = Confidence.HIGH
     one_shot: bool = False  # the request is not part of a conversation
+
+    @property
+    def function(self) -> Scope:
+        """The function that makes the value."""
+        return self.node.defined if isinstance(self.node, Definition) else self.node.scope.named

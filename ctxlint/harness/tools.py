@@ -213,7 +213,7 @@ def _classes(file: SourceFile) -> Iterator[Tool]:
             continue
         for name in handlers:
             for binding in cls.bindings(name):
-                if method := defined_scope(binding.value):
+                if (method := defined_scope(binding.value)) and method.results:
                     title = _declared_name(cls) if name in HANDLER_NAMES else name
                     yield Tool(title, method, cls.definition)
 

@@ -4,7 +4,7 @@ from ctxlint.code import ir
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import BlockKind, Node, Write, name_of
 from ctxlint.findings import Edit
-from ctxlint.rewrites.expressions import is_plain, is_python, operand, with_option
+from ctxlint.rewrites.expressions import is_plain, is_python, operand, quoted, with_option
 
 _TEXT_METHODS = ("decode", "strip", "rstrip", "toString", "trim", "trimEnd", "join")
 _TAKES_TIMEOUT = ("run", "check_output", "communicate")
@@ -14,16 +14,26 @@ def head_and_tail(cut: Node) -> Edit | None:
     """Split the budget of `text[:limit]` between the start and the end."""
     if not isinstance(cut, ir.Slice) or cut.high is None:
         return None
-    text, limit = operand(cut.base), operand(cut.high)
+    text, limit, python = operand(cut.base), operand(cut.high), is_python(cut)
     if not (is_plain(cut.base) and is_plain(cut.high)):
-        return Edit(
-            cut.span, f"{text}[-{limit} :]" if is_python(cut) else f"{text}.slice(-{limit})"
-        )
-    if is_python(cut):
-        ends = f"{text}[: {limit} // 2] + {text}[-({limit} // 2) :]"
-        return Edit(cut.span, f"({text} if len({text}) <= {limit} else {ends})")
-    ends = f"{text}.slice(0, {limit} / 2).concat({text}.slice(-{limit} / 2))"
-    return Edit(cut.span, f"({text}.length <= {limit} ? {text} : {ends})")
+        return Edit(cut.span, f"{text}[-{limit} :]" if python else f"{text}.slice(-{limit})")
+    # Only what is joined to a string is surely one, and can take a mark of the gap.
+    gap = (
+        [quoted(" [...] ", cut)]
+        if isinstance(cut.parent, ir.Concat) and _is_text(cut.parent)
+        else []
+    )
+    if python:
+        ends = " + ".join([f"{text}[: {limit} // 2]", *gap, f"{text}[-({limit} // 2) :]"])
+        either = f"({text} if len({text}) <= {limit} else {ends})"
+    else:
+        rest = ", ".join([*gap, f"{text}.slice(-{limit} / 2)"])
+        ends = f"{text}.slice(0, {limit} / 2).concat({rest})"
+        either = f"({text}.length <= {limit} ? {text} : {ends})"
+    test = cut.block.test.source_text.replace(" ", "") if cut.block.test else ""
+    is_long = test.strip("()") in (f"len({text})>{limit}", f"{text}.length>{limit}")
+    is_operand = isinstance(cut.parent, (ir.Concat, ir.Binding, ir.Exit))
+    return Edit(cut.span, ends if is_long and is_operand else either)
 
 
 def keep_tail(output: Step, characters: int) -> Edit | None:
@@ -61,7 +71,12 @@ def _is_text(node: Node) -> bool:
     if isinstance(node, ir.Call) and node.name in _TEXT_METHODS:
         return node.name != "decode" or node.receiver is not None
     if isinstance(node, ir.Concat):
-        texts = (ir.text_of(part) is not None or name_of(part) == "stdout" for part in node.parts)
+        texts = (
+            ir.text_of(part) is not None
+            or name_of(part) == "stdout"
+            or (isinstance(part, ir.Concat) and part.interpolated)
+            for part in node.parts
+        )
         return node.interpolated or any(texts)
     if isinstance(holder, ir.Exit):
         return node.scope.annotation in ("str", "string")

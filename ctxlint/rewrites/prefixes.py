@@ -28,7 +28,8 @@ def _date_edit(read: ir.Call, clock: Step) -> Edit | None:
     for step in clock.route():
         node = step.node
         if isinstance(node, ir.Call) and node.name == "strftime" and node.args:
-            return Edit(node.args[0].span, quoted(_DATE, node))
+            weekday = " (%A)" * ("%A" in node.args[0].source_text)
+            return Edit(node.args[0].span, quoted(_DATE + weekday, node))
         if not gives_date or isinstance(node, ir.Exit):
             return None
         if isinstance(node, ir.Op) and node.operator == "format":

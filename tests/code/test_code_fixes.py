@@ -164,3 +164,12 @@ def test_chunks_are_capped_as_they_arrive():
         """
     program = fixed({"agent.js": text}, "unbounded-shell-output")["agent.js"]
     assert subprocess.check_output(["node", "-e", program]).split() == [b"16000", b"20000"]
+
+
+def test_a_guarded_cut_gets_a_mark_and_no_second_test():
+    result = 'output[:400] + "!" if len(output) > 400 else output'
+    text = TOOL.format(result=result)
+    assert fixed({"a.py": text}, "head-only-truncation")["a.py"].count("len(output)") == 1
+    whole = "".join(f"{n}\n" for n in range(1, 1001))
+    shell = run_python(text, "head-only-truncation")["shell"]
+    assert shell("seq 1000") == f"{whole[:200]} [...] {whole[-200:]}!"
