@@ -142,7 +142,8 @@ def mentions(
     tail = len(name.encode()) - name.encode().find(word)
     found: list[Node] = []
     seen: set[Facts] = set()
-    for at in file.offsets(word, within.start, within.end) if within else file.offsets(word):
+    places = file.offsets_between(word, within.start, within.end) if within else file.offsets(word)
+    for at in places:
         if (
             (after is None or after.match(data, at + tail))
             and (not before or data.endswith(before, 0, at))

@@ -178,7 +178,7 @@ class Scope:
         word = name.encode().strip(b"$").partition(b"$")[0]
         parts: list[Part] = []
         at, end = self._declared[""][0].start, self._declared[""][-1].end
-        while (at := next(self.file.offsets(word, at, end), -1)) >= 0:
+        while (at := next(self.file.offsets_between(word, at, end), -1)) >= 0:
             part = self.part_at(at)
             if not part.declares:
                 if _USE.match(data, at + size) and not data.endswith(_DECLARING, 0, at):

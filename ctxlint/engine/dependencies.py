@@ -40,7 +40,6 @@ def stale(
 
     `ordered` comes from `reachable`.
     """
-    edited = [files[path] for path in changed if path in files]
     found: set[Answer] = set()
 
     def is_stale(entry: Input) -> bool:
@@ -49,7 +48,7 @@ def stale(
         if type(entry) is FileRead:
             return entry.path in changed
         if type(entry) is Found:
-            return not changed.isdisjoint(entry.paths) or any(map(entry.search.finds, edited))
+            return any(entry.is_changed_by(path, files.get(path)) for path in changed)
         return relisted and type(entry) is Listing
 
     for answer in ordered:

@@ -9,12 +9,13 @@ from ctxlint.engine.dependencies import Packed, pack, unpack
 from ctxlint.engine.tasks import Outcomes, Question, perform
 from ctxlint.processes import Progress, cores, share
 from ctxlint.project.project import Project
-from ctxlint.project.source import CODE, DATA, SourceFile
+from ctxlint.project.source import CODE, DATA, Kind, SourceFile
 
 Job = tuple[SourceFile, Sequence[int]]  # a file and the positions of its questions
 
 _BYTES_A_PROCESS = 300_000  # below this, a fork costs more than it saves
-_BYTES_HELD = 6_000_000  # of code that one process checks before it frees what it has parsed
+# With this much code to check, a process frees what it has parsed after each so many bytes.
+_LARGE_BYTES, _BYTES_HELD = 20_000_000, 6_000_000
 _MOST_PROCESSES = 4  # each repeats the parses that a flow shares, so more add little but memory
 
 
@@ -24,19 +25,19 @@ def perform_all(
     """With `processes` of None, the size of the work and the number of cores decide."""
     # Processes start from opposite ends, so each imports and parses mostly what the others do not.
     jobs.sort(key=lambda job: (job[0].kind not in CODE, job[0].kind not in DATA, job[0].path))
-    size = sum(len(file.data) for file, _ in jobs)
-    processes = processes or min(cores(), _MOST_PROCESSES, 1 + size // _BYTES_A_PROCESS)
+    processes = processes or _processes_for(jobs)
     outcomes: Outcomes = {}
-    held = 0
+    code = [file for file, _ in jobs if file.kind in CODE]
     if processes > 1:
-        for file, _ in jobs:
-            if file.kind in CODE:
-                file.words  # noqa: B018  # each process would need them all, and now they share them
+        for file in code:
+            file.words  # noqa: B018  # each process would need them all, and now they share them
+    is_large = sum(len(file.data) for file in code) > _LARGE_BYTES
+    held = 0
 
     def work(index: int) -> None:
         nonlocal held
         file, positions = jobs[index]
-        if held > _BYTES_HELD:
+        if is_large and held > _BYTES_HELD:
             _release(file.project, outcomes)
             held = 0
         held += len(file.data) if file.kind in CODE else 0
@@ -52,6 +53,14 @@ def perform_all(
 
     share(len(jobs), processes, work, deliver, receive, progress)
     return outcomes
+
+
+def _processes_for(jobs: list[Job]) -> int:
+    by_size = 1 + sum(len(file.data) for file, _ in jobs) // _BYTES_A_PROCESS
+    # However small they are, code and prose need libraries that are better loaded side by side.
+    kinds = {file.kind for file, _ in jobs}
+    by_kinds = 2 if kinds & CODE and Kind.MARKDOWN in kinds else 1
+    return min(cores(), _MOST_PROCESSES, max(by_size, by_kinds))
 
 
 def _release(project: Project, outcomes: Outcomes) -> None:

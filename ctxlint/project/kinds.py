@@ -1,5 +1,8 @@
 """What a file's name says about it: its kind, and whether a walk passes over it."""
 
+from io import BytesIO
+from itertools import islice
+
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, Kind
 
@@ -78,7 +81,7 @@ def is_minified(kind: Kind, data: bytes) -> bool:
     """Long lines are not enough, since a module may be one long prompt. Prose has spaces."""
     if kind is not Kind.JAVASCRIPT or len(data) < _MINIFIED_SIZE:
         return False
-    if len(data) < _MINIFIED_LINE_LENGTH * (data.count(b"\n") + 1):
+    if any(islice(BytesIO(data), len(data) // _MINIFIED_LINE_LENGTH, None)):  # it has more lines
         return False
     middle = len(data) // 2  # past any licence header
     sample = data[max(0, middle - _SAMPLE_REACH) : middle + _SAMPLE_REACH]

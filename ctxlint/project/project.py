@@ -6,7 +6,7 @@ That records what an answer rests on, so a later run repeats only the work that 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import wraps
 from itertools import compress, repeat
 from operator import contains
@@ -40,17 +40,23 @@ class WordSearch(Struct, frozen=True, array_like=True):
     flags: int = 0
 
     def finds(self, file: SourceFile) -> bool:
-        if file.kind not in self.kinds or self.word not in file.words:
-            return False
         if not (self.before or self.after):
-            return True
+            return file.kind in self.kinds and self.word in file.words
+        return next(self.places(file), None) is not None
+
+    def places(self, file: SourceFile) -> Iterator[int]:
+        if file.kind not in self.kinds or self.word not in file.words:
+            return
         if len(self.before) == 1 and self.word not in file.words_after(self.before[0]):
-            return False
-        data, after = file.data, re.compile(self.after, self.flags)
-        return any(
-            data.endswith(self.before or b"", 0, at) and after.match(data, at + len(self.word))
-            for at in file.offsets(self.word)
-        )
+            return
+        data, size, before = file.data, len(self.word), self.before or b""
+        after = re.compile(self.after, self.flags).match
+        for at in file.offsets(self.word):
+            if data.endswith(before, 0, at) and after(data, at + size):
+                yield at
+
+    def count(self, file: SourceFile) -> int:
+        return len(list(self.places(file)))
 
 
 class Found(Struct, frozen=True, tag=True):
@@ -58,6 +64,15 @@ class Found(Struct, frozen=True, tag=True):
 
     search: WordSearch
     paths: tuple[str, ...]
+    counts: tuple[int, ...] | None = None  # given if only the number of places in each was used
+
+    def is_changed_by(self, path: str, file: SourceFile | None) -> bool:
+        """Say whether it matters that a path now holds this file, or none."""
+        if path not in self.paths:
+            return file is not None and self.search.finds(file)
+        if self.counts is None or file is None:
+            return True
+        return self.search.count(file) != self.counts[self.paths.index(path)]
 
 
 class Listing(Struct, frozen=True):
@@ -101,7 +116,7 @@ class Project:
         self._by_kinds: dict[frozenset[Kind], list[SourceFile]] = {}
         self._indexes: dict[frozenset[Kind], list[frozenset[bytes]]] = {}
         self._scans: Counter[frozenset[Kind]] = Counter()
-        self._searches: dict[WordSearch, Answer] = {}
+        self._searches: dict[tuple[WordSearch, bool], Answer] = {}
         self._earlier = {found.search: found.paths for found in earlier}
         self._changed = changed
 
@@ -126,16 +141,35 @@ class Project:
         An edit to any of them repeats the caller's work. So narrow the search where you can, to
         places that follow one of `before` and are followed by a match of `after`.
         """
-        search = WordSearch(word, kinds, before)
-        if after is not None:
-            search = WordSearch(word, kinds, before, after.pattern, after.flags)
-        answer = self._searches.get(search)
+        return self._ask(_search_for(word, kinds, before, after), False)  # type: ignore[no-any-return]
+
+    def count(
+        self,
+        word: bytes,
+        kinds: frozenset[Kind] = EVERY_KIND,
+        before: tuple[bytes, ...] = (),
+        after: re.Pattern[bytes] | None = None,
+    ) -> int:
+        """Count the places that `containing` finds. Only an edit that changes a count matters."""
+        return self._ask(_search_for(word, kinds, before, after), True)  # type: ignore[no-any-return]
+
+    def holds(self, word: bytes, kinds: frozenset[Kind] = EVERY_KIND) -> bool:
+        """Say whether `word` stands whole in any file. One such file is all that this rests on."""
+        found = self.containing(word, kinds)
+        if found:
+            self.inputs[-1] = FileRead(found[0].path)
+        return bool(found)
+
+    def _ask(self, search: WordSearch, counting: bool) -> Any:
+        answer = self._searches.get((search, counting))
         if answer is None:
             files = self._search(search)
-            found = Found(search, tuple([file.path for file in files]))
-            answer = self._searches[search] = Answer([found], files)
+            counts = tuple(map(search.count, files)) if counting else None
+            found = Found(search, tuple([file.path for file in files]), counts)
+            answer = Answer([found], files if counts is None else sum(counts))
+            self._searches[search, counting] = answer
         self.inputs.append(answer)
-        return answer.value  # type: ignore[no-any-return]
+        return answer.value
 
     def _search(self, search: WordSearch) -> list[SourceFile]:
         earlier = self._earlier.get(search)
@@ -157,6 +191,14 @@ class Project:
 
     def report_problem(self, path: str, message: str) -> None:
         self.inputs.append(Problem(path, message))
+
+
+def _search_for(
+    word: bytes, kinds: frozenset[Kind], before: tuple[bytes, ...], after: re.Pattern[bytes] | None
+) -> WordSearch:
+    if after is None:
+        return WordSearch(word, kinds, before)
+    return WordSearch(word, kinds, before, after.pattern, after.flags)
 
 
 class InProject(Protocol):

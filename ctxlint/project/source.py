@@ -1,7 +1,6 @@
 """One file of the project: its text, its words and positions in it."""
 
 import re
-import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
@@ -52,6 +51,7 @@ class SourceFile:
         self.kind = kind
         self.data = data
         self._words_after: dict[bytes, frozenset[bytes]] = {}
+        self._offsets: dict[bytes, tuple[int, ...]] = {}
 
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
@@ -95,8 +95,15 @@ class SourceFile:
 
         return hashlib.sha256(self.data).digest()
 
-    def offsets(self, word: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[int]:
-        """Yield the byte offset of each place, between two offsets, where `word` stands whole."""
+    def offsets(self, word: bytes) -> Iterator[int]:
+        """Yield the byte offset of each place where `word` stands whole."""
+        if word not in self.words:
+            return iter(())
+        if word not in self._offsets:
+            self._offsets[word] = tuple(self.offsets_between(word, 0, len(self.data)))
+        return iter(self._offsets[word])
+
+    def offsets_between(self, word: bytes, start: int, end: int) -> Iterator[int]:
         data = self.data
         for first, last, words in self._blocks:
             if word in words and start < last:

@@ -144,3 +144,19 @@ def test_a_workspace_forgets_answers_about_old_versions(write):
         workspace.check()
         sizes.append(len(workspace.project.answers))
     assert sizes[-1] == sizes[2]
+
+
+def test_a_count_is_repeated_only_when_it_changes(write, toys):
+    answers = []
+
+    @check("counting", EVERY_KIND)
+    def counting(file):
+        if file.path == "a.md":
+            answers.append((file.project.count(b"x", before=(b".",)), file.project.holds(b"y")))
+        return []
+
+    toys.add("counting", [counting])
+    for text in "a.x x", "x a.x b", "a.x b.x", "y", "z":
+        write({"a.md": "", "b.py": text})
+        Workspace(Path.cwd(), Config(), cache=True).check()
+    assert answers == [(1, False), (2, False), (0, True), (0, False)]
