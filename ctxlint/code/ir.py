@@ -6,6 +6,7 @@ exits and blocks. Positions are byte offsets in the file, and identity is by obj
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING
@@ -308,9 +309,13 @@ class Facts(Struct, eq=False):
     # Every Name, Attr, Field, Binding and one-word string, under its word. A name that is only
     # written has a Binding here and no Name or Attr, so those two are always reads.
     mentions: dict[str, list[Node]] = field(default_factory=dict)
-    sentences: list[Const] = field(default_factory=list)  # the other strings
+    sentences: list[Const] = field(default_factory=list)  # the other strings, in source order
     outer_names: set[str] = field(default_factory=set)  # `global` and `nonlocal`
     deletions: list[Node] = field(default_factory=list)
+
+    def sentence_at(self, offset: int) -> Const | None:
+        index = bisect_right(self.sentences, offset, key=lambda node: node.start) - 1
+        return self.sentences[index] if index >= 0 and offset < self.sentences[index].end else None
 
 
 def name_of(node: Node | None) -> str:

@@ -1,6 +1,7 @@
 """What the front ends share: building IR nodes and recording the facts of one part of a scope."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Any, ClassVar, Self, TypeVar
 
 from tree_sitter import Node as Syntax
@@ -21,6 +22,7 @@ _WRITING_METHODS = {
 _KEYED_METHODS = frozenset({"set", "setdefault", "insert"})
 _OPERATORS = {"===": "==", "!==": "!=", "&&": "and", "!": "not", "is": "==", "is not": "!="}
 _LONGEST_WORD = 60
+_start_of = attrgetter("start")
 
 
 def handles(*syntax_types: str) -> Callable[[Handler], Handler]:
@@ -61,7 +63,8 @@ class Lowering:
         except RecursionError:
             line = self.scope.file.position(part.start)[0]
             part.problem = f"the code from line {line} is nested too deeply to analyse in full"
-        self.facts.scopes.sort(key=lambda scope: scope.start)
+        self.facts.scopes.sort(key=_start_of)
+        self.facts.sentences.sort(key=_start_of)
         return self.facts
 
     def lower(self, syntax: Syntax | None) -> Node:

@@ -1,6 +1,8 @@
 """Which variable a name refers to, and which writes to it can reach a read."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from ctxlint.code.ir import ANY, Binding, Block, BlockKind, Name, Node, Path, Write
 from ctxlint.code.modules import module_of, search_word
@@ -14,6 +16,8 @@ WRITTEN = lazy_pattern(
     rb"(?:[?!]?\.\w+|\[[^\n=]*?\])*\s*(?:(?::[^=\n]+|[-+|?]{0,2})=(?![=>])|\+\+)|(?:\[[^\n=]*?\]|\.\w+)*?"
     rb"\??\.(?:append|push|unshift|add|insert|set|setdefault|put|extend|update|write)\w{0,7}\("
 )
+# Each read weighs each write, so a generated function would take time by the square of its size.
+_MOST_WRITES, _NEARBY_WRITES = 1000, 20
 _ALWAYS_RUN = (BlockKind.TRY, BlockKind.WITH)
 
 
@@ -95,6 +99,8 @@ def reaching(use: Name, path: Path = ()) -> Sequence[Binding]:
     candidates = writes(scope, use.name)
     if len(candidates) == 1:
         return candidates
+    if len(candidates) > _MOST_WRITES:
+        candidates = _nearest(candidates, use)
     here = use.block.scope
     elsewhere = [b for b in candidates if b.block.scope is not here and _in_sight(b, use, scope)]
     local = [b for b in candidates if b.block.scope is here and _can_precede(b, use)]
@@ -103,6 +109,15 @@ def reaching(use: Name, path: Path = ()) -> Sequence[Binding]:
         return [*elsewhere, *local]
     fresh = [b for b in local if b.start >= cut and not _overwritten_next_round(b, use, cut)]
     return [*elsewhere, *fresh] if here is scope else fresh
+
+
+def _nearest(bindings: Sequence[Binding], use: Name) -> Sequence[Binding]:
+    use.project.report_problem(
+        use.file.path,
+        f"`{use.name}` is written more than {_MOST_WRITES:,} times; only the nearest are followed",
+    )
+    at = bisect_left(bindings, use.start, key=attrgetter("start"))
+    return bindings[max(at - _NEARBY_WRITES, 0) : at + _NEARBY_WRITES]
 
 
 def _in_sight(binding: Binding, use: Name, scope: Scope) -> bool:

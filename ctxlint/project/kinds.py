@@ -81,7 +81,8 @@ def is_minified(kind: Kind, data: bytes) -> bool:
     """Long lines are not enough, since a module may be one long prompt. Prose has spaces."""
     if kind is not Kind.JAVASCRIPT or len(data) < _MINIFIED_SIZE:
         return False
-    if any(islice(BytesIO(data), len(data) // _MINIFIED_LINE_LENGTH, None)):  # it has more lines
+    later_lines = islice(BytesIO(data), len(data) // _MINIFIED_LINE_LENGTH - 1, None)
+    if next(later_lines, b"").endswith(b"\n"):  # far quicker than counting them all
         return False
     middle = len(data) // 2  # past any licence header
     sample = data[max(0, middle - _SAMPLE_REACH) : middle + _SAMPLE_REACH]

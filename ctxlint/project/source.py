@@ -106,7 +106,9 @@ class SourceFile:
     def offsets_between(self, word: bytes, start: int, end: int) -> Iterator[int]:
         data = self.data
         for first, last, words in self._blocks:
-            if word in words and start < last:
+            if first >= end:
+                return
+            if start < last and word in words:
                 stop = min(last, end)
                 at = data.find(word, max(first, start), stop)
                 while at >= 0:

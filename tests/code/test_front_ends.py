@@ -8,6 +8,8 @@ from ctxlint.code import outline
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import mentions, module_of, syntax_error
 from ctxlint.code.values import number
+from ctxlint.engine.dependencies import problems_in, reachable
+from ctxlint.project.project import Answer
 
 PYTHON_STATEMENTS = [
     'TEXT = """\ndef inside_string():\n    probe()\n"""\n',
@@ -88,3 +90,12 @@ def test_types_that_the_grammar_lacks_are_no_syntax_error():
     text = 'export type * from "./a";\ninterface Paper {\n  abstract?: string;\n}\n'
     assert syntax_error(file_of("a.ts", text)) == ""
     assert "line 5" in syntax_error(file_of("a.ts", text + "const = ;\n"))
+
+
+def test_a_variable_with_very_many_writes_is_followed_nearby_and_named():
+    file = file_of(
+        "a.py", "def f():\n" + "".join(f"    n = {i}\n    use(n)\n" for i in range(1500))
+    )
+    assert number(mentions(file, "use")[700].parent.args[0]) == 700
+    [problem] = problems_in(reachable([Answer(file.project.inputs)]))
+    assert "`n` is written more than 1,000 times" in problem.message
