@@ -38,3 +38,8 @@ def is_label(name: str) -> bool:
 
 def may_be_prose(name: str) -> bool:
     return not name or last_word(name) in _PROSE
+
+
+def spellings(snake: str) -> tuple[str, ...]:
+    """Return a name as functions, private functions and constants spell it."""
+    return snake, f"_{snake}", snake.upper(), snake[0] + snake.title().replace("_", "")[1:]

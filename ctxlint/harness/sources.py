@@ -3,6 +3,7 @@
 from ctxlint.code.calls import callees, target_of
 from ctxlint.code.ir import Attr, Call, name_of, text_of
 from ctxlint.code.meanings import library_names, meanings
+from ctxlint.harness.libraries import libraries
 from ctxlint.harness.names import last_word
 from ctxlint.project.project import Project, memo
 
@@ -15,16 +16,10 @@ _HANDLES = ("session", "db", "cursor", "cur", "conn", "connection", "pool")
 def _kinds(project: Project) -> dict[str, str]:
     return {
         name: kind
-        for model in project.libraries()
-        for kind, names in model.get("sources", {}).items()
+        for library in libraries(project)
+        for kind, names in library.sources.items()
         for name in names
     }
-
-
-@memo
-def listed(project: Project, key: str) -> frozenset[str]:
-    """Return the names that the library models list under a key."""
-    return frozenset(name for model in project.libraries() for name in model.get(key, ()))
 
 
 @memo

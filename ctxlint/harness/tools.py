@@ -11,7 +11,7 @@ from ctxlint.code.ir import Node, name_of, text_of
 from ctxlint.code.meanings import meanings, members
 from ctxlint.code.modules import defined_scope, family, mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.harness.sources import listed
+from ctxlint.harness.libraries import libraries
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
@@ -125,9 +125,16 @@ def _functions(node: Node | None) -> Iterator[Scope]:
                 yield meaning
 
 
+@memo
+def _registrars(project: Project) -> tuple[set[str], set[str]]:
+    """Return the names of the decorators and of the calls that make a tool."""
+    models = libraries(project)
+    decorators = {name for model in models for name in model.tool_decorators}
+    return decorators, {"setRequestHandler", *(name for m in models for name in m.tool_factories)}
+
+
 def _registered(file: SourceFile) -> Iterator[Tool]:
-    decorators = listed(file.project, "tool-decorators")
-    factories = listed(file.project, "tool-factories") | {"setRequestHandler"}
+    decorators, factories = _registrars(file.project)
     for word in sorted(decorators | factories):
         for node in mentions(file, word, _CALLED) if word.encode() in file.words else ():
             call = (

@@ -1,0 +1,197 @@
+"""The outputs and results that may be large and that reach the model with no cap."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.flow import Frame
+from ctxlint.code.modules import module_of
+from ctxlint.findings import Confidence, Label, Span
+from ctxlint.harness.mcp import client_calls
+from ctxlint.harness.outputs import Payload, payloads
+from ctxlint.harness.results import Carried, carried, dispatches
+from ctxlint.harness.routes import head_span, hops
+from ctxlint.harness.shared_caps import may_cut_results, names_a_shared_cap, shared_caps
+from ctxlint.harness.sources import source_kind
+from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project
+from ctxlint.project.source import SourceFile
+
+_BODY_NAMES = ("text", "content", "body", "json")
+# These read a file to work on it, and return a small part.
+_NOT_READERS = lazy_pattern(
+    r"(?i)edit|write|patch|replace|insert|append|skill|image|media|undo|head|tail"
+)
+_WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
+_LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
+_FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")
+_QUERY_NAME = lazy_pattern(r"(?i)sql|query|statement")
+_LONG_OUTPUT_WORDS = {"logs", "pytest", "jest", "journalctl", "grep", "rg", "diff", "build", "test"}
+_LIMITING_FLAGS = ("--max-count", "--stat", "--name-only", "| head", "| tail")
+
+
+class Leak(NamedTuple):
+    kind: str  # as in `Carried`
+    span: Span  # where a cap belongs
+    tool: str
+    related: tuple[Label, ...]
+    confidence: Confidence
+    routes: tuple[Carried, ...] = ()  # those with no cap; none where no flow reaches the source
+
+
+def _leak(file: SourceFile, leak: Leak) -> Leak:
+    return leak._replace(confidence=Confidence.LOW) if names_a_shared_cap(file.project) else leak
+
+
+def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confidence) -> Leak:
+    related = hops(route.step, "given to the model, whatever its size")
+    routes = tuple(each for each in payload.routes if each.cap is None)
+    return _leak(
+        place.file, Leak(route.kind, head_span(place), route.tool_name, related, confidence, routes)
+    )
+
+
+def uncapped_outputs(file: SourceFile) -> Iterator[Leak]:
+    """Yield the commands whose whole output a tool of this file returns, or that it starts."""
+    for payload in payloads(file):
+        confidence = _may_print_much(payload) if payload.first.is_output else None
+        if confidence and (route := payload.uncapped):
+            yield _traced(payload, route, _place_of_call(route), confidence)
+    for spawn in _untraced_outputs(file):
+        chosen = head_span(spawn.route.node).label("the model chooses the command")
+        related = (chosen,) if spawn.tool else ()
+        yield _leak(
+            file, Leak("process", head_span(spawn.call), spawn.tool, related, Confidence.MEDIUM)
+        )
+
+
+def uncapped_results(file: SourceFile) -> Iterator[Leak]:
+    """Yield the files, pages, rows and MCP results that a tool returns whole."""
+    for payload in payloads(file):
+        if not payload.first.is_output and _is_open_ended(payload) and (route := payload.uncapped):
+            by_name = route.kind in ("document", "listing")
+            yield _traced(
+                payload,
+                route,
+                _place_of_read(route),
+                Confidence.MEDIUM if by_name else Confidence.HIGH,
+            )
+    for call in _untraced_mcp_results(file):
+        yield _leak(file, Leak("mcp", head_span(call), "", (), Confidence.MEDIUM))
+
+
+def _is_open_ended(payload: Payload) -> bool:
+    """Tell whether the model chooses what is fetched, so that no author knows its size."""
+    kind, unbounded = payload.first.kind, [route for route in payload.routes if not route.cap]
+    if not unbounded:
+        return False
+    if kind == "mcp":
+        return not set(payload.subject.openings) - {"tools/call"}
+    if "download" in payload.first.tool_name:
+        return False
+    if kind == "document":
+        return True
+    if kind == "listing":
+        is_recursive = payload.call.name in ("rglob", "walk")
+        return is_recursive and bool(_LISTS.search(payload.first.tool_name))
+    if kind == "file":
+        return (
+            any(route.is_whole for route in unbounded)
+            and not _NOT_READERS.search(payload.first.tool_name)
+            and payload.subject.chosen_at is not None
+            and not any(map(_FIXED_FILE.search, payload.subject.literals))
+        )
+    if kind == "database" and _WRITERS.search(payload.first.tool_name):
+        return False
+    if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
+        return False
+    return payload.subject.is_free
+
+
+def _may_print_much(payload: Payload) -> Confidence | None:
+    subject = payload.subject
+    if payload.runs_any_command or payload.first.kind == "terminal":
+        return Confidence.HIGH
+    if any(route.cap for route in payload.routes) or any(
+        flag in text for text in subject.literals for flag in _LIMITING_FLAGS
+    ):
+        return None
+    words = {word for text in subject.literals for word in text.split()[:3]}
+    raised = payload.expects_much and subject.chosen_at
+    return (
+        Confidence.MEDIUM
+        if raised or subject.hands_on_command or words & _LONG_OUTPUT_WORDS
+        else None
+    )
+
+
+def _untraced_outputs(file: SourceFile) -> Iterator[Spawn]:
+    """Yield the model's commands whose output no flow reaches, and that nothing seems to cut."""
+    for spawn in spawns(file):
+        if gathers_uncut(spawn) and not shared_caps(file.project).in_every_loop:
+            traced = _traced_calls(file.project, *(scope.file for scope in spawn.scopes))
+            yield from () if spawn.call in traced else [spawn]
+
+
+def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
+    """Yield the calls to MCP tools that no flow reaches, in a harness that cuts no result."""
+    for call in client_calls(file, "mcp"):
+        is_fixed = any(ir.text_of(arg) not in (None, "tools/call") for arg in call.args[:1])
+        is_probe = any(isinstance(arg, ir.Record) and not arg.fields for arg in call.args)
+        if is_fixed or is_probe or not dispatches(file.project) or may_cut_results(file.project):
+            continue
+        users = (
+            [each.scope for each in callers(call.scope.named)]
+            if not is_popular(call.scope.named)
+            else []
+        )
+        if not any(map(has_cut, (module_of(file), *users))) and call not in _traced_calls(
+            file.project, file
+        ):
+            yield call
+
+
+def _traced_calls(project: Project, *files: SourceFile) -> set[ir.Call]:
+    """Return the sources that flows reach from some files' tools or from a tool message."""
+    senders = (step.root.node.file for step in dispatches(project))
+    return {
+        route.call for file in dict.fromkeys((*files, *senders)) for route in carried(file, False)
+    }
+
+
+def _place_of_read(route: Carried) -> ir.Node:
+    """Return where a response's body is taken or, for other sources, the call to change."""
+    taken = (
+        step.node
+        for step in route.step.route()
+        if isinstance(step.node, (ir.Attr, ir.Call)) and step.node.name in _BODY_NAMES
+    )
+    if route.kind == "http":
+        return next((read for read in taken if read.file is route.call.file), route.call)
+    call, frame = route.call, route.step.frame
+    # A driver's wrapper serves fixed queries too, so the cap belongs outside it.
+    while route.kind == "database" and frame and frame.function is call.scope.named:
+        inside = (step.node for step in route.step.route() if step.node.scope is call.scope)
+        if any(isinstance(node, (ir.Concat, ir.Record)) for node in inside) or _only_caller(frame):
+            break
+        call, frame = frame.call, frame.outer
+    return call
+
+
+def _only_caller(frame: Frame) -> bool:
+    return callers(frame.function) == [frame.call] and not frame.function.owner
+
+
+def _place_of_call(route: Carried) -> ir.Call:
+    """Return the call to change: the source's, or that of a shared wrapper that hands it on."""
+    call, frame = route.call, route.step.frame
+    if frame and source_kind(call) == "http":
+        return frame.call  # the request for this command, not the client that sends every request
+    while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 3:
+        is_shared = is_popular(frame.function) or len(callers(frame.function)) > 1
+        if not (isinstance(call.parent, ir.Exit) and is_shared) and route.kind != "terminal":
+            break
+        call, frame = frame.call, frame.outer
+    return call

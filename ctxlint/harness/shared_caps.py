@@ -1,0 +1,70 @@
+"""The caps that a harness or its framework puts on the result of whichever tool ran."""
+
+from itertools import product
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
+from ctxlint.harness.libraries import libraries
+from ctxlint.harness.matching import names_package
+from ctxlint.harness.names import spellings
+from ctxlint.harness.results import dispatches
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import SourceFile
+
+_SMALLEST_BUDGET = 20  # lines or characters
+_NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
+_CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|result|output)")
+# The usual names of such a cap, word by word.
+_CAP_NAMES = (
+    ("truncate trim cap", "tool", "result results output response"),
+    ("max", "tool", "result output response", "chars length size tokens bytes"),
+    ("tool", "result output", "limit max_chars max_length max_tokens"),
+)
+
+
+class SharedCaps(NamedTuple):
+    caps: list[Cap]
+    in_every_loop: bool
+
+
+@memo
+def shared_caps(project: Project) -> SharedCaps:
+    steps = dispatches(project)
+    leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
+    capped = [
+        (step.root.node.scope.named, step.mark)
+        for step in steps
+        if isinstance(step.mark, Cap)
+        and _is_budget(step.mark)
+        and (step.node, step.root.node) not in leaking
+    ]
+    loops = {step.root.node.scope.named for step in steps if step.hops <= _NEAR}
+    everywhere = bool(capped) and loops <= {scope for scope, _ in capped}
+    return SharedCaps([cap for _, cap in capped], everywhere)
+
+
+def _is_budget(cap: Cap) -> bool:
+    """Tell a limit on a result from a look at its first line, or a preview of it."""
+    if isinstance(cap.node, ir.Call) and not is_capping_call(cap.node):
+        return cap.node.name.startswith("render")
+    return cap.limit is None or cap.limit >= _SMALLEST_BUDGET
+
+
+def may_cut_results(project: Project) -> bool:
+    loops = {step.node.file for step in dispatches(project)}
+    return bool(shared_caps(project).caps) or any(_CUTTING.search(file.data) for file in loops)
+
+
+def library_caps(file: SourceFile) -> bool:
+    """Tell whether a file's tools are those of a library that cuts every result."""
+    capping = (each for each in libraries(file.project) if 0 < (each.result_cap or 0) < NO_CAP)
+    return any(names_package(file, library) for library in capping)
+
+
+@memo
+def names_a_shared_cap(project: Project) -> bool:
+    """Tell whether the project seems to cap every result, on a route that could not be followed."""
+    names = ("_".join(parts) for form in _CAP_NAMES for parts in product(*map(str.split, form)))
+    return any(project.containing(word.encode()) for name in names for word in spellings(name))
