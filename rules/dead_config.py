@@ -62,6 +62,8 @@ def supervise(job, config):
 - Data for callers to read: results, errors, events and a tool's argument schema.
 - A setting of a feature that is plainly optional, such as `cache_ttl` under `cache_enabled`.
 - Anything in a project that holds no agent, prompt or tool.
+
+A variable that is commented out in an env example has low confidence.
 """
 
 from collections.abc import Iterator

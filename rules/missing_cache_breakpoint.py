@@ -36,8 +36,9 @@ def solve(client: anthropic.Anthropic, task, tools):
 
 ## Not reported
 A provider or framework that caches by itself. A one-shot call. A call to which other code in the
-project may add markers. A wrapper with no tools and no sign of a growing history has low
-confidence.
+project may add markers; a loop that keeps its history to itself is judged alone. A request for a
+summary. A wrapper in a project that shows no conversation has low confidence, and so has a client
+named for another maker's model.
 
 ## Fix
 Unsafe: adds a marker for the whole request, for the Anthropic SDK, plain HTTP and the Vercel AI

@@ -19,6 +19,8 @@ _CARRIERS = (ir.Field, ir.Binding, ir.Exit, ir.Spread)
 
 def spellings(name: str, kind: Kind) -> list[str]:
     """Return a name and, for JavaScript, its camel-case form."""
+    if name.startswith(f"{_RECEIVER}."):
+        return [name[:2] + each for each in spellings(name[2:], kind)]
     first, *rest = name.split("_")
     if kind is Kind.PYTHON or not rest or not first:
         return [name]

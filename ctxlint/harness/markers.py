@@ -116,14 +116,14 @@ def _block_of(written: ir.Field | ir.Binding) -> Node:
 def removes_markers(project: Project) -> bool:
     """Say whether any code takes markers away again, as code that moves or limits them does."""
     return any(
-        _is_removal(node)
+        is_removal(node)
         for name in MARKER_NAMES
         for file in project.containing(name.encode(), CODE)
         for node in mentions(file, name)
     )
 
 
-def _is_removal(node: Node) -> bool:
+def is_removal(node: Node) -> bool:
     if isinstance(node, ir.Const):
         holder = node.parent.parent if isinstance(node.parent, ir.Items) else node.parent
         if isinstance(holder, ir.Op):

@@ -1,6 +1,7 @@
 """The calls that send a request to a model or set up an agent, and what each is given."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from ctxlint.code.calls import target_of
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Block, BlockKind, Node
 from ctxlint.code.scopes import ScopeKind
-from ctxlint.code.variables import definition_of, shared_loop
+from ctxlint.code.variables import definition_of, reaching, shared_loop
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.arguments import (
     functions_in,
@@ -211,6 +212,8 @@ def _library_calls(file: SourceFile) -> Iterator[ModelCall]:
                 binds_tools = name.startswith("_.") and not form.system and found.tools
                 if confidence is Confidence.HIGH or found.messages or found.system or binds_tools:
                     yield found
+                elif library.provider and names_package(file, library) and found.has_unseen_options:
+                    yield found  # the whole request is built out of sight
 
 
 def _call_of(node: Node) -> ir.Call | None:
@@ -301,35 +304,62 @@ def _bodies_sent_elsewhere(
         beside = _endpoints_beside(body, endpoints)
         is_beside = bool(beside)
         beside = beside or endpoints
+        if _has_own_system(body):
+            beside = [e for e in beside if "system" in e[2].system] or beside
         _, library, form = beside[0]
         if any(e[2] is not form for e in beside) or not (is_beside or body.get("max_tokens")):
             continue
         if call := _taker_of(body):
-            holder = next((arg for arg in call.args if definition_of(arg) is body), body)
+            holder = next((arg for arg in call.args if _is_read_of(arg, body)), body)
             yield ModelCall(call, library, form, Confidence.MEDIUM, [Step(holder)], is_http=True)
+
+
+def _has_own_system(body: ir.Record) -> bool:
+    """Tell a body with a system prompt beside its messages, which few protocols allow."""
+    holder = body.parent
+    if body.get("system") or not isinstance(holder, ir.Binding):
+        return bool(body.get("system"))
+    later = [write for write in body.scope.bindings(holder.name) if write.start > holder.start]
+    own = takewhile(lambda write: write.path or write.write is not ir.Write.ASSIGN, later)
+    return any(write.path == ("system",) for write in own)
 
 
 def _taker_of(body: ir.Record) -> ir.Call | None:
     """Return the call that posts a body. Where that is out of sight, one stands in for it."""
     facts = body.scope.facts_at(body.start)
     for call in facts.calls:
-        if _SENDING.search(call.name) and any(definition_of(arg) is body for arg in call.args):
+        if _SENDING.search(call.name) and any(_is_read_of(arg, body) for arg in call.args):
             is_other = any(_OTHER_PATH.search(path) for path in _paths(call))
             return None if is_other or call.name == "create" else call
     writer = body.parent if ir.name_of(body.parent) in _WRITERS else None
     # Node's own client is given its address first, and its body by `write`.
     is_written_out = writer and any(call.name == "write" for call in facts.calls)
-    if is_written_out or any(
-        e.value and definition_of(e.value) is body for e in body.scope.results
-    ):
+    results = (each.value for each in body.scope.results if each.value)
+    # It may be returned together with its address and headers.
+    returned = [part for value in results for part in (value, *_members(value))]
+    reads = [part for part in returned if _is_read_of(part, body)]
+    if is_written_out or reads:
         name = ir.Name(body.start, body.start + 1, body.block, body.scope.name)
-        return ir.Call(body.start, body.end, body.block, name, [], [])
+        return ir.Call(body.start, body.end, body.block, name, reads[:1], [])
     return None
+
+
+def _members(value: Node) -> list[Node]:
+    if isinstance(value, ir.Record):
+        return [entry.value for entry in value.fields]
+    return value.items if isinstance(value, ir.Items) else []
+
+
+def _is_read_of(node: Node, body: ir.Record) -> bool:
+    if isinstance(node, ir.Name):
+        return any(write.value is body for write in reaching(node))
+    return node is body
 
 
 def _ends(endpoints: list[Endpoint]) -> tuple[str, ...]:
     """Return how the path of an endpoint, or that of a base URL, may end."""
-    last_steps = (url[url.rfind("/") :] for _, _, form in endpoints for url in form.urls)
+    urls = (url for _, _, form in endpoints for url in form.urls)
+    last_steps = (url[url.rfind("/") :] for url in urls if "/" in url)
     return (*last_steps, "/v1", "/api")
 
 

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
-from ctxlint.code.imports import imported_file
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.meanings import library_names, lineage
-from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.modules import mentions, project_mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
@@ -20,17 +20,24 @@ from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.conversation.loops import agent_loops
 from ctxlint.harness.conversation.reading import words_in
 from ctxlint.harness.conversation.sending import ASIDE
-from ctxlint.harness.libraries import Caching, Library
-from ctxlint.harness.markers import is_about_models, marker_sites
-from ctxlint.harness.matching import holds, mentions_at, names_package
+from ctxlint.harness.libraries import Caching
+from ctxlint.harness.marker_reach import is_sealed, may_reach, switching_files
+from ctxlint.harness.markers import marker_sites
+from ctxlint.harness.matching import holds, mentions_at
 from ctxlint.harness.names import is_history
 from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import ModelCall, loop_around, model_calls
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, DATA, SourceFile
+from ctxlint.project.source import CODE, SourceFile
 
-_OTHER_MODEL = lazy_pattern(r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok")
+_OTHER_MODEL = lazy_pattern(
+    r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok"
+    r"|glm|minimax|kimi|moonshot|zhipu"
+)
+_NAMES_CLAUDE = lazy_pattern(r"(?i)anthropic|claude")
+_ONE_OFF = words("compact compaction compress summarize summarise summary title test ping health")
+_RESULT_WORDS = (b"tool_use_id", b"tool_call_id", b"toolCallId")
 _LOOP_WORDS = (b"tool_calls", b"toolCalls", b"tool_use", b"assistant")
 _DEFAULT_MODEL = lazy_pattern(rb"(?i)\b(?:default_?|llm_)?model(?:_?name|_?id)?\b[^\n]*claude")
 _MODEL_NAMES = (
@@ -69,9 +76,10 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
         caching = call.library.caching
         if caching is None or not call.form.tools:
             continue
-        switching = _switching_files(file.project, call.library)
+        switching = switching_files(file.project, call.library)
         bare_system = _bare_system(call) if switching == [file] else None
-        if not bare_system and any(_may_reach(each, call) for each in switching):
+        in_reach = not bare_system and any(may_reach(each, call) for each in switching)
+        if in_reach and not is_sealed(call):
             continue
         if any(satisfying(call.call, option, surely=False) for option in caching.options):
             continue
@@ -82,55 +90,6 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
             doubts += [Confidence.MEDIUM] if switching else []
             confidence = min(doubts, key=lambda each: each.rank)
             yield Uncached(call, caching, confidence, model_name(call), bare_system)
-
-
-@memo
-def _switching_files(project: Project, library: Library) -> list[SourceFile]:
-    """Return the files that name one of the library's ways to ask for caching."""
-    found = {
-        file: None
-        for word in (library.caching.switches if library.caching else ())
-        for file in project.containing(word.encode(), CODE | DATA)
-        if is_about_models(file) or names_package(file, library)
-        if not all(bundled_package(file, at) for at in file.offsets(word.encode()))
-        if file.kind in DATA
-        or b"ephemeral" in file.words
-        or any(map(_may_set, mentions(file, word)))
-    }
-    return list(found)
-
-
-def _may_set(switch: Node) -> bool:
-    """Tell a mention from one that takes the marker out, for a provider that refuses it."""
-    deletions = switch.scope.facts_at(switch.start).deletions
-    return name_of(switch.parent) != "pop" and switch not in deletions
-
-
-def _may_reach(marking: SourceFile, call: ModelCall) -> bool:
-    """A marker may be added anywhere on the way, unless it belongs to another client's requests."""
-    file = call.call.file
-    if marking is file or marking.kind in DATA or call.form.does != "request":
-        return True
-    own_client = any(each.library is call.library for each in model_calls(marking))
-    return (
-        not own_client or _imports(file, marking) or _imports(marking, file) or bool(call.markers)
-    )
-
-
-def _imports(importer: SourceFile, imported: SourceFile) -> bool:
-    stem = imported.path.rpartition("/")[2].partition(".")[0].rpartition("-")[2]
-    module = module_of(importer)
-    return any(
-        isinstance(binding.value, ir.Import)
-        and imported in (imported_file(importer, name) for name in _module_names(binding.value))
-        for facts in {module.innermost(at).facts_at(at) for at in importer.offsets(stem.encode())}
-        for bindings in facts.bindings.values()
-        for binding in bindings
-    )
-
-
-def _module_names(node: ir.Import) -> tuple[str, str]:
-    return node.module, f"{node.module.removesuffix('.')}.{node.name}"
 
 
 def _bare_system(call: ModelCall) -> Node | None:
@@ -156,7 +115,12 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
             return Confidence.HIGH if form.does == "run" else Confidence.MEDIUM
         if form.does == "setup":
             return None
-    if not call.messages or call.history.is_fixed:
+    if not call.messages:
+        is_opaque = call.library.provider and not call.is_http and call.has_unseen_options
+        return Confidence.MEDIUM if is_opaque and _is_an_agents_provider(call) else None
+    if call.history.is_fixed:
+        return None
+    if not call.tools and words_in(call.call.scope.named.name) & _ONE_OFF:
         return None
     if call.history.accumulates:
         return Confidence.HIGH
@@ -172,24 +136,42 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
 
 
 def _is_an_agents_provider(call: ModelCall) -> bool:
-    """Tell a function that is handed a history, in a project that has a loop to hand it one."""
+    """Tell a function that is handed a history, in a project that holds conversations."""
     function = call.call.scope.named
-    if words_in(function.name) & ASIDE or _forces_one_tool(call):
+    if words_in(function.name) & (ASIDE | _ONE_OFF) or _forces_one_tool(call):
         return False
     params = (*call.history.parameters, *function.params)
-    if not call.tools and not any(is_history(param.name) for param in params):
+    handed = [*params, *(part for step in call.messages for part in step.node.walk())]
+    # A provider's own SDK is called with a history, whatever its name, unless one is written out.
+    is_direct = call.library.provider and function.params and not call.history.lists
+    if not (call.tools or is_direct or any(is_history(name_of(each)) for each in handed)):
         return False
     # Beside a request with tools, one without is for titles and summaries.
     siblings = (each for each in model_calls(function.file) if each.library is call.library)
     if not call.tools and any(each.tools for each in siblings):
         return False
-    return _has_agent_loop(call.project)
+    return _holds_conversations(call.project)
 
 
 @memo
-def _has_agent_loop(project: Project) -> bool:
+def _holds_conversations(project: Project) -> bool:
+    """Say whether any code answers a tool call, keeps a reply in a list or has an agent loop."""
+    if any(project.containing(word, CODE) for word in _RESULT_WORDS):
+        return True
+    if any(map(_is_kept_reply, project_mentions(project, "assistant", before=(b'"', b"'")))):
+        return True
     files = (file for word in _LOOP_WORDS for file in project.containing(word, CODE))
     return any(map(agent_loops, dict.fromkeys(files)))
+
+
+def _is_kept_reply(role: Node) -> bool:
+    message = role.parent.parent if role.parent and name_of(role.parent) == "role" else None
+    write = message.parent if message else None
+    if not isinstance(write, ir.Call) or write.name not in ("append", "push"):
+        return False
+    # A converter fills a new list from the one that it runs over.
+    sources = (part for b in write.block.outwards() if b.source for part in b.source.walk())
+    return not any(is_history(name_of(part)) for part in sources)
 
 
 def _serves_a_tool_loop(method: Scope) -> bool:
@@ -260,7 +242,12 @@ def _is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
     flow = _model_names(call)
     if call.library.provider == "anthropic":
         # Other makers serve the same protocol, and most of them cache without being asked.
-        other = not model_name(call) and any(map(_OTHER_MODEL.search, flow.local_texts))
+        names = [
+            call.call.file.path.rpartition("/")[2],
+            *(s.name for s in call.call.scope.outwards()),
+        ]
+        own = [name for name in names if not _NAMES_CLAUDE.search(name)]
+        other = not model_name(call) and any(map(_OTHER_MODEL.search, flow.local_texts + own))
         return Confidence.LOW if other else Confidence.HIGH
     if not call.model:
         by_default = "default" in signs and not call.has_unseen_options
@@ -288,8 +275,9 @@ def _default_models(project: Project) -> list[str]:
     entries = (
         node
         for file in project.containing(b"claude", CODE)
-        if _SETTINGS_FILE.search(file.path)
         for name in _MODEL_NAMES
+        if _SETTINGS_FILE.search(file.path) or "default" in name.lower()
+        if name.encode() in file.words
         for node in mentions_at(file, name, (m.start() for m in _DEFAULT_MODEL.finditer(file.data)))
         if isinstance(node, (ir.Binding, ir.Field)) and node.block.kind is BlockKind.BODY
     )

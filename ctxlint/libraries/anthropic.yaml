@@ -5,7 +5,7 @@ provider: anthropic
 calls:
   - &message
     names: messages.create messages.stream messages.parse
-    urls: /v1/messages anthropic-version
+    urls: /v1/messages anthropic-version api.anthropic.com
     system: system
     tools: tools
     messages: messages

@@ -1,6 +1,7 @@
 # Read from langchain 1.5.0 (Python) and 1.6.7 (JavaScript), and langgraph-prebuilt 1.1.2.
+# Trimming and memory: from langchain-core 1.9.8 and langchain-classic 1.1.0.
 name: langchain
-packages: langchain langchain_core langchain_anthropic langchain_aws langchain_openai langgraph @langchain
+packages: langchain langchain_classic langchain_core langchain_anthropic langchain_aws langchain_openai langgraph @langchain
 calls:
   - names: create_agent create_react_agent
     does: setup
@@ -34,6 +35,10 @@ calls:
     does: setup
     hazards:
       - {kind: sliding-history, window: k}
+  - names: ConversationTokenBufferMemory ConversationSummaryBufferMemory
+    does: setup
+    hazards:
+      - {kind: sliding-history}
 callbacks:
   - {decorators: dynamic_prompt dynamicSystemPromptMiddleware, every: request}
 caching:

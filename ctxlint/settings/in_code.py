@@ -7,7 +7,14 @@ from msgspec.structs import replace
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
-from ctxlint.code.modules import family, module_of, project_mentions
+from ctxlint.code.modules import (
+    family,
+    files_mentioning,
+    mentions,
+    module_of,
+    project_mentions,
+    search_word,
+)
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.findings import Confidence
@@ -31,6 +38,7 @@ from ctxlint.settings.verdict import judge
 
 # It only decides what to parse.
 _OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
+_ALIAS = lazy_pattern(rb"\w+ as (\w+)")
 _MOST_FIELDS = 40
 _OPTION_CALLS = ("add_argument", "option", "addOption")
 
@@ -165,8 +173,17 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
         return is_handed_over(record)
     return any(
         isinstance(read, (ir.Name, ir.Attr)) and is_handed_over(_part_of(read, entry))
-        for read in project_mentions(holder, holder.name, family(holder.file))
+        for read in _reads_of(holder)
     )
+
+
+def _reads_of(variable: ir.Binding) -> Iterator[Node]:
+    """Yield the mentions of a module's variable, also under the name that an import gives it."""
+    for file in files_mentioning(variable, variable.name, family(variable.file)):
+        yield from mentions(file, variable.name)
+        for at in file.offsets(search_word(variable.name)):
+            if alias := _ALIAS.match(file.data, at):
+                yield from mentions(file, alias[1].decode())
 
 
 def _part_of(read: Node, entry: Node) -> Node:

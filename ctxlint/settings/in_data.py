@@ -62,8 +62,12 @@ def _judge_key(value: Value) -> DeadSetting | None:
         return None
     is_sure = _has_own_siblings(value) or _is_read_by_key(value.file)
     is_sure &= not ownership.is_in_a_skills_samples(value.file.path)
-    is_sure = is_sure and not _is_read_by_a_model(value.file)
+    is_sure = is_sure and not _is_commented_out(value) and not _is_read_by_a_model(value.file)
     return dead if is_sure else DeadSetting(setting, "unread", Confidence.LOW)
+
+
+def _is_commented_out(value: Value) -> bool:
+    return value.file.line(value.key_span.line).lstrip().startswith("#")
 
 
 def _uses(trail: Trail, value: Value) -> Iterator[Use]:

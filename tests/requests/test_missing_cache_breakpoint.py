@@ -16,6 +16,7 @@ LOOP = """
             log.append(answer(reply))
 """
 QUIET_LOOP = LOOP.replace("# fires", "")
+MARKS = 'def mark(block):\n    block["cache_control"] = {"type": "ephemeral"}\n'
 
 CASES = {
     "a loop": {"a.py": LOOP},
@@ -103,8 +104,13 @@ CASES = {
         """
     },
     "a helper that may add markers": {
-        "a.py": QUIET_LOOP,
-        "marks.py": 'def mark(block):\n    block["cache_control"] = {"type": "ephemeral"}\n',
+        "a.py": "    from marks import mark" + QUIET_LOOP + "            mark(log[-1])\n",
+        "marks.py": MARKS,
+    },
+    "a helper that this loop does not use": {"a.py": LOOP, "marks.py": MARKS},
+    "a history that a caller may mark": {
+        "a.py": QUIET_LOOP.replace('log = [{"role": "user", "content": task}]', "log = task"),
+        "marks.py": MARKS,
     },
     "markers of another client": {
         "a.py": LOOP,

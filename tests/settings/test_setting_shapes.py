@@ -147,3 +147,28 @@ def test_a_use_counts_only_if_its_method_is_called(caller, mark):
         {caller}
     """
     assert_marked({"app.py": code}, "dead-config")
+
+
+def test_options_that_go_whole_to_a_driver_under_an_alias_are_read():
+    config = """
+        export const appConfig = {
+          db: { host: "h", queueLimit: Number(process.env.QUEUE_LIMIT ?? 100) },
+        };
+    """
+    user = """
+        import OpenAI from "openai";
+        import mysql from "mysql2";
+        import { appConfig as config } from "./config.js";
+        export const host = config.db.host;
+    """
+    assert findings_in({"config.js": config, "db.js": user}, "dead-config")
+    pooled = user + "    export const pool = mysql.createPool(config.db);"
+    assert not findings_in({"config.js": config, "db.js": pooled}, "dead-config")
+
+
+def test_a_commented_out_env_key_is_not_shown():
+    code = 'import openai, os\nos.environ["API_KEY"], os.environ["MODEL_NAME"]\n'
+    example = "API_KEY=k\nMODEL_NAME=m\nMAX_TURNS=30\n"
+    assert findings_in({"a.py": code, ".env.example": example}, "dead-config")
+    commented = example.replace("MAX", "# MAX")
+    assert not findings_in({"a.py": code, ".env.example": commented}, "dead-config")

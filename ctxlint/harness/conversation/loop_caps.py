@@ -43,7 +43,8 @@ _MAYBE_SPENT = words("max limit cap timeout time now tokens count")
 _SETBACKS = words(
     """retry retries attempt attempts error errors failure failures fail failed consecutive empty
     repeat repeats repeated recovery recoveries malformed nudge nudges continuation continuations
-    truncated truncation stuck streak identical same duplicate invalid denied denials rejected"""
+    truncated truncation stuck streak identical same duplicate invalid denied denials rejected
+    doom detect detection detector"""
 )
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
@@ -216,9 +217,17 @@ def _limits(test: Node, counters: set[str] | None, depth: int) -> Iterator[Node]
     for part in expanded(test, 1):
         if isinstance(part, (Call, ir.Attr, ir.Name)) and _is_verdict(part):
             yield part
+        if counters is not None and isinstance(part, Call) and _is_asked_about_a_cap(part):
+            yield part
     for part in expanded(test, 1) if depth else ():
         for function in _deciders(part):
             yield from _limits_in(function, depth - 1)
+
+
+def _is_asked_about_a_cap(call: Call) -> bool:
+    """Tell `state.can_continue(max_steps)`, whose code need not be in sight."""
+    asks = words_of(call) & {"can", "should", "may", "within", "has", "is"}
+    return bool(asks) and any(map(_names_a_cap, (*call.args, *call.keywords)))
 
 
 def _is_verdict(node: Node) -> bool:
@@ -256,6 +265,8 @@ def _is_limit(comparison: ir.Op, counters: set[str] | None) -> bool:
         return True
     own = words_under(comparison)
     is_switch = comparison.operator == ">" and any(c.value == 0 for c in _constants(comparison))
+    if {"loop", "threshold"} <= own:
+        return False  # how many repeats count as going in circles
     if own & _SETBACKS or (is_switch and not own & {"remaining", "left", "budget"}):
         return False
     if counters is None:

@@ -60,6 +60,7 @@ _RUNNING = words(
 _RUNNERS = words("tool tools registry executor toolbox toolkit dispatcher env sandbox subprocess")
 _REQUESTED = words("call calls use uses result results response responses output message")
 _ANSWERS = words("result results observation outputs")
+_ANSWER_KEYS = words("tool_call_id tool_use_id toolCallId tool_result function_call_output")
 _WAITING = words(
     "input readline question recv receive consume listen accept updates dequeue stdin prompt ask"
 )
@@ -186,9 +187,12 @@ def _is_console(loop: Block) -> bool:
 
 def _only_resumes(loop: Block, turn: Route) -> bool:
     """Tell a loop that shows the work of an agent, or resumes it after a person's approval."""
+    mentioned = mentioned_in(loop)
+    if not _ANSWER_KEYS.isdisjoint(mentioned) and any(tools_given(turn[0])):
+        return False  # it offers the tools and answers their calls itself
     if "agent" in words_of(turn[-1].receiver):
         return True
-    names = frozenset().union(*map(words_in, mentioned_in(loop)))
+    names = frozenset().union(*map(words_in, mentioned))
     return bool(names & {"approval", "approvals", "interrupts"})
 
 

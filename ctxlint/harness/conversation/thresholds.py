@@ -11,6 +11,9 @@ from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.reading import (
     ORDERINGS,
+    calls_in,
+    comparisons,
+    conditions,
     expanded,
     guards,
     inside,
@@ -138,11 +141,27 @@ def _is_rare(condition: Node) -> bool:
     own = words_of(condition)
     if own & _PREDICATES and own & (_COMPACTING | SIZES | {"context", "prune", "trim"}):
         return True
+    if _tells_of_compaction(condition):
+        return True
     return any(
         (ir.text_of(part) or "").startswith("/")
         or (isinstance(part, ir.Op) and part.operator == "%")
         for part in condition.walk()
     )
+
+
+def _tells_of_compaction(condition: Node) -> bool:
+    """Tell a test that a provider or a helper has just compacted, from a switch that allows it."""
+    said = words_under(condition).union(*(words_in(ir.text_of(p) or "") for p in condition.walk()))
+    return bool(said & {"compaction", "compacted"} and said & {"reason", "content", "result"})
+
+
+def _returns_if_it_fits(node: Node, keep: Node) -> bool:
+    """Tell a cut to the very size at which an earlier, nested test lets the history pass."""
+    exits = (each for each in node.scope.results if each.end <= node.start)
+    tests = (part for each in exits for test in conditions(each) for part in comparisons(test, 0))
+    limits = filter(None, (_limit_passed(test, holds=False) for test in tests))
+    return any(_names(limit) & _names(keep) and _scales(limit) == _scales(keep) for limit in limits)
 
 
 def gate_at(node: Node, keep: Node) -> Gate:
@@ -158,7 +177,7 @@ def gate_at(node: Node, keep: Node) -> Gate:
             # A small literal only makes sure that there is something to cut.
             if not isinstance(limit, ir.Const) or abs(number(keep) or 0) > _LEAST_SLACK:
                 gate = Gate.TIGHT
-    return gate
+    return Gate.TIGHT if gate is Gate.NONE and _returns_if_it_fits(node, keep) else gate
 
 
 def _about_history(comparison: ir.Op) -> bool:
@@ -176,6 +195,15 @@ def happens_every_turn(node: Node, keep: Node, *, compacts_rarely: bool = True) 
     return _every_turn(node, keep, compacts_rarely, 3)
 
 
+def _runs_each_round(call: Call) -> bool:
+    loop = call.block
+    return (
+        loop.kind is BlockKind.LOOP
+        and not guards(call, loop)
+        and bool(first_turn(calls_in(loop), 0))
+    )
+
+
 def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
     function = node.scope
     own = words_in(function.name)
@@ -186,6 +214,8 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
         words_of(call) & {"summarize", "summarise", "summary"} for call in function.facts.calls
     )
     trust_names = trust_names and (gate is not Gate.TIGHT or bool(summarises))
+    if trust_names and own & _COMPACTING and not summarises and not guards(node):
+        return any(map(_runs_each_round, callers(function)[:_MOST_CALLERS]))
     if (trust_names and own & _COMPACTING) or (own & _RECOVERING and gate is not Gate.TIGHT):
         return False
     if not depth or not function.name or first_turn(function.facts.calls, 0):

@@ -26,12 +26,14 @@ from ctxlint.project.source import Kind, SourceFile
 
 _STOPS = (b"kill", b"killpg", b"terminate", b"abort", b"interrupt", b"cancel")
 _QUIET_TEXT = lazy_pattern(
-    rb"- ?[\w.?(\[\"']*(?:last_?(?:output|activity|update|progress|log|line|data|change|write)"
-    rb"|mtime)|cleartimeout\([^}]*settimeout\("
+    rb"- ?[\w.?(\[\"']*(?:last_?(?:output|activity|update|progress|log|line|data|change|write"
+    rb"|msg|message|event)|mtime)|cleartimeout\([^}]*settimeout\("
 )
 _HARNESS_TEXT = (b"agent", b"Agent", b"tool", b"Tool", b"claude", b"llm", b"LLM", b"codex")
 _OTHER_SIGNS = (b"cpu", b"psutil", b"/proc/", b"pidusage")
-_SIGNS = words("output activity update progress log line data change write")
+_VAGUE_SIGNS = words("activity msg message event")
+_SIGNS = _VAGUE_SIGNS | words("output update progress log line data change write")
+_ABOUT_JOBS = (b"output", b"stdout", b"stall", b"stuck", b"hung")
 _WORKING = words("running busy active working")
 _JOBS = words("proc process child subprocess task job worker agent session pid os popen")
 _NETWORK = words(
@@ -111,7 +113,7 @@ def _watchdog(test: Node, stop: Call, limit: Node, sign: Node) -> Iterator[Watch
     if seconds is None or seconds >= _SHORTEST:
         # Activity is often a user's, and ending an idle session is no fault.
         text = stop.file.data[stop.scope.start : stop.scope.end]
-        vague = "activity" in words_of(sign) and not sketch.holds_any(text, b"output", b"stdout")
+        vague = words_of(sign) & _VAGUE_SIGNS and not sketch.holds_any(text, *_ABOUT_JOBS)
         yield Watchdog(test, stop, seconds, Confidence.LOW if vague else Confidence.MEDIUM)
 
 

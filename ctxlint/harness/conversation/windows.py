@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.ir import Block, BlockKind, Call, Facts, Node
 from ctxlint.code.modules import family, project_mentions
-from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import largest, number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
@@ -19,6 +19,7 @@ from ctxlint.harness.conversation.history import (
     is_message_list,
     kept_from_end,
 )
+from ctxlint.harness.conversation.loading import newest_loaded
 from ctxlint.harness.conversation.reading import (
     bindings_in,
     comparisons,
@@ -48,9 +49,6 @@ _PYTHON_TAIL = lazy_pattern(rb":\]")
 _FROM_THE_END = lazy_pattern(rb"(?:\[|slice\()\s*(?:-(?!1\b)|[^\]\n]*(?:len\(.*\)|\.length) ?-)")
 _OTHER_HISTORY = lazy_pattern(f"(?:{'|'.join(sorted(OTHER_HISTORIES))})_?history".encode())
 _RECEIVER = lazy_pattern(rb"(?<![\w.])[\w.]+(?:\[[^\]]*\])?\.$")
-_NEWEST_ROWS = lazy_pattern(
-    r"(?is)\bfrom\s+\w*(?:message|history|conversation|turn|chat)\w*\b.*\bdesc\s+limit\b(?!\s+1\b)"
-)
 _DELETED_FRONT = lazy_pattern(rb"del [^\n]*\[[012]? ?(?:\]|: ?[^\]])")
 _FROM_A_VARIABLE = lazy_pattern(rb"(?:\[|slice\()([a-z_]\w*|[1-4]) ?(?::\]|\))")
 _LIST_TEXT = lazy_pattern(
@@ -69,7 +67,9 @@ _DROPPING = {
 _SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
 _STEP_BACK = lazy_pattern(rb"-1[)\]]:\n")
+_BUDGET_TEXT = (b"token", b"budget", b"chars", b"bytes", b"> limit", b"> max")
 _COUNTING_DOWN = lazy_pattern(rb"--\) \{")
+_WIDGETS = words("input readline editor composer textarea")
 _FEW = 4
 _NEARBY = 4000  # bytes before a class in which its message type is defined
 
@@ -89,7 +89,8 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
     for cut in cuts.values():
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
-        if kept and not in_tokens(cut.keep) and not 2 <= kept <= _LARGEST_WINDOW:
+        is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
+        if kept and not is_budget and not 2 <= kept <= _LARGEST_WINDOW:
             continue
         if not _is_ring(cut.node) and not happens_every_turn(cut.node, cut.keep):
             continue
@@ -116,7 +117,8 @@ def _cuts(file: SourceFile) -> Iterator[_Cut]:
             cut = cut or _dropped_front(node, facts)
             if cut:
                 yield cut
-    yield from _newest_rows(file)
+    for node, keep, made in newest_loaded(file):
+        yield _Cut(node, keep, made=made)
     for at in _backward_loops(file):
         blocks = sketch.scope_at(file, at).facts_at(at).blocks
         loops = [block for block in blocks if block.kind is BlockKind.LOOP and block.holds(at)]
@@ -149,14 +151,18 @@ def _likely_places(file: SourceFile) -> Iterator[int]:
             line = sketch.line_at(data, at).lower()
             is_method = data.endswith(b".", 0, at)
             subject = _RECEIVER.search(data[max(at - 60, 0) : at].lower()) if is_method else None
-            if not _LIST_TEXT.search(subject[0] if subject else line) or _OTHER_HISTORY.search(
-                line
-            ):
+            is_named = _LIST_TEXT.search(subject[0] if subject else line)
+            if not (is_named or _is_under_token_test(data, at)) or _OTHER_HISTORY.search(line):
                 continue
             if word != b"del":
                 yield at
             elif _DELETED_FRONT.match(data, at):
                 yield at + len(b"del ")
+
+
+def _is_under_token_test(data: bytes, at: int) -> bool:
+    _, loop, rest = data[max(at - 300, 0) : at].rpartition(b"while ")
+    return bool(loop) and b"token" in rest.partition(b"\n")[0].lower()
 
 
 def _is_computed_from_length(name: bytes, before: bytes) -> bool:
@@ -215,9 +221,12 @@ def _tail(node: ir.Slice) -> _Cut | None:
 
 
 def _is_split(tail: ir.Slice) -> bool:
-    """Tell the second half of a list whose first half is looped over, to be kept in some form."""
+    """Tell the second half of a list whose first half is kept too, as it is or in another form."""
     sources = (block.source for block in facts_of(tail).blocks if _collects(block) and block.source)
-    heads = (part for source in sources for part in expanded(source, 1))
+    rejoined = (each.value for each in tail.scope.results if each.value and _joins(each.value))
+    parts = (_unspread(part) for joined in rejoined for part in joined.children())
+    heads = [part for source in sources for part in expanded(source, 1)]
+    heads += map(definition_of, parts)
     return any(
         isinstance(head, ir.Slice)
         and head.high is not None
@@ -226,6 +235,14 @@ def _is_split(tail: ir.Slice) -> bool:
         == (tail.base.source_text, tail.low.source_text)
         for head in heads
     )
+
+
+def _joins(node: Node) -> bool:
+    return isinstance(node, (ir.Items, ir.Concat))
+
+
+def _unspread(node: Node) -> Node:
+    return node.value if isinstance(node, ir.Spread) else node
 
 
 def _collects(loop: Block) -> bool:
@@ -273,11 +290,24 @@ def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
         target, amount = node.receiver, node.args[1]
     elif isinstance(node, Call) and node.name in ("pop", "popleft", "shift"):
         target = node.receiver if node.name != "pop" or any(map(_is_few, node.args)) else None
-    if target is None or not is_message_list(target):
+    if target is None or not is_message_list(target) or _holds_typed_lines(target, facts):
         return None
     keep = _size_limit(node) if amount is None or _is_few(amount) else kept_from_end(amount)
     keep = (_limit_of_cursor(amount) if amount else None) or keep
     return _Cut(node, keep, target) if keep else None
+
+
+def _holds_typed_lines(target: Node, facts: Facts) -> bool:
+    """Tell what an input box recalls: a list of plain texts, where no one has a role."""
+    additions = [
+        call.args[0]
+        for call in facts.calls
+        if call.name in ("push", "append") and call.args and call.receiver
+        if call.receiver.source_text == target.source_text
+    ]
+    texts = (ir.name_of(definition_of(each)) in ("trim", "strip") for each in additions)
+    is_widget = words_in(target.file.path.rpartition("/")[2]) & _WIDGETS
+    return bool(additions) and (all(texts) or bool(is_widget and not target.file.holds(b"role")))
 
 
 def _is_ring(node: Node) -> bool:
@@ -291,19 +321,6 @@ def _holder_of(node: Node | None) -> Node | None:
     return node
 
 
-def _newest_rows(file: SourceFile) -> Iterator[_Cut]:
-    """Yield the queries that load a conversation's last few messages from a database."""
-    for at in file.offsets(b"DESC") if file.holds(b"LIMIT") and file.holds(b"role") else ():
-        near = file.data[max(at - 300, 0) : at + 60].decode(errors="ignore")
-        function = sketch.scope_at(file, at) if _NEWEST_ROWS.search(near) else None
-        if function is None or function.kind is not ScopeKind.FUNCTION:
-            continue
-        parts = (part for call in function.facts.calls for part in expanded(call, 1))
-        query = next((p for p in parts if isinstance(p, ir.Const) and p.start <= at < p.end), None)
-        for result in function.results if query else ():
-            yield _Cut(query or result, query or result, made=result.value)
-
-
 def _backward_loops(file: SourceFile) -> Iterator[int]:
     data = file.data
     if file.kind is Kind.PYTHON:
@@ -312,21 +329,27 @@ def _backward_loops(file: SourceFile) -> Iterator[int]:
         heads = [match.start() for match in _COUNTING_DOWN.finditer(data)]
         heads += [data.rfind(b"for (", max(at - 1200, 0), at) for at in file.offsets(b"unshift")]
     for at in heads:
-        if at >= 0 and _LIST_TEXT.search(sketch.line_at(data, at).lower()):
+        line = sketch.line_at(data, at).lower() if at >= 0 else b""
+        if _LIST_TEXT.search(line) or (b"for " in line and b"role" in data[max(at - 400, 0) : at]):
             text = data[at : sketch.end_of_block(data, at)].lower()
-            if b"break" in text and sketch.holds_any(text, b"token", b"budget", b"chars"):
+            is_filled = sketch.holds_any(text, b"break", b".insert(0", b".unshift(")
+            if is_filled and sketch.holds_any(text, *_BUDGET_TEXT):
                 yield at
 
 
 def _budget_walk(loop: Block) -> Iterator[_Cut]:
     """Yield a loop that keeps the newest messages for as long as they fit a budget."""
     kept = next((binding for binding in bindings_in(loop) if binding.call), None)
+    if kept is None:
+        return
     stops = [e for e in facts_of(loop).exits if e.keyword == "break" and loop_around(e) is loop]
-    for test in (test for stop in stops for test in tests_of(stop.block)):
-        for comparison in comparisons(test, 0):
-            limit = limit_in(comparison)
-            if kept and limit and in_tokens(comparison):
-                yield _Cut(comparison, limit, made=kept)
+    tests = [test for stop in stops for test in tests_of(stop.block)] or conditions(kept, loop)
+    sums = {b.name for b in bindings_in(loop) if b.write is ir.Write.EXTEND and not b.call}
+    for comparison in (each for test in tests for each in comparisons(test, 0)):
+        limit = limit_in(comparison)
+        is_summed = any(ir.name_of(part) in sums for part in comparison.walk())
+        if limit and (is_summed or (stops and in_tokens(comparison))):
+            yield _Cut(comparison, limit, made=kept)
 
 
 def _trims_a_memory(cut: _Cut) -> bool:
