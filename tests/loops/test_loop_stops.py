@@ -3,6 +3,20 @@ import pytest
 from ctxlint.api.testing import assert_marked
 
 CASES = {
+    "retries_inside.py": """
+        def run(client, messages):
+            while True:  # fires
+                for attempt in range(3):
+                    try:
+                        reply = client.messages.create(model=M, messages=messages, tools=T)
+                        break
+                    except Overloaded:
+                        if attempt >= MAX_RETRIES:
+                            raise
+                if reply.stop_reason != "tool_use":
+                    return reply
+                messages.append(run_tools(reply))
+    """,
     "gemini.py": """
         def run(chat, text):
             response = chat.send_message(text)
@@ -102,3 +116,28 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_marked_lines_are_reported(name):
     assert_marked({name: CASES[name]}, "unbounded-agent-loop")
+
+
+LOOP = """
+    def run(llm, messages, seen):
+        turn = 0
+        while True:  # fires
+            turn += 1
+            reply = llm.chat(messages, tools=TOOLS)
+            {step}
+            for call in reply.tool_calls:
+                messages.append(run_tool(call))
+"""
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "if turn > 1 and not reply.tool_calls: break",
+        "messages = trim_to_budget(messages)",
+        "if len(reply.tool_calls) > MAX_PARALLEL: return",
+        "count = seen.get(key_of(reply), 0)\n            if count >= 3: return",
+    ],
+)
+def test_what_only_looks_like_a_cap(step):
+    assert_marked({"a.py": LOOP.format(step=step)}, "unbounded-agent-loop")

@@ -11,6 +11,7 @@ from ctxlint.code.meanings import Instance, meanings, members
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import values
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.loops import AgentLoop, runs_tool
 from ctxlint.harness.conversation.reading import (
     ORDERINGS,
@@ -48,7 +49,7 @@ _SETBACKS = words(
 )
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
-_COMPACTING = words("context compact compaction compress")
+_COMPACTING = words("context compact compaction compress trim fit truncate prune clip")
 _POLICIES = words("middleware limiter governor guardrails termination")
 _DEADLINES = words("timeout timeout_at fail_after move_on_after")
 _ENDLESS = ("Infinity", "POSITIVE_INFINITY", "inf")
@@ -259,7 +260,7 @@ def _is_limit(comparison: ir.Op, counters: set[str] | None) -> bool:
         if counters and any(ir.name_of(side) in counters for side in sizes):
             return not any(side.value in (0, 1) for side in _constants(comparison))
         return len(sizes) == 2 and {"max"} < words_under(comparison) & (_SPENT | {"max"})
-    if not _compares_size(comparison):
+    if not _compares_size(comparison) or _is_about_one_round(comparison):
         return False
     if counters and names & counters:
         return True
@@ -272,6 +273,21 @@ def _is_limit(comparison: ir.Op, counters: set[str] | None) -> bool:
     if counters is None:
         return bool(own & _SPENT) and not any(map(measured, comparison.operands))
     return bool(own & (_SPENT | _MAYBE_SPENT | HISTORY))
+
+
+def _is_about_one_round(comparison: ir.Op) -> bool:
+    """Tell a test for the first round, of one reply's calls, or of one call's repeats."""
+    if comparison.operator == ">" and any(side.value == 1 for side in _constants(comparison)):
+        return True
+    lists = filter(None, map(measured, comparison.operands))
+    if any(isinstance(each, ir.Attr) and _is_of_a_reply(each) for each in lists):
+        return True
+    made = definition_of(comparison.operands[0])
+    return bool(words_under(made) & {"seen", "signature", "signatures", "fingerprint"})
+
+
+def _is_of_a_reply(calls: ir.Attr) -> bool:
+    return {"tool", "calls"} <= words_of(calls) and isinstance(definition_of(calls.base), Call)
 
 
 def _constants(operation: ir.Op) -> list[ir.Const]:

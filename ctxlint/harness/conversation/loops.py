@@ -250,7 +250,10 @@ def leaves_on_success(call: Call, loop: Block) -> bool:
     def follows_call(exit: ir.Exit) -> bool:
         return all(block in path or block.kind is BlockKind.TRY for block in between(exit, loop))
 
-    if not any(exit.keyword in ("return", "break") and follows_call(exit) for exit in exits):
+    def leaves(exit: ir.Exit) -> bool:
+        return exit.keyword == "return" or (exit.keyword == "break" and loop_around(exit) is loop)
+
+    if not any(leaves(exit) and follows_call(exit) for exit in exits):
         return False
     runs = [run.start for run in calls_in(loop) if runs_tool(run)]
     return not any(
