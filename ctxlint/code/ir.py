@@ -318,12 +318,18 @@ class Facts(Struct, eq=False):
         return self.sentences[index] if index >= 0 and offset < self.sentences[index].end else None
 
 
+_NAMED = (Name, Attr, Call, Param, Field)
+
+
 def name_of(node: Node | None) -> str:
     """Return the word by which a reader knows a node."""
-    if isinstance(node, Binding):
-        return next((step for step in reversed(node.path) if step != ANY), node.name)
-    if isinstance(node, (Name, Attr, Call, Param, Field)):
+    if isinstance(node, _NAMED):
         return node.name or ""
+    if isinstance(node, Binding):
+        for step in reversed(node.path):
+            if step != ANY:
+                return step
+        return node.name
     return ""
 
 

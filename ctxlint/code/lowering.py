@@ -74,9 +74,17 @@ class Lowering:
         handler = self.handlers.get(syntax.type)
         if handler is not None:
             return handler(self, syntax) or Node(*self.at(syntax))
-        for child in syntax.named_children:
-            self.lower(child)
+        self._search(syntax)
         return Node(*self.at(syntax))
+
+    def _search(self, syntax: Syntax) -> None:
+        """Lower what some syntax holds for its facts alone."""
+        handlers = self.handlers
+        for child in syntax.named_children:
+            if handler := handlers.get(child.type):
+                handler(self, child)
+            else:
+                self._search(child)
 
     def child(self, syntax: Syntax, field: str) -> Node:
         return self.lower(syntax.child_by_field_name(field))
@@ -113,8 +121,10 @@ class Lowering:
         return self.mention(name, ir.Name(*self.at(syntax), name))
 
     def attr(self, syntax: Syntax, base: Node, name: str) -> ir.Attr:
-        base.parent = node = ir.Attr(*self.at(syntax), base, name)
-        return self.mention(name, node)
+        start, end = syntax.start_byte + self.base, syntax.end_byte + self.base
+        base.parent = node = ir.Attr(start, end, self.block, base, name)
+        self.mentions.setdefault(name, []).append(node)
+        return node
 
     def index(self, syntax: Syntax, base: Node, key: Node | None) -> Node:
         if isinstance(key, ir.Const) and isinstance(key.value, (str, int)):
@@ -161,8 +171,8 @@ class Lowering:
     def binary(self, syntax: Syntax) -> Node:
         """Lower a chain of one operator flat, since generated ones are very long."""
         operator = self.text(syntax.child_by_field_name("operator"))
-        sides: list[Syntax | None] = []
-        left: Syntax | None = syntax
+        sides = [syntax.child_by_field_name("right")]
+        left = syntax.child_by_field_name("left")
         while (
             left is not None
             and left.type == syntax.type
@@ -188,9 +198,9 @@ class Lowering:
         self, syntax: Syntax, callee: Node, args: list[Node], keywords: list[ir.Field]
     ) -> Node:
         method = callee.name if isinstance(callee, ir.Attr) else ""
-        key = ir.text_of(args[0]) if args else None
-        if isinstance(callee, ir.Attr) and method == "get" and _is_key(key) and not keywords:
-            entry = self.attr(syntax, callee.base, key or "")
+        key = ir.text_of(args[0]) if method == "get" and args and not keywords else None
+        if key is not None and isinstance(callee, ir.Attr) and _is_key(key):
+            entry = self.attr(syntax, callee.base, key)
             return (
                 self.adopt(ir.Choice(*self.at(syntax), [entry, *args[1:]])) if args[1:] else entry
             )
@@ -234,7 +244,8 @@ class Lowering:
     ) -> ir.Binding:
         binding = ir.Binding(*self.at(syntax), name, path, value, write, declared)
         value.parent = value.parent or binding
-        self.name_function(value, ir.name_of(binding))
+        if isinstance(value, ir.Definition):
+            self.name_function(value, ir.name_of(binding))
         return self._record(binding)
 
     def store(self, syntax: Syntax, target: Node, value: Node, write: Write) -> ir.Binding | None:
@@ -343,6 +354,6 @@ class Lowering:
         return param
 
 
-def _is_key(text: str | None) -> bool:
+def _is_key(text: str) -> bool:
     """Tell `mapping.get("name")` from `client.get("/path")`."""
-    return text is not None and "/" not in text
+    return "/" not in text
