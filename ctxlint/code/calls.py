@@ -1,5 +1,7 @@
 """The call graph, worked out on demand: a call's functions, a function's calls, and arguments."""
 
+import re
+
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import THIS, Call, Node, Param, Path
@@ -24,7 +26,8 @@ _MOST_NAMESAKES = 4
 _MOST_FILES = 12
 _MOST_CALLS = 20
 _CALLED = lazy_pattern(rb"\)?(?:\?\.)?[(<]")
-_METHOD_HEAD = lazy_pattern(rb"(?:<[^\n]*>)?\((?:[^\n]*\{$|\n)")
+_OPENED = lazy_pattern(rb"\(")
+_METHOD_HEAD = lazy_pattern(rb"(?:<[^\n]*>)?\((?:[^\n]*\{)?\n")
 _METHOD_LEADS = (b"  ", b"\t", b"async ", b"static ", b"private ", b"public ", b"protected ")
 _BUILTIN_METHODS = frozenset(
     name for kind in (str, bytes, list, dict, set) for name in dir(kind) if name[0] != "_"
@@ -97,9 +100,14 @@ def _of_class_named(method: ir.Attr, receiver: str) -> list[Scope]:
 
 
 def _may_be_ours(target: ir.Attr) -> bool:
-    return isinstance(target.base, (ir.Name, ir.Attr, ir.Call)) and bool(
-        methods_defined(target.project, target.name, family(target.file))
+    kinds = family(target.file)
+    return isinstance(target.base, (ir.Name, ir.Attr, ir.Call)) and target.project.holds(
+        search_word(target.name), kinds, *_around_a_definition(kinds)
     )
+
+
+def _around_a_definition(kinds: frozenset[Kind]) -> tuple[tuple[bytes, ...], re.Pattern[bytes]]:
+    return ((b"def ",), _OPENED) if Kind.PYTHON in kinds else (_METHOD_LEADS, _METHOD_HEAD)
 
 
 def _is_stub(function: Scope) -> bool:
@@ -112,32 +120,23 @@ def _is_stub(function: Scope) -> bool:
 @memo
 def methods_defined(project: Project, name: str, kinds: frozenset[Kind]) -> list[tuple[str, int]]:
     """Return the files and offsets at which the text suggests that a function is defined."""
-    word = search_word(name)
-    if Kind.PYTHON in kinds:
-        head = b"def " + word + b"("
-        files = project.containing(word, kinds, before=(b"def ",))
-        return [
-            (file.path, at)
-            for file in files
-            for at in file.offsets(word)
-            if file.data.startswith(head, at - 4)
-        ]
+    word, (before, after) = search_word(name), _around_a_definition(kinds)
     return [
         (file.path, at)
-        for file in project.containing(word, kinds, _METHOD_LEADS)
+        for file in project.containing(word, kinds, before, after)
         for at in file.offsets(word)
-        if file.data.endswith(_METHOD_LEADS, 0, at)
-        and _METHOD_HEAD.match(file.data[at + len(word) : file.data.find(b"\n", at) + 1])
+        if file.data.endswith(before, 0, at) and after.match(file.data, at + len(word))
     ]
 
 
 @memo
 def methods_named(project: Project, name: str, kinds: frozenset[Kind]) -> list[Scope]:
     """Return the methods of that name that have a body; none if the name is a common one."""
-    places = methods_defined(project, name, kinds)
+    if project.count(search_word(name), kinds, *_around_a_definition(kinds)) > _MOST_NAMESAKES + 2:
+        return []
     scopes = [
         module_of(file).innermost(at)
-        for path, at in (places if len(places) <= _MOST_NAMESAKES + 2 else ())
+        for path, at in methods_defined(project, name, kinds)
         if (file := project.get(path))
     ]
     return [
@@ -161,11 +160,10 @@ def callers(scope: Scope) -> list[Call]:
     parent = scope.parent
     binding = scope.definition.parent if scope.definition else None
     local = isinstance(binding, ir.Binding) and parent and parent.kind is ScopeKind.FUNCTION
-    files = files_mentioning(scope, scope.name, family(scope.file), _CALLED)
     if local and isinstance(binding, ir.Binding) and not binding.path:
         files, parent = [scope.file], home(binding)
     else:
-        parent = None
+        files, parent = files_mentioning(scope, scope.name, family(scope.file), _CALLED), None
         if len(files) > _MOST_FILES and scope.owner and scope.owner is not scope:
             files = [file for file in files if search_word(scope.owner.name) in file.words]
     found = []
@@ -182,8 +180,7 @@ def is_popular(scope: Scope) -> bool:
     """Tell whether a function's name is called in too many places to follow a value to each."""
     named = scope.parent if scope.name in CONSTRUCTORS and scope.parent else scope
     word = search_word(named.name)
-    files = scope.project.containing(word, family(scope.file)) if word else []
-    return sum(file.data.count(word + b"(") for file in files) > _MOST_CALLS
+    return bool(word) and scope.project.count(word, family(scope.file), after=_OPENED) > _MOST_CALLS
 
 
 def passed(call: Call, param: Param) -> list[tuple[Node, Path]]:

@@ -21,10 +21,6 @@ from ctxlint.project.source import CODE, Kind, SourceFile
 PYTHON = frozenset({Kind.PYTHON})
 SCRIPT = CODE - PYTHON
 _WORD_END = lazy_pattern(rb"\b\w+\Z")
-# Valid TypeScript that tree-sitter rejects: `export type *` and `import("module").Type[]`.
-_BEYOND_THE_GRAMMAR = lazy_pattern(
-    rb"""(?<=export )type(?= \*)|import\(["'][^\n()]*\)\.(?=[A-Z])"""
-)
 
 
 def family(file: SourceFile) -> frozenset[Kind]:
@@ -33,12 +29,7 @@ def family(file: SourceFile) -> frozenset[Kind]:
 
 
 def _parse(kind: Kind, data: bytes) -> Syntax:
-    root = parser_for(kind).parse(data).root_node
-    if root.has_error and kind in (Kind.TYPESCRIPT, Kind.TSX):
-        simpler = _BEYOND_THE_GRAMMAR.sub(lambda match: b" " * len(match[0]), data)
-        if simpler != data:
-            return parser_for(kind).parse(simpler).root_node
-    return root
+    return parser_for(kind).parse(data).root_node
 
 
 @memo

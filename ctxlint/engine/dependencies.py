@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from ctxlint.engine.tasks import Outcomes, Result, Task
 from ctxlint.findings import Problem
-from ctxlint.project.project import Answer, FileRead, Found, Input, Listing
+from ctxlint.project.project import Answer, FileRead, Input, Listing
+from ctxlint.project.search import Found
 from ctxlint.project.source import SourceFile
 
 

@@ -9,7 +9,7 @@ from ctxlint.code.flow import Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.modules import defined_scope, mentions, words_matching
-from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
 from ctxlint.harness.dispatch import files_with_tool_messages
@@ -20,6 +20,7 @@ from ctxlint.harness.sinks import Sink
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.volatility import PrefixFlow
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
 
 _NOUNS = {
@@ -128,13 +129,16 @@ def _is_concurrent(callback: Scope) -> bool:
 
 
 def _sorted_in_place(node: Node) -> bool:
-    scope = node.scope
-    if scope.file.data.find(b".sort(", scope.start, scope.end) < 0:
-        return False
-    return any(
-        call.name == "sort" and call.receiver and call.receiver.source_text == node.source_text
-        for call in scope.facts_at(node.start).calls
-    )
+    receivers = _sorted_by(node.scope, node.scope.part_at(node.start))
+    return bool(receivers) and node.source_text in receivers
+
+
+@memo
+def _sorted_by(scope: Scope, part: Part) -> set[str]:
+    if scope.file.data.find(b".sort(", part.start, part.end) < 0:
+        return set()
+    calls = part.facts.calls
+    return {call.receiver.source_text for call in calls if call.name == "sort" and call.receiver}
 
 
 def _fills_a_field(step: Step) -> bool:

@@ -67,4 +67,4 @@ def library_caps(file: SourceFile) -> bool:
 def names_a_shared_cap(project: Project) -> bool:
     """Tell whether the project seems to cap every result, on a route that could not be followed."""
     names = ("_".join(parts) for form in _CAP_NAMES for parts in product(*map(str.split, form)))
-    return any(project.containing(word.encode()) for name in names for word in spellings(name))
+    return any(project.holds(word.encode()) for name in names for word in spellings(name))

@@ -331,7 +331,7 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
 
 @memo
 def calls_a_model(project: Project) -> bool:
-    return any(project.containing(word, CODE) for word in _AGENT_WORDS)
+    return any(project.holds(word, CODE) for word in _AGENT_WORDS)
 
 
 def tool_in_branch(node: Node) -> str:

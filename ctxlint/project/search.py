@@ -1,0 +1,108 @@
+"""Searches the files of a project for a word, and says which edits can change the result."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import compress, islice, repeat
+from operator import contains
+from typing import Literal
+
+from msgspec import Struct
+
+from ctxlint.project.source import Kind, SourceFile
+
+# Splitting a file into words costs about as much as this many scans of its bytes.
+_SCANS_BEFORE_INDEXING = 30
+_FEW_CHANGES = 50
+
+# What the caller gets, and so relies on: the files, the number of places, or that there is one.
+Use = Literal["files", "count", "any"]
+
+
+class WordSearch(Struct, frozen=True, array_like=True):
+    """A word to look for in files of some kinds, with what must stand around it."""
+
+    use: Use
+    word: bytes
+    kinds: frozenset[Kind]
+    before: tuple[bytes, ...] = ()
+    after: bytes = b""
+    flags: int = 0
+
+    def finds(self, file: SourceFile) -> bool:
+        if not (self.before or self.after):
+            return file.kind in self.kinds and self.word in file.words
+        return next(self.places(file), None) is not None
+
+    def places(self, file: SourceFile) -> Iterator[int]:
+        if file.kind not in self.kinds or self.word not in file.words:
+            return
+        if len(self.before) == 1 and self.word not in file.words_after(self.before[0]):
+            return
+        data, size, before = file.data, len(self.word), self.before or b""
+        after = re.compile(self.after, self.flags).match
+        for at in file.offsets(self.word):
+            if data.endswith(before, 0, at) and after(data, at + size):
+                yield at
+
+    def count(self, file: SourceFile) -> int:
+        return len(list(self.places(file)))
+
+
+class Found(Struct, frozen=True, tag=True):
+    """The result of a search. One for `any` stops at the first path."""
+
+    search: WordSearch
+    paths: tuple[str, ...]
+    counts: tuple[int, ...] = ()  # for `count`, the number of places in each
+
+    def is_changed_by(self, path: str, file: SourceFile | None) -> bool:
+        """Say whether it matters that a path now holds this file, or none."""
+        search = self.search
+        if path not in self.paths:
+            is_settled = search.use == "any" and self.paths
+            return not is_settled and file is not None and search.finds(file)
+        if file is None or search.use == "files":
+            return True
+        if search.use == "any":
+            return not search.finds(file)
+        return search.count(file) != self.counts[self.paths.index(path)]
+
+
+class Searcher:
+    def __init__(
+        self, files: Mapping[str, SourceFile], earlier: Iterable[Found], changed: Set[str]
+    ) -> None:
+        """A search made `earlier` need look only at what it found and at the `changed` paths."""
+        self._files, self._changed = files, changed
+        self._earlier = {f.search: f.paths for f in earlier} if len(changed) <= _FEW_CHANGES else {}
+        self._by_kinds: dict[frozenset[Kind], list[SourceFile]] = {}
+        self._indexes: dict[frozenset[Kind], list[frozenset[bytes]]] = {}
+        self._scans: Counter[frozenset[Kind]] = Counter()
+
+    def find(self, search: WordSearch) -> Found:
+        most = 1 if search.use == "any" else None
+        files = list(islice(self._matches(search), most))
+        counts = tuple(map(search.count, files)) if search.use == "count" else ()
+        return Found(search, tuple([file.path for file in files]), counts)
+
+    def _matches(self, search: WordSearch) -> Iterator[SourceFile]:
+        earlier, changed = self._earlier.get(search), self._changed
+        if earlier is not None:
+            for path in sorted({*earlier, *changed}):
+                file = self._files.get(path)
+                if file and (path not in changed or search.finds(file)):
+                    yield file
+        if earlier is None or (earlier and search.use == "any"):
+            yield from filter(search.finds, self._holding(search.word, search.kinds))
+
+    def _holding(self, word: bytes, kinds: frozenset[Kind]) -> Iterator[SourceFile]:
+        if kinds not in self._by_kinds:
+            self._by_kinds[kinds] = [f for f in self._files.values() if f.kind in kinds]
+        files = self._by_kinds[kinds]
+        if kinds not in self._indexes:
+            self._scans[kinds] += 1
+            if self._scans[kinds] < _SCANS_BEFORE_INDEXING:
+                return (file for file in files if file.holds(word))
+            self._indexes[kinds] = [file.words for file in files]
+        return compress(files, map(contains, self._indexes[kinds], repeat(word)))
