@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ctxlint.data import Value, documents, values
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.prompt import Prompt
@@ -13,6 +14,8 @@ from ctxlint.settings.names import is_monitor_interval, known, limit_words, snak
 from ctxlint.settings.options import gate_in_prose
 from ctxlint.settings.passages import Passage, uses_outside_code
 from ctxlint.settings.stored import seconds_of
+
+_NEXT_WORD = lazy_pattern(r"[ }`*]{1,8}([A-Za-z]+)")
 
 
 class Interval(Struct, frozen=True):
@@ -72,10 +75,18 @@ def model_intervals(file: SourceFile) -> Iterator[Interval]:
             continue
         for prompt in prompts_in(file):
             if value.key in prompt.text:
-                yield Interval(value, seconds, prompt, None)
+                yield from _interval(value, prompt, None)
         for use in uses_outside_code(project, value.key):
             if use and gate_in_prose(use, value.key) is None:
-                yield from (Interval(value, seconds, p, use) for p in prompts_in(use.file))
+                for prompt in prompts_in(use.file):
+                    yield from _interval(value, prompt, use)
+
+
+def _interval(value: Value, prompt: Prompt, use: Passage | None) -> Iterator[Interval]:
+    """A prompt may give the unit that the name lacks: "every {poll_interval} seconds"."""
+    unit = _NEXT_WORD.match(prompt.text.partition(value.key)[2])
+    if seconds := seconds_of(value, value.key, unit[1] if unit else ""):
+        yield Interval(value, seconds, prompt, use)
 
 
 def _chooses_a_lifetime(file: SourceFile) -> bool:

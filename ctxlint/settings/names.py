@@ -8,6 +8,12 @@ from ctxlint.project.libraries import parse_model
 from ctxlint.project.source import SourceFile
 
 _PART = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_UNITS = {
+    "ms millis milliseconds": 0.001,
+    "minutes mins": 60,
+    "hours": 3600,
+    "s sec secs seconds": 1,
+}
 
 # Most words recur from file to file, and each is judged once.
 _judged: set[bytes] = set()
@@ -74,17 +80,19 @@ def spellings(name: str) -> list[str]:
     return list(dict.fromkeys(filter(None, forms)))
 
 
-def seconds_in(name: str, number: float) -> float | None:
-    """Return the length of time that a setting stands for, if its name is that of a time."""
-    found = set(parts(name))
-    for unit, size in (("ms millis milliseconds", 0.001), ("minutes mins", 60), ("hours", 3600)):
-        if found.intersection(unit.split()):
-            return number * size
-    if found & {"s", "sec", "secs", "seconds"}:
-        return number
-    if found & {"timeout", "ttl", *known("pauses")}:
-        return number / 1000 if number >= 5000 else number  # so large a number is milliseconds
-    return None
+def seconds_in(name: str, number: float, stated_unit: str = "") -> float | None:
+    """Return the length of time that a setting stands for, if its name is that of a time.
+
+    `stated_unit` is the word that follows the setting where it is used.
+    """
+    for found in map(set, (parts(name), parts(stated_unit))):
+        for unit, size in _UNITS.items():
+            if found.intersection(unit.split()):
+                return number * size
+    if not set(parts(name)) & {"timeout", "ttl", *known("pauses")}:
+        return None
+    # Long times in seconds are round in hours (7200, 86400), and those in milliseconds in seconds.
+    return number / 1000 if number >= 5000 and number % 500 == 0 else number
 
 
 def limit_words(file: SourceFile) -> list[str]:

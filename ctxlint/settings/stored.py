@@ -82,8 +82,10 @@ class StoredTool(Struct, frozen=True):
         return None
 
 
-def seconds_of(value: Value, name: str) -> float | None:
-    return parse_duration(value.text) if value.number is None else seconds_in(name, value.number)
+def seconds_of(value: Value, name: str, stated_unit: str = "") -> float | None:
+    if value.number is None:
+        return parse_duration(value.text)
+    return seconds_in(name, value.number, stated_unit)
 
 
 @memo

@@ -154,6 +154,25 @@ def test_caps_that_are_switched_off():
     )
 
 
+@pytest.mark.parametrize(
+    ("number", "unit", "seconds"),
+    [
+        (7200, "seconds", 7200),
+        (18000, "seconds", 18000),
+        (90, "minutes", 5400),
+        (7200, "ms", None),
+        (7200, "or so", 7200),
+        (7500, "or so", None),
+        (7_200_000, "or so", 7200),
+    ],
+)
+def test_the_unit_of_an_interval_whose_name_has_none(number, unit, seconds):
+    order = f"Check the job every {{poll_interval}} {unit} and report when it ends."
+    files = {"agent.yaml": f"poll_interval: {number}\ninstructions: {order}\n"}
+    found = findings_in(files, "wait-exceeds-ttl", {"cache-ttl": 3600})
+    assert [finding.evidence.seconds for finding in found] == ([seconds] if seconds else [])
+
+
 def test_an_interval_that_a_prompt_acts_on():
     files = {
         "config.yaml": "poll_interval: 10m # fires\ncheck_interval: 240\nwatch_interval: 600\n",
