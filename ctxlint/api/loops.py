@@ -1,12 +1,12 @@
 """Agent loops, the history and tools that they send, and their waits."""
 
 from ctxlint.harness.conversation.evidence import system_lines
-from ctxlint.harness.conversation.filling import Filling, fillings
 from ctxlint.harness.conversation.history import Change, Rewrite
 from ctxlint.harness.conversation.loop_caps import cap_of
 from ctxlint.harness.conversation.loops import AgentLoop, agent_loops
 from ctxlint.harness.conversation.masks import content_rewrites
 from ctxlint.harness.conversation.routing import routings
+from ctxlint.harness.conversation.template_filling import Filling, fillings
 from ctxlint.harness.conversation.tool_changes import ToolChange, tool_changes
 from ctxlint.harness.conversation.waits import Wait, waits
 from ctxlint.harness.conversation.watchdogs import Watchdog, watchdogs

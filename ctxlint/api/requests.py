@@ -9,6 +9,7 @@ from ctxlint.harness.breakpoints import (
     together,
 )
 from ctxlint.harness.cache_keys import changing_keys
+from ctxlint.harness.conversation.uncached import Uncached, model_name, uncached_calls
 from ctxlint.harness.hazards import Exposure, exposures, system_texts
 from ctxlint.harness.libraries import CallModel, Library, libraries
 from ctxlint.harness.marked_content import (
@@ -21,7 +22,6 @@ from ctxlint.harness.markers import marker_sites, removes_markers
 from ctxlint.harness.new_option import add_option
 from ctxlint.harness.requests import ModelCall, library_sinks, model_calls
 from ctxlint.harness.switches import switches
-from ctxlint.harness.uncached import Uncached, model_name, uncached_calls
 
 __all__ = [
     "MOST_MARKERS",

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ctxlint.code import ir
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Block, BlockKind, Node, Write, name_of
+from ctxlint.code.ir_questions import loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of
@@ -88,7 +89,7 @@ def is_left_behind(marker: Marker, call: ModelCall) -> bool:
     """Say whether a marker is written into the kept history before each request."""
     if marker.part != "messages" or any(map(_is_rationed, marker.conditions)):
         return False
-    loops = [block for block in call.call.block.outwards() if block.kind is BlockKind.LOOP]
+    loops = list(loops_around(call.call))
     for step in marker.step.route():
         write = step.node
         if isinstance(write, ir.Binding) and (

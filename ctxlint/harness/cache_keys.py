@@ -8,6 +8,7 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Node, name_of
+from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.values import number
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
@@ -16,7 +17,7 @@ from ctxlint.harness.clocks import keeps_only_date
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import holds, mentions_at, occurrences
 from ctxlint.harness.origins import outlives
-from ctxlint.harness.requests import loop_around, model_calls
+from ctxlint.harness.requests import model_calls
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.volatility import Volatile, volatile_values

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.calls import target_of
 from ctxlint.code.flow import Step
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
-from ctxlint.harness.names import is_history, last_word
+from ctxlint.harness.names import is_history
 from ctxlint.harness.tools import HANDLER_NAMES, tool_in_branch, tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo

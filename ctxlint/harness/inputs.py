@@ -7,11 +7,11 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Frame, Step, is_positional
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.meanings import constructor
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.names import last_word
 from ctxlint.harness.tools import calls_a_model, tool_in_branch
 from ctxlint.patterns import lazy_pattern
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ctxlint.code import ir
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of, home, writes
 from ctxlint.findings import Confidence, Span
@@ -15,7 +16,7 @@ from ctxlint.harness.breakpoints import Marker, marked_calls
 from ctxlint.harness.markers import MarkerSite, excludes, marker_sites
 from ctxlint.harness.origins import origins
 from ctxlint.harness.prefixes import prefixes
-from ctxlint.harness.requests import ModelCall, call_sinks, loop_around, model_calls
+from ctxlint.harness.requests import ModelCall, call_sinks, model_calls
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.volatility import Volatile, content_of, volatile_values
 from ctxlint.patterns import lazy_pattern

@@ -1,11 +1,8 @@
 """What the name of a variable says of its value. Flows use this to stay off fruitless routes."""
 
-from functools import lru_cache
-
 from ctxlint.code.builtins import words
-from ctxlint.patterns import lazy_pattern
+from ctxlint.code.identifiers import last_word
 
-_WORDS = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _HISTORY = words("messages msgs history conversation transcript")
 # Values that say where or what something is, and hold no prose.
 _LABELS = words(
@@ -20,12 +17,6 @@ _PROSE = words(
     definitions schemas defs options opts kwargs params args variables vars data request payload
     input specs registry plugins toolset toolsets functions tool append addendum suffix prefix"""
 )
-
-
-@lru_cache(maxsize=4096)
-def last_word(name: str) -> str:
-    found = _WORDS.findall(name)
-    return str(found[-1]).lower() if found else ""
 
 
 def is_history(name: str) -> bool:

@@ -6,6 +6,7 @@ from ctxlint.code import builtins, ir
 from ctxlint.code.calls import callees, passed
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Block, BlockKind, Write
+from ctxlint.code.ir_questions import loop_around, loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import home
@@ -97,7 +98,7 @@ def _rebuilds_itself(write: ir.Binding) -> bool:
 
 
 def _is_added_to_by_helper(read: ir.Name) -> bool:
-    loop = next((b for b in read.block.outwards() if b.kind is BlockKind.LOOP), None)
+    loop = loop_around(read)
     if loop is None or _is_made_anew(read.name, loop):
         return False
     for use in read.scope.facts_at(read.start).mentions.get(read.name, ()):
@@ -116,7 +117,7 @@ def _is_repeated(step: Step) -> bool:
     binding = step.node
     if not isinstance(binding, ir.Binding):
         return False
-    if any(b.kind is BlockKind.LOOP and outlives(binding, b) for b in binding.block.outwards()):
+    if any(outlives(binding, loop) for loop in loops_around(binding)):
         return True
     scope = binding.scope
     return home(binding) is not scope or any(param.name == binding.name for param in scope.params)

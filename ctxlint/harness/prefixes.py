@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callers
-from ctxlint.code.ir import BlockKind, Node, Write, name_of
+from ctxlint.code.ir import Node, Write, name_of
+from ctxlint.code.ir_questions import in_loop
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -157,10 +158,6 @@ def _used_once(message: Node) -> bool:
         returned = any(name_of(exit.value) == holder.name for exit in holder.scope.results)
         return not (holder.path or returned or _later_writes(holder))
     return isinstance(holder, (ir.Field, ir.Call))
-
-
-def in_loop(node: Node) -> bool:
-    return any(block.kind is BlockKind.LOOP for block in node.block.outwards())
 
 
 def _request_fields(file: SourceFile) -> Iterator[Sink]:

@@ -9,7 +9,8 @@ from msgspec import Struct
 from ctxlint.code import ir
 from ctxlint.code.calls import target_of
 from ctxlint.code.flow import Step
-from ctxlint.code.ir import Block, BlockKind, Node
+from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of, reaching, shared_loop
 from ctxlint.findings import Confidence, Span
@@ -157,12 +158,12 @@ Endpoint = tuple[int, Library, CallModel]  # with the offset at which a file nam
 
 
 @memo
-def _by_last_word(project: Project, kind: Kind) -> dict[bytes, list[Named]]:
+def _by_last_step(project: Project, kind: Kind) -> dict[bytes, list[Named]]:
     index: dict[bytes, list[Named]] = {}
     for library in libraries(project):
         for form in library.calls:
             for name in (spelt for each in form.names for spelt in spellings(each, kind)):
-                index.setdefault(_last_word(name), []).append((library, form, name))
+                index.setdefault(_last_step(name), []).append((library, form, name))
     return index
 
 
@@ -180,13 +181,13 @@ def _endpoints(project: Project) -> list[Named]:
 def _callbacks(project: Project) -> list[tuple[Library, Callback, frozenset[bytes]]]:
     """Return each sort of callback with the words of which a file that has one holds some."""
     return [
-        (library, each, frozenset(map(_last_word, each.decorators + each.events)))
+        (library, each, frozenset(map(_last_step, each.decorators + each.events)))
         for library in libraries(project)
         for each in library.callbacks
     ]
 
 
-def _last_word(name: str) -> bytes:
+def _last_step(name: str) -> bytes:
     return name.rpartition(".")[2].encode()
 
 
@@ -201,7 +202,7 @@ def model_calls(file: SourceFile) -> list[ModelCall]:
 
 
 def _library_calls(file: SourceFile) -> Iterator[ModelCall]:
-    index = _by_last_word(file.project, file.kind)
+    index = _by_last_step(file.project, file.kind)
     for word in sorted(file.words.intersection(index)):
         for library, form, name in index[word]:
             for node, confidence in named_uses(file, library, name):
@@ -436,8 +437,3 @@ def _cadence(call: ModelCall, node: Node) -> Cadence | None:
         return Cadence.REQUEST if history.accumulates else None
     starts_here = history.lists and all(step.node.scope is scope for step in history.lists)
     return Cadence.SESSION if starts_here and not history.parameters else None
-
-
-def loop_around(node: Node) -> Block | None:
-    """Return the innermost loop of its own function that holds a node."""
-    return next((block for block in node.block.outwards() if block.kind is BlockKind.LOOP), None)

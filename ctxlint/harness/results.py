@@ -8,7 +8,9 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import PAIRS, READS, SAME, TEXT, words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step, is_positional
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.ir_questions import in_loop, loop_around
 from ctxlint.code.meanings import meanings
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
@@ -22,7 +24,7 @@ from ctxlint.harness.dispatch import (
     tool_messages,
     tool_on_route,
 )
-from ctxlint.harness.names import is_history, is_label, last_word
+from ctxlint.harness.names import is_history, is_label
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sources import source_kind
@@ -80,7 +82,7 @@ class Carried(Struct, frozen=True):
                     return False
             elif isinstance(node, ir.Binding) and node.write is not ir.Write.ASSIGN:
                 blocks = list(node.block.outwards())
-                loop = next((b for b in blocks if b.kind is BlockKind.LOOP), None)
+                loop = loop_around(node)
                 tested = any(
                     exit.keyword == "break" and loop and loop.holds(exit.start)
                     for exit in node.scope.facts_at(node.start).exits
@@ -185,10 +187,10 @@ def _without_guess(step: Step, cut: ir.Slice) -> object:
 
 
 def _takes_little(step: Step, call: ir.Call) -> bool:
-    in_loop = any(block.kind is BlockKind.LOOP for block in call.block.outwards())
+    repeats = in_loop(call)
     if call.name in ("read", "recv", "readline"):
         return (
-            not in_loop
+            not repeats
             and bool(call.args or call.name == "readline")
             and call.receiver is not None
             and name_of(call.receiver) != "os"

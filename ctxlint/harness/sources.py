@@ -1,10 +1,10 @@
 """Tells which calls read a clock, run a command, list a folder and so on, from library models."""
 
 from ctxlint.code.calls import callees, target_of
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Attr, Call, name_of, text_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.harness.libraries import libraries
-from ctxlint.harness.names import last_word
 from ctxlint.project.project import Project, memo
 
 # A client of MCP that is written without its SDK names these.

@@ -8,11 +8,12 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Block, BlockKind, Node, Write
+from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.origins import outlives
-from ctxlint.harness.requests import ModelCall, loop_around, model_calls
+from ctxlint.harness.requests import ModelCall, model_calls
 from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile

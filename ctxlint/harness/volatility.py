@@ -10,16 +10,18 @@ from msgspec.structs import replace
 from ctxlint.code import ir
 from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Flow, Step
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import THIS, Node, Write, name_of
+from ctxlint.code.ir_questions import in_loop, loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence, Span
-from ctxlint.harness.changing import GIT_STATUS, SNAPSHOTS, VolatileKind, described
+from ctxlint.harness.changing_values import GIT_STATUS, SNAPSHOTS, VolatileKind, described
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
-from ctxlint.harness.names import is_history, is_label, last_word, may_be_prose
-from ctxlint.harness.prefixes import in_loop, usage
+from ctxlint.harness.names import is_history, is_label, may_be_prose
+from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
@@ -168,9 +170,7 @@ def _limits(step: Step) -> Iterator[Cadence]:
 
 def _precedes_loop(binding: ir.Binding, read: Node) -> bool:
     loops = [
-        block
-        for block in read.block.outwards()
-        if block.kind is ir.BlockKind.LOOP and (block.test or name_of(block.source) == "range")
+        block for block in loops_around(read) if block.test or name_of(block.source) == "range"
     ]
     return read.scope is binding.scope and bool(loops) and not loops[-1].holds(binding.start)
 

@@ -140,7 +140,7 @@ def _prompt_literals(file: SourceFile) -> list[Prompt]:
                 offsets.append(at)
     if not offsets:
         return []
-    from ctxlint.harness.texts import prompt_texts
+    from ctxlint.harness.prompt_literals import prompt_texts
 
     return [
         Prompt(text.excerpt, _ROLES.get(text.use, Role.SYSTEM), _host(text.excerpt.file))

@@ -2,7 +2,8 @@
 
 from ctxlint.code import ir
 from ctxlint.code.flow import Step
-from ctxlint.code.ir import BlockKind, Node, Write, name_of
+from ctxlint.code.ir import Node, Write, name_of
+from ctxlint.code.ir_questions import in_loop
 from ctxlint.findings import Edit
 from ctxlint.rewrites.expressions import is_plain, is_python, operand, quoted, with_option
 
@@ -62,8 +63,7 @@ def _grows(step: Step) -> bool:
     node = step.node
     if not isinstance(node, ir.Binding) or node.write is Write.ASSIGN or step.previous is None:
         return False
-    in_loop = any(block.kind is BlockKind.LOOP for block in node.block.outwards())
-    return in_loop or node.scope is not step.previous.node.scope
+    return in_loop(node) or node.scope is not step.previous.node.scope
 
 
 def _is_text(node: Node) -> bool:

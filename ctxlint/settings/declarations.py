@@ -3,22 +3,22 @@
 from msgspec import Struct
 
 from ctxlint.code import ir
+from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, Node, name_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
+from ctxlint.settings.line_filters import is_settings_module
 from ctxlint.settings.names import (
     has_part,
     is_library_option,
     is_loader,
     is_monitor_interval,
     known,
-    parts,
 )
-from ctxlint.settings.screen import is_settings_module
-from ctxlint.settings.trail import Access, outwards
+from ctxlint.settings.value_trail import Access, outwards
 
 _NUMERIC_TYPE = lazy_pattern(r"\b(?:int|float|number|timedelta)\b")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callers
+from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Block, BlockKind, Node, name_of
 from ctxlint.code.modules import module_of, project_mentions, search_word
 from ctxlint.code.scopes import ScopeKind
@@ -12,10 +13,10 @@ from ctxlint.data import values
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, Kind
-from ctxlint.settings.names import has_part, is_monitor_interval, known, parts, share_a_subject
+from ctxlint.settings.names import has_part, is_monitor_interval, known, share_a_subject
 from ctxlint.settings.passages import index_word, occurrences
 from ctxlint.settings.setting import Gate
-from ctxlint.settings.trail import is_log, outwards
+from ctxlint.settings.value_trail import is_log, outwards
 
 _OFF = (False, "false", "False", "0", "off", "no")
 _ON = (True, "true", "True", "1", "on", "yes")

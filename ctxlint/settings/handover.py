@@ -11,7 +11,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.settings.names import known, snake
-from ctxlint.settings.trail import are_related, is_log
+from ctxlint.settings.value_trail import are_related, is_log
 
 _CALLED = lazy_pattern(rb"\)?\(")
 _MOST_CALLS = 20

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from ctxlint.code import ir
+from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.modules import (
     family,
@@ -24,16 +25,14 @@ from ctxlint.project.source import Kind, SourceFile
 from ctxlint.settings import ownership
 from ctxlint.settings.declarations import Declaration, declaration_at
 from ctxlint.settings.handover import exports_of, is_handed_over, is_read_by_name
-from ctxlint.settings.names import (
-    has_part,
-    is_limit,
-    limit_words,
-    parts,
-    spellings,
+from ctxlint.settings.line_filters import (
+    is_plainly_used,
+    is_used_as_a_parameter,
+    possible_declarations,
 )
-from ctxlint.settings.screen import is_plainly_used, is_used_as_a_parameter, possible_declarations
+from ctxlint.settings.names import has_part, is_limit, limit_words, spellings
 from ctxlint.settings.setting import DeadSetting, Setting
-from ctxlint.settings.trail import Trail, Use, has_library_base, outwards
+from ctxlint.settings.value_trail import Trail, Use, has_library_base, outwards
 from ctxlint.settings.verdict import judge
 
 # It only decides what to parse.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ctxlint.code import ir
+from ctxlint.code.identifiers import parts
 from ctxlint.code.modules import project_mentions
 from ctxlint.data import Value, documents, values
 from ctxlint.findings import Confidence
@@ -15,10 +16,10 @@ from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
 from ctxlint.settings import ownership
 from ctxlint.settings.handover import is_handed_over, is_read_by_name
-from ctxlint.settings.names import is_library_option, is_limit, known, limit_words, parts, spellings
+from ctxlint.settings.names import is_library_option, is_limit, known, limit_words, spellings
 from ctxlint.settings.passages import Passage, index_word, script_of, uses_outside_code
 from ctxlint.settings.setting import DeadSetting, Setting
-from ctxlint.settings.trail import Trail, Use
+from ctxlint.settings.value_trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
 _ORDER_TO_READ = lazy_pattern(rb"\b(?:[Rr]ead|[Ll]oad|cat)\b(?!.*\| ?(?:grep|jq|yq)).*")

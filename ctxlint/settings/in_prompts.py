@@ -3,25 +3,19 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from ctxlint.code.identifiers import parts
 from ctxlint.findings import Confidence
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
 from ctxlint.prose.hosts import Role
-from ctxlint.settings.names import (
-    has_part,
-    is_limit,
-    is_monitor_interval,
-    limit_words,
-    parts,
-    spellings,
-)
+from ctxlint.settings.line_filters import lead_of
+from ctxlint.settings.names import has_part, is_limit, is_monitor_interval, limit_words, spellings
 from ctxlint.settings.options import Option, options_in
 from ctxlint.settings.passages import uses_in, uses_outside_code
-from ctxlint.settings.screen import lead_of
 from ctxlint.settings.setting import DeadSetting, Setting
-from ctxlint.settings.trail import Trail, Use
+from ctxlint.settings.value_trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
 _MOST_NEIGHBOURS = 20

@@ -3,11 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-from ctxlint.patterns import lazy_pattern
+from ctxlint.code.identifiers import parts
 from ctxlint.project.libraries import parse_model
 from ctxlint.project.source import SourceFile
 
-_PART = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _UNITS = {
     "ms millis milliseconds": 0.001,
     "minutes mins": 60,
@@ -30,11 +29,6 @@ def known(topic: str) -> frozenset[str]:
 def _knowledge() -> dict[str, str]:
     path = Path(__file__).with_name("knowledge.yaml")
     return dict(parse_model(path.name, path.read_bytes()))
-
-
-@cache
-def parts(name: str) -> tuple[str, ...]:
-    return tuple(part.lower() for part in _PART.findall(name))
 
 
 def snake(name: str) -> str:

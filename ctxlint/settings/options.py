@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ctxlint.code.identifiers import parts
 from ctxlint.findings import Span
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
@@ -11,7 +12,7 @@ from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 from ctxlint.prose.markdown import Block, Section
 from ctxlint.settings.gates import defaults_to_off
-from ctxlint.settings.names import is_monitor_interval, parts
+from ctxlint.settings.names import is_monitor_interval
 from ctxlint.settings.passages import Passage, document_of
 from ctxlint.settings.setting import Gate
 

@@ -1,11 +1,12 @@
 """Whose settings these are: an agent's, an ordinary program's or an outside program's."""
 
+from ctxlint.code.identifiers import parts
 from ctxlint.data import Value
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.prose import hosts
 from ctxlint.prose.hosts import Role
-from ctxlint.settings.names import has_part, known, parts
+from ctxlint.settings.names import has_part, known
 
 _BUNDLE_SIZE = 400_000
 

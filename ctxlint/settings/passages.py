@@ -10,7 +10,7 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, EVERY_KIND, Kind, SourceFile
 from ctxlint.prose import hosts
 from ctxlint.prose.markdown import Block, Document
-from ctxlint.settings.screen import is_comment, lead_of
+from ctxlint.settings.line_filters import is_comment, lead_of
 from ctxlint.shell import Script, parse_shell
 
 _WORD = lazy_pattern(rb"\w+")

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ctxlint.code.identifiers import parts
 from ctxlint.cost.estimates import tokens_in
 from ctxlint.data import Value, values
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.prose.durations import parse_duration
-from ctxlint.settings.names import has_part, parts, seconds_in
+from ctxlint.settings.names import has_part, seconds_in
 from ctxlint.settings.passages import index_word
 
 STRUCTURED = frozenset({Kind.JSON, Kind.YAML, Kind.TOML})

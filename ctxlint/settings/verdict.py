@@ -10,7 +10,7 @@ from ctxlint.settings.names import is_about_quality
 from ctxlint.settings.options import gate_in_prose
 from ctxlint.settings.passages import Passage
 from ctxlint.settings.setting import DeadSetting, Setting
-from ctxlint.settings.trail import Trail, Use
+from ctxlint.settings.value_trail import Trail, Use
 
 _LONGEST_ROUTE = 6
 _SCRIPTED = CODE | {Kind.SHELL}

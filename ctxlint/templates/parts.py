@@ -86,11 +86,6 @@ class Slot(Struct, frozen=True):
                     return Kept(head=_JINJA_TRUNCATE_DEFAULT)
         return None if self.shorter_than is None else Kept(head=self.shorter_than)
 
-    @property
-    def cut_by_variable(self) -> bool:
-        """Whether a slice or `truncate` applies whose size the template does not state."""
-        return any(s.name in ("slice", "truncate") and "..." in s.arguments for s in self.steps)
-
 
 Part = Text | Slot
 

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import expanded, loop_around, words_of
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence, Label
-from ctxlint.harness.conversation.reading import expanded, loop_around, words_in, words_of
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.turns import HISTORY
 from ctxlint.harness.routes import head_span

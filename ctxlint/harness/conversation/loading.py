@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.calls import callees
 from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import expanded, words_of
 from ctxlint.code.scopes import ScopeKind
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.reading import expanded, words_of
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -35,7 +34,7 @@ def _newest_rows(file: SourceFile) -> Iterator[Loaded]:
     """Yield the queries that load a conversation's last few messages from a database."""
     for at in file.offsets(b"DESC") if file.holds(b"LIMIT") and file.holds(b"role") else ():
         near = file.data[max(at - 300, 0) : at + 60].decode(errors="ignore")
-        function = sketch.scope_at(file, at) if _NEWEST_ROWS.search(near) else None
+        function = text_outline.scope_at(file, at) if _NEWEST_ROWS.search(near) else None
         if function is None or function.kind is not ScopeKind.FUNCTION:
             continue
         parts = (part for call in function.facts.calls for part in expanded(call, 1))
@@ -48,9 +47,9 @@ def _limited_loads(file: SourceFile) -> Iterator[Loaded]:
     """Yield the calls that ask a store, whose code is out of sight, for so many messages."""
     for at in (at for word in sorted(_LOADERS & file.words) for at in file.offsets(word)):
         given = file.data[at : at + 200].partition(b")")[0].lower()
-        if not file.data.endswith(b".", 0, at) or not sketch.holds_any(given, *_SIZE_TEXT):
+        if not file.data.endswith(b".", 0, at) or not text_outline.holds_any(given, *_SIZE_TEXT):
             continue
-        calls = sketch.scope_at(file, at).facts_at(at).calls
+        calls = text_outline.scope_at(file, at).facts_at(at).calls
         for call in (each for each in calls if each.callee.start <= at < each.callee.end):
             parts = (part for arg in (*call.args, *call.keywords) for part in arg.walk())
             size = next((p for p in parts if words_of(p) & {"limit", "max", "last"}), None)

@@ -6,14 +6,9 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
+from ctxlint.code.identifiers import split_words
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
-from ctxlint.code.meanings import Instance, meanings, members
-from ctxlint.code.modules import defined_scope
-from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.values import values
-from ctxlint.code.variables import definition_of
-from ctxlint.harness.conversation.loops import AgentLoop, runs_tool
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     ORDERINGS,
     bindings_in,
     calls_in,
@@ -24,10 +19,15 @@ from ctxlint.harness.conversation.reading import (
     inside,
     loop_around,
     measured,
-    split_words,
     words_of,
     words_under,
 )
+from ctxlint.code.meanings import Instance, meanings, members
+from ctxlint.code.modules import defined_scope
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.values import values
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.conversation.loops import AgentLoop, runs_tool
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
 from ctxlint.project.source import CODE, DATA
 

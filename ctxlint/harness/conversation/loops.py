@@ -5,14 +5,12 @@ from itertools import chain
 
 from msgspec import Struct
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import target_of
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
-from ctxlint.code.scopes import Scope
-from ctxlint.findings import Confidence, Span
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     between,
     bindings_in,
     calls_in,
@@ -22,9 +20,10 @@ from ctxlint.harness.conversation.reading import (
     inside,
     loop_around,
     mentioned_in,
-    words_in,
     words_of,
 )
+from ctxlint.code.scopes import Scope
+from ctxlint.findings import Confidence, Span
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     Route,
@@ -115,7 +114,7 @@ def loop_heads(file: SourceFile) -> list[int]:
     data = file.data
     heads = list(file.offsets(b"while"))
     if file.kind is Kind.PYTHON:
-        heads = [at for at in heads if not data[sketch.line_start(data, at) : at].strip()]
+        heads = [at for at in heads if not data[text_outline.line_start(data, at) : at].strip()]
         return heads + [match.start() for match in _PYTHON_COUNTING.finditer(data)]
     heads = [at for at in heads if data.startswith((b" (", b"("), at + 5)]
     heads += [at for at in file.offsets(b"do") if data.startswith(b" {", at + 2)]
@@ -123,20 +122,20 @@ def loop_heads(file: SourceFile) -> list[int]:
 
 
 def loop_at(file: SourceFile, at: int) -> Block | None:
-    blocks = sketch.scope_at(file, at).facts_at(at).blocks
+    blocks = text_outline.scope_at(file, at).facts_at(at).blocks
     loop = next((b for b in reversed(blocks) if b.kind is BlockKind.LOOP and b.holds(at)), None)
     return loop if loop and repeats_freely(loop) else None
 
 
 def may_take_turn(text: bytes) -> bool:
     """Filter lower-case text."""
-    return sketch.holds_any(text, *_TALK_TEXT) and bool(_TURN_TEXT.search(text))
+    return text_outline.holds_any(text, *_TALK_TEXT) and bool(_TURN_TEXT.search(text))
 
 
 @memo
 def agent_loops(file: SourceFile) -> list[AgentLoop]:
     data = file.data
-    if not sketch.speaks_of_messages(file):
+    if not text_outline.speaks_of_messages(file):
         return []
     blocks: dict[Block | None, None] = {}
     for at in loop_heads(file):
@@ -148,12 +147,12 @@ def agent_loops(file: SourceFile) -> list[AgentLoop]:
 
 
 def _may_be_agent_loop(data: bytes, at: int) -> bool:
-    if sketch.holds_any(sketch.line_at(data, at), b"attempt", b"retr"):
+    if text_outline.holds_any(text_outline.line_at(data, at), b"attempt", b"retr"):
         return False
-    text = data[at : sketch.end_of_block(data, at)].lower()
+    text = data[at : text_outline.end_of_block(data, at)].lower()
     if not _TOOL_TEXT.search(text):
         return False
-    return may_take_turn(text) or sketch.holds_any(
+    return may_take_turn(text) or text_outline.holds_any(
         text, b".tool_calls", b".toolcalls", b'"tool_calls"'
     )
 
@@ -325,8 +324,8 @@ def _recursive_functions(file: SourceFile) -> Iterator[Scope]:
     places = [at for word in _RESULT_WORDS if word in file.words for at in file.offsets(word)]
     if not places:
         return
-    seen: set[sketch.Stretch] = set()
-    for start in set(filter(None, sketch.stretches_around(file, places))):
+    seen: set[text_outline.Stretch] = set()
+    for start in set(filter(None, text_outline.stretches_around(file, places))):
         paths = {start: [start]}
         for _ in range(_LONGEST_CYCLE):
             for callee, path in list(paths.items()):
@@ -334,13 +333,13 @@ def _recursive_functions(file: SourceFile) -> Iterator[Scope]:
                     seen.update(path if caller == start else ())
                     paths.setdefault(caller, [*path, caller])
     for stretch in sorted(seen):
-        scope = sketch.function_of(file, stretch)
-        if scope and may_take_turn(sketch.text_of_stretch(file, stretch).lower()):
+        scope = text_outline.function_of(file, stretch)
+        if scope and may_take_turn(text_outline.text_of_stretch(file, stretch).lower()):
             yield scope
 
 
 @memo
-def _text_callers(file: SourceFile, callee: sketch.Stretch) -> list[sketch.Stretch]:
+def _text_callers(file: SourceFile, callee: text_outline.Stretch) -> list[text_outline.Stretch]:
     data, call = file.data, callee.name + b"("
     end = callee.start + _CYCLE_REACH
     places: list[int] = []
@@ -349,7 +348,7 @@ def _text_callers(file: SourceFile, callee: sketch.Stretch) -> list[sketch.Stret
         if at != callee.start and data.endswith(_CALL_LEADS, 0, at):
             places.append(at)
         at = data.find(call, at + 1, end)
-    return list(dict.fromkeys(filter(None, sketch.stretches_around(file, places))))
+    return list(dict.fromkeys(filter(None, text_outline.stretches_around(file, places))))
 
 
 def _as_recursion(function: Scope) -> AgentLoop | None:
@@ -371,7 +370,7 @@ def _as_recursion(function: Scope) -> AgentLoop | None:
 
 def _way_back(function: Scope, goal: Scope, depth: int) -> Route:
     """Return the calls, within one file, that lead from a function to another."""
-    local = {stretch.name.decode() for stretch in sketch.stretches(goal.file)}
+    local = {stretch.name.decode() for stretch in text_outline.stretches(goal.file)}
     calls = [
         call
         for call in reversed(function.facts.calls)

@@ -2,30 +2,30 @@
 
 from collections.abc import Iterator
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Node, Write
+from ctxlint.code.ir_questions import (
+    bindings_in,
+    comparisons,
+    conditions,
+    expanded,
+    guards,
+    loop_around,
+    measured,
+    words_of,
+    words_under,
+)
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
 from ctxlint.findings import Confidence
-from ctxlint.harness.conversation import sketch
 from ctxlint.harness.conversation.history import (
     Change,
     Rewrite,
     is_message_list,
     is_rounded,
     kept_from_end,
-)
-from ctxlint.harness.conversation.reading import (
-    bindings_in,
-    comparisons,
-    conditions,
-    expanded,
-    guards,
-    measured,
-    words_in,
-    words_of,
-    words_under,
 )
 from ctxlint.harness.conversation.sending import Trail, request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import SIZES, happens_every_turn, in_tokens
@@ -56,7 +56,7 @@ _SAVING = words("save persist store record commit")
 
 
 def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
-    if not sketch.speaks_of_messages(file) or not file.words & {b"content", b"parts"}:
+    if not text_outline.speaks_of_messages(file) or not file.words & {b"content", b"parts"}:
         return
     if not file.words & {
         b"role",
@@ -68,12 +68,14 @@ def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
         return
     stubs = (at for word in _STUB_WORDS for at in file.offsets(word))
     cuts = (match.start() for match in _CUT_CONTENT.finditer(file.data))
-    with_stub = set(sketch.stretches_around(file, (*stubs, *cuts)))
-    for stretch in sketch.stretches(file):
+    with_stub = set(text_outline.stretches_around(file, (*stubs, *cuts)))
+    for stretch in text_outline.stretches(file):
         if stretch not in with_stub and not _EDITING_NAME.search(stretch.name.lower()):
             continue
-        text = sketch.text_of_stretch(file, stretch)
-        if not sketch.holds_any(text, b"tool", b"Tool", b"image", b"bservation", b"function_resp"):
+        text = text_outline.text_of_stretch(file, stretch)
+        if not text_outline.holds_any(
+            text, b"tool", b"Tool", b"image", b"bservation", b"function_resp"
+        ):
             continue
         saves = (
             words_in(stretch.name.decode()) & _SAVING and _CUT_TEXT.search(text) and b"role" in text
@@ -81,7 +83,7 @@ def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
         masks = _RECENCY_TEXT.search(text) and (
             _STUB_TEXT.search(text.lower()) or _CUT_CONTENT.search(text)
         )
-        function = sketch.function_of(file, stretch) if saves or masks else None
+        function = text_outline.function_of(file, stretch) if saves or masks else None
         if function and masks:
             yield from _rolling_mask(function)
         if function and saves:
@@ -193,8 +195,8 @@ def _more_than_last(keep: Node | None) -> Node | None:
 
 
 def _runs_backwards(loop: Block) -> bool:
-    head = sketch.line_at(loop.scope.file.data, loop.start)
-    return sketch.holds_any(head, b"reverse", b"Reverse", b"--", b", -1)")
+    head = text_outline.line_at(loop.scope.file.data, loop.start)
+    return text_outline.holds_any(head, b"reverse", b"Reverse", b"--", b", -1)")
 
 
 def _sent_from(function: Scope) -> Trail | None:
@@ -214,7 +216,7 @@ def _shortened_on_save(function: Scope) -> Iterator[Rewrite]:
     for write, value in _content_writes(function):
         cut = next((p for p in value.walk() if isinstance(p, ir.Slice) and p.high), None)
         of_results = any(ir.text_of(p) == "tool" for t in conditions(write) for p in t.walk())
-        loop = next((b for b in write.block.outwards() if b.kind is BlockKind.LOOP), None)
+        loop = loop_around(write)
         if not cut or not cut.high or not of_results or not loop or not loop.source:
             continue
         if not is_message_list(loop.source):

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import BlockKind, Call, Node
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     expanded,
     facts_of,
     inside,
@@ -29,8 +28,8 @@ class Routing(NamedTuple):
 
 
 def routings(file: SourceFile) -> Iterator[Routing]:
-    for match in _ROUTED.finditer(file.data) if sketch.speaks_of_messages(file) else ():
-        facts = sketch.scope_at(file, match.start()).facts_at(match.start())
+    for match in _ROUTED.finditer(file.data) if text_outline.speaks_of_messages(file) else ():
+        facts = text_outline.scope_at(file, match.start()).facts_at(match.start())
         for call in facts.calls:
             if match.start() < call.start < match.end() and (request := _request_after(call)):
                 yield Routing(call, request)

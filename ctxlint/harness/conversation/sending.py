@@ -10,22 +10,16 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ctxlint.code import builtins, ir
+from ctxlint.code import builtins, ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of, callees, callers, entered, passed, target_of
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import ANY, THIS, Block, Call, Node, Path, Write
+from ctxlint.code.ir_questions import bindings_in, facts_of, loop_around, words_of
 from ctxlint.code.meanings import Instance, lineage, meanings
 from ctxlint.code.modules import defined_scope, family, mentions, project_mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, home, reaching
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.reading import (
-    bindings_in,
-    facts_of,
-    loop_around,
-    words_in,
-    words_of,
-)
 from ctxlint.harness.conversation.turns import HISTORY, is_agent_run, is_turn
 
 _MOST_STEPS = 500
@@ -136,10 +130,10 @@ def _field_reads(holder: Node, name: str) -> Iterator[Node]:
     heirs = [f"{word}{mark}".encode() for word in spellings for mark in ("):", " {")]
     users = holder.project.containing(search_word(name), family(holder.file), named + _OWN)
     for file in users[: 8 * _MOST_FILES]:
-        if file not in near and sketch.holds_any(
+        if file not in near and text_outline.holds_any(
             file.data, b"llm", b"model", b"provider", b"tools"
         ):
-            leads = named + _OWN if classes and sketch.holds_any(file.data, *heirs) else named
+            leads = named + _OWN if classes and text_outline.holds_any(file.data, *heirs) else named
             yield from filter(is_same_object, mentions(file, name, before=leads) if leads else ())
 
 

@@ -6,10 +6,9 @@ from enum import Enum, auto
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import THIS, BlockKind, Call, Node
-from ctxlint.code.values import number
-from ctxlint.code.variables import definition_of
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     ORDERINGS,
     calls_in,
     comparisons,
@@ -18,10 +17,11 @@ from ctxlint.harness.conversation.reading import (
     guards,
     inside,
     measured,
-    words_in,
     words_of,
     words_under,
 )
+from ctxlint.code.values import number
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.turns import HISTORY, first_turn
 from ctxlint.project.source import CODE
 

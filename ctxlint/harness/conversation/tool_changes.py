@@ -5,25 +5,24 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import THIS, Block, BlockKind, Call, Node, Write
-from ctxlint.code.modules import family, files_mentioning
-from ctxlint.code.scopes import Scope
-from ctxlint.code.variables import reaching
-from ctxlint.findings import Confidence
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.loops import agent_loops
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     bindings_in,
     conditions,
     expanded,
     facts_of,
     inside,
-    words_in,
     words_of,
     words_under,
 )
+from ctxlint.code.modules import family, files_mentioning
+from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import reaching
+from ctxlint.findings import Confidence
+from ctxlint.harness.conversation.loops import agent_loops
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     TOOL_LISTS,
@@ -60,7 +59,7 @@ class ToolChange(Struct, eq=False):
 
 
 def tool_changes(file: SourceFile) -> Iterator[ToolChange]:
-    if not sketch.speaks_of_messages(file):
+    if not text_outline.speaks_of_messages(file):
         return
     for loop in agent_loops(file):
         for tools in () if loop.recursion else tools_given(loop.turn[0]):
@@ -173,11 +172,11 @@ def _choosing_functions(file: SourceFile) -> Iterator[Scope]:
         if _SAID_TEXT.search(match[1].lower())
         or b"if " in data[max(match.start() - 120, 0) : match.start()]
     ]
-    for stretch in dict.fromkeys(sketch.stretches_around(file, places) if places else ()):
-        text = sketch.text_of_stretch(file, stretch).lower() if stretch else b""
+    for stretch in dict.fromkeys(text_outline.stretches_around(file, places) if places else ()):
+        text = text_outline.text_of_stretch(file, stretch).lower() if stretch else b""
         takes_message = _SAID_PARAMETER.search(text.partition(b")")[0] + b")")
-        if stretch and takes_message and sketch.holds_any(text, b"messages", b"history"):
-            yield from filter(None, [sketch.function_of(file, stretch)])
+        if stretch and takes_message and text_outline.holds_any(text, b"messages", b"history"):
+            yield from filter(None, [text_outline.function_of(file, stretch)])
 
 
 def message_parameters(function: Scope) -> set[str]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of, callees, target_of
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, Call, Node
+from ctxlint.code.ir_questions import expanded, facts_of, words_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching
-from ctxlint.harness.conversation.reading import expanded, facts_of, words_in, words_of
 from ctxlint.harness.requests import model_calls
 from ctxlint.project.project import memo
 

@@ -4,18 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node
-from ctxlint.code.meanings import library_names, meanings
-from ctxlint.code.scopes import Scope
-from ctxlint.code.values import number
-from ctxlint.code.variables import reaching
-from ctxlint.cost.rates import Rates, rates_for
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.loops import leaves_on_success, repeats_freely, waits_for_input
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     between,
     calls_in,
     conditions,
@@ -24,10 +18,15 @@ from ctxlint.harness.conversation.reading import (
     guards,
     inside,
     loop_around,
-    words_in,
     words_of,
     words_under,
 )
+from ctxlint.code.meanings import library_names, meanings
+from ctxlint.code.scopes import Scope
+from ctxlint.code.values import number
+from ctxlint.code.variables import reaching
+from ctxlint.cost.rates import Rates, rates_for
+from ctxlint.harness.conversation.loops import leaves_on_success, repeats_freely, waits_for_input
 from ctxlint.harness.conversation.turns import HISTORY, first_turn, is_agent_run
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
@@ -73,7 +72,7 @@ class Wait(Struct, eq=False):
         if project.config.cache_ttl or not rates.long_ttl:
             return rates
         files = (f for word in (b"1h", b"24h") for f in project.containing(word, CODE))
-        is_long = any(sketch.holds_any(file.data, b"ttl", b"etention") for file in files)
+        is_long = any(text_outline.holds_any(file.data, b"ttl", b"etention") for file in files)
         return rates.with_ttl(rates.long_ttl) if is_long else rates
 
     @property
@@ -86,13 +85,13 @@ class Wait(Struct, eq=False):
 
 @memo
 def waits(file: SourceFile) -> list[Wait]:
-    if not sketch.speaks_of_messages(file) and b"agent" not in file.words:
+    if not text_outline.speaks_of_messages(file) and b"agent" not in file.words:
         return []
     found: dict[Call, Wait | None] = {}
     for name in _PYTHON_WAITS if file.kind is Kind.PYTHON else _SCRIPT_WAITS:
         for at in file.offsets(name.encode()):
             if _may_lie_between_turns(file, name, at):
-                calls = sketch.scope_at(file, at).facts_at(at).calls
+                calls = text_outline.scope_at(file, at).facts_at(at).calls
                 for call in calls:
                     if call.name == name and call.callee.start <= at < call.callee.end:
                         found[call] = _as_wait(call)
@@ -111,9 +110,9 @@ def _may_lie_between_turns(file: SourceFile, name: str, at: int) -> bool:
     if _BRIEF_TIMEOUT.search(rest):
         return False
     near = data[max(at - 2500, 0) : at + 1500].lower()
-    if not sketch.holds_any(near, b"messages", b"llm", b"agent.", b"history", b"prompt"):
+    if not text_outline.holds_any(near, b"messages", b"llm", b"agent.", b"history", b"prompt"):
         return False
-    return bool(_TURN_TEXT.search(sketch.text_around(file, at).lower()))
+    return bool(_TURN_TEXT.search(text_outline.text_around(file, at).lower()))
 
 
 def _seconds(call: Call) -> float | None:

@@ -4,15 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Call, Facts, Node
-from ctxlint.code.meanings import meanings
-from ctxlint.code.scopes import Scope
-from ctxlint.code.values import number
-from ctxlint.findings import Confidence
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     comparisons,
     conditions,
     expanded,
@@ -21,6 +16,10 @@ from ctxlint.harness.conversation.reading import (
     words_of,
     words_under,
 )
+from ctxlint.code.meanings import meanings
+from ctxlint.code.scopes import Scope
+from ctxlint.code.values import number
+from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import Kind, SourceFile
 
@@ -54,13 +53,13 @@ def watchdogs(file: SourceFile) -> Iterator[Watchdog]:
     seen: set[Facts] = set()
     for at in _stop_places(file):
         near = data[max(at - 1200, 0) : at + 200].lower()
-        if not sketch.holds_any(near, b"last", b"mtime", b"cleartimeout"):
+        if not text_outline.holds_any(near, b"last", b"mtime", b"cleartimeout"):
             continue
-        if not _QUIET_TEXT.search(near) or not sketch.holds_any(data, *_HARNESS_TEXT):
+        if not _QUIET_TEXT.search(near) or not text_outline.holds_any(data, *_HARNESS_TEXT):
             continue
-        if sketch.holds_any(sketch.text_around(file, at).lower(), *_OTHER_SIGNS):
+        if text_outline.holds_any(text_outline.text_around(file, at).lower(), *_OTHER_SIGNS):
             continue
-        facts = sketch.scope_at(file, at).facts_at(at)
+        facts = text_outline.scope_at(file, at).facts_at(at)
         if facts not in seen:
             seen.add(facts)
             for stop in filter(_stops_job, facts.calls):
@@ -113,7 +112,7 @@ def _watchdog(test: Node, stop: Call, limit: Node, sign: Node) -> Iterator[Watch
     if seconds is None or seconds >= _SHORTEST:
         # Activity is often a user's, and ending an idle session is no fault.
         text = stop.file.data[stop.scope.start : stop.scope.end]
-        vague = words_of(sign) & _VAGUE_SIGNS and not sketch.holds_any(text, *_ABOUT_JOBS)
+        vague = words_of(sign) & _VAGUE_SIGNS and not text_outline.holds_any(text, *_ABOUT_JOBS)
         yield Watchdog(test, stop, seconds, Confidence.LOW if vague else Confidence.MEDIUM)
 
 

@@ -3,24 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers, passed
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Facts, Node
-from ctxlint.code.modules import family, project_mentions
-from ctxlint.code.values import largest, number, values
-from ctxlint.code.variables import definition_of
-from ctxlint.findings import Confidence
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.history import (
-    OTHER_HISTORIES,
-    Change,
-    Rewrite,
-    is_message_list,
-    kept_from_end,
-)
-from ctxlint.harness.conversation.loading import newest_loaded
-from ctxlint.harness.conversation.reading import (
+from ctxlint.code.ir_questions import (
     bindings_in,
     comparisons,
     conditions,
@@ -30,9 +18,20 @@ from ctxlint.harness.conversation.reading import (
     loop_around,
     measured,
     tests_of,
-    words_in,
     words_of,
 )
+from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.values import largest, number, values
+from ctxlint.code.variables import definition_of
+from ctxlint.findings import Confidence
+from ctxlint.harness.conversation.history import (
+    OTHER_HISTORIES,
+    Change,
+    Rewrite,
+    is_message_list,
+    kept_from_end,
+)
+from ctxlint.harness.conversation.loading import newest_loaded
 from ctxlint.harness.conversation.sending import request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import (
     happens_every_turn,
@@ -82,7 +81,7 @@ class _Cut(NamedTuple):
 
 
 def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
-    if not sketch.speaks_of_messages(file):
+    if not text_outline.speaks_of_messages(file):
         return
     # Two pops in a row are one cut.
     cuts = {(cut.node.block, cut.keep): cut for cut in reversed(list(_cuts(file)))}
@@ -111,7 +110,7 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
 
 def _cuts(file: SourceFile) -> Iterator[_Cut]:
     for at in _likely_places(file):
-        facts = sketch.scope_at(file, at).facts_at(at)
+        facts = text_outline.scope_at(file, at).facts_at(at)
         for node in _nodes_at(facts, at):
             cut = _tail(node) if isinstance(node, ir.Slice) else None
             cut = cut or _dropped_front(node, facts)
@@ -120,7 +119,7 @@ def _cuts(file: SourceFile) -> Iterator[_Cut]:
     for node, keep, made in newest_loaded(file):
         yield _Cut(node, keep, made=made)
     for at in _backward_loops(file):
-        blocks = sketch.scope_at(file, at).facts_at(at).blocks
+        blocks = text_outline.scope_at(file, at).facts_at(at).blocks
         loops = [block for block in blocks if block.kind is BlockKind.LOOP and block.holds(at)]
         yield from _budget_walk(loops[-1]) if loops else ()
 
@@ -132,7 +131,7 @@ def _likely_places(file: SourceFile) -> Iterator[int]:
     else:
         tails = list(file.offsets(b"slice"))
     for at in tails:
-        line = sketch.line_at(data, at).lower()
+        line = text_outline.line_at(data, at).lower()
         if len(line) < 40 and b"[" not in line:
             line = data[max(at - 120, 0) : at + 80].lower()  # a slice over several lines
         if _OTHER_HISTORY.search(line):
@@ -148,7 +147,7 @@ def _likely_places(file: SourceFile) -> Iterator[int]:
         for at in file.offsets(word):
             if not data.startswith(endings, at + len(word)):
                 continue
-            line = sketch.line_at(data, at).lower()
+            line = text_outline.line_at(data, at).lower()
             is_method = data.endswith(b".", 0, at)
             subject = _RECEIVER.search(data[max(at - 60, 0) : at].lower()) if is_method else None
             is_named = _LIST_TEXT.search(subject[0] if subject else line)
@@ -167,9 +166,9 @@ def _is_under_token_test(data: bytes, at: int) -> bool:
 
 def _is_computed_from_length(name: bytes, before: bytes) -> bool:
     if name.isdigit():
-        return sketch.holds_any(b"".join(before.split(b"\n")[-3:]), b") > ", b"length > ")
+        return text_outline.holds_any(b"".join(before.split(b"\n")[-3:]), b") > ", b"length > ")
     assigned = (text.partition(b"\n")[0] for text in before.split(name + b" = ")[1:])
-    return any(sketch.holds_any(text, b") - ", b"length - ", b"[-") for text in assigned)
+    return any(text_outline.holds_any(text, b") - ", b"length - ", b"[-") for text in assigned)
 
 
 def _is_stepped(name: bytes, before: bytes) -> bool:
@@ -184,9 +183,9 @@ def _is_stepped(name: bytes, before: bytes) -> bool:
         b" = idx",
         b" = index",
     )
-    return sketch.holds_any(before, *(name + step for step in steps)) and sketch.holds_any(
-        before, b"max", b"budget", b"limit"
-    )
+    return text_outline.holds_any(
+        before, *(name + step for step in steps)
+    ) and text_outline.holds_any(before, b"max", b"budget", b"limit")
 
 
 def _nodes_at(facts: Facts, at: int) -> list[Node]:
@@ -329,11 +328,11 @@ def _backward_loops(file: SourceFile) -> Iterator[int]:
         heads = [match.start() for match in _COUNTING_DOWN.finditer(data)]
         heads += [data.rfind(b"for (", max(at - 1200, 0), at) for at in file.offsets(b"unshift")]
     for at in heads:
-        line = sketch.line_at(data, at).lower() if at >= 0 else b""
+        line = text_outline.line_at(data, at).lower() if at >= 0 else b""
         if _LIST_TEXT.search(line) or (b"for " in line and b"role" in data[max(at - 400, 0) : at]):
-            text = data[at : sketch.end_of_block(data, at)].lower()
-            is_filled = sketch.holds_any(text, b"break", b".insert(0", b".unshift(")
-            if is_filled and sketch.holds_any(text, *_BUDGET_TEXT):
+            text = data[at : text_outline.end_of_block(data, at)].lower()
+            is_filled = text_outline.holds_any(text, b"break", b".insert(0", b".unshift(")
+            if is_filled and text_outline.holds_any(text, *_BUDGET_TEXT):
                 yield at
 
 

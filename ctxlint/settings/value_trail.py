@@ -9,6 +9,7 @@ from typing import Literal
 
 from ctxlint.code import ir
 from ctxlint.code.calls import arguments_of, callees, entered
+from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, BlockKind, Node, name_of
 from ctxlint.code.meanings import lineage, members
 from ctxlint.code.modules import family, mentions, search_word
@@ -18,15 +19,9 @@ from ctxlint.findings import Label
 from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.settings.idle import idle_method_at
-from ctxlint.settings.names import (
-    has_part,
-    is_library_option,
-    is_loader,
-    known,
-    parts,
-)
+from ctxlint.settings.line_filters import is_comment, is_plainly_used, is_settings_module, lead_of
+from ctxlint.settings.names import has_part, is_library_option, is_loader, known
 from ctxlint.settings.passages import Passage, uses_outside_code
-from ctxlint.settings.screen import is_comment, is_plainly_used, is_settings_module, lead_of
 
 Use = Node | Passage | None  # None is a use that has no place, or whose place does not matter
 Access = Literal["field", "variable", "any"]

@@ -1,27 +1,14 @@
-"""Small questions that the models of loops, history and waits all ask of the IR."""
+"""Small questions about the IR: the loops and conditions around a node, and the words in it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ctxlint.code import ir
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Facts, Node
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import reaching
-from ctxlint.harness.requests import loop_around as loop_around
-from ctxlint.patterns import lazy_pattern
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
-_WORD = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-
-
-def split_words(name: str) -> list[str]:
-    """Split an identifier of any case style into lower-case words."""
-    return [word.lower() for word in _WORD.findall(name)]
-
-
-@lru_cache(maxsize=4096)
-def words_in(name: str) -> frozenset[str]:
-    return frozenset(split_words(name))
 
 
 def words_of(node: Node | None) -> frozenset[str]:
@@ -50,6 +37,19 @@ def mentioned_in(block: Block) -> list[str]:
     """Return the names and one-word strings in a block."""
     mentions = facts_of(block).mentions.items()
     return [word for word, nodes in mentions if any(block.holds(node.start) for node in nodes)]
+
+
+def loops_around(node: Node) -> Iterator[Block]:
+    """Yield the loops of its own function that hold a node, from the inside out."""
+    return (block for block in node.block.outwards() if block.kind is BlockKind.LOOP)
+
+
+def loop_around(node: Node) -> Block | None:
+    return next(loops_around(node), None)
+
+
+def in_loop(node: Node) -> bool:
+    return loop_around(node) is not None
 
 
 def between(node: Node, outer: Block | None) -> Iterator[Block]:

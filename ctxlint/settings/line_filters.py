@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from string import ascii_letters, digits
 
+from ctxlint.code.identifiers import parts
 from ctxlint.code.modules import search_word
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -14,7 +15,6 @@ from ctxlint.settings.names import (
     is_loader,
     is_monitor_interval,
     known,
-    parts,
 )
 
 _VALUE = lazy_pattern(rb"""["']?(?:: | = )(?:[^\n]*+(?:(?<=[(=])\n[^\n]*+)?)""")

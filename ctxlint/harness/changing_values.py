@@ -6,6 +6,7 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import THIS, Write, name_of
+from ctxlint.code.ir_questions import loops_around
 from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 
@@ -73,7 +74,7 @@ def _counts(write: ir.Binding, sink: ir.Node) -> bool:
         return False
     if write.name == THIS:
         return len(write.path) == 1
-    loops = (block for block in write.block.outwards() if block.kind is ir.BlockKind.LOOP)
+    loops = loops_around(write)
     return (
         not write.path
         and write.scope is sink.scope

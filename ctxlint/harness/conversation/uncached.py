@@ -9,7 +9,9 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.meanings import library_names, lineage
 from ctxlint.code.modules import mentions, project_mentions
 from ctxlint.code.scopes import Scope
@@ -18,7 +20,6 @@ from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
 from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.conversation.loops import agent_loops
-from ctxlint.harness.conversation.reading import words_in
 from ctxlint.harness.conversation.sending import ASIDE
 from ctxlint.harness.libraries import Caching
 from ctxlint.harness.marker_reach import is_sealed, may_reach, switching_files
@@ -26,7 +27,7 @@ from ctxlint.harness.markers import marker_sites
 from ctxlint.harness.matching import holds, mentions_at
 from ctxlint.harness.names import is_history
 from ctxlint.harness.origins import origins
-from ctxlint.harness.requests import ModelCall, loop_around, model_calls
+from ctxlint.harness.requests import ModelCall, model_calls
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile

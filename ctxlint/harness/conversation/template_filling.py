@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Call, Node
-from ctxlint.harness.conversation import sketch
-from ctxlint.harness.conversation.reading import expanded, facts_of, words_in, words_of
+from ctxlint.code.ir_questions import expanded, facts_of, words_of
 from ctxlint.harness.conversation.turns import first_turn, is_agent_run
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
@@ -51,7 +51,7 @@ def fillings(file: SourceFile) -> Iterator[Filling]:
     for at in (at for word in sorted(_WRITES) for at in file.offsets(word.encode())):
         near = data[max(at - 2500, 0) : at]
         if b"read" in near and _ORDER_TEXT.search(near):
-            calls = sketch.scope_at(file, at).facts_at(at).calls
+            calls = text_outline.scope_at(file, at).facts_at(at).calls
             for write in (call for call in calls if call.name in _WRITES and call not in seen):
                 seen.add(write)
                 yield from _filling(write)
