@@ -23,7 +23,9 @@ that section.
 
 Small files. A table of what to read under which condition. One step file at a time. Reading that a
 subagent does and summarises. The user's own files, whose size cannot be known, unless the prompt
-states it or orders a whole folder read in full. Imports in a subagent's file have low confidence.
+states it or orders a whole folder read in full. These have low confidence: imports in a subagent's
+file, a subagent's read of under 15,000 tokens, and a command that imports little but its own
+procedure.
 """
 
 from collections.abc import Iterator
@@ -65,7 +67,7 @@ def bulk_reads_in_prompts(file: SourceFile) -> Iterator[Finding]:
                     "name each file at the step that needs it and read only the section that"
                     " applies, or have a subagent read them and return a summary"
                 ),
-                confidence=Confidence.LOW if may_not_load else sure,
+                confidence=Confidence.LOW if may_not_load or load.doubtful else sure,
                 estimate=estimates.carried(rates, tokens, from_start=True) if tokens else None,
                 evidence=Evidence(
                     texts=(prompt.line_at(load.start),),

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.markdown import SOURCE_LANGUAGES, Block
-from ctxlint.prose.sentences import Sentence, lower, sentences_of
+from ctxlint.prose.sentences import Sentence, lower, sentences_in, sentences_of
 from ctxlint.prose.wording import closes, find, find_all, opens, says
 
 
@@ -24,6 +24,7 @@ _STATE_TERM = lazy_pattern(r"running|pending|queued|progress|processing|waiting|
 _BANNED_LIST = lazy_pattern(r"\s*(?:\S+\s+){0,4}?\S+,\s+(?:(?:\S+\s+){0,3}?\S+,\s+)*(?:n?or\s+)?$")
 _OR = lazy_pattern(r"\bn?or\b")
 _COMMENT = lazy_pattern(r"(?m)(?:^|\s)(?:#|//)+[ \t]*(.*)")
+_LONGEST_QUOTATION = 8  # blocks
 
 
 def voice_of(block: Block) -> Voice:
@@ -38,6 +39,8 @@ def voice_of(block: Block) -> Voice:
             return Voice.BAN
         if depth and (voice := _voice_under(last)):
             return voice
+    if block.quoted and _is_passed_on(block):
+        return Voice.SAMPLE
     if block.kind == "fence" or block.quoted:
         for following in block.around(0, 1)[1:]:
             if opens("disowned", lower(following.text)):
@@ -49,9 +52,19 @@ def voice_of(block: Block) -> Voice:
             return Voice.BAN
         if says("sample_title", title):
             return Voice.SAMPLE
+        if says("others_title", title):
+            return Voice.DESCRIPTION
         if depth == 0 and block.kind == "item" and says("program_title", title):
             return Voice.DESCRIPTION
     return Voice.ORDER
+
+
+def _is_passed_on(quotation: Block) -> bool:
+    """Whether a quotation holds words from or for someone else, and is not a call-out."""
+    if opens("call_out", lower(quotation.text)):
+        return False
+    above = [each for each in quotation.around(_LONGEST_QUOTATION, 0) if not each.quoted]
+    return any(says("words_to_pass_on", each.said) for each in sentences_in(above[-1:])[-1:])
 
 
 def _voice_under(lead_in: str) -> Voice | None:
@@ -91,6 +104,8 @@ def voice_before(sentence: Sentence, at: int) -> Voice:
     before = sentence.said[:at]
     if before.count('"') % 2 or before.count("\u201c") > before.count("\u201d"):
         return Voice.SAMPLE
+    if opens("others_label", before) and not says("addressed_with_modal", before):
+        return Voice.DESCRIPTION
     main = _main_clause(before)
     for negator in find_all("negator", main):
         rest = main[negator.end() :]
@@ -175,10 +190,17 @@ def requires(passive: str, sentence: Sentence) -> bool:
     )
 
 
+def _orders_software(sentence: Sentence) -> bool:
+    return opens("authoring", sentence.said) and not says("run_it", sentence.said)
+
+
 def is_about_the_product(sentence: Sentence) -> bool:
     """Whether it is advice on the software that the model writes or reviews."""
     block = sentence.block
     texts = [sentence.said, *map(lower, block.section.titles[:2])]
     texts += [lower(above.text) for above in block.introductions()]
+    earlier = [each for each in sentences_of(block) if each.start < sentence.start][-2:]
+    if any(map(_orders_software, [*earlier, *sentences_in(list(block.introductions()))[-2:]])):
+        return True
     is_sample = any(each.language in SOURCE_LANGUAGES for each in block.step[1:2])
     return is_sample or says("product", *texts)

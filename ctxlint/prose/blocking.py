@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.actor import (
     Voice,
@@ -29,6 +31,7 @@ _TOOL_CALL = lazy_pattern(
     r"\b(?:[A-Z]\w+Output|\w*(?:[Bb]ash|shell|exec|wait)\w*)\s*\(|(?m:^\s*command:)"
 )
 _VERB_AFTER = 9  # characters in which "a 10-minute wait" names its pause
+_QUICK_JOB = 180  # seconds
 _HOST_CALL = lazy_pattern(r"(?m)^\s*(?:Bash|TaskOutput)\(")
 _MILLISECONDS_FROM = 10_000  # a round number this large, with no unit, is not in seconds
 
@@ -51,11 +54,17 @@ class _Reading:
 
     def gaps(self) -> Iterator[Gap]:
         yield from self._sleeps()
-        yield from self._limits()
-        for sentence in sentences_of(self.block):
-            for timing in timings_in(sentence):
-                if gap := self._stated_wait(timing):
-                    yield gap
+        stated = (timing for each in sentences_of(self.block) for timing in timings_in(each))
+        for gap in (*self._limits(), *filter(None, map(self._stated_wait, stated))):
+            yield replace(gap, doubtful=self._is_usually_quick(gap))
+
+    def _is_usually_quick(self, gap: Gap) -> bool:
+        """Whether the wait is a limit, on a job that the section says is soon over."""
+        if not (gap.is_bound or "timeout" in lower(self.prompt.text[gap.start : gap.end])):
+            return False
+        usual = [each for each in sentences_in(self.block.around(4, 6)) if says("usual", each.said)]
+        stated = lengths(usual, Sense.LENGTH)
+        return bool(stated) and all(length.high <= _QUICK_JOB for length in stated)
 
     def _is_detached(self, blocks: list[Block]) -> bool:
         """Whether the blocks send the work to the background."""
@@ -159,6 +168,8 @@ class _Reading:
     def _stated_wait(self, timing: Timing) -> Gap | None:
         sentence, length = timing.sentence, timing.length
         if sentence.said[length.start] == "_" or says("not_a_job", sentence.said):
+            return None
+        if says("new_session", sentence.said):
             return None
         if is_about_the_product(sentence) or not self._holds_the_model(timing):
             return None

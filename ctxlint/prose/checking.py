@@ -25,6 +25,8 @@ def orders_checks(step: Step) -> bool:
     said = sentence.said
     if _says_what_the_tool_does(step):
         return False
+    if says("polls_people", said):
+        return False
     if says("stay_busy", said):
         return says("look", step.context)
     looks = [*orders("look_or_looking", sentence), *orders("make_checks", sentence)]
@@ -77,11 +79,22 @@ def _checks_at(step: Step, cadence: Duration) -> bool:
         return True
     if any(orders("report", sentence)) and not any(orders("look_or_looking", sentence)):
         return False  # updates during the model's own work take no turn of their own
+    if _is_a_setting(step):
+        return False
     if cadence.low > _HABIT:  # more often a habit than a wait
         return says("job", context) and says("a_check", sentence.plain)
     return (
         bool(sentence.code) or says("job", context) or says("status", plain_text(step.block.step))
     )
+
+
+def _is_a_setting(step: Step) -> bool:
+    """Whether a pace that has no end is one to be configured, as a probe's is."""
+    block = step.block
+    above = plain_text(list(block.introductions()))
+    if block.kind == "row" and not says("status", step.sentence.plain):
+        return not says("job", step.sentence.plain)
+    return says("a_setting", step.context, above)
 
 
 def _names_a_check(step: Step, at: int) -> bool:

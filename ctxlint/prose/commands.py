@@ -27,6 +27,7 @@ _TRANSCRIPT = lazy_pattern(r"(?m)^ *\$ .*[^\\\n]\n *[^$#\s]")  # a command with 
 _NAME = lazy_pattern(r"[\w.-]*\w")
 _LONGEST_COMMAND = 600
 _LABEL = lazy_pattern(r"[^a-z`]*(?:[^`.]{0,50}(?::|->|\u2192)[\s!]*)?`")
+_NUMBERED_ROW = lazy_pattern(r"[\s|]*\d+\.?\s*\|\s*`")
 _PROSE_LINE = lazy_pattern(r"(?m)^\s*(?:[A-Z][a-z]+:? [a-z(]|[^\x00-\x7f]|[\[{]|\d+\. )")
 
 
@@ -115,6 +116,7 @@ class Snippet(Struct, eq=False):
             return False
         label = _LABEL.match(sentence.said)
         is_labelled = label is not None and label.end() == at and sentence.block.kind != "row"
+        is_labelled = is_labelled or bool(_NUMBERED_ROW.fullmatch(sentence.said, 0, at))
         is_next_step = closes("condition_met", sentence.said[: at - 1])
         return is_labelled or is_next_step or directs(sentence, at)
 

@@ -24,6 +24,7 @@ class Gap(Struct, frozen=True, kw_only=True):
     length: Duration | None  # None when the prompt does not say
     repeats: bool = False
     is_bound: bool = False  # the wait may end sooner
+    is_rate_limit: bool = False  # the least interval of a loop that is only a fallback
     doubtful: bool = False
     job_seconds: float | None = None
     command: str = ""

@@ -87,6 +87,8 @@ def _gap(step: Step) -> Gap | None:
     sentence = step.sentence
     if not orders_checks(step) or is_about_the_product(sentence):
         return None
+    if says("new_session", sentence.said):
+        return None
     if says("few_tries", *(each.said for each in step.neighbours[:4])):
         return None
     loops = [
@@ -114,6 +116,7 @@ def _gap(step: Step) -> Gap | None:
         end=sentence.end,
         length=length,
         repeats=True,
+        is_rate_limit=says("a_floor", sentence.said) and says("a_fallback", sentence.said),
         doubtful=_is_doubtful(step, length),
         job_seconds=job if job and job > _SHORT_JOB else None,
     )
@@ -141,13 +144,40 @@ def _documents_an_interface(prompt: Prompt) -> bool:
     return prompt.role is Role.REFERENCE and bool(_INTERFACE.search(prompt.file.path.lower()))
 
 
+def _is_a_loops_pace(step: Step, length: Duration) -> bool:
+    """Whether a shell loop sleeps for just that long, or one close by for a time in the range."""
+    return length.high in _loop_steps(step.prompt) or any(
+        length.low <= (sleep_seconds(command, snippet.script) or 0) <= length.high
+        for snippet in step.snippets
+        for command, _ in waiting_loops(snippet)
+    )
+
+
+def _awaits_a_signal(step: Step) -> bool:
+    """Whether it waits for an event, with no sign that this takes long."""
+    return says("an_event", step.sentence.said) and not (
+        says("slow", step.context) or lengths(step.neighbours, Sense.LENGTH)
+    )
+
+
+def _only_stays_busy(step: Step) -> bool:
+    """Whether the model must keep its turn, but is given no check to repeat."""
+    return says("stay_busy", step.sentence.said) and not any(
+        says("mere_look", verb[0]) or says("poll", verb[0])
+        for each in step.neighbours[:4]
+        for verb in orders("look_or_looking", each)
+    )
+
+
 def _is_doubtful(step: Step, length: Duration | None) -> bool:
     earlier = step.block.section.blocks[max(0, step.block.index - 12) : step.block.index + 1]
     return (
         says("delegated", *(sentence.said for sentence in sentences_in(earlier)))
         or (length is None and step.interval_name is not None)
-        or (length is not None and length.high in _loop_steps(step.prompt))
+        or (length is not None and _is_a_loops_pace(step, length))
+        or (length is None and _awaits_a_signal(step))
         or (length is None and mentions(step.prompt, "long_poll"))
+        or (length is None and _only_stays_busy(step))
         or (length is None and says("with_restraint", step.sentence.said))
         or _documents_an_interface(step.prompt)
         or is_switched_off(step.prompt, step.block)

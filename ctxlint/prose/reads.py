@@ -1,8 +1,10 @@
 """Orders and imports that load files in bulk ahead of the work."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, SourceFile
@@ -20,6 +22,8 @@ _STATED_SIZE = lazy_pattern(
 )
 _TOKENS_IN = {"kb": 250, "mb": 250_000, "token": 1, "line": 10, "word": 1.3, "page": 500}
 _MANY_FILES = 6
+_NEARLY_ALL = 0.9
+_MARGIN = 1.2  # a subagent's run may be short, so a load just past the limit may cost little
 
 
 def stated_tokens(sentences: list[Sentence]) -> int | None:
@@ -46,6 +50,7 @@ class EarlyLoad(Struct, frozen=True):
     files: tuple[Loaded, ...]
     tokens: int | None  # None when the wording alone shows that it is a lot
     is_import: bool = False
+    doubtful: bool = False  # the next steps may well need all of it
 
 
 def early_loads(prompt: Prompt, least_tokens: int) -> Iterator[EarlyLoad]:
@@ -55,15 +60,28 @@ def early_loads(prompt: Prompt, least_tokens: int) -> Iterator[EarlyLoad]:
         files = tuple(Loaded(found.reference, found.tokens) for found in imports_of(prompt))
         if (tokens := sum(each.tokens for each in files)) >= least_tokens:
             first = files[0].reference
-            yield EarlyLoad(first.start, first.end, files, tokens, is_import=True)
+            is_own = _own_tokens(prompt, files) >= _NEARLY_ALL * tokens
+            yield EarlyLoad(first.start, first.end, files, tokens, is_import=True, doubtful=is_own)
             return
     for section in prompt.sections_about("may_read_early"):
         titled = says("early", *map(lower, section.titles[:1]))
         for block in section.blocks:
             load = _early_load(prompt, block, titled)
             if load and (load.tokens is None or load.tokens >= least_tokens):
-                yield load
+                is_marginal = load.tokens is not None and load.tokens < _MARGIN * least_tokens
+                yield replace(load, doubtful=is_marginal and prompt.role is Role.SUBAGENT)
                 break
+
+
+def _own_tokens(prompt: Prompt, files: tuple[Loaded, ...]) -> int:
+    """Return the size of a command's own procedure: its namesake, or the files named for it."""
+    if prompt.role is not Role.COMMAND:
+        return 0
+    name = PurePosixPath(prompt.file.path).stem
+    sizes = [(PurePosixPath(each.reference.path).stem, each.tokens) for each in files]
+    return sum(size for stem, size in sizes if stem == name) or sum(
+        size for stem, size in sizes if stem.startswith(f"{name}-")
+    )
 
 
 def _early_load(prompt: Prompt, block: Block, titled: bool) -> EarlyLoad | None:

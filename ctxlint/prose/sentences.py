@@ -10,10 +10,11 @@ MAX_SENTENCE = 1200  # characters; a longer run of text is cut, which keeps matc
 
 _CODE = lazy_pattern(r"(?<!`)(`{1,2})(?!`)([^`]{1,1000})\1")
 _DECORATION = lazy_pattern(
-    r"(?m)^[ \t>]+|</?[a-z][\w-]{0,30}>(?=[A-Za-z ]{9})|^\[[ x]\]|(?<!\w)_(?=[a-z]+[ _])"
+    r"(?m)^[ \t>]+|</?[a-z][\w-]{0,30}>(?=[A-Za-z ]{9}|[a-z]+ `)|^\[[ x]\]|(?<!\w)_(?=[a-z]+[ _])"
 )
 _SENTENCE_END = lazy_pattern(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bapprox)(?<!\betc)[.!?][\"')*_]*(?=\s)|\u3002"
+    r"|</(?:step|item|li|rule|action|instruction)>"
     r"|(?P<line>\n)(?=[ \t>]*(?:\*\*|[A-Z]))"
 )
 _WRAPPED_LINE = 68  # a line this long was probably broken to fit, not to end a statement

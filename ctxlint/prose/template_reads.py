@@ -17,7 +17,7 @@ from ctxlint.prose.wording import find_all, opens, says
 
 _SLOT = lazy_pattern(
     r"\{\{[^{}\n]{1,60}\}\}|\$?\{[A-Za-z_][\w-]*\}|<[A-Za-z][\w-]*>|__[A-Z][A-Z_]*__|%%?[A-Z_]+%%?"
-    r"|@@?[A-Z_]+@@?|\[[A-Z][A-Z_ ]+\]|`\$?[A-Z][A-Z_]{2,}`|\b[A-Z]+(?:_[A-Z]+)+\b"
+    r"|@@?[A-Z_]+@@?|\[[A-Z][A-Z_ ]+\]|`\$?[A-Z][A-Z_]{2,}`|`:\w+`|\b[A-Z]+(?:_[A-Z]+)+\b"
 )
 _STEPS_REACH = 1500  # characters after the read in which the other steps are sought
 _MOST_STEPS = 16
@@ -41,7 +41,7 @@ def template_reads(prompt: Prompt) -> Iterator[TemplateRead]:
     for section in prompt.sections_about("may_fill_template"):
         earlier = [each for each in section.around(1, 0) if says("read_a_file", lower(each.text))]
         for block in (block for each in earlier for block in each.blocks):
-            if block.start >= reached and says("read", lower(block.text)):
+            if block.start >= reached and says("read_or_import", lower(block.text)):
                 reached = block.end
                 if found := _template_read(prompt, block):
                     reached = found.write.end
@@ -49,6 +49,13 @@ def template_reads(prompt: Prompt) -> Iterator[TemplateRead]:
                     if found.tokens or not reported:
                         yield found
                     reported = True
+
+
+def _imported_template(prompt: Prompt, sentence: Sentence) -> Reference | None:
+    if not says("template_import", sentence.plain):
+        return None
+    references = find_references(prompt.file, sentence.text, sentence.start)
+    return next((each for each in references if each.is_import), None)
 
 
 def _read_order(prompt: Prompt, block: Block) -> tuple[int, int, Reference | None] | None:
@@ -64,6 +71,8 @@ def _read_order(prompt: Prompt, block: Block) -> tuple[int, int, Reference | Non
                     for r in find_references(prompt.file, b.text, b.start)
                 )
                 return sentence.start, sentence.end, named or next(below, None)
+        if imported := _imported_template(prompt, sentence):
+            return sentence.start, sentence.end, imported
         if requires("must_be_read", sentence):
             named = next(find_references(prompt.file, sentence.text, sentence.start), None)
             return sentence.start, sentence.end, named

@@ -1,6 +1,7 @@
 """The gaps between model turns that a prompt orders, worked out once for all the waiting rules."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ctxlint.project.project import memo
 from ctxlint.prose.blocking import blocking_waits_in
@@ -48,7 +49,9 @@ def waits_in(prompt: Prompt) -> list[Wait]:
                 continue
             expired.add(section)
         if gap.repeats or pace is Pace.EXPIRES:
-            waits.append(Wait(gap, pace, lifetime))
+            # A rate limit orders no checks, but one past the lifetime makes each of them miss.
+            doubtful = gap.doubtful or (gap.is_rate_limit and pace is not Pace.EXPIRES)
+            waits.append(Wait(replace(gap, doubtful=doubtful), pace, lifetime))
     return waits
 
 

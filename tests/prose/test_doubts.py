@@ -42,6 +42,30 @@ def test_a_subagent_may_not_expand_its_imports(folder, shown):
     assert is_shown(files, "early-bulk-read") == [shown]
 
 
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (["plan"], False),
+        (["plan-rules", "plan-terms"], False),
+        (["plan", "plan-quickly"], True),
+        (["plan", "branding"], True),
+    ],
+)
+def test_a_command_needs_its_own_procedure_at_once(names, shown):
+    files = {f"kit/{name}.md": "A fact.\n" * 9000 for name in names}
+    files[".claude/commands/plan.md"] = "".join(f"@{path}\n" for path in files)
+    assert is_shown(files, "early-bulk-read") == [shown]
+
+
+@pytest.mark.parametrize(("lines", "shown"), [(6800, False), (9000, True)])
+def test_a_subagent_may_read_a_little_past_the_limit(lines, shown):
+    files = {
+        ".claude/agents/scout.md": "Before starting, read `kit/method.md`.\n",
+        "kit/method.md": "A fact.\n" * lines,
+    }
+    assert is_shown(files, "early-bulk-read") == [shown]
+
+
 @pytest.mark.parametrize(("name", "shown"), [("rapid-steps", True), ("rest-api", False)])
 def test_a_manual_of_an_api_speaks_to_code(name, shown):
     files = {SKILL: "Render it.\n", f"skills/job/{name}.md": "Poll the job every 5 seconds.\n"}

@@ -9,6 +9,7 @@
 commands:
   - {programs: [gh], with: '^run view\b.*--log-failed', prints: the whole log of each failed CI step, huge: true, verdict: true}
   - {programs: [gh], with: '^run view\b.*--log', prints: the whole log of a CI run, huge: true, verdict: true}
+  - {programs: [curl], with: '/consoleText\b', unless: '(^| )(-[a-zA-Z]*[oOr]|--output|--range)\b', prints: the whole log of a CI build, huge: true, verdict: true}
   - {programs: [glab], with: '^ci trace\b', prints: the whole log of a CI job, huge: true, verdict: true}
   - {programs: [gh], with: '^(run watch|pr checks\b.*--watch)', slow: true}
   - {programs: [docker-compose], with: '^logs$', prints: the whole log history of every service}

@@ -13,7 +13,7 @@ may_poll:
     reach: 300
   - words: >-
       again repeat repeating repeated until till til keep continue loop back still running pending
-      each every
+      each every reissue rerun re
     near: >-
       status progress state check checking checks query querying queries fetch fetching ping pinging
       probe probing refresh refreshing reload reloading ask asking call calling calls hit hitting

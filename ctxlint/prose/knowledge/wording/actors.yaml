@@ -78,7 +78,7 @@ predicate:
 noun_use:
   - continues|is|are|was|has|will|runs|polls|returns|exits|takes|keeps|loop|script|interval
 fresh_clause:
-  - '[;\u2014\u2013]|\s--?\s|instead(?! of)|but|so|just'
+  - '[;\u2014\u2013]|\s--?\s|instead(?! of)|but|so(?! that)|just'
 program:
   - scripts?|helpers?|tools?|wrappers?|daemons?|watch(?:er|dog)s?|waiters?|pollers?|hooks?|cron\w*
   - schedulers?|servers?|services?|sdks?|librar(?:y|ies)|clients?|cli|runners?|harness|workers?
@@ -86,9 +86,48 @@ program:
   - systems?|platform|frontend|backend|ui|dashboard|browser|page|widget|sidecar|controller|bot
   - pipelines?|workflows?|tests?|loop|monitor|thread|plugin|extension|kubernetes|kubelet|systemd|ci
   - supervisor|probe|exporter|generator|installer|implementation|module|handler|endpoint|consumers?|callers?|integration|engine
+person:
+  - users?|humans?|persons?|people|customers?|operators?|requesters?|reporters?|readers?|admins?|administrators?|technicians?|visitors?
+  - 'on-?call(?: engineer)?|engineers?|maintainers?|owners?|teammates?|colleagues?|staff'
+# What keeps a schedule of its own.
+machine:
+  - (?:liveness|readiness|startup|health|uptime|synthetic)[-\s]?(?:probes?|checks?|monitors?)|liveness|readiness|probes|healthchecks?
+  - kubelet|prometheus|scrapers?|cron(?:tab|jobs?)?|schedulers?|timers?|daemons?|sidecars?|watchdogs?|sensors?|supervisors? config\w*|load balancers?|autoscalers?|alerts?
+# "Operator: wait..." gives the step to someone else.
+others_label:
+  - for (?:the|each|every) <machine>,|(?:in|inside) (?:the|your|that) (?:function|script|handler|component|dag|class|method),|on your own (?:machine|laptop|computer),
+  - (?:a|answer|(?:example|sample) (?:ticket|message|request|input|reply|answer))\s*:|(?:close|end|finish|reply|respond|answer|sign off) with\s*:(?!\s*`)
+  - '(?:translate|rewrite|proofread|rephrase|classify|implement|configure)\b[^:,]*:'
+  - '\W*(?!health[-\s]?check)(?:for |the )*(?:<person>|(?:\w+ (?=sensor|probe|cron))?<machine>)(?: probe| job| entry)?\s*(?:\([^)]*\)\s*)?[:|]'
+others_title:
+  - acceptance criteria|user stor(?:y|ies)|(?:functional|product|feature) (?:requirements|spec\w*)|^user[-_\s](?:message|reply)|^\W*manual steps\W*$
+  - (?:for|by) (?:the |an? )?<person>\W*$|<person>(?:'s)? (?:steps|actions|checklist|instructions|guide|runbook|tasks|part)
+  - what (?:the |an? )?<person> (?:do|does|should|must|sees?|needs?)|what to (?:tell|say)|(?:user|customer)-facing|canned|(?:reply|message|email) (?:templates?|text)
+  - <machine> (?:settings?|config\w*|defaults|polic(?:y|ies)|rules|spec\w*|conventions)|(?:liveness|readiness) probes?|^\W*probes
+# What introduces a quotation that is not meant for the model.
+words_to_pass_on:
+  - messages?|notes?|notice|comments?|repl(?:y|ies)|answers?|respon(?:d|se)|e-?mails?|text|wording|say|says|tell|post|send|print|display|quote\w*|wrote|reads|paste|<person>|readme|docs
+a_setting:
+  - (?!alert|scheduler)<machine>|probe|settings|defaults|manifests?|charts?|helm|configur\w+|scrape|dockerfile|terraform|conventions?|slos?|slas?
+for_a_person:
+  - (?:on|in|from|restart|reboot|refresh|open|check|clear|unplug) your (?:own )?(?:phone|laptop|inbox|e-?mail|router|device|spam|mailbox)|come back (?:and|to) (?:tell|ask|me)|(?:contact|call|e-?mail) (?:us|support)|coffee
+software:
+  - functions?|methods?|class|components?|pages?|widgets?|hooks?|modules?|librar(?:y|ies)|clients?|sdks?|endpoints?|handlers?|features?|scripts?|dags?|<machine>
+# An order to write software: the steps that hang on it are the software's.
+authoring:
+  - (?:write|implement|build|create|generate|design|add) (?:an?|the) (?:[\w-]+ ){0,2}<software>(?=\s*(?:[.:,]|$)| (?:that|which|for|with|in|to)\b)|implement `_+`
+call_out:
+  - \W*(?:important|note|warning|caution|critical|tip)\s*[:\]]
 stative:
   - takes?|be|last|need|require|run for|block|return|print|show|tell|give|hang|finish|fail|stay|sit|keep running|not
 other_subject:
+  - (?:suggest|recommend|ask|request) that (?:they|the <person>)|ask (?:them|the <person>) for|(?:set|configure|change|tune) (?:\S+ ){1,4}?so that
+  - (?:<person>|<machine>) (?:\w+ly |then |also )?(?:will|must|should|needs? to|ha(?:s|ve) to)(?! (?:\w+ly |then |also |still )?<stative>\b)
+  - '(?:tell|ask|advise|instruct|remind|configure|set up|set|get|want|add|create|write|install|define)s? (?:the |an? |your )?(?:\w+ )?(?:<person>|<machine>)(?: entry| job| rule)? to'
+  - let (?:them|the <person>) know (?:to|that they)|(?:advise|recommend|suggest)(?= \w+ing)|(?:explain|mention|say|write) in (?:your|the) (?:reply|answer|summary|message|comment)
+  - (?:have|make) the (?:\w+ )?(?:<machine>|<person>|script|page|client|app|ui|widget|frontend)(?= (?:<look>|wait|sleep))
+  - '(?:give|add|define|configure) ~ an? <machine>\s*:|(?:retry|back-?off|restart) (?:policy|schedule) (?:we|that|of|for)\b[^:]*:'
+  - '(?:agent|session|run|someone) (?:once )?did this\s*:'
   - (?:<program>|users?|humans?|people|developers?|customers?|operators?|it|they|which|that|`_+`) (?:\w+ly |then |also )?(?:will|must|should|shall|can|may|would|needs? to|ha(?:s|ve) to|is to|is going to)(?! (?:\w+ly |then |also |still )?<stative>\b)
   - (?:it|they)'ll(?! <stative>\b)|let (?:it|the \w+)(?= <look>)
   - (?:tell|ask|advise|instruct|remind|configure|set up|set|teach|get|allow|want)s? (?:the |a |your )?(?:\w+ )?(?:<program>|users?|them|it|customers?) to
@@ -111,6 +150,13 @@ disowned:
   - (?:that|this|the above)(?:'s| is| was) (?:wrong|bad|wasteful|a mistake|an anti-?pattern|what not)
   - (?:don't|do not|never) do (?:this|that)[.!]|(?:don't|do not)[.!]
 sample_title:
+  - '(?:by printing|(?:message|text|note) to (?:show|send|print|display|post))\s*:|(?:save|write) (?:this |it )?(?:as|to) `_+`\s*:'
+  - '(?:add|put|append|insert|paste) (?:this|these|the following)(?: \w+)? (?:to|in|into) (?:the |your )?(?:\w+ )?(?:file|workflow|script|makefile|dockerfile|crontab|config\w*|`_+`)\s*:'
+  - '(?:with|send|post|print|show|display|use|include|append|leave) (?:\w+ )?(?:this|these|the following|the standard) (?:\w+ )?(?:message|note|notice|comment|reply|e-?mail|text|words|wording|advice)\b[^.]*:'
+  - '(?:answer|reply|response|message|note|comment|e-?mail) (?:should |must |will )?(?:reads?|says?)\s*:'
+  - '(?:put|add|write|include|document) ~ (?:in|to|into) the (?:readme|docs|documentation|runbook|guide|faq|ticket|release notes)\s*:'
+  - '(?:done|performed|run|followed|carried out) by (?:the |an? )?<person>\b[^.]*:|not (?:by|for) you\b[^.]*:'
+  - '(?:steps|instructions|checklist|advice) (?:for|to) (?:the |an? )?<person>\b[^.]*:|(?:tell|send|give|hand) (?:them|(?:the )?<person>)\b[^.]*:'
   - (?:example|sample|expected|typical|mock) (?:\w+ )?(?:outputs?|reports?|responses?|transcripts?|logs?|results?|messages?|findings?)
   - (?:output|report|response) (?:format|template|example)s?|change\s?log|release notes|transcript
   - '(?:looks?|reads?) (?:something )?like(?: this)?:|(?:prints|outputs|shows|returns|displays|output):'
@@ -122,6 +168,8 @@ program_title:
   - 'how (?:it|this|the \w+(?: \w+)?) works(?!\s*:\s*\w)|under the hood|internals|behind the scenes'
   - what (?:the|this) (?:\w+ )?<program> does|(?:script|daemon|watcher|server|client) (?:behaviou?r|requirements|logic|spec\w*)
 program_lead_in:
+  - '<machine> (?:settings?|config\w*|defaults|polic(?:y|ies)|rules|spec\w*)\b[^.]*:|(?:configure|set up|define|give) ~ <machine>\b[^.]*:'
+  - '(?:it|the (?:\w+ )?<program>) (?:will|must|should) do the following|(?:code|loops?|patterns?) like (?:this|these)\s*:'
   - '(?:the|this|that|your|our|an?) (?:\S+ ){0,3}?<program> (?:\w+ly |then )?(?:will|must|should|shall|needs to|has to|does|works|that|which|performs|handles|runs|executes|calls|uses|contains)\b[^.:]*:'
   - '<program> (?:automatically|internally|then)\s*:|(?:it|`_+`) (?:will|must|should|does)\b[^.:]*:'
   - '(?:flag|look for|watch for|check for|signs of|symptoms|requirements for|acceptance criteria)\b[^.]*:'
@@ -129,6 +177,8 @@ program_lead_in:
   - what (?:the|this) (?:\w+ )?<program> (?:can|does|will)
 # The user's own software, which the model writes or reviews.
 product:
+  - (?:from|in|inside) an? (?:\w+ )?(?:handler|component|controller|callback)
+  - <for_a_person>|in (?:the|your) (?:<machine>|helm|terraform|nginx|compose) (?:config\w*|file|chart|spec)
   - (?:in|for|from) (?:your|the|their|the user's|generated|production) (?:\w+ )?(?:app|application|code|codebase|client|frontend|ui|component|sdk|integration)s?
   - (?:when|while|if you are|if you're) (?:writing|implementing|designing|reviewing|generating|authoring)
   - in (?:\w+ )?(?:tests|specs)|client[-\s]side|front-?end|websockets?|webhooks?|react|useeffect|setinterval

@@ -96,10 +96,12 @@ report:
   - (?:post|give|send|emit|print|provide|report|share) ~ (?:updates?|progress|status)|update(?= every| the user| me)
 poll:
   - (?:re-?)?poll(?:ing)?(?!\s*(?:[:=/]|$|(?:interval|loop|rate|frequency|period|cadence|timeout|script|mode|is|results)\b))
+polls_people:
+  - poll (?:the |your |all )?(?:team|audience|group|everyone|<person>)
 repeat:
   - repeat(?:ing)?|loop(?= (?:back|until|on|over|this|that|steps?|while))|rinse|do(?:ing)? (?:it|this|that|so) again
   - (?:go|jump|head) back to|return to (?:step|\d)|goto|go to step|start over|keep (?:at it|going|doing)
-  - continue(?= (?:until|till|like|this|so))|carry on|re-?run (?:this|that|it)
+  - continue(?= (?:until|till|like|this|so))|carry on|re-?(?:run|issue|send) (?:this|that|it|the (?:same )?(?:command|query|call))
   - (?<=>\s)step \d|(?<=\u2192\s)step \d|back to (?:step|the top)|start again|same again
 again:
   - again|once more|repeatedly|over and over|in a loop|back|re-?(?:check|run|query|poll|read|fetch|issue)\w*|another
@@ -126,6 +128,12 @@ blocking_call:
   - '[-\w]*timeout\w*\W+\d{3,}|block\W{1,4}true|--watch|run watch|[-\w]*wait[-\w]*'
 with_restraint:
   - deliberately|sparingly|occasionally|as needed|only when
+a_floor:
+  - at least|no (?:more often|faster|sooner) than|minimum
+a_fallback:
+  - if ~~ (?:own (?:polling )?loop|own polling|yourself|manually|by hand|instead of)|if you (?:must|have to)|last resort
+an_event:
+  - events?|acks?|acknowledge?ments?
 long_poll:
   - long[-\s](?:poll\w*|timeouts?)|(?:poll|call|it) blocks
 busy_meanwhile:

@@ -5,11 +5,16 @@ read:
   - (?:have|take) a look
   - pull
   - use the read tool
+template_import:
+  - '@[\w./-]+\.(?:tpl|tmpl|template)'
+read_or_import:
+  - <read>|<template_import>
 reading:
   - <read>|reading|loading|opening
 must_be_read:
   - (?:must|should|shall|is to) be (?:read|loaded|opened)
 read_a_file:
+  - <template_import>
   - (?:<reading>|must be read) ~~ (?:\S*\w\.[a-z]\w*|\S*<template>\S*)|<template> ~~ be (?:read|loaded|opened)
 template:
   - '[-\w]*(?:templates?|tpl|tmpl|boilerplate|skeleton|stub|scaffold)|\S+\.(?:example|sample|in|dist|j2)'
@@ -62,6 +67,7 @@ judgement:
   - 'fill(?: in)?:(?= ~ (?:register|table|list|log))|register|audit trail'
   - (?:that|which|what) you (?:\w+ )?(?:recommend|found|think|chose|propose|learned|observed)|trade-?offs?
 on_disk:
+  - render(?= --?\w)
   - sed|envsubst|cp|jinja2?|cookiecutter|m4|gomplate|mustache|render\w*\.(?:py|sh|js)|edit tool|in[-\s]place(?! of)
 part_only:
   - (?:only|just) the (?:\w+ ){0,2}(?:header|section|lines|part|top|comment)s?|first \d+ lines|head -\w+|skim
@@ -100,7 +106,7 @@ hands_off:
 
 # Output.
 whole_output:
-  - (?:full|entire|whole|complete|raw|untruncated|unfiltered) (?:(?:ci|build|job|workflow|container|test|training|server|pod|pipeline|compiler) )+(?:logs?|output)
+  - (?:full|entire|whole|complete|raw|untruncated|unfiltered) (?:(?:ci|console|build|job|workflow|container|test|training|server|pod|pipeline|compiler) )+(?:logs?|output)
   - '(?:entire|whole|untruncated) logs?(?: files?)?'
 dump:
   - print|dump|cat|paste|read|fetch|pull|load|stream|show|display

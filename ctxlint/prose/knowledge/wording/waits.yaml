@@ -53,6 +53,7 @@ detached:
   - (?:in|to|into) the background|as a background|background(?:ed)? (?:it|task|job|process|the|mode)|backgrounded
   - detach(?:ed)?|nohup|setsid|disown|asynchronously|tmux (?:new\S*|session)|(?:in|under) (?:a )?tmux|screen -\w*d\w*|sbatch|qsub|bsub|(?:run_?in_?|is_)?background\W{1,4}true|run_in_background
 not_a_job:
+  - candidates?|attendees?|participants?|students?|agenda|interviews?
   - users?|humans?|approv\w+|reply|respon(?:d|se)s?|expir\w+|valid|ttl|cooldown|meeting|people|customers?
 waiter:
   - '[-\w]*(?:wait|watch)[-\w]*|(?:task|bash)output|\w+_output|block\W{1,4}true|rollout status'
@@ -63,6 +64,10 @@ slow:
 very_slow:
   - overnight|hours|multi-hour|all night|long (?:job|run|training)|takes? (?:a long time|ages)
   - most of (?:the|a) (?:day|afternoon|morning|night)|all day
+new_session:
+  - (?:new|fresh|later|separate) (?:session|conversation)
+usual:
+  - typical\w*|usual\w*|normal\w*|most|generally|in practice|on average
 wait:
   - wait|await|block
 run_command:
@@ -78,6 +83,7 @@ short_wait:
 checks_meanwhile:
   - check\w*|poll\w*|ticks?|updates?
 returns_at_once:
+  - returns? (?:straight away|instantly|quickly|in seconds)|(?:need not|needn't|do not|don't|no need to) (?:stay|wait)|leave (?:it|that|them) to|used to take|nightly|(?:on|in) ci
   - (?:so )?(?:run|use) only|instead|returns? (?:immediately|at once|right away|an? (?:\w+ )?id)|(?:do not|don't|no need to) wait|skip|only (?:run|if|when)
 long_cache:
   - (?:1|one)[-\s]?h(?:our)? (?:prompt[-\s])?cach\w+|cache (?:ttl|lifetime) ~ (?:1|one|an)[-\s]?h(?:our)?
@@ -86,12 +92,20 @@ long_cache:
 never_ends:
   - (?:dev|development|web|http|local|preview) servers?|daemons?|watch(?:er| mode)|tunnels?|port-forward|listeners?|keep (?:it )?running
 way_to_wait:
+  - your (?:only|sole) (?:job|task) is to (?:launch|start|submit|queue|kick)|(?:monitoring|follow-?up|the rest|results?) (?:is|are|will be|gets?) (?:handled|done|collected|posted|sent|e-?mailed|reviewed) (?:by|to|elsewhere|separately)
+  - <person> (?:can \w+|will \w+|\w+s) (?:\w+ )?(?:`\S+` )?(?:later|tomorrow|afterwards)
+  - end of your (?:job|task|work|part|turn|involvement)|your (?:job|task|work|part|turn|role) (?:ends|stops|is (?:then )?(?:done|over|finished|complete))|(?:end|close) (?:the|this|your) (?:session|conversation)|sign off
+  - nothing (?:more|else|further) (?:is needed|is required|to do|for you)|that(?:'s| is) all (?:you|for|there)|no follow-?up|hand(?:s|ed)?[-\s]?(?:it )?(?:off|over) to
+  - '(?:some(?:one|body)(?: else)?|i|we|they|<person>|team|(?:later|next|separate|another|different|new) (?:\w+ )?(?:session|agent|command|shift))(?: will|''ll| can) (?:\w+ )?(?:look|review|collect|pick|take|check|read|handle|inspect|follow|watch|monitor|evaluate)'
+  - '(?:some(?:one|body)(?: else)?|<person>|team|(?:later|next|separate|another|different) (?:\w+ )?(?:session|agent|command|shift)) (?:looks|reviews|collects|picks|takes (?:over|it)|checks|handles|watches|monitors)'
   - notif\w+|(?:will be|get|are|you're|you'll be) (?:told|woken|pinged|alerted|re-?invoked|resumed)|wakes? you|tells? you when
   - push(?:ed|-based)|callback|webhook|system-reminder|(?:arrives?|delivered|announce\w*|reports? back|returns?) automatically|completion (?:event|message|notice|signal)
   - '(?:end|stop|finish|yield) (?:your|the) (?:turn|response|reply)|hand (?:control )?back|return control|(?:user|they|i)(?: will|''ll) ~ (?:tell|ask|come back|let you know|ping|check)'
   - run_?in_?background|schedulewakeup|monitor tool|waiter|watcher|auto-?announc\w+|wait(?:ing)? protocol
   - (?:receives?|get|be sent|sends?) (?:you )?an? (?:\w+ )?(?:message|notice|ping|event|signal|alert|wake-?up)|(?:tells?|messages?|pings?|alerts?|calls?|resumes?|interrupts?|wake) you|lets? you know|comes? back to you|hear back
 local_way_to_wait:
+  - (?:do not|don't|need not|needn't|no need to) (?:stay|stick around|hang around|wait)|you(?:'re| are) finished|(?:move|go on|proceed) to the next (?:ticket|task|item|issue)
+  - 'e-?mails? (?:the|me|us|you)|(?:do|does)(?: not|n''t) depend on|(?:stop|end|finish) (?:there|here)|leave it (?:running|at that)|walk away|not your (?:job|concern|problem)|out of scope'
   - blocks|blocking|block (?:on|until)|returns (?:only )?(?:when|once|after)|exits (?:when|once)|synchronous\w*
   - (?:then|and) (?:stop|exit|end)|(?:do not|don't|no need to) wait|fire[-\s]and[-\s]forget|move on|you(?:'re| are) done
   - instead|(?:results?|output|it) (?:will )?(?:arrives?|comes? back|(?:be|is|are) (?:delivered|returned|injected))
@@ -172,6 +186,7 @@ consequence:
 own_reasoning:
   - you(?:'re| are| get| feel| have|'ve) (?:been |made )?(?:stuck|no progress)
 other_silence:
+  - <person> (?:has been|have been|is|are|was|goes|stays) (?:inactive|idle|silent|quiet)|(?:user|customer) inactivity
   - <stream>|<own_reasoning>|<quiet_is_normal>
 stream:
   - sse|websockets?|sockets?|connections?|(?:http|network|response|event|token) stream\w*|downloads?|reconnect\w*|curl|keep-?alive
