@@ -10,6 +10,7 @@ from msgspec import structs
 
 from ctxlint.cli import options
 from ctxlint.cli.feedback import complain, progress_bar, tell
+from ctxlint.cost.wording import counted
 from ctxlint.engine.triage import Scope
 from ctxlint.engine.workspace import Workspace
 from ctxlint.errors import UsageError, describe, did_you_mean
@@ -17,7 +18,7 @@ from ctxlint.findings import Confidence
 from ctxlint.hooks import Reporter
 from ctxlint.project.root import require_paths
 from ctxlint.registry import installed
-from ctxlint.report.summary import counted
+from ctxlint.report.quoting import without_credentials
 from ctxlint.results import Report
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
         status = False
     else:
         status = report.fails(config.fail_on)
-        _write_report(reporter, report, args)
+        _write_report(reporter, without_credentials(report), args)
     return 2 if report.failures else int(status)
 
 

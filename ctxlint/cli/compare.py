@@ -1,11 +1,10 @@
 """`ctxlint compare`."""
 
 import argparse
-import math
 import sys
 from pathlib import Path
 
-from ctxlint.cli.options import add_config, configured
+from ctxlint.cli.options import add_config, configured, number, share
 from ctxlint.compare.attempts import read_results
 from ctxlint.compare.comparison import Comparison, Terms, compare
 from ctxlint.compare.table import holds_results
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=_FORMATS, default="text")
     parser.add_argument(
         "--min-success",
-        type=_rate,
+        type=share,
         metavar="RATE",
         help="the success rate that the candidate must reach: 0.8, 80 or 80%%",
     )
@@ -39,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--build-cost",
-        type=lambda text: _number(text.removeprefix("$")),
+        type=lambda text: number(text.removeprefix("$")),
         metavar="USD",
         help="what the candidate costs once, such as for an index",
     )
@@ -49,28 +48,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config(parser)
 
 
-def _number(text: str) -> float:
-    try:
-        if 0 <= (value := float(text)) < math.inf:
-            return value
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"expected a number, zero or more, not {text!r}")
-
-
-def _rate(text: str) -> float:
-    value = _number(text.removesuffix("%"))
-    if value > 100:
-        raise argparse.ArgumentTypeError(f"{text} is more than 100%")
-    return value / 100 if value > 1 or text.endswith("%") else value
-
-
 def _margin(text: str) -> float:
-    share = _rate(text)
-    if text.endswith("%") or float(text) > 1 or share <= _WIDEST_FRACTIONAL_MARGIN:
-        return share
-    if share < 1:
-        raise argparse.ArgumentTypeError(f"{text} is ambiguous; write {text}% or {share * 100:g}%")
+    margin = share(text)
+    if "%" in text or float(text) > 1 or margin <= _WIDEST_FRACTIONAL_MARGIN:
+        return margin
+    if margin < 1:
+        raise argparse.ArgumentTypeError(f"{text} is ambiguous; write {text}% or {margin * 100:g}%")
     return 0.01
 
 

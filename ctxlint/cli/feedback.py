@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
@@ -22,14 +22,17 @@ def tell(message: str) -> None:
     print(plain(message), file=sys.stderr)
 
 
+def tell_each(level: str, messages: Iterable[str]) -> None:
+    label = Style.of(sys.stderr).level("warning" if level == "warning" else "error", level)
+    is_traceback = level == "error" and os.environ.get("CTXLINT_DEBUG")
+    for message in messages:
+        print(f"{label}: {message if is_traceback else plain(message)}", file=sys.stderr)
+
+
 def complain(report: Report) -> None:
-    style = Style.of(sys.stderr)
-    for problem in *report.problems, *report.outdated:
-        text = plain(f"{report.shown(problem.path)}: {problem.message}")
-        print(f"{style.level('warning', 'warning')}: {text}", file=sys.stderr)
-    for failure in report.failures:
-        text = failure if os.environ.get("CTXLINT_DEBUG") else plain(failure)
-        print(f"{style.level('error', 'error')}: {text}", file=sys.stderr)
+    problems = (*report.problems, *report.outdated)
+    tell_each("warning", (f"{report.shown(p.path)}: {p.message}" for p in problems))
+    tell_each("error", report.failures)
 
 
 @contextmanager

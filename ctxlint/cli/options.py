@@ -1,12 +1,13 @@
 """Options that several subcommands share."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
 
 from ctxlint.config import Config
+from ctxlint.cost.quantities import quantity
 from ctxlint.engine.configuration import load_config
 from ctxlint.errors import UsageError
 from ctxlint.findings import Confidence, Severity
@@ -52,6 +53,20 @@ def configured(args: argparse.Namespace, paths: Sequence[str] = ()) -> tuple[Pat
         fail_on=Severity(given.get("fail_on", config.fail_on)),
         min_confidence=Confidence(given.get("min_confidence", config.min_confidence)),
     )
+
+
+def number(text: str, units: Mapping[str, float] | None = None, like: str = "0 or 2.5") -> float:
+    if (value := quantity(text, units)) is None:
+        raise argparse.ArgumentTypeError(f"expected a number such as {like}, not {text!r}")
+    return value
+
+
+def share(text: str) -> float:
+    """Read `0.8`, `80` or `80%`."""
+    value = number(text, {"%": 1}, "0.9 or 90%")
+    if value > 100:
+        raise argparse.ArgumentTypeError(f"{text} is more than 100%")
+    return value / 100 if value > 1 or "%" in text else value
 
 
 def _names(text: str) -> list[str]:

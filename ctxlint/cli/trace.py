@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from ctxlint.cli.options import add_selection, configured
+from ctxlint.cli.feedback import progress_bar, tell_each
+from ctxlint.cli.options import add_selection, configured, number, share
+from ctxlint.cost.quantities import MULTIPLES, SECONDS, quantity
 from ctxlint.cost.wording import amount
 from ctxlint.errors import UsageError
 from ctxlint.findings import Severity
@@ -19,9 +21,6 @@ from ctxlint.trace.analysis import Job, analyse, examine
 from ctxlint.trace.discovery import find_groups
 from ctxlint.trace.reading import Window
 from ctxlint.trace.summary import Summary, summarise
-
-_MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9}
-_SECONDS: dict[str, float] = {"m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,12 +45,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_selection(parser)
     parser.add_argument(
-        "--max-ite", metavar="ITE", type=_ite, help="exit with 1 above this total (250k, 2.5M)"
+        "--max-ite",
+        metavar="ITE",
+        type=lambda text: number(text, MULTIPLES, "250000 or 2.5M"),
+        help="exit with 1 above this total (250k, 2.5M)",
     )
     parser.add_argument(
         "--min-hit-rate",
         metavar="RATE",
-        type=_share,
+        type=share,
         help="exit with 1 below this rate (0.9, 90%%)",
     )
 
@@ -77,24 +79,19 @@ def run(args: argparse.Namespace) -> int:
         formats = ", ".join(reader.name for reader in job.readers)
         errors.append(f"no trace in {', '.join(paths)}; ctxlint reads {formats}")
     if notes.files and not summary.agents:
-        _tell(
+        tell_each(
             "warning", ["no model request is recorded" + " in that time" * (job.window != Window())]
         )
     failed = list(_failed_gates(summary, args)) if notes.files else []
-    _tell("warning", notes.problems)
-    _tell("error", errors)
-    _tell("failed", failed)
+    tell_each("warning", notes.problems)
+    tell_each("error", errors)
+    tell_each("failed", failed)
     return 2 if errors else 1 if failed else 0
 
 
 def _analysed(paths: list[str], job: Job) -> Summary:
-    groups = find_groups(paths)
-    if not sys.stderr.isatty():
-        return analyse(groups, job)
-    from ctxlint.cli.feedback import progress_bar
-
     with progress_bar() as progress:
-        return analyse(groups, job, progress=progress)
+        return analyse(find_groups(paths), job, progress=progress)
 
 
 def _projected(paths: list[str], job: Job, what_if: list[str]) -> Summary:
@@ -108,11 +105,6 @@ def _projected(paths: list[str], job: Job, what_if: list[str]) -> Summary:
     summary = summarise(sessions, trace.notes)
     summary.what_if = project(trace.ledgers, changes, job.config)
     return summary
-
-
-def _tell(level: str, messages: list[str]) -> None:
-    for message in messages:
-        print(f"{level}: {plain(message)}", file=sys.stderr)
 
 
 def _host_logs(root: Path) -> list[str]:
@@ -144,27 +136,6 @@ def _failed_gates(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
         yield "a gate cannot pass on a trace that is incomplete or empty"
 
 
-def _number(text: str, units: dict[str, float]) -> float:
-    """Read a number with an optional unit. Anything else is NaN, which is in no range."""
-    unit = units.get(text[-1:].lower())
-    try:
-        return float(text[:-1]) * unit if unit else float(text)
-    except ValueError:
-        return math.nan
-
-
-def _ite(text: str) -> float:
-    if 0 <= (value := _number(text, _MULTIPLES)) < math.inf:
-        return value
-    raise argparse.ArgumentTypeError(f"`{plain(text)}` is not an amount such as 250000 or 2.5M")
-
-
-def _share(text: str) -> float:
-    if 0 <= (value := _number(text, {"%": 0.01})) <= 1:
-        return value
-    raise argparse.ArgumentTypeError(f"`{plain(text)}` is not a share such as 0.9 or 90%")
-
-
 def _window(since: str | None, until: str | None) -> Window:
     window = Window(
         _moment("--since", since) if since else -math.inf,
@@ -179,7 +150,7 @@ def _moment(flag: str, text: str, whole_day: bool = False) -> float:
     """Read a time, which is local unless it has an offset."""
     from datetime import datetime, timedelta
 
-    if text[-1] in _SECONDS and 0 <= (ago := _number(text, _SECONDS)) < math.inf:
+    if text[-1].isalpha() and (ago := quantity(text, SECONDS)) is not None:
         return time.time() - ago
     try:
         is_date = len(text) <= len("2026-01-31")

@@ -23,13 +23,22 @@ def points(share: float) -> str:
     return f"{round(share * 100, 1) + 0:g}"
 
 
+def _change_in_words(change: float, lowest: float, highest: float) -> str:
+    size = points(abs(change))
+    verb = "rises" if change > 0 else "falls"
+    words = "success is unchanged" if size == "0" else f"success {verb} by {size} points"
+    if points(lowest) == points(highest):
+        return words
+    return f"{words} (95% interval: {points(lowest)} to {points(highest)})"
+
+
 def judge(pairing: Pairing, success: Measure, margin: float, floor: float | None) -> Gate:
     assert success.candidate is not None and success.change is not None and success.change_interval
     lowest, highest = success.change_interval
     count = len(pairing.groups)
     unit = "task" if count == len(pairing.tasks) else "group"
     limit = f"the margin of {points(margin)} points"
-    change = f"the change in success is {points(lowest)} to {points(highest)} points"
+    change = _change_in_words(success.change, lowest, highest)
 
     if not laws.reaches_floor(success.candidate, floor):
         return Gate(

@@ -52,11 +52,6 @@ def rebuild_cost(tokens: float, rates: Rates) -> float:
     return tokens * (rates.write - rates.cache_read)
 
 
-def uncached_cost(tokens: float, rates: Rates) -> float:
-    """Return the extra cost of sending tokens uncached that could have been read."""
-    return tokens * (rates.input - rates.cache_read)
-
-
 def unread_write_cost(tokens: float, rates: Rates) -> float:
     """Return the premium paid to store tokens that nothing reads."""
     return tokens * (rates.write - rates.input)

@@ -100,6 +100,12 @@ def usd_of_ite(model: str | None, ite: float, at: float | None = None) -> float 
     return None if one_token is None else ite * one_token
 
 
+def priced_names() -> list[str]:
+    """Return the names, and the starts of names, that have a price."""
+    entries = [entry.names for maker in _table() for entry in maker.models]
+    return [name for names in entries for name in (*names.equal, *names.starts)]
+
+
 @cache
 def _periods(model: str) -> tuple[Period, ...]:
     name = maker_name(model)

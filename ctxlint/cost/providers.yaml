@@ -1,9 +1,11 @@
 # Weights, cache lifetimes in seconds and minimum cacheable lengths, from each provider's
 # documentation. `models` lists the starts of names, up to a hyphen, with dots written as hyphens.
 # Later families override earlier ones. A rate that is not given keeps the default of `Rates`.
+# `markers` are the keys that set a cache breakpoint in a request, in any SDK's spelling.
 # After an edit, run scripts/make_cost_tables.py.
 anthropic:
   models: [claude, opus, sonnet, haiku]
+  markers: [cache_control, cacheControl]
   rates: {}
   families:
     - models: [claude-3-haiku, claude-3-5-haiku, claude-opus-4-7, claude-mythos-preview]
@@ -19,6 +21,7 @@ anthropic:
 
 openai:
   models: [gpt, chatgpt, codex, o1, o3, o4]
+  markers: [prompt_cache_breakpoint]
   # Before GPT-5.6 an entry lasts 5 to 10 idle minutes for certain, and up to 24 hours at no charge.
   rates:
     {output: 8, cache_write: 1, cache_write_long: 1, long_ttl: 86400, cache_step: 128,
@@ -59,4 +62,5 @@ deepseek:
 
 amazon:
   models: [nova]
+  markers: [cachePoint]
   rates: {output: 4, cache_read: 0.25, cache_write: 1, long_ttl: null}

@@ -133,6 +133,12 @@ def known_names() -> list[str]:
 
 
 @cache
+def marker_keys() -> tuple[str, ...]:
+    """Return the keys that set a cache breakpoint in a request to any provider."""
+    return tuple(key for entry in _providers().values() for key in entry.get("markers", ()))
+
+
+@cache
 def _providers() -> dict[str, Any]:
     # Made from providers.yaml, since importing a YAML parser takes longer than many a run.
     with open(os.path.join(os.path.dirname(__file__), "providers.json"), "rb") as stream:

@@ -10,6 +10,10 @@ def amount(value: float) -> str:
     return str(round(value))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def dollars(value: float) -> str:
     sign = "-" if value < 0 else ""
     return f"{sign}${abs(value):,.{4 if 0 < abs(value) < 0.1 else 2}f}"

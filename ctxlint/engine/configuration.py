@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from ctxlint.config import Config, Override
+from ctxlint.cost.quantities import SECONDS, quantity
 from ctxlint.errors import UsageError, did_you_mean
 from ctxlint.findings import Confidence, Severity
-from ctxlint.patterns import lazy_pattern
 from ctxlint.project.libraries import parse_model, read_model
 from ctxlint.project.reading import Unreadable, normalize, read_bytes
 from ctxlint.project.source import Kind
@@ -20,12 +20,6 @@ from ctxlint.results import shown_path
 _PACKAGE = Path(__file__).parent.parent
 
 DURATION = r"^\s*(\d+(?:\.\d+)?)\s*([A-Za-z]*)\s*$"
-_DURATION = lazy_pattern(DURATION)
-_UNITS = {
-    **dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), 1),
-    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
-    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
-}
 
 
 def load_config(path: Path | None, registry: Registry) -> Config:
@@ -97,23 +91,20 @@ def _require(noun: str, value: object, valid: Iterable[str]) -> None:
 
 
 def _seconds(text: str) -> int:
-    match = _DURATION.match(text)
-    if not match or match[2].lower() not in _UNITS:
+    if (seconds := quantity(text, SECONDS)) is None:
         raise UsageError(f'`cache-ttl` must be seconds or a duration such as "5m", not "{text}"')
-    return round(float(match[1]) * _UNITS[match[2].lower()])
+    return round(seconds)
 
 
 def _check_costs(config: Config) -> None:
     if config.model is None and not config.weights:
         return
-    from ctxlint.cost.prices import usd_of_ite
-    from ctxlint.cost.rates import known_names, rates_for
+    from ctxlint.cost.model_names import fault_in
+    from ctxlint.cost.rates import rates_for
 
-    provider = rates_for(config).provider  # this checks the weights
-    model = config.model
-    if model is not None and not (provider or config.weights) and usd_of_ite(model, 1) is None:
-        hint = did_you_mean(model, known_names()) or "."
-        raise UsageError(f"unknown model `{model}`{hint} A model of your own needs `weights`.")
+    rates_for(config)  # this checks the weights
+    if config.model is not None and not config.weights and (fault := fault_in(config.model)):
+        raise UsageError(f"{fault} A model of your own needs `weights`.")
 
 
 def _models(pattern: str, folder: Path) -> list[str]:

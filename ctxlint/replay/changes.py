@@ -1,20 +1,18 @@
 """The changes that `--what-if` takes: `NAME[=VALUE][@AGENT]`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
 from msgspec import Struct
 
-from ctxlint.cost.prices import tiers_at
-from ctxlint.cost.rates import rates_for
+from ctxlint.cost.model_names import fault_in
+from ctxlint.cost.quantities import MULTIPLES, SECONDS, quantity
 from ctxlint.errors import UsageError, did_you_mean
 from ctxlint.patterns import lazy_pattern
 from ctxlint.trace.model import Agent
 
-_QUANTITY = lazy_pattern(r"(\d{1,9}(?:\.\d+)?) ?([a-z]*)")
-_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
-_TOKENS = {"": 1, "k": 1_000, "m": 1_000_000}
+_LARGEST = 10**15
 _SHORTEST_TICK = 10  # seconds
 
 
@@ -46,12 +44,12 @@ class Change(Struct, frozen=True):
         )
 
 
-def _quantity(units: dict[str, int], least: int) -> Callable[[str], int]:
+def _quantity(units: Mapping[str, float], least: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        match = _QUANTITY.fullmatch(text.lower())
-        if not match or match[2] not in units:
+        given = quantity(text, units)
+        if given is None or given > _LARGEST:
             raise ValueError(f"cannot read {text!r}")
-        value = round(float(match[1]) * units[match[2]])
+        value = round(given)
         if value < least:
             raise ValueError(f"the least value is {least}")
         return value
@@ -60,12 +58,12 @@ def _quantity(units: dict[str, int], least: int) -> Callable[[str], int]:
 
 
 def _request_numbers(text: str) -> frozenset[int]:
-    return frozenset(map(_quantity({"": 1}, 2), text.split(",")))
+    return frozenset(map(_quantity({}, 2), text.split(",")))
 
 
 def _model(name: str) -> str:
-    if not tiers_at(name) and not rates_for(model=name).provider:
-        raise ValueError(f"no weights or prices are known for {name!r}")
+    if fault := fault_in(name):
+        raise UsageError(f"--what-if: {fault}")
     return name
 
 
@@ -74,17 +72,16 @@ _CHANGES: dict[str, tuple[Callable[[str], Any] | None, str]] = {
     "none": (None, "none"),
     "stable-prefix": (None, "stable-prefix"),
     "cache": (None, "cache"),
-    "ttl": (_quantity(_SECONDS, 1), "ttl=1h"),
-    "tick": (_quantity(_SECONDS, _SHORTEST_TICK), "tick=4m"),
-    "cap": (_quantity(_TOKENS, 1), "cap=2k"),
+    "ttl": (_quantity(SECONDS, 1), "ttl=1h"),
+    "tick": (_quantity(SECONDS, _SHORTEST_TICK), "tick=4m"),
+    "cap": (_quantity(MULTIPLES, 1), "cap=2k"),
     "render-templates": (None, "render-templates"),
-    "mask": (_quantity({"": 1}, 1), "mask=5"),
-    "compact": (_quantity(_TOKENS, 1), "compact=100k"),
+    "mask": (_quantity({}, 1), "mask=5"),
+    "compact": (_quantity(MULTIPLES, 1), "compact=100k"),
     "split": (_request_numbers, "split=40,80"),
     "model": (_model, "model=claude-haiku-4-5"),
     "batch": (None, "batch"),
 }
-EXAMPLES = ", ".join(example for _, example in _CHANGES.values())
 
 
 def parse_changes(texts: Iterable[str]) -> list[Change]:
@@ -99,9 +96,12 @@ _BETWEEN_CHANGES = lazy_pattern(r",(?!\d)")
 def _parse(text: str) -> Change:
     change, _, agents = text.partition("@")
     name, has_value, value = change.partition("=")
-    if name not in _CHANGES or name == "none":
+    if name == "none":
+        raise UsageError(f"--what-if {text}: write it as `none`")
+    if name not in _CHANGES:
+        hint = did_you_mean(name, _CHANGES) or "."
         raise UsageError(
-            f"--what-if takes {EXAMPLES}, and not `{text}`{did_you_mean(name, _CHANGES)}"
+            f"--what-if: unknown change `{name}`{hint} `ctxlint trace --help` lists the changes."
         )
     read, example = _CHANGES[name]
     if bool(read) != bool(has_value):

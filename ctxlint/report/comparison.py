@@ -9,8 +9,9 @@ import msgspec
 from ctxlint.compare.comparison import Comparison, Side
 from ctxlint.compare.gate import points
 from ctxlint.compare.measures import Measure
+from ctxlint.cost.quantities import SECONDS
 from ctxlint.cost.wording import amount, dollars
-from ctxlint.report.terminal import plain
+from ctxlint.report.terminal import json_text, plain
 
 _NAMED_TASKS = 10  # JSON names them all
 _GATE_WORDS = {
@@ -19,6 +20,8 @@ _GATE_WORDS = {
     "undecided": "Ineligible",
     "unchecked": "Quality was not checked",
 }
+_TIME_UNITS = ("ms", *SECONDS)
+_QUANTILES = {"p50": "median", "p95": "95th percentile"}
 _SECTIONS = {"quality": "Quality", "spend": "Spend", "latency": "Latency", "other": "Other"}
 
 
@@ -29,7 +32,7 @@ def as_json(comparison: Comparison) -> str:
         report[side] = {"success_rate": None, "usd_per_success": None} | figures | report[side]
     eligible = {"passed": True, "unchecked": None}.get(comparison.gate.status, False)
     document = msgspec.json.encode({"version": 1, "eligible": eligible, **report})
-    return msgspec.json.format(document).decode() + "\n"
+    return json_text(msgspec.json.format(document))
 
 
 def as_text(comparison: Comparison) -> str:
@@ -108,14 +111,23 @@ def _sections(comparison: Comparison) -> dict[str, list[list[str]]]:
     return {title: rows for title, rows in sections.items() if rows}
 
 
+def _title(measure: Measure) -> str:
+    words = measure.name.split("_")
+    if measure.section != "latency":
+        return " ".join({"usd": "cost", "ite": "ITE"}.get(word, word) for word in words)
+    quantile = f", {_QUANTILES[words.pop()]}" if words[-1] in _QUANTILES else ""
+    unit = f" ({words.pop()})" if words[-1] in _TIME_UNITS else ""
+    name = "wall time" if words == ["wall"] else " ".join(words) or "time"
+    return name + unit + quantile
+
+
 def _row(measure: Measure) -> list[str]:
-    words = [{"usd": "cost", "ite": "ITE"}.get(word, word) for word in measure.name.split("_")]
     relative = ""
     if measure.baseline and measure.change and measure.section != "quality":
         relative = f"{measure.change / abs(measure.baseline):+.1%}"
     bounds = (_spell(measure, end, signed=True) for end in measure.change_interval or ())
     return [
-        " ".join(words),
+        _title(measure),
         _spell(measure, measure.baseline),
         _spell(measure, measure.candidate),
         _spell(measure, measure.change, signed=True),

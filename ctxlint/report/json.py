@@ -6,6 +6,7 @@ from typing import Any, TextIO
 import msgspec
 
 from ctxlint.findings import Finding, Span
+from ctxlint.report.terminal import json_text
 from ctxlint.results import Report
 
 
@@ -34,7 +35,7 @@ def troubles(report: Report) -> dict[str, Any]:
 
 
 def dump(document: object, out: TextIO) -> None:
-    out.write(msgspec.json.format(msgspec.json.encode(document)).decode() + "\n")
+    out.write(json_text(msgspec.json.format(msgspec.json.encode(document))))
 
 
 def place(span: Span, shown: Callable[[str], str]) -> dict[str, Any]:

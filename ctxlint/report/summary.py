@@ -3,14 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ctxlint.cost.wording import amount, counted, dollars
 from ctxlint.findings import Finding, Severity, Span
 from ctxlint.results import Report
 
 _ALWAYS_COUNTED = ("file", "prompt", "tool", "loop")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def place(span: Span, report: Report) -> str:
@@ -42,8 +39,6 @@ def closing_line(report: Report) -> str:
 
 def footnotes(finding: Finding) -> Iterator[tuple[str, str]]:
     """Yield the titled remarks that follow a finding's message."""
-    from ctxlint.cost.wording import amount, dollars
-
     if finding.why:
         yield "why", finding.why
     if estimate := finding.estimate:

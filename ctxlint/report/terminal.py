@@ -1,6 +1,7 @@
 """Colour, and making a user's text safe to print."""
 
 import os
+import re
 from typing import TextIO
 
 from msgspec import Struct
@@ -9,12 +10,21 @@ from msgspec import Struct
 _UNPRINTABLE = dict.fromkeys(
     (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)), "\ufffd"
 ) | dict.fromkeys(map(ord, "\t\n"), " ")
+# Those that JSON leaves as they are, in UTF-8.
+_UNPRINTABLE_IN_JSON = rb"\x7f", rb"\xc2[\x80-\x9f]", rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"
 _LEVEL_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36"}
 
 
 def plain(text: str) -> str:
     """Return the text on one line, with the same number of characters."""
     return text.translate(_UNPRINTABLE)
+
+
+def json_text(document: bytes) -> str:
+    """Return encoded JSON as a line-ended text, with escapes for what `plain` would replace."""
+    for pattern in _UNPRINTABLE_IN_JSON:
+        document = re.sub(pattern, lambda found: b"\\u%04x" % ord(found[0].decode()), document)
+    return document.decode() + "\n"
 
 
 class Style(Struct, frozen=True):

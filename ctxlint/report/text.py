@@ -7,6 +7,7 @@ from typing import TextIO
 from unicodedata import combining, east_asian_width
 
 from ctxlint.findings import Finding, Label
+from ctxlint.report.quoting import shown_line
 from ctxlint.report.summary import closing_line, footnotes, place
 from ctxlint.report.terminal import Style, plain
 from ctxlint.results import Report
@@ -84,8 +85,8 @@ def _snippet(
     label: Label, mark: str, paint: Callable[[str], str], margin: str, report: Report, style: Style
 ) -> Iterator[str]:
     span = label.span
-    line = report.files[span.path].line(span.line)
     start = span.column - 1
+    line = shown_line(report.files[span.path], span.line, start)
     end = span.end_column - 1 if span.end_line == span.line else len(line)
     first = max(0, start - _LEAD_IN) if len(line) > _LINE_WINDOW else 0
     last = first + _LINE_WINDOW

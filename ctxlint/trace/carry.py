@@ -12,6 +12,8 @@ WRITTEN = "written files"
 OTHER_TOOLS = "other tools"
 OUTPUT = "model output"
 MISSES = "cache misses"
+EARLIER = "earlier context"
+COMPACTED = "compacted history"
 UNATTRIBUTED = "unattributed"
 SOURCES = (
     INSTRUCTIONS,
@@ -23,6 +25,8 @@ SOURCES = (
     OTHER_TOOLS,
     OUTPUT,
     MISSES,
+    EARLIER,
+    COMPACTED,
     UNATTRIBUTED,
 )
 
@@ -60,21 +64,22 @@ def attribute(account: Account) -> None:
         price = step.entry_ite / added + later
         previous = step.previous
         if previous is None or not step.survival:
-            # After a compaction the opening is there again, and the rest has no known source.
+            # After a compaction the opening is there again, and the rest stands for the history.
             known = min(opening, added)
             if known:
                 loads.append(Load(step, None, INSTRUCTIONS, known, known * price))
                 tokens[INSTRUCTIONS] += known
                 cost[INSTRUCTIONS] += known * price
             left: float = added - known
+            source = COMPACTED if previous else EARLIER
         else:
-            left = _divide(account, step, previous, added, price)
+            left, source = _divide(account, step, previous, added, price), UNATTRIBUTED
         if left:
-            tokens[UNATTRIBUTED] += left
-            cost[UNATTRIBUTED] += left * price
+            tokens[source] += left
+            cost[source] += left * price
     first = steps[0]  # it keeps what a request that is counted elsewhere held
-    tokens[UNATTRIBUTED] += first.kept
-    cost[UNATTRIBUTED] += first.kept * (first.reread_weight + first.later_weight)
+    tokens[EARLIER] += first.kept
+    cost[EARLIER] += first.kept * (first.reread_weight + first.later_weight)
     cost[MISSES] = misses
     cost[OUTPUT] += output
 

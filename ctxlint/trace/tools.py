@@ -49,6 +49,10 @@ def _known() -> dict[str, dict[str, list[str]]]:
         return dict(msgspec.json.decode(stream.read()))
 
 
+def listed(table: str, key: str) -> list[str]:
+    return _known()[table][key]
+
+
 def _listed_under(table: str, name: str) -> Any:
     return next((key for key, names in _known()[table].items() if name in names), None)
 

@@ -53,6 +53,8 @@ def test_an_eligible_candidate_gets_a_verdict_on_cost(compare, cost, verdict):
     ("successes", "tasks", "options", "gate", "words"),
     [
         (60, 100, [], "failed", "does not clear the margin of 5 points"),
+        (80, 100, [], "passed", "success is unchanged, within the margin of 5 points"),
+        (60, 100, [], "failed", "success falls by 20 points (95% interval: -"),
         (77, 100, [], "undecided", "too few tasks to decide"),
         (77, 100, ["--margin", "10"], "passed", "within the margin of 10 points"),
         (77, 100, ["--margin", "0.1"], "passed", "within the margin of 10 points"),
@@ -251,3 +253,10 @@ def test_dealing_many_groups_into_lots_keeps_the_interval():
     values = sorted(rng.gauss(0, 1) for _ in range(10_000))
     low, high = interval(resampled_sums([values])[0])
     assert high - low == pytest.approx(2 * 1.96 * 100, rel=0.1)
+
+
+def test_latency_rows_are_named_in_words(compare):
+    rows = "task,success,cost_usd,wall_s\na,1,1,30\nb,1,1,40\n"
+    _, text = compare(rows, rows, form="text")
+    assert "wall time (s), median" in text
+    assert "wall time (s), 95th percentile" in text

@@ -9,6 +9,7 @@ from genai_prices.data_snapshot import get_snapshot
 
 from ctxlint.api.cost import Rates, Usage, rates_for, usd, usd_of_ite
 from ctxlint.config import Config
+from ctxlint.cost.quantities import SECONDS, quantity
 from ctxlint.cost.rates import maker_name
 from ctxlint.errors import UsageError
 
@@ -112,3 +113,37 @@ def test_the_price_table_agrees_with_genai_prices(scale, moment):
             tokens_only = float(expected.input_price + expected.output_price)
             assert usd(name, usage, moment.timestamp()) == pytest.approx(tokens_only), name
     assert compared > 200
+
+
+@pytest.mark.parametrize(
+    ("model", "meant"),
+    [
+        ("claude-sonet-4-5", "claude-sonnet-4-5"),
+        ("anthropic/claude-sonet-4-5-20250929", "claude-sonnet-4-5"),
+        ("claude-sonnet-45", "claude-sonnet-4"),
+        ("cluade-opus-4-5", "claude-opus-4-5"),
+        ("gpt-5-mni", "gpt-5-mini"),
+        ("claude-sonnet-4-5", None),
+        ("claude-sonnet-9-1", None),  # newer than the table
+        ("sonnet", None),
+    ],
+)
+def test_a_mistyped_model_gets_the_nearest_name(write, cli, model, meant):
+    write({"ctxlint.toml": f'model = "{model}"\n', "a.py": ""})
+    status, _, err = cli("check")
+    assert (status, f"did you mean `{meant}" in err) == ((2, True) if meant else (0, False))
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [
+        ("90", 90),
+        ("1.5 H", 5_400),
+        ("2d", 172_800),
+        ("5 parsecs", None),
+        ("-1s", None),
+        ("inf", None),
+    ],
+)
+def test_lengths_of_time(text, seconds):
+    assert quantity(text, SECONDS) == seconds

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -230,3 +231,40 @@ def test_marks_must_match_exactly():
         AssertionError, match=r"(?s)a.py:2: bad-word did not.*a.py:1: bad-word fired"
     ):
         assert_marked({"a.py": "BAD\nx  # fires"}, "bad-word")
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "shown"),
+    [
+        ("a.py", 'f(Client("sk-ant-hunter2hunter2"), X)', 'f(Client("*********************"), X)'),
+        ("a.py", 'f(api_key="hunter2", X)', 'f(api_key="*******", X)'),
+        ("a.py", 'f("db://me:hunter2@host", X)', 'f("db://**********@host", X)'),
+        ("a.py", "f(api_key=settings.key, cache_key='shop-1', max_tokens=100000, X)", None),
+        ("a.py", 'f(token=f"{token}", url="http://host:80/a@b", hf_download_model=X)', None),
+        ("a.yaml", "env: {DB_PASSWORD: hunter2, b: X}", "env: {DB_PASSWORD: *******, b: X}"),
+        ("a.sh", "SECRET_KEY_BASE=hunter2 X", "SECRET_KEY_BASE=******* X"),
+        (".env.example", "X=hunter two", "X=**********"),
+        (".env.example", "X=5m", None),
+    ],
+)
+def test_credentials_on_a_reported_line_are_starred(write, cli, path, line, shown):
+    write({path: line.replace("X", "SOURCE") + "\n", "b.py": "SINK\n"})
+    assert f"1 | {(shown or line).replace('X', 'SOURCE')}\n" in cli("check").out
+
+
+@pytest.mark.parametrize("format", ["json", "sarif"])
+def test_json_escapes_what_a_terminal_would_act_on(write, cli, format):
+    name = "a\x9b\u202e.py"
+    write({name: "SOURCE\n", "b.py": "SINK\n"})
+    out = cli("check", "--format", format).out
+    assert not {"\x9b", "\u202e"} & set(out)
+    assert format == "sarif" or json.loads(out)["findings"][0]["path"] == name
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_baseline_does_not_replace_a_special_file(write, cli):
+    pipe = write(LEAK) / "pipe"
+    os.mkfifo(pipe)
+    status, _, err = cli("check", "--write-baseline", "pipe")
+    assert (status, pipe.is_fifo()) == (2, True)
+    assert "regular file" in err

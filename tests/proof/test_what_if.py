@@ -213,13 +213,14 @@ def test_every_format_says_projected(what_if):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("stable", "did you mean `stable-prefix`"),
+        ("stable", "unknown change `stable`; did you mean `stable-prefix`?"),
         ("ttl", "write it as `ttl=1h`"),
         ("ttl=soon", "cannot read 'soon'"),
         ("ttl=3h", "offers no lifetime above 3600 s"),
         ("tick=0", "the least value is 10"),
         ("split=90", "the longest run has 2 requests"),
-        ("model=home-made", "no weights or prices"),
+        ("model=home-made", "unknown model `home-made`"),
+        ("model=claude-hiaku-4-5", "did you mean `claude-haiku-4-5`"),
         ("batch@mian", "did you mean `main`"),
     ],
 )

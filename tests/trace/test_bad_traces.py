@@ -37,9 +37,9 @@ def test_a_corrupt_line_is_named_and_the_totals_are_incomplete(log, write, cli, 
 
 
 def test_half_an_emoji_is_not_corruption(log, report):
-    run = report(log().call("Bash", command="echo \ud83d", text="\ud83d \\ud83d").reply())
+    run = report(log().call("Read", file_path="a\ud83d", text="\ud83d \\ud83d").reply())
     assert run["totals"]["complete"]
-    assert run["dearest_turns"][0]["call"] == "echo \ufffd"
+    assert run["dearest_turns"][0]["call"] == "Read a\ufffd"
 
 
 def test_numbers_as_other_programs_write_them(report):

@@ -53,6 +53,18 @@ def test_tokens_that_no_recorded_text_can_explain_are_unattributed(log, report):
     assert sources(report(trace.reply()))["unattributed"] > 19_000 * 1.25
 
 
+@pytest.mark.parametrize("format", ["text", "html"])
+def test_context_from_before_the_record_is_named_and_explained(log, report, cli, write, format):
+    trace = log().work(2)
+    trace.records[0]["parentUuid"] = "in-another-file"
+    found = sources(report(trace))
+    assert found["earlier context"] > 10_000 * 1.25
+    assert not found.get("unattributed")
+    write({"cut.jsonl": str(trace)})
+    out = cli("trace", "cut.jsonl", "--format", format).out
+    assert "earlier context: what the first request already held" in out
+
+
 def test_each_model_and_lifetime_has_its_own_weights(log, report):
     totals = report(log(ttl=3600, model="claude-opus-5-5").work(2))["totals"]
     assert totals["ite"] == pytest.approx(10_150 * 2 + 10_000 * 0.05 + 200 * 5)

@@ -15,11 +15,11 @@ import pytest
 
 from ctxlint.api.traces import read_trace
 from ctxlint.config import Config
+from ctxlint.credentials import masked
 from ctxlint.registry import installed
 from ctxlint.rule import TraceCheck
 from ctxlint.trace.analysis import Job, analyse
 from ctxlint.trace.discovery import find_groups
-from ctxlint.trace.masking import masked
 
 
 def requests_in(outcome):
@@ -91,7 +91,8 @@ def test_filters_on_time(log, report, options, count):
         (["--max-ite", "27000"], 1),
         (["--min-hit-rate", "0.3"], 0),
         (["--min-hit-rate", "40%"], 1),
-        (["--min-hit-rate", "40"], 2),
+        (["--min-hit-rate", "40"], 1),
+        (["--min-hit-rate", "140"], 2),
         (["--max-ite", "nan"], 2),
         (["--since", "01/02/2026"], 2),
         (["--since", "1h", "--max-ite", "1"], 1),
@@ -178,6 +179,14 @@ def test_the_documented_recorder_writes_the_plain_format(documented, report):
         "curl -u admin:hunter2 x",
         "psql postgres://admin:hunter2@db/shop",
         "DB_PASSWORD=hunter2 make",
+        "SECRET_KEY_BASE=hunter2 rails s",
+        "GH_PAT=hunter2",
+        "api_key_prod: hunter2",
+        "db_password   = hunter2",
+        "password:   hunter2",
+        "aws configure set aws_secret_access_key a/hunter2/c",
+        "https://hunter2@host",
+        "postgres://u:a/hunter2@h",
         "export STRIPE_KEY='a hunter2'",
         '{"api_key": "hunter2"}',
         '{\\"token\\":\\"hunter2\\"}',

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 from typing import TextIO
 
-from ctxlint.cost.wording import amount
+from ctxlint.cost.wording import amount, counted
 from ctxlint.report.terminal import Style, plain
 from ctxlint.report.trace import wording
-from ctxlint.report.trace.wording import Figure, Table, cost, counted
+from ctxlint.report.trace.wording import Figure, Table, cost
 from ctxlint.trace.summary import Summary
 
 _ROWS = 10
@@ -110,6 +110,8 @@ def table_lines(table: Table, style: Style) -> Iterator[str]:
     yield from map(line, texts)
     if table.left_out:
         yield style.faint(f"  and {table.left_out:,} more")
+    for note in table.notes:
+        yield from map(style.faint, _paragraph(note, 2))
 
 
 def _findings(summary: Summary, style: Style) -> Iterator[str]:

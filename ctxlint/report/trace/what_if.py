@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ctxlint.cost.wording import amount, dollars
+from ctxlint.cost.wording import amount, counted, dollars
 from ctxlint.replay.projection import Bill, Projection
-from ctxlint.report.trace.wording import Cell, Figure, Table, counted
+from ctxlint.report.trace.wording import Cell, Figure, Table
 
 _ROWS = 10
 _MEASURES = {

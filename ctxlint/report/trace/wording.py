@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ctxlint.cost.wording import amount, dollars, duration
+from ctxlint.cost.wording import amount, counted, dollars, duration
+from ctxlint.trace.carry import COMPACTED, EARLIER, UNATTRIBUTED
 from ctxlint.trace.model import Notes
 from ctxlint.trace.rows import AgentRow, FindingRow, RebuildRow
 from ctxlint.trace.summary import Summary, Totals
@@ -15,6 +16,13 @@ _CAUSES = {
     "history": "changed history",
     "model": "model switch",
     "settings": "changed settings",
+}
+_SOURCE_NOTES = {
+    EARLIER: "what the first request already held, as the record starts part of the way through"
+    " a conversation: the system prompt, the tools and the earlier turns",
+    COMPACTED: "the summary and whatever else a compaction left in the context",
+    UNATTRIBUTED: "tokens that were billed with no text in the record to explain them, such as"
+    " images, what a host adds without logging it, and totals with no listed request",
 }
 _WAITS = {
     "person": "a person",
@@ -40,10 +48,7 @@ class Table(Struct, frozen=True):
     columns: tuple[str, ...]
     rows: list[tuple[Cell, ...]]
     left_out: int = 0
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    notes: tuple[str, ...] = ()
 
 
 def cost(ite: float, usd: float | None) -> str:
@@ -152,7 +157,9 @@ def sources(summary: Summary) -> Table:
         for source in summary.sources
         if round(source.ite)
     ]
-    return Table("Cost by source", ("source", "tokens added", "ITE", "share"), rows)
+    shown = [row[0] for row in rows]
+    notes = tuple(f"{name}: {note}." for name, note in _SOURCE_NOTES.items() if name in shown)
+    return Table("Cost by source", ("source", "tokens added", "ITE", "share"), rows, notes=notes)
 
 
 def dearest_turns(summary: Summary) -> Table:

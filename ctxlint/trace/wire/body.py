@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from ctxlint.cost.rates import marker_keys
 from ctxlint.trace.model import Block, Body, Marker, Section
 
 Json = dict[str, Any]
 
-_MARKS = ("cache_control", "prompt_cache_breakpoint")
 _LONG = ("1h", "12h")
 _SYSTEM_ROLES = ("system", "developer")
 _SETTINGS = ("tool_choice", "thinking", "reasoning_effort", "reasoning", "output_config", "speed")
@@ -113,7 +113,7 @@ def _tool(tool: Json) -> Block:
 
 
 def _marker(at: int, part: Json) -> Marker | None:
-    mark = part.get("cache_control") or part.get("prompt_cache_breakpoint")
+    mark = next(filter(None, map(part.get, marker_keys())), None)
     return Marker(at, mark.get("ttl") in _LONG) if isinstance(mark, dict) else None
 
 
@@ -133,7 +133,7 @@ def _words(content: Any) -> str:
 
 
 def _unmarked(part: Json) -> str:
-    return _json({name: value for name, value in part.items() if name not in _MARKS})
+    return _json({name: value for name, value in part.items() if name not in marker_keys()})
 
 
 def _json(value: Any) -> str:

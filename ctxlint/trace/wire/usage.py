@@ -21,7 +21,14 @@ class _Details(Struct):
     cache_write_tokens: Figure = None
     cache_write_tokens_details: _Lifetimes | None = None
     cache_read: Figure = None  # LangChain
-    cache_creation: Figure = None
+    cache_creation: Figure = None  # 0 where the next two are given
+    ephemeral_5m_input_tokens: Figure = None
+    ephemeral_1h_input_tokens: Figure = None
+
+
+class _BedrockWrite(Struct):
+    ttl: str = ""
+    inputTokens: Count = 0
 
 
 class _Figures(Struct):
@@ -44,11 +51,13 @@ class _Figures(Struct):
     outputTokens: Figure = None
     cacheReadInputTokens: Figure = None
     cacheWriteInputTokens: Figure = None
+    cacheDetails: list[_BedrockWrite] | None = None
     # Gemini
     prompt_token_count: Figure = None
     candidates_token_count: Figure = None
     thoughts_token_count: Figure = None
     cached_content_token_count: Figure = None
+    tool_use_prompt_token_count: Figure = None  # results of built-in tools, beside the prompt
 
 
 _GEMINI_REST = {
@@ -56,6 +65,7 @@ _GEMINI_REST = {
     "candidatesTokenCount": "candidates_token_count",
     "thoughtsTokenCount": "thoughts_token_count",
     "cachedContentTokenCount": "cached_content_token_count",
+    "toolUsePromptTokenCount": "tool_use_prompt_token_count",
 }
 
 
@@ -85,7 +95,8 @@ def _billed(given: _Figures) -> Billed | None:
     if given.prompt_token_count is not None:
         output = (given.candidates_token_count or 0) + (given.thoughts_token_count or 0)
         read = given.cached_content_token_count or 0
-        return Billed(inclusive(given.prompt_token_count, output, read), True)
+        sent = given.prompt_token_count + (given.tool_use_prompt_token_count or 0)
+        return Billed(inclusive(sent, output, read), True)
     details = given.prompt_tokens_details or given.input_tokens_details or given.input_token_details
     found = details or _Details()
     reads = (
@@ -101,10 +112,10 @@ def _billed(given: _Figures) -> Billed | None:
         or found.cache_creation
         or given.cache_creation_input_tokens
         or given.cacheWriteInputTokens
-        or 0
+        or (found.ephemeral_5m_input_tokens or 0) + (found.ephemeral_1h_input_tokens or 0)
     )
-    lifetimes = given.cache_creation or found.cache_write_tokens_details
-    long = (lifetimes and (lifetimes.ephemeral_1h_input_tokens or lifetimes.ttl_12h_tokens)) or 0
+    known_long = _long_writes(given, found)
+    long = known_long or 0
     output = given.output_tokens or given.completion_tokens or given.outputTokens or 0
     prompts = (given.prompt_tokens, given.input_tokens, given.inputTokens)
     prompt = next((count for count in prompts if count is not None), None)
@@ -115,4 +126,15 @@ def _billed(given: _Figures) -> Billed | None:
     else:
         usage = Usage(prompt, output, read, write, min(long, write))
     cache_known = bool(write) or any(count is not None for count in reads)
-    return Billed(usage, cache_known, lifetimes is not None)
+    return Billed(usage, cache_known, known_long is not None)
+
+
+def _long_writes(given: _Figures, details: _Details) -> int | None:
+    """Return the tokens written with the long lifetime, or None if the record does not tell."""
+    if lifetimes := given.cache_creation or details.cache_write_tokens_details:
+        return lifetimes.ephemeral_1h_input_tokens or lifetimes.ttl_12h_tokens or 0
+    if given.cacheDetails is not None:
+        return sum(write.inputTokens for write in given.cacheDetails if write.ttl == "1h")
+    if details.ephemeral_5m_input_tokens is not None:
+        return details.ephemeral_1h_input_tokens or 0
+    return details.ephemeral_1h_input_tokens
