@@ -95,6 +95,8 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     if kind in ("process", "command-output"):
         text = call.source_text[:120]
         return ("state", GIT_STATUS) if "git" in text and "status" in text else None
+    if "git" in call.name.lower() and any(ir.text_of(each) == "status" for each in call.walk()):
+        return "state", GIT_STATUS
     if kind == "listing" and _TREE.search(call.scope.name):
         return "state", _FILE_LIST
     if _FILE_TREE.fullmatch(call.name):

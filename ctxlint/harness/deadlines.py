@@ -48,6 +48,17 @@ def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
     return call.name in _TIMERS or (call.name == "wait" and bool(call.args))
 
 
+def _follows_reading(wait: ir.Call) -> bool:
+    """Recognise `wait(timeout)` after a loop that reads the output to its end, and so too late."""
+    facts = wait.scope.facts_at(wait.start)
+    return wait.name == "wait" and any(
+        block.kind is ir.BlockKind.LOOP and block.end <= wait.start and block.holds(read.start)
+        for read in facts.mentions.get("stdout", ())
+        if isinstance(read, ir.Attr) and name_of(read.base) == name_of(wait.receiver)
+        for block in facts.blocks
+    )
+
+
 def _is_timed(dispatch: ir.Node) -> bool:
     """Tell whether the call that runs a tool stands inside a deadline."""
     around = [block.test for block in dispatch.block.outwards() if block.kind is ir.BlockKind.WITH]
@@ -74,7 +85,7 @@ def _has_deadline(scope: Scope, frame: Frame | None, depth: int = 1) -> bool:
         for operand in node.walk()
     )
     return (
-        any(_sets_deadline(call, frame) for call in facts.calls)
+        any(_sets_deadline(call, frame) and not _follows_reading(call) for call in facts.calls)
         or any(_TIME_LIMIT.search(name_of(operand)) for operand in compared)
         or any(_has_deadline(nested, frame, depth) for nested in facts.scopes)
         or any(

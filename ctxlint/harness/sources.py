@@ -5,10 +5,15 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Attr, Call, name_of, text_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.harness.libraries import libraries
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 
 # A client of MCP that is written without its SDK names these.
 _RPC_METHODS = {"tools/call": "mcp", "tools/list": "tool-listing"}
+# How the clients of services name the calls that give a whole file or log.
+_FETCHES_DOCUMENT = lazy_pattern(
+    r"(?i)logs|(?:get|read|fetch)_?\w*(?:(?:file|item|blob|page)_?content|(?:_|(?-i:(?=L)))logs?(?:_?lines)?|transcript)"
+)
 _HANDLES = ("session", "db", "cursor", "cur", "conn", "connection", "pool")
 
 
@@ -37,6 +42,9 @@ def source_kind(call: Call) -> str:
         if name in kinds:
             return kinds[name]
     kind = kinds.get(f".{name_of(target)}", "") if isinstance(target, Attr) else ""
+    if not kind and isinstance(target, Attr) and _FETCHES_DOCUMENT.fullmatch(target.name):
+        is_limited = any(map(call.option, ("tail", "limit", "tail_lines", "tailLines", "since")))
+        return "" if is_limited or callees(call) else "document"
     if not kind or name_of(call.receiver) == "Promise" or (kind == "database" and not call.args):
         return ""
     # A wrapper often has the name of the library method that it calls.

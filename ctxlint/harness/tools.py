@@ -58,6 +58,9 @@ _USUAL_NAMES = frozenset(
         f"_tool_{name}",
         f"{name}_tool",
         f"{camel}Tool",
+        f"_handle_{name}",
+        f"handle_{name}",
+        f"_do_{name}",
     )
 )
 _TABLE_NAMES = sorted(
@@ -317,7 +320,7 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
             owner = handler.owner.name if handler and handler.owner else "Tool"
             if (
                 handler
-                and "Tool" in owner
+                and ("Tool" in owner or "tool" in file.path.lower())
                 and calls_a_model(file.project)
                 and not is_popular(handler)
             ):

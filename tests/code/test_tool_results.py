@@ -131,6 +131,11 @@ def test_a_switch_on_the_tool_s_name():
             "return (await asyncio.wait_for(child.communicate(), 9))[0]",
             False,
         ),
+        (
+            "child = subprocess.Popen(command, stdout=-1)\nlines = []\n"
+            "for line in child.stdout:\n    lines.append(line)\nchild.wait(9)\nreturn lines",
+            True,
+        ),
         ("return subprocess.Popen(command, shell=True).pid", False),
     ],
 )
@@ -388,6 +393,9 @@ def test_a_cut_in_a_loop_that_has_no_tool_messages():
     [
         ("return await self.page.evaluate(command)", True),
         ("return await self.page.evaluate('document.title')", False),
+        ("return self.api.get_build_logs(command)", True),
+        ("return self.container.logs(tail=50)", False),
+        ("return self.api.get_catalog(command)", False),
         ("return [str(path) for path in command.rglob('*')]", True),
         ("return [str(path) for path in command.iterdir()]", False),
     ],
