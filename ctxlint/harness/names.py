@@ -32,5 +32,6 @@ def may_be_prose(name: str) -> bool:
 
 
 def spellings(snake: str) -> tuple[str, ...]:
-    """Return a name as functions, private functions and constants spell it."""
-    return snake, f"_{snake}", snake.upper(), snake[0] + snake.title().replace("_", "")[1:]
+    """Return a name as functions, private functions, constants and classes spell it."""
+    pascal = snake.title().replace("_", "")
+    return snake, f"_{snake}", snake.upper(), snake[0] + pascal[1:], pascal

@@ -158,6 +158,13 @@ def _is_variable(args: list[Node]) -> bool:
     return any(isinstance(arg, (ir.Name, ir.Attr)) and not meanings(arg) for arg in args)
 
 
+def _is_progress(result: ir.Exit) -> bool:
+    """Tell what a tool yields for the screen while it works from its result."""
+    test = result.block.test
+    said = (result.source_text[:40] + (test.source_text if test else "")).lower()
+    return result.keyword == "yield" and "progress" in said
+
+
 def _logging_spawn(read: ir.Call) -> ir.Call | None:
     """Return the process, started by the same function, whose output a file holds."""
     for call in read.scope.facts_at(read.start).calls:
@@ -244,7 +251,7 @@ def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
     # Once a value is capped, the only thing left to ask is whether it is a command's output.
     text = tool.handler.file.data[tool.handler.start : tool.handler.end]
     flow = _Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text)))
-    if results := tool.handler.results:
+    if results := [result for result in tool.handler.results if not _is_progress(result)]:
         run_reporting(flow, *(Step(result) for result in results))
     return flow.found
 

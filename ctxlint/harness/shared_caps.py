@@ -20,7 +20,7 @@ _CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|resul
 _CAP_NAMES = (
     ("truncate trim cap", "tool", "result results output response"),
     ("max", "tool", "result output response", "chars length size tokens bytes"),
-    ("tool", "result output", "limit max_chars max_length max_tokens"),
+    ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
 )
 
 

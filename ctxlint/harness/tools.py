@@ -217,7 +217,11 @@ def _classes(file: SourceFile) -> Iterator[Tool]:
             handlers = [
                 name
                 for name in public
-                if b"Toolkit" in match[2] or name in _USUAL or name in ("read", "fetch", "query")
+                if (
+                    _is_offered(cls, name)
+                    if b"Toolkit" in match[2]
+                    else name in _USUAL or name in ("read", "fetch", "query")
+                )
             ]
         elif not by_name and not _describes_itself(cls):
             continue
@@ -226,6 +230,15 @@ def _classes(file: SourceFile) -> Iterator[Tool]:
                 if (method := defined_scope(binding.value)) and method.results:
                     title = _declared_name(cls) if name in HANDLER_NAMES else name
                     yield Tool(title, method, cls.definition)
+
+
+def _is_offered(toolkit: Scope, method: str) -> bool:
+    """A toolkit registers a method by naming it without calling it."""
+    data, name = toolkit.file.data, method.encode()
+    return any(
+        data.endswith(b"self.", 0, at) and not data.startswith(b"(", at + len(name))
+        for at in toolkit.file.offsets(name)
+    )
 
 
 def _describes_itself(cls: Scope) -> bool:
@@ -317,7 +330,10 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
     for name in sorted(word.decode() for word in _USUAL_NAMES & file.words):
         for binding in mentions(file, name, None, (b"def ", b"function ")):
             handler = defined_scope(binding.value) if isinstance(binding, ir.Binding) else None
-            owner = handler.owner.name if handler and handler.owner else "Tool"
+            cls = handler.owner if handler else None
+            owner = cls.name if cls else "Tool"
+            if cls and name in ("shell", "bash") and any(map(cls.bindings, HANDLER_NAMES)):
+                continue  # a helper of the tool that the class is
             if (
                 handler
                 and ("Tool" in owner or "tool" in file.path.lower())

@@ -426,3 +426,23 @@ def test_an_mcp_client_behind_a_registry_that_cannot_be_followed(sent, other, ex
             """,
     }
     assert rules_for(files, WHOLE, "unstable-order") == expected
+
+
+def test_only_the_methods_that_a_toolkit_registers_are_tools():
+    text = """
+        class Files(Toolkit):
+            def __init__(self):
+                self.register(self.show)
+
+            def show(self, path):
+                return open(path).read()  # fires
+
+            def load(self, path):
+                return open(path).read()
+        """
+    assert_marked({"files.py": text}, WHOLE)
+
+
+def test_progress_is_not_the_result():
+    body = RUN + "yield Progress(done.stdout)\nyield done.stdout[-LIMIT:]"
+    assert rules_for({"tool.py": python_tool(body)}, UNBOUNDED) == []
