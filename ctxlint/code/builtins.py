@@ -41,3 +41,6 @@ READS = words(
 )
 # The method calls its argument with each element of the receiver.
 EACH = words("""map flatMap forEach filter find findLast some every sort toSorted""")
+# The result is its argument written as JSON.
+SERIALISERS = words("dumps stringify")
+ORDERINGS = words("< <= > >=")

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import ORDERINGS
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Facts, Node
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import reaching
-
-ORDERINGS = frozenset({"<", "<=", ">", ">="})
 
 
 def words_of(node: Node | None) -> frozenset[str]:

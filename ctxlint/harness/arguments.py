@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import SERIALISERS
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Node, Path, Write
@@ -11,7 +12,6 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import values
 from ctxlint.project.source import Kind
 
-_SERIALISERS = ("dumps", "stringify")
 _RECEIVER = "_"
 _NO_OPTION = "?"
 _CARRIERS = (ir.Field, ir.Binding, ir.Exit, ir.Spread)
@@ -53,7 +53,7 @@ class _Parts(Flow):
             return False
         if isinstance(node, ir.Binding) and node.write is Write.INSERT and not step.path:
             return False  # stored under a computed key, which may be any option
-        if step.path and isinstance(node, ir.Call) and node.name in _SERIALISERS:
+        if step.path and isinstance(node, ir.Call) and node.name in SERIALISERS:
             self.follow_all(step, node.args[:1], step.path)
             return False
         if step.path or isinstance(node, _CARRIERS):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import ORDERINGS
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Block, BlockKind, Node, Write, name_of
 from ctxlint.code.ir_questions import loops_around
@@ -13,6 +14,7 @@ from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Span
 from ctxlint.harness.markers import MarkerSite, lifetimes, marker_sites
+from ctxlint.harness.names import ANY_HISTORY_WORD
 from ctxlint.harness.origins import outlives
 from ctxlint.harness.requests import ModelCall, model_calls
 from ctxlint.harness.routes import head_span
@@ -22,9 +24,9 @@ from ctxlint.project.source import SourceFile
 
 MOST_MARKERS = 4
 
-_MANY = lazy_pattern(r"(?i)(?:tools|tool_?(?:def|schema|spec)\w*|messages|history|conversation)$")
+_MANY = lazy_pattern(rf"(?i)(?:tools|tool_?(?:def|schema|spec)\w*|{ANY_HISTORY_WORD})$")
 _FEW = lazy_pattern(r"(?i)sys|last|recent|final|tail|cache|mark")
-_ORDERINGS = ("<", ">", "<=", ">=", "%")
+_SELECTING = ORDERINGS | {"%"}
 
 
 class Marker(Struct, frozen=True):
@@ -108,7 +110,7 @@ def _is_rationed(condition: Block | Node) -> bool:
         return True
     tests = [node for arm in condition.arms if arm.test for node in arm.test.walk()]
     return not tests or any(
-        (isinstance(node, ir.Op) and node.operator in _ORDERINGS)
+        (isinstance(node, ir.Op) and node.operator in _SELECTING)
         or (isinstance(node, ir.Const) and type(node.value) is int)
         or _FEW.search(name_of(node))
         for node in tests

@@ -16,6 +16,7 @@ from ctxlint.harness.arguments import spellings
 from ctxlint.harness.clocks import keeps_only_date
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import holds, mentions_at, occurrences
+from ctxlint.harness.names import MESSAGE_LIST_WORDS
 from ctxlint.harness.origins import outlives
 from ctxlint.harness.requests import model_calls
 from ctxlint.harness.sinks import Cadence, Sink
@@ -26,7 +27,8 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
 
 _HASHING = lazy_pattern(r"(?i)hash|^sha\d|^md5$|^blake2|^crc32$|^update$|^uuid5$|^xxh")
-_HISTORY = lazy_pattern(r"(?i)_?(?:(?:chat|api|all)_?)?(?:messages|history)|input_?items")
+_ANY_LIST = "|".join(sorted(MESSAGE_LIST_WORDS))
+_HISTORY = lazy_pattern(f"(?i)_?(?:(?:chat|api|all)_?)?(?:{_ANY_LIST})|input_?items")
 _HISTORY_OPTIONS = ("input", "messages")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import words
+from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
 from ctxlint.code.modules import mentions
@@ -22,7 +22,6 @@ _MEASURES = lazy_pattern(
     r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
 )
 _TOTAL = "+"  # the subject of a test of a running total
-_ORDERINGS = ("<", "<=", ">", ">=")
 _FILE_SIZES = words("st_size getsize size")
 _SEARCHES = words("index find rfind indexOf lastIndexOf search start end")
 _CAPPING_NAME = lazy_pattern(
@@ -194,7 +193,7 @@ def _guards(scope: Scope) -> list[_Guard]:
 
 def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
     for node in test.walk():
-        if isinstance(node, ir.Op) and node.operator in _ORDERINGS and len(node.operands) == 2:
+        if isinstance(node, ir.Op) and node.operator in ORDERINGS and len(node.operands) == 2:
             for side, (size, bound) in enumerate((node.operands, node.operands[::-1])):
                 subjects = frozenset(_measured(size))
                 limit = number(bound) if subjects else None

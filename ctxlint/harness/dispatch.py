@@ -9,6 +9,7 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
+from ctxlint.harness.matching import CALLED, ENDS_VALUE
 from ctxlint.harness.names import is_history
 from ctxlint.harness.tools import HANDLER_NAMES, tool_in_branch, tools
 from ctxlint.patterns import lazy_pattern
@@ -42,11 +43,9 @@ _RUNNERS = (
 )
 _PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
-_ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
 _OBSERVATION = lazy_pattern(
     rb"Observation:|Tool (?:result|output|Result|Output)|TOOL[ _]RESULT|<tool_result|Result of "
 )
-_CALLED = lazy_pattern(rb"\(")
 _ROLE_LEADS = tuple(
     lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
 )
@@ -55,7 +54,7 @@ _ROLE_LEADS = tuple(
 def tool_messages(file: SourceFile) -> Iterator[Node]:
     """Yield the text of each message in which a harness gives a result to its model."""
     for mark, key in _RESULT_MARKS.items():
-        for node in mentions(file, mark, _ENDS_VALUE, _leads(key)):
+        for node in mentions(file, mark, ENDS_VALUE, _leads(key)):
             entry = node.parent
             if isinstance(node, ir.Const) and isinstance(entry, ir.Field) and entry.name == key:
                 fields = entry.parent.children() if entry.parent else ()
@@ -77,7 +76,7 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
                 ):
                     yield text.parent
     for name in _RESULT_CLASSES:
-        for node in mentions(file, name, _CALLED):
+        for node in mentions(file, name, CALLED):
             if isinstance(call := node.parent, ir.Call) and call.callee is node:
                 given = call.option("content") or call.option("response")
                 yield from [given] if given else (*call.args, *(k.value for k in call.keywords))
@@ -86,7 +85,7 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
 def plain_results(file: SourceFile) -> Iterator[Node]:
     """Yield what a loop adds to its prompt after running a tool, where no message is a tool's."""
     for name in _RUNNERS:
-        for node in mentions(file, name, _CALLED, (b"= ", b"await ", b".")):
+        for node in mentions(file, name, CALLED, (b"= ", b"await ", b".")):
             if isinstance(node.parent, ir.Call) and not files_with_tool_messages(file.project):
                 facts = node.scope.facts_at(node.start)
                 writes = (
@@ -109,7 +108,7 @@ def files_that_run_tools(project: Project) -> list[SourceFile]:
 def files_with_tool_messages(project: Project) -> list[SourceFile]:
     searches = [
         *(
-            project.containing(mark.encode(), CODE, _leads(key), _ENDS_VALUE)
+            project.containing(mark.encode(), CODE, _leads(key), ENDS_VALUE)
             for mark, key in _RESULT_MARKS.items()
         ),
         *(project.containing(name.encode(), CODE) for name in _RESULT_CLASSES),

@@ -16,6 +16,10 @@ from ctxlint.harness.libraries import Library
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
+# What follows a name that is called, and a word that is the whole of a string value.
+CALLED = lazy_pattern(rb"\(")
+ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
+
 _WORD = lazy_pattern(rb"\w+")
 # Steps of a dotted name that change how the answer is delivered and nothing else.
 _DELIVERY = frozenset({"with_raw_response", "with_streaming_response"})

@@ -5,6 +5,7 @@ Their results travel through registries and closures that a flow often cannot fo
 
 from ctxlint.code import ir
 from ctxlint.code.modules import mentions, module_of
+from ctxlint.harness.matching import CALLED
 from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -12,7 +13,6 @@ from ctxlint.project.source import CODE, SourceFile
 
 _METHODS = {"mcp": ("call_tool", "callTool"), "tool-listing": ("list_tools", "listTools")}
 _RPC = {"mcp": "tools/call", "tool-listing": "tools/list"}
-_CALLED = lazy_pattern(rb"\(")
 _SHOWN = ("print", "echo", "log", "add_row", "table")
 _SORTS_TOOLS = lazy_pattern(
     rb"sorted\([^\n]{0,40}(?:[Tt]ool|definition|schema)"
@@ -22,7 +22,7 @@ _SORTS_TOOLS = lazy_pattern(
 
 def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
     """Return the calls of a kind ("mcp" or "tool-listing") in functions that print nothing."""
-    nodes = [node for name in _METHODS[kind] for node in mentions(file, name, _CALLED, (b".",))]
+    nodes = [node for name in _METHODS[kind] for node in mentions(file, name, CALLED, (b".",))]
     for at in file.offsets(b"tools") if file.holds(b"jsonrpc") else ():
         if file.data.startswith(_RPC[kind].encode(), at):
             nodes += module_of(file).innermost(at).facts_at(at).mentions.get(_RPC[kind], ())

@@ -3,7 +3,13 @@
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import last_word
 
-_HISTORY = words("messages msgs history conversation transcript")
+MESSAGE_LIST_WORDS = words("messages msgs history histories transcript")
+# The further words may also name a conversation's id or record.
+HISTORY_WORDS = MESSAGE_LIST_WORDS | words("conversation convo dialog dialogue")
+ANY_HISTORY_WORD = "|".join(sorted(HISTORY_WORDS))  # as a part of a pattern
+# The options that hold a request's history, and those that show their holder to be a request.
+HISTORY_OPTIONS = words("messages contents input")
+REQUEST_OPTIONS = words("model tools system max_tokens maxTokens temperature instructions")
 # Values that say where or what something is, and hold no prose.
 _LABELS = words(
     """path dir directory cwd root folder filename url uri endpoint host model provider key branch
@@ -20,7 +26,7 @@ _PROSE = words(
 
 
 def is_history(name: str) -> bool:
-    return last_word(name) in _HISTORY and "system" not in name.lower()
+    return last_word(name) in HISTORY_WORDS and "system" not in name.lower()
 
 
 def is_label(name: str) -> bool:

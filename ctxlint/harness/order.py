@@ -13,6 +13,7 @@ from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
 from ctxlint.harness.dispatch import files_with_tool_messages
+from ctxlint.harness.matching import CALLED
 from ctxlint.harness.mcp import client_calls, sorts_tools
 from ctxlint.harness.prefixes import prefixes
 from ctxlint.harness.routes import run_reporting
@@ -29,7 +30,6 @@ _NOUNS = {
     "completion": "tasks as they finish",
 }
 _SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
-_CALLED = lazy_pattern(rb"\(")
 _TOOL_LIST_WORDS = (
     lazy_pattern(rb"ools(?:_?[Rr]egistry)?(?=\()"),
     lazy_pattern(rb"efinitions(?=\()"),
@@ -181,7 +181,7 @@ def _tool_list_builders(file: SourceFile) -> Iterator[Sink]:
     """Yield the functions that are named for making the model's tool list."""
     for name in words_matching(file, _TOOL_LIST_WORDS):
         for node in (
-            mentions(file, name, _CALLED, (b"def ", b"function ", b"async ", b"  "))
+            mentions(file, name, CALLED, (b"def ", b"function ", b"async ", b"  "))
             if _TOOL_LIST_NAME.fullmatch(name)
             else ()
         ):

@@ -14,6 +14,8 @@ from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home, reaching, writes
 from ctxlint.findings import Confidence
+from ctxlint.harness.matching import CALLED, ENDS_VALUE
+from ctxlint.harness.names import ANY_HISTORY_WORD, HISTORY_OPTIONS
 from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
@@ -21,9 +23,6 @@ from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 
 _QUOTE = (b'"', b"'")
-# These filters only choose the functions to lower.
-_ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
-_CALLED = lazy_pattern(rb"\(")
 _GIVEN = lazy_pattern(rb"[\"']?\]?(?::\s(?!str\b|string\b|list\b|Optional)|=| \+?= )(?!None|\[\])")
 _MADE = lazy_pattern(
     rb"\(|[\"']?\]?(?::[^=\n]+(?= = ))?(?::\s| ?\+?= ?)"
@@ -42,8 +41,8 @@ _PROMPT_NAME = lazy_pattern(
 )
 _MESSAGE_CLASSES = ("SystemMessage", "system_message", "SystemPromptPart")
 _LEADS = lazy_pattern(r"(?i)^_?(?!add|create|new|make|to_?|append|convert)\w*system")
-_HISTORY = lazy_pattern(r"(?i)hist|messages|msgs|conversation|past|recent|memory|turns|transcript")
-_REQUEST_KEYS = frozenset({"messages", "model", "input", "contents", "tool_choice"})
+_HISTORY = lazy_pattern(f"(?i){ANY_HISTORY_WORD}|hist|past|recent|memory|turns")
+_REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 
 
 @memo
@@ -67,7 +66,7 @@ def system_messages(file: SourceFile) -> list[Sink]:
 
 def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
     for role in ("system", "developer"):
-        for node in mentions(file, role, _ENDS_VALUE, _QUOTE):
+        for node in mentions(file, role, ENDS_VALUE, _QUOTE):
             holder = node.parent if isinstance(node, ir.Const) else None
             if isinstance(holder, ir.Field) and holder.name == "role":
                 yield from _content_of(holder.parent)
@@ -76,7 +75,7 @@ def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
             ):
                 yield holder, holder.items[1]
     for name in _MESSAGE_CLASSES:
-        for node in mentions(file, name, _CALLED):
+        for node in mentions(file, name, CALLED):
             if isinstance(node.parent, ir.Call) and node.parent.callee is node:
                 yield from _content_of(node.parent)
 

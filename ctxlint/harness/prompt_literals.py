@@ -6,6 +6,7 @@ from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope
+from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
 from ctxlint.harness.literals import excerpt_of
 from ctxlint.harness.prefixes import prefixes
 from ctxlint.harness.tools import tools
@@ -17,7 +18,7 @@ from ctxlint.project.source import Kind, SourceFile
 Use = Literal["system", "tool", "result", "prompt"]
 
 _PROMPT_NAME = lazy_pattern(r"(?i)prompt|instructions?$|guidelines$|playbook")
-_TOOL_KEYS = ("inputSchema", "input_schema", "parameters", "execute", "args", "args_schema")
+_TOOL_KEYS = LIKELY_SCHEMA_OPTIONS | {"execute"}
 _SHORTEST = 20
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import SERIALISERS
 from ctxlint.code.calls import target_of
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node
@@ -27,6 +28,7 @@ from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.callbacks import callback_texts
 from ctxlint.harness.libraries import Callback, CallModel, Every, Library, libraries
 from ctxlint.harness.matching import holds, mentions_at, named_uses, names_package, occurrences
+from ctxlint.harness.names import ANY_HISTORY_WORD
 from ctxlint.harness.origins import Origins, origins
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
@@ -39,7 +41,7 @@ _PYTHON_BODY = lazy_pattern(
     rb"|(?:(?<=data=)|(?<=content=))\w*(?:body|payload|data)[,).])"
 )
 _SCRIPT_BODY = lazy_pattern(rb"body(?::|,\n| \})|\.post[(<]")
-_HISTORY = lazy_pattern(r"(?i)history|messages|session")
+_HISTORY = lazy_pattern(f"(?i){ANY_HISTORY_WORD}|session")
 _URL_PATH = lazy_pattern(r"(?<![/:])/(?!/)[\w/.-]*\w|:[a-zA-Z]+Content")
 # In a bundle, an endpoint says nothing about a request that stands further from it than this.
 _ENDPOINT_REACH = 40_000
@@ -49,7 +51,6 @@ _SENDING = lazy_pattern(r"(?i)post|fetch|request|send|http|stream|sse|call|json|
 _OTHER_PATH = lazy_pattern(r"count_tokens|batches")
 _NAMED_FOR_CLAUDE = lazy_pattern(rb"(?:def|function|class) \w*?(?i:anthropic|claude)")
 _HTTP_WORDS = (b"fetch", b"post", b"urlopen", b"POST")
-_WRITERS = ("stringify", "dumps")
 _MOST_SENDERS = 6
 _CADENCES: dict[Every | None, Cadence | None] = {
     "session": Cadence.SESSION,
@@ -332,7 +333,7 @@ def _taker_of(body: ir.Record) -> ir.Call | None:
         if _SENDING.search(call.name) and any(_is_read_of(arg, body) for arg in call.args):
             is_other = any(_OTHER_PATH.search(path) for path in _paths(call))
             return None if is_other or call.name == "create" else call
-    writer = body.parent if ir.name_of(body.parent) in _WRITERS else None
+    writer = body.parent if ir.name_of(body.parent) in SERIALISERS else None
     # Node's own client is given its address first, and its body by `write`.
     is_written_out = writer and any(call.name == "write" for call in facts.calls)
     results = (each.value for each in body.scope.results if each.value)

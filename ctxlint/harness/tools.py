@@ -11,6 +11,7 @@ from ctxlint.code.ir import Node, name_of, text_of
 from ctxlint.code.meanings import meanings, members
 from ctxlint.code.modules import defined_scope, family, mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
 from ctxlint.harness.libraries import libraries
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -32,7 +33,6 @@ _SCRIPT_HANDLER_KEYS = (
     "callback",
 )
 _PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "executor", "callable", "impl")
-_SCHEMA_KEYS = words("parameters input_schema inputSchema schema args args_schema params")
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
 _LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
@@ -181,7 +181,7 @@ def _records(file: SourceFile) -> Iterator[Tool]:
                 if holder
                 else {}
             )
-            is_tool = not _SCHEMA_KEYS.isdisjoint(beside) or "tool" in file.path.lower()
+            is_tool = not LIKELY_SCHEMA_OPTIONS.isdisjoint(beside) or "tool" in file.path.lower()
             inner = beside.get("definition") or beside.get("spec") or beside.get("schema")
             if inner and isinstance(inner.value, ir.Record) and inner.value.get("description"):
                 beside, is_tool = {name_of(entry): entry for entry in inner.value.fields}, True

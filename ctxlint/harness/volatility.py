@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import SERIALISERS
 from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.identifiers import last_word
@@ -17,6 +18,7 @@ from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
+from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.changing_values import GIT_STATUS, SNAPSHOTS, VolatileKind, described
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
@@ -30,8 +32,7 @@ from ctxlint.project.project import memo
 
 _FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
 _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
-_SCHEMAS = ("parameters", "input_schema", "inputSchema", "schema")
-_SERIALISERS = ("dumps", "stringify", "join", "replace", "format", "render")
+_TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
@@ -68,7 +69,7 @@ class PrefixFlow(Flow):
             # The system message in a history is a sink of its own, where it is written.
             return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
         if isinstance(node, ir.Field):
-            return bool(step.path) or node.name not in _SCHEMAS
+            return bool(step.path) or node.name not in SCHEMA_OPTIONS
         scope = defined_scope(node)
         if (
             scope
@@ -141,7 +142,7 @@ def _makes_text(node: Node) -> bool:
         isinstance(node, ir.Concat) and (node.interpolated or any(map(ir.text_of, node.parts)))
     ) or (
         isinstance(node, ir.Call)
-        and node.name in _SERIALISERS
+        and node.name in _TEXT_MAKERS
         and bool(node.args or node.name != "replace")
     )
 

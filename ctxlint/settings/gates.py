@@ -18,8 +18,6 @@ from ctxlint.settings.passages import index_word, occurrences
 from ctxlint.settings.setting import Gate
 from ctxlint.settings.value_trail import is_log, outwards
 
-_OFF = (False, "false", "False", "0", "off", "no")
-_ON = (True, "true", "True", "1", "on", "yes")
 _MOST_CALLERS = 3
 _GIVEN_A_DEFAULT = lazy_pattern(rb"[^\n]{0,120}?(?:[Ff]alse|[Tt]rue|env|[\"'][01][\"'])")
 
@@ -134,7 +132,8 @@ def _is_a_switch(project: Project, name: str) -> bool:
 def _flag(value: object) -> bool | None:
     if not isinstance(value, (bool, str)):
         return None
-    return False if value in _OFF else True if value in _ON else None
+    word = str(value).lower()
+    return False if word in known("off_values") else True if word in known("on_values") else None
 
 
 def _default(node: Node | None) -> bool | None:

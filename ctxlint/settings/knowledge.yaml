@@ -126,6 +126,9 @@ loop_caps: >
   step_limit max_steps max_turns max_iterations max_iter max_session_turns max_rounds cost_limit
   max_cost max_budget_usd max_budget max_budget_per_task time_limit wall_time_limit_seconds
   max_execution_time max_time_minutes per_instance_cost_limit per_instance_call_limit
+# The values of a flag.
+off_values: false off no 0 disabled
+on_values: true on yes 1 enabled
 # Values that switch a cap off.
 no_cap: unlimited infinite inf .inf infinity none
 # A document with one of these keys defines an agent.

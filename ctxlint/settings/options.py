@@ -12,7 +12,7 @@ from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 from ctxlint.prose.markdown import Block, Section
 from ctxlint.settings.gates import defaults_to_off
-from ctxlint.settings.names import is_monitor_interval
+from ctxlint.settings.names import is_monitor_interval, known
 from ctxlint.settings.passages import Passage, document_of
 from ctxlint.settings.setting import Gate
 
@@ -21,7 +21,6 @@ _NAME = lazy_pattern(r"[\s`*]*+(?:--|\$\{?)?(?:\w++\.)*+([A-Za-z][\w-]*+)")
 _STATED_DEFAULT = lazy_pattern(
     r"(?i)\bdefaults?(?: to| is)?[:=\s`*\"']++([\w.]*\w)|(\w+) by default"
 )
-_OFF = frozenset({"false", "off", "no", "disabled"})
 _FLAG_NAME = lazy_pattern(r"`(?:\w++\.)*+(\w++)")
 _CONDITION = lazy_pattern(r"(?i)\b(?:if|when|only|with|under|requires?|mode)\b|=")
 _NEGATION = lazy_pattern(r"(?i)\b(?:false|off|not|unless|without|disabled|unset|regardless)\b")
@@ -41,7 +40,7 @@ class Option(Struct, frozen=True):
 
     @property
     def is_off(self) -> bool:
-        return self.default.lower().partition(" ")[0] in _OFF
+        return self.default.lower().partition(" ")[0] in known("off_values")
 
 
 @memo

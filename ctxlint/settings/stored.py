@@ -7,6 +7,7 @@ from msgspec import Struct
 from ctxlint.code.identifiers import parts
 from ctxlint.cost.estimates import tokens_in
 from ctxlint.data import Value, values
+from ctxlint.data.tool_schemas import SCHEMA_KEYS
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.prose.durations import parse_duration
@@ -15,7 +16,6 @@ from ctxlint.settings.passages import index_word
 
 STRUCTURED = frozenset({Kind.JSON, Kind.YAML, Kind.TOML})
 
-_SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters")
 _MARKER_KEYS = ("cache_control", "cachePoint")
 _PUNCTUATION = len('"":,')
 
@@ -91,9 +91,9 @@ def seconds_of(value: Value, name: str, stated_unit: str = "") -> float | None:
 
 @memo
 def stored_tools(file: SourceFile) -> list[StoredTool]:
-    if not any(key.encode() in file.data for key in _SCHEMA_KEYS) or b"name" not in file.data:
+    if not any(key.encode() in file.data for key in SCHEMA_KEYS) or b"name" not in file.data:
         return []
-    return [tool for value in values(file) if value.key in _SCHEMA_KEYS for tool in _tool(value)]
+    return [tool for value in values(file) if value.key in SCHEMA_KEYS for tool in _tool(value)]
 
 
 def _tool(schema: Value) -> Iterator[StoredTool]:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import words
+from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import split_words
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
 from ctxlint.code.ir_questions import (
-    ORDERINGS,
     bindings_in,
     calls_in,
     comparisons,

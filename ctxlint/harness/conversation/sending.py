@@ -21,23 +21,22 @@ from ctxlint.code.modules import defined_scope, family, mentions, project_mentio
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, home, reaching
 from ctxlint.harness.conversation.turns import HISTORY, is_agent_run, is_turn
+from ctxlint.harness.names import HISTORY_OPTIONS, REQUEST_OPTIONS
 
 _MOST_STEPS = 500
 _MOST_FILES = 12
 _LONGEST_PATH = 3
 _KEEPING = builtins.SAME | words("map flatMap enumerate toReversed")
-_REQUEST_KEYS = words("model tools system max_tokens maxTokens temperature instructions")
 _RECORD_KEYS = words("id title created_at createdAt timestamp event type")
 _REQUESTING = words(
     """request params kwargs options spec create chat complete completion acompletion stream
     generate call invoke ask query run send"""
 )
 _REQUEST_HOLDERS = words("kwargs params payload body request")
-_HISTORY_KEYS = ("messages", "contents", "input")
 # The lists from which the chat objects of the Google SDKs send each request.
 _SDK_HISTORIES = ("_curated_history", "curatedHistory")
 _OWN = (b"self.", b"this.")
-_WRITING = words("dump dumps stringify")
+_WRITING = builtins.SERIALISERS | {"dump"}
 _LOADING = words("load read get fetch")
 # A call with a purpose of its own is a separate, short conversation.
 ASIDE = words(
@@ -218,7 +217,7 @@ class _Search:
     def _in_field(self, trail: Trail, field: ir.Field) -> Iterator[Trail]:
         holder = field.parent
         siblings = {ir.name_of(each) for each in holder.children()} if holder else set()
-        if not trail.path and field.name in _HISTORY_KEYS and siblings & _REQUEST_KEYS:
+        if not trail.path and field.name in HISTORY_OPTIONS and siblings & REQUEST_OPTIONS:
             own = words_of(holder)
             if not siblings & _RECORD_KEYS and (not own or own & _REQUESTING) and not own & ASIDE:
                 self.found = Trail(field, (), trail)

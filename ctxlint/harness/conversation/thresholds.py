@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import words
+from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import THIS, BlockKind, Call, Node
 from ctxlint.code.ir_questions import (
-    ORDERINGS,
     calls_in,
     comparisons,
     conditions,

@@ -10,15 +10,14 @@ from ctxlint.code.ir import Block, Call, Node
 from ctxlint.code.ir_questions import expanded, facts_of, words_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching
+from ctxlint.harness.names import HISTORY_WORDS
 from ctxlint.harness.requests import model_calls
 from ctxlint.project.project import memo
 
 # The calls from a place down to the one that asks the model.
 Route = tuple[Call, ...]
 
-HISTORY = words(
-    "messages msgs history conversation contents transcript convo dialogue dialog histories"
-)
+HISTORY = HISTORY_WORDS | {"contents"}  # which is a history only near a request
 TOOL_LISTS = words("tools functions schemas definitions defs specs")
 _PLAIN_ASKING = words(
     "chat achat complete acomplete completion acompletion converse llm inference infer think"
