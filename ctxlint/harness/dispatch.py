@@ -9,6 +9,7 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
+from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
 from ctxlint.harness.names import is_history
 from ctxlint.harness.tools import HANDLER_NAMES, tool_in_branch, tools
@@ -29,7 +30,6 @@ _RESULT_MARKS = {
     "tool_result": "type",
     "function_call_output": "type",
 }
-_RESULT_CLASSES = ("ToolMessage", "tool_message", "from_function_response", "add_tool_result")
 _NOT_TOOLS = ("llm", "model", "client", "chain", "agent", "cursor", "db")
 _RUNNERS = (
     "run_tool",
@@ -75,7 +75,7 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
                     or "obs" in name_of(entry)
                 ):
                     yield text.parent
-    for name in _RESULT_CLASSES:
+    for name in listed(file.project, "tool_messages"):
         for node in mentions(file, name, CALLED):
             if isinstance(call := node.parent, ir.Call) and call.callee is node:
                 given = call.option("content") or call.option("response")
@@ -111,7 +111,7 @@ def files_with_tool_messages(project: Project) -> list[SourceFile]:
             project.containing(mark.encode(), CODE, _leads(key), ENDS_VALUE)
             for mark, key in _RESULT_MARKS.items()
         ),
-        *(project.containing(name.encode(), CODE) for name in _RESULT_CLASSES),
+        *(project.containing(name.encode(), CODE) for name in listed(project, "tool_messages")),
         *(
             project.containing(word, CODE)
             for word in (b"Observation", b"TOOL_RESULT", b"tool_result")

@@ -15,6 +15,9 @@ from ctxlint.project.project import Project, memo
 
 Every = Literal["session", "turn", "request"]
 HazardKind = Literal["clock", "live-state", "varying-tools", "sliding-history", "no-step-limit"]
+WordList = Literal[
+    "process_modules", "system_messages", "tool_messages", "reply_fields", "history_fields"
+]
 
 _DOTTED_NAME = lazy_pattern(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
 _UNKNOWN_KEY = lazy_pattern(r"unknown field `([^`]*)`")
@@ -112,6 +115,12 @@ class Library(_Entry, frozen=True):
     tool_factories: list[str] = []
     result_cap: Annotated[int, Meta(gt=0)] | None = None  # characters
     sources: dict[str, list[str]] = {}  # clocks, processes and readers
+    process_modules: Words = Words()  # a file that starts a process names one of these
+    rpc_methods: dict[str, str] = {}  # the kind of source that a call with this first argument is
+    system_messages: Words = Words()  # classes and functions that make a message
+    tool_messages: Words = Words()
+    reply_fields: Words = Words()  # fields that only a model's reply has
+    history_fields: Words = Words()  # fields from which a chat object sends each request
 
 
 def _check_names(names: Words) -> None:
@@ -142,3 +151,9 @@ def library_from(model: Mapping[str, Any], origin: str = "") -> Library:
 @memo
 def libraries(project: Project) -> list[Library]:
     return [library_from(model) for model in project.libraries()]
+
+
+@memo
+def listed(project: Project, key: WordList) -> tuple[str, ...]:
+    """Return the words that any library model has under a key."""
+    return tuple(sorted({word for each in libraries(project) for word in getattr(each, key)}))

@@ -5,14 +5,12 @@ Their results travel through registries and closures that a flow often cannot fo
 
 from ctxlint.code import ir
 from ctxlint.code.modules import mentions, module_of
-from ctxlint.harness.matching import CALLED
-from ctxlint.harness.sources import source_kind
+from ctxlint.harness.matching import CALLED, occurrences
+from ctxlint.harness.sources import rpc_methods, source_kind, source_names
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
-_METHODS = {"mcp": ("call_tool", "callTool"), "tool-listing": ("list_tools", "listTools")}
-_RPC = {"mcp": "tools/call", "tool-listing": "tools/list"}
 _SHOWN = ("print", "echo", "log", "add_row", "table")
 _SORTS_TOOLS = lazy_pattern(
     rb"sorted\([^\n]{0,40}(?:[Tt]ool|definition|schema)"
@@ -22,17 +20,18 @@ _SORTS_TOOLS = lazy_pattern(
 
 def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
     """Return the calls of a kind ("mcp" or "tool-listing") in functions that print nothing."""
-    nodes = [node for name in _METHODS[kind] for node in mentions(file, name, CALLED, (b".",))]
-    for at in file.offsets(b"tools") if file.holds(b"jsonrpc") else ():
-        if file.data.startswith(_RPC[kind].encode(), at):
-            nodes += module_of(file).innermost(at).facts_at(at).mentions.get(_RPC[kind], ())
+    methods = [name[1:] for name in source_names(file.project, kind) if name.startswith(".")]
+    nodes = [node for name in methods for node in mentions(file, name, CALLED, (b".",))]
+    for name, its_kind in rpc_methods(file.project).items() if file.holds(b"jsonrpc") else ():
+        for at in occurrences(file, name) if its_kind == kind else ():
+            nodes += module_of(file).innermost(at).facts_at(at).mentions.get(name, ())
     calls = [
         call
         for call in dict.fromkeys(node.parent for node in nodes)
         if isinstance(call, ir.Call) and source_kind(call) == kind and _is_handed_on(call)
     ]
     # A client's own method is one cause with the call that uses it.
-    return [call for call in calls if call.scope.named.name not in _METHODS[kind]] or calls[:1]
+    return [call for call in calls if call.scope.named.name not in methods] or calls[:1]
 
 
 def _is_handed_on(call: ir.Call) -> bool:

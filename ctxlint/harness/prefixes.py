@@ -14,6 +14,7 @@ from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home, reaching, writes
 from ctxlint.findings import Confidence
+from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
 from ctxlint.harness.names import ANY_HISTORY_WORD, HISTORY_OPTIONS
 from ctxlint.harness.requests import library_sinks
@@ -39,7 +40,6 @@ _PROMPT_NAME = lazy_pattern(
     r"(?i).*sys(?:tem)?_?(?:prompt|instructions?)|_?get_?instructions"
     r"|_?(?:(?:get|build)_?)?system_?message"
 )
-_MESSAGE_CLASSES = ("SystemMessage", "system_message", "SystemPromptPart")
 _LEADS = lazy_pattern(r"(?i)^_?(?!add|create|new|make|to_?|append|convert)\w*system")
 _HISTORY = lazy_pattern(f"(?i){ANY_HISTORY_WORD}|hist|past|recent|memory|turns")
 _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
@@ -74,7 +74,7 @@ def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
                 isinstance(holder, ir.Items) and len(holder.items) == 2 and holder.items[0] is node
             ):
                 yield holder, holder.items[1]
-    for name in _MESSAGE_CLASSES:
+    for name in listed(file.project, "system_messages"):
         for node in mentions(file, name, CALLED):
             if isinstance(node.parent, ir.Call) and node.parent.callee is node:
                 yield from _content_of(node.parent)

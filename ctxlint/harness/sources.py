@@ -8,8 +8,6 @@ from ctxlint.harness.libraries import libraries
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 
-# A client of MCP that is written without its SDK names these.
-_RPC_METHODS = {"tools/call": "mcp", "tools/list": "tool-listing"}
 # How the clients of services name the calls that give a whole file or log.
 _FETCHES_DOCUMENT = lazy_pattern(
     r"(?i)logs|(?:get|read|fetch)_?\w*(?:(?:file|item|blob|page)_?content|(?:_|(?-i:(?=L)))logs?(?:_?lines)?|transcript)"
@@ -28,6 +26,11 @@ def _kinds(project: Project) -> dict[str, str]:
 
 
 @memo
+def rpc_methods(project: Project) -> dict[str, str]:
+    return {name: kind for each in libraries(project) for name, kind in each.rpc_methods.items()}
+
+
+@memo
 def source_names(project: Project, kind: str) -> list[str]:
     return [name for name, its_kind in _kinds(project).items() if its_kind == kind]
 
@@ -36,8 +39,9 @@ def source_names(project: Project, kind: str) -> list[str]:
 def source_kind(call: Call) -> str:
     """Return the kind of source that a call is, as the models name it, or nothing."""
     kinds, target = _kinds(call.project), target_of(call)
-    if call.args and (method := _RPC_METHODS.get(text_of(call.args[0]) or "")):
-        return method
+    first = text_of(call.args[0]) if call.args else None
+    if first and (kind := rpc_methods(call.project).get(first)):
+        return kind
     for name in library_names(target):
         if name in kinds:
             return kinds[name]

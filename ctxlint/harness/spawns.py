@@ -12,6 +12,7 @@ from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.caps import is_capping_call, slice_cap
 from ctxlint.harness.inputs import subject_of
+from ctxlint.harness.libraries import listed
 from ctxlint.harness.sources import source_kind, source_names
 from ctxlint.harness.tools import calls_a_model, tool_in_branch, tools
 from ctxlint.patterns import lazy_pattern
@@ -20,7 +21,6 @@ from ctxlint.project.source import SourceFile
 
 RUNNING_KINDS = ("process", "command-output")
 BLOCKING = ("run", "check_output", "getoutput", "execSync", "execFileSync", "spawnSync")
-_MODULES = frozenset({b"subprocess", b"child_process", b"execa", b"Bun", b"pexpect", b"shelljs"})
 _CALLED = lazy_pattern(rb"\)?\(")
 _SHELL = lazy_pattern(
     rb"shell\W{1,3}[Tt]rue|_shell\(|[\"']-l?c[\"']|\(\s*\[?(?:command|cmd|argv|[\w.]*[Ss]hell|[\"'][\w/]*sh[\"'])"
@@ -64,7 +64,7 @@ def _calls(file: SourceFile) -> Iterator[ir.Call]:
 
 @memo
 def spawns(file: SourceFile) -> list[Spawn]:
-    if file.words.isdisjoint(_MODULES):
+    if file.words.isdisjoint(map(str.encode, listed(file.project, "process_modules"))):
         return []
     found = []
     for call in _calls(file):

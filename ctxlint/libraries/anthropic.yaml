@@ -24,3 +24,4 @@ caching:
   fix: cache_control
 tool-decorators: [beta_tool, beta_async_tool]
 tool-factories: [betaTool, betaZodTool]
+reply-fields: stop_reason

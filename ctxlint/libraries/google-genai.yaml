@@ -18,3 +18,6 @@ calls:
     system: system_instruction systemInstruction
     tools: tools
     messages: contents
+tool-messages: from_function_response
+reply-fields: function_calls functionCalls
+history-fields: _curated_history curatedHistory

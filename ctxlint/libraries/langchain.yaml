@@ -48,3 +48,5 @@ caching:
   help: add `AnthropicPromptCachingMiddleware` to the agent, or pass `cache_control` to the model
 tool-decorators: [tool]
 tool-factories: [tool, from_function, StructuredTool, DynamicStructuredTool]
+system-messages: SystemMessage
+tool-messages: ToolMessage

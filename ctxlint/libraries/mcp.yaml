@@ -8,3 +8,5 @@ calls:
     every: session
 tool-decorators: [tool, call_tool]
 tool-factories: [tool, registerTool, addTool]
+# A client that is written without the SDK names these.
+rpc-methods: {tools/call: mcp, tools/list: tool-listing}

@@ -18,3 +18,4 @@ caching:
   claude: anthropic/
   help: add `cache_control` to the request body; a router passes it on to Claude
 cache-keys: prompt_cache_key cache_salt x-session-id
+reply-fields: tool_calls

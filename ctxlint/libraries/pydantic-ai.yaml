@@ -27,3 +27,4 @@ caching:
   claude: claude anthropic AnthropicModel
   help: set `cache` or `anthropic_cache` in the model settings
 tool-decorators: [tool, tool_plain]
+system-messages: SystemPromptPart

@@ -54,3 +54,7 @@ tool-factories:
   [tool, Tool, registerTool, register_tool, addTool, add_tool, createTool, defineTool, dynamicTool,
    FunctionTool, function_tool, from_function, from_defaults, StructuredTool, ToolDef,
    ToolDefinition, ToolSpec, create_tool, make_tool, makeTool]
+process-modules: subprocess child_process execa Bun pexpect shelljs
+# The usual names in projects that have a message class of their own.
+system-messages: system_message
+tool-messages: tool_message add_tool_result

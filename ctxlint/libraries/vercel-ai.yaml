@@ -23,3 +23,4 @@ caching:
   fix: providerOptions.anthropic.cacheControl
   help: set `providerOptions.anthropic.cacheControl` on the call or on the newest message
 tool-factories: [tool, dynamicTool]
+reply-fields: toolCalls

@@ -36,6 +36,17 @@ def test_a_declared_wrapper_is_a_sink(write, cli):
     assert rules_found(cli) == [("volatile-prefix", "shop/desk.py", 5)]
 
 
+def test_a_declared_class_makes_a_system_message(write, cli):
+    code = (
+        "import time\ndef build(history):\n"
+        '    return [Preamble(f"It is {time.time()}"), *history]\n'
+    )
+    write({"desk.py": code})
+    assert rules_found(cli) == []
+    write({"ctxlint.toml": CONFIG, "models/gateway.yaml": "system-messages: Preamble"})
+    assert rules_found(cli) == [("volatile-prefix", "desk.py", 3)]
+
+
 def test_with_no_module_the_name_decides(write, cli):
     model = "calls: [{names: ask, system: 0, messages: 1}]"
     write({**FILES, "ctxlint.toml": CONFIG, "models/gateway.yaml": model})

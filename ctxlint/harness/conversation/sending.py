@@ -21,6 +21,7 @@ from ctxlint.code.modules import defined_scope, family, mentions, project_mentio
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, home, reaching
 from ctxlint.harness.conversation.turns import HISTORY, is_agent_run, is_turn
+from ctxlint.harness.libraries import listed
 from ctxlint.harness.names import HISTORY_OPTIONS, REQUEST_OPTIONS
 
 _MOST_STEPS = 500
@@ -33,8 +34,6 @@ _REQUESTING = words(
     generate call invoke ask query run send"""
 )
 _REQUEST_HOLDERS = words("kwargs params payload body request")
-# The lists from which the chat objects of the Google SDKs send each request.
-_SDK_HISTORIES = ("_curated_history", "curatedHistory")
 _OWN = (b"self.", b"this.")
 _WRITING = builtins.SERIALISERS | {"dump"}
 _LOADING = words("load read get fetch")
@@ -72,8 +71,12 @@ def request_of_changed(target: Node) -> Trail | None:
     return _Search().run(_aliases(target, 3))
 
 
+def _is_sdk_history(node: Node) -> bool:
+    return isinstance(node, ir.Attr) and node.name in listed(node.project, "history_fields")
+
+
 def _aliases(target: Node, depth: int) -> Iterator[Trail]:
-    if isinstance(target, ir.Attr) and target.name in _SDK_HISTORIES:
+    if _is_sdk_history(target):
         yield Trail(target)
     elif isinstance(target, ir.Attr):
         yield from map(Trail, _field_reads(target.base, target.name))
@@ -164,7 +167,7 @@ class _Search:
         def to(nodes: Iterable[Node], path: Path = path) -> Iterator[Trail]:
             return (Trail(each, path, trail, trail.entered_by) for each in nodes)
 
-        if isinstance(node, ir.Attr) and node.name in _SDK_HISTORIES and not path:
+        if not path and _is_sdk_history(node):
             self.found = trail
         elif isinstance(node, ir.Binding):
             yield from self._stored(trail, node)

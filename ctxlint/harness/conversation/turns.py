@@ -10,6 +10,7 @@ from ctxlint.code.ir import Block, Call, Node
 from ctxlint.code.ir_questions import expanded, facts_of, words_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching
+from ctxlint.harness.libraries import listed
 from ctxlint.harness.names import HISTORY_WORDS
 from ctxlint.harness.requests import model_calls
 from ctxlint.project.project import memo
@@ -48,7 +49,6 @@ _STEPPING = (
 )
 _STARTING = words("run arun invoke ainvoke stream astream chat ask prompt query send generate")
 _AGENTS = words("agent assistant chain graph llm")
-_REPLY_FIELDS = ("tool_calls", "toolCalls", "function_calls", "functionCalls", "stop_reason")
 _PLAIN_CALLS = builtins.SAME.union(
     builtins.ELEMENT, builtins.TEXT, builtins.PAIRS, builtins.OPAQUE, builtins.READS
 )
@@ -120,7 +120,8 @@ def tools_given(call: Call) -> Iterator[Node]:
 def turn_by_reply(block: Block) -> Route:
     """Return a call in a block whose result is read as a model's reply, whatever its name."""
     mentions = facts_of(block).mentions
-    reads = (node for field in _REPLY_FIELDS for node in mentions.get(field, ()))
+    fields = listed(block.scope.file.project, "reply_fields")
+    reads = (node for field in fields for node in mentions.get(field, ()))
     replies = (read.base for read in reads if isinstance(read, ir.Attr) and block.holds(read.start))
     for part in (part for reply in replies for part in expanded(reply, 2)):
         may_ask = ir.name_of(part) not in _PLAIN_CALLS and not words_of(part) & _NOT_ASKING
