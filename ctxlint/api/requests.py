@@ -19,8 +19,9 @@ from ctxlint.harness.marked_content import (
     used_once,
 )
 from ctxlint.harness.markers import marker_sites, removes_markers
+from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.new_option import add_option
-from ctxlint.harness.requests import ModelCall, library_sinks, model_calls
+from ctxlint.harness.requests import library_sinks, model_calls
 from ctxlint.harness.switches import switches
 
 __all__ = [

@@ -14,9 +14,10 @@ from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Span
 from ctxlint.harness.markers import MarkerSite, lifetimes, marker_sites
+from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.names import ANY_HISTORY_WORD
 from ctxlint.harness.origins import outlives
-from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.harness.requests import model_calls
 from ctxlint.harness.routes import head_span
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo

@@ -10,8 +10,9 @@ from ctxlint.findings import Confidence, Severity, Span
 from ctxlint.harness.arguments import meets, satisfying
 from ctxlint.harness.clocks import shows_date_only
 from ctxlint.harness.libraries import Hazard, HazardKind
+from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.origins import origins
-from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.harness.requests import model_calls
 from ctxlint.harness.routes import head_span, telling_texts
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, Kind, SourceFile

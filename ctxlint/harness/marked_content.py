@@ -14,9 +14,10 @@ from ctxlint.findings import Confidence, Span
 from ctxlint.harness.arguments import parts, satisfying
 from ctxlint.harness.breakpoints import Marker, marked_calls
 from ctxlint.harness.markers import MarkerSite, excludes, marker_sites
+from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.origins import origins
 from ctxlint.harness.prefixes import prefixes
-from ctxlint.harness.requests import ModelCall, call_sinks, model_calls
+from ctxlint.harness.requests import call_sinks, model_calls
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.volatility import Volatile, content_of, volatile_values
 from ctxlint.patterns import lazy_pattern

@@ -11,7 +11,8 @@ from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.libraries import Library
 from ctxlint.harness.markers import MARKER_NAMES, is_about_models, is_removal
 from ctxlint.harness.matching import names_package
-from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.harness.model_call import ModelCall
+from ctxlint.harness.requests import model_calls
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, SourceFile
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ctxlint.code import ir
 from ctxlint.code.ir import Node
 from ctxlint.findings import Edit
-from ctxlint.harness.requests import ModelCall
+from ctxlint.harness.model_call import ModelCall
 from ctxlint.project.source import Kind
 
 

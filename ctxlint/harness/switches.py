@@ -12,8 +12,9 @@ from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of
+from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.origins import outlives
-from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.harness.requests import model_calls
 from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile

@@ -25,9 +25,10 @@ from ctxlint.harness.libraries import Caching
 from ctxlint.harness.marker_reach import is_sealed, may_reach, switching_files
 from ctxlint.harness.markers import marker_sites
 from ctxlint.harness.matching import holds, mentions_at
+from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.names import is_history
 from ctxlint.harness.origins import origins
-from ctxlint.harness.requests import ModelCall, model_calls
+from ctxlint.harness.requests import model_calls
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
