@@ -10,7 +10,7 @@ from ctxlint.results import Report
 
 # A switch or a small quantity is what a finding is about, and is no secret.
 _ENV_VALUE = lazy_pattern(
-    r"""(?i)=(?!\s*["']?(?:true|false|on|off|yes|no|[\d.]{1,7}[a-z]{0,3})?["']?\s*$)(.*)"""
+    r"""(?i)=(?!\s*+["']?(?:true|false|on|off|yes|no|[\d.]{1,7}[a-z]{0,3})?["']?\s*+$)(.*)"""
 )
 
 

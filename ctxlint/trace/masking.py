@@ -1,6 +1,7 @@
 """Traces hold secrets. Any of their text that a report shows is masked and cut short here."""
 
 import re
+from functools import lru_cache
 
 from ctxlint.credentials import MASK, REACH, masked
 from ctxlint.patterns import lazy_pattern
@@ -28,6 +29,7 @@ def _only_words(text: str) -> str:
     return _RUN.sub(shown, masked(text))
 
 
+@lru_cache(maxsize=1024)  # tools and paths recur
 def excerpt(text: str, length: int = 72) -> str:
     """Return the start of a text, masked and on one line."""
     text = " ".join(masked(text[:REACH]).split())
