@@ -122,4 +122,5 @@ def census(noun: str, kinds: Iterable[Kind]) -> Callable[[FileCensus], Census]:
 def parts_in(*modules: ModuleType) -> list[RulePart]:
     """Collect the pages, checks and other parts that some modules define, each once."""
     values = (value for module in modules for value in vars(module).values())
-    return list(dict.fromkeys(value for value in values if isinstance(value, RulePart)))
+    # `isinstance` would load a lazy module to ask for its class.
+    return list(dict.fromkeys(value for value in values if issubclass(type(value), RulePart)))

@@ -1,10 +1,14 @@
 """Only the start of a command's output is kept, and errors are at its end.
 
+A tool cuts the output, or a prompt orders a build or a test run cut to its first lines.
+
 ## Why it costs
+
 A build or a test run prints progress first and its verdict last. The model pays to read the
 progress, misses the error, and runs the command again.
 
 ## Example
+
 ```ts
 import { execSync } from "node:child_process";
 
@@ -14,7 +18,12 @@ server.tool("shell", { command: z.string() }, async ({ command }) => {
 });
 ```
 
+```markdown title=.claude/agents/reviewer.md
+Run `cargo build --release 2>&1 | head -50`.
+```
+
 ## Use instead
+
 ```ts
 import { execSync } from "node:child_process";
 
@@ -24,33 +33,63 @@ server.tool("shell", { command: z.string() }, async ({ command }) => {
 });
 ```
 
+```markdown title=.claude/agents/reviewer.md
+Run `cargo build --release >build.log 2>&1; echo "exit $?"; tail -n 40 build.log`.
+```
+
 ## Not reported
+
 Listings, searches and file reads. A head that is joined to a tail. A cut that is only displayed.
 
+In prompts: dependency trees. Linters and type checkers, whose first lines are the errors wanted.
+Output that is filtered first, or also kept in a file.
+
 ## Fix
-Unsafe: splits the same budget between the start and the end.
+
+Unsafe: in code, splits the same budget between the start and the end.
 """
 
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, Fix, SourceFile, check, fixer, page
-from ctxlint.api.code import head_span, hops, payloads
-from ctxlint.api.rewrites import fix_of, head_and_tail, sink_file
+from ctxlint.api import (
+    CODE,
+    PROMPT_KINDS,
+    Confidence,
+    Evidence,
+    Finding,
+    Fix,
+    SourceFile,
+    Verification,
+    check,
+    code,
+    fixer,
+    judge,
+    page,
+    prompts,
+    rewrites,
+    traces,
+    verdicts,
+)
+
+from .shared.result_verdicts import SMALLEST_CAP, tied_calls
 
 PAGE = page("head-only-truncation", __doc__)
 
 
 @check("head-only-truncation", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
-    for payload in payloads(file):
+    for payload in code.payloads(file):
         if payload.first.is_output and payload.runs_any_command and (cut := payload.head_cut):
             route, cap = cut
             yield Finding(
                 message="only the start of a command's output reaches the model",
-                primary=head_span(cap.node).label("the end is dropped here"),
+                primary=code.head_span(cap.node).label("the end is dropped here"),
                 related=(
-                    head_span(route.call).label("the command runs here"),
-                    *hops(route.step, "given to the model"),
+                    code.head_span(route.call).label("the command runs here"),
+                    *code.hops(route.step, "given to the model"),
                 ),
                 why="errors and verdicts come last, so the model must run the command again",
                 help="keep the tail, or a short head and a longer tail",
@@ -58,9 +97,40 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             )
 
 
+@check("head-only-truncation", PROMPT_KINDS)
+def in_prompts(file: SourceFile) -> Iterator[Finding]:
+    for prompt in prompts.prompts_in(file):
+        for output in prompts.outputs_cut_short(prompt):
+            yield Finding(
+                message="only the start of the output is kept, and the outcome is at the end",
+                primary=prompt.span(output.start, output.end).label("progress lines come first"),
+                why="the model misses the error and runs the command again to see it",
+                help=(
+                    "keep the status and the tail:"
+                    f" `{prompts.logged(' '.join(output.command.split()) or 'COMMAND')}`"
+                ),
+                confidence=Confidence.HIGH if output.command else Confidence.MEDIUM,
+                evidence=Evidence(texts=(prompt.line_at(output.start),), command=output.command),
+            )
+
+
+@judge("head-only-truncation")
+def cut_short(finding: Finding, recording: verdicts.Recording) -> Verification | None:
+    limit = finding.evidence.limit or 0
+    steps = defaultdict(list)
+    if finding.evidence.tool and limit >= SMALLEST_CAP:
+        for account, step, call in tied_calls(finding, recording):
+            if call.result_size >= limit:
+                steps[account].append(step)
+    waste = [traces.TraceFinding(message="", help="", account=a, shown_by=steps[a]) for a in steps]
+    return recording.confirm("a result reaches the cap, so its end is lost", waste)
+
+
 @fixer("head-only-truncation")
 def keep_both_ends(finding: Finding, file: SourceFile) -> Fix | None:
-    for payload in payloads(sink_file(finding, file)) if file.kind in CODE else ():
-        if (cut := payload.head_cut) and head_span(cut[1].node) == finding.primary.span:
-            return fix_of("keep the start and the end", head_and_tail(cut[1].node))
+    for payload in code.payloads(rewrites.sink_file(finding, file)) if file.kind in CODE else ():
+        if (cut := payload.head_cut) and code.head_span(cut[1].node) == finding.primary.span:
+            return rewrites.fix_of(
+                "keep the start and the end", rewrites.head_and_tail(cut[1].node)
+            )
     return None

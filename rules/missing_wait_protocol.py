@@ -28,28 +28,32 @@ interval, a notice from the host, or ending the turn. A way that applies only un
 is off by default does not count. A ban on sleeps in the user's code.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
-from ctxlint.api import Confidence, Evidence, Finding, SourceFile, check, page
-from ctxlint.api.cost import estimates
-from ctxlint.api.prompts import (
+from ctxlint.api import (
     PROMPT_KINDS,
-    lifetime_of,
-    missing_ways_to_wait,
-    prompts_in,
-    waiting_help,
+    Confidence,
+    Evidence,
+    Finding,
+    SourceFile,
+    check,
+    page,
+    prompts,
 )
+from ctxlint.api.cost import estimates
 
-from .prompts.waiting import UNSTATED_INTERVAL
+from .shared.waiting import UNSTATED_INTERVAL
 
 PAGE = page("missing-wait-protocol", __doc__)
 
 
 @check("missing-wait-protocol", PROMPT_KINDS)
-def missing_protocols(file: SourceFile) -> Iterator[Finding]:
-    for prompt in prompts_in(file):
-        for omission in missing_ways_to_wait(prompt):
-            lifetime = lifetime_of(prompt)
+def in_prompts(file: SourceFile) -> Iterator[Finding]:
+    for prompt in prompts.prompts_in(file):
+        for omission in prompts.missing_ways_to_wait(prompt):
+            lifetime = prompts.lifetime_of(prompt)
             what = "polling is forbidden" if omission.is_ban else "a long job is launched"
             yield Finding(
                 message=f"{what}, and no way to wait is given",
@@ -57,7 +61,7 @@ def missing_protocols(file: SourceFile) -> Iterator[Finding]:
                     "the default path does not say how to wait"
                 ),
                 why="the model makes up a way, which is usually a look every few seconds",
-                help=waiting_help(lifetime, "say how to wait, with these steps"),
+                help=prompts.waiting_help(lifetime, "say how to wait, with these steps"),
                 confidence=Confidence.MEDIUM,
                 estimate=estimates.polls(lifetime.rates, UNSTATED_INTERVAL),
                 evidence=Evidence(texts=(prompt.line_at(omission.start),)),

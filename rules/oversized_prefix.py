@@ -36,11 +36,20 @@ The `release` skill cuts a release.
 ## Not reported
 
 The body of a skill or command, a rule for some paths, and a tool with `defer_loading`.
+
+## In a trace
+
+A conversation opens with more tokens of tools and instructions than the budget. A host's own prompt
+is allowed for. The cost is the carry of what is over.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from ctxlint.api import (
+    INSTRUCTION_FILES,
+    STRUCTURED,
     Confidence,
     Evidence,
     Finding,
@@ -50,25 +59,24 @@ from ctxlint.api import (
     Span,
     check,
     page,
+    prompts,
+    settings,
+    trace_check,
+    traces,
 )
 from ctxlint.api.cost import amount, estimates, rates_for
-from ctxlint.api.prompts import (
-    INSTRUCTION_FILES,
-    Role,
-    loaded_tokens,
-)
-from ctxlint.api.settings import STRUCTURED, loaded_with, standing_instructions, tool_lists
 
 PAGE = page("oversized-prefix", __doc__)
 
 _LARGEST_SHOWN = 3
+_HOST_PROMPT = 25_000  # tokens that a host sends whatever the project holds
 
 
 @check("oversized-prefix", INSTRUCTION_FILES | STRUCTURED)
 def instructions(file: SourceFile) -> Iterator[Finding]:
-    for prompt in standing_instructions(file):
-        together = sorted(loaded_with(prompt), key=loaded_tokens, reverse=True)
-        sizes = [loaded_tokens(each) for each in together]
+    for prompt in settings.standing_instructions(file):
+        together = sorted(settings.loaded_with(prompt), key=prompts.loaded_tokens, reverse=True)
+        sizes = [prompts.loaded_tokens(each) for each in together]
         if together[:1] != [prompt] or sum(sizes) <= file.project.config.prefix_budget:
             continue
         openings = [each.span(0, len(each.text.partition("\n")[0])) for each in together]
@@ -78,7 +86,7 @@ def instructions(file: SourceFile) -> Iterator[Finding]:
             list(zip(openings, sizes, strict=True)),
             "keep what every session needs; move the rest to skills, or to rules for some paths",
             Evidence(texts=(max(prompt.text.split("\n")[:20], key=len),), path=file.path),
-            Confidence.MEDIUM if prompt.role is Role.SYSTEM else Confidence.HIGH,
+            Confidence.MEDIUM if prompt.role is prompts.Role.SYSTEM else Confidence.HIGH,
         )
 
 
@@ -87,7 +95,7 @@ def tool_definitions(file: SourceFile) -> Iterator[Finding]:
     budget = file.project.config.prefix_budget
     if estimates.tokens_in(len(file.data)) <= budget:
         return
-    for tools in tool_lists(file).values():
+    for tools in settings.tool_lists(file).values():
         sent = sorted((t for t in tools if not t.is_deferred), key=lambda tool: -tool.tokens)
         if sum(tool.tokens for tool in sent) > budget:
             yield _finding(
@@ -126,3 +134,33 @@ def _finding(
         ),
         evidence=evidence,
     )
+
+
+@trace_check("oversized-prefix")
+def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
+    budget = ledger.config.prefix_budget + (_HOST_PROMPT if ledger.session.hosted else 0)
+    for account in ledger.accounts:
+        first = account.steps[0]
+        if first.context <= budget or len(account.steps) < 2 or account.agent.continued:
+            continue
+        sent = first.request.sent
+        if sent:
+            tokens = first.context * sent.prefix_share
+        elif first.request.prompt_size:
+            tokens = first.context - estimates.tokens_in(first.request.prompt_size)
+        else:
+            continue  # the record does not tell the prefix from the task
+        if tokens > budget:
+            opening, excess = account.loads[0], tokens - budget
+            yield traces.TraceFinding(
+                message=f"every request starts with about {amount(tokens)} tokens of tools and"
+                f" instructions, against a budget of {amount(budget)}",
+                help="load tools and instructions when they are needed",
+                account=account,
+                loads=[
+                    traces.Load(
+                        first, None, opening.source, excess, opening.ite * excess / opening.tokens
+                    )
+                ],
+                severity=Severity.NOTE,
+            )

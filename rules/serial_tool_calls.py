@@ -1,25 +1,30 @@
 """Independent reads take one model turn each.
 
 ## Why it costs
+
 Every turn reads the whole context again. Five files read one after another at 100,000 tokens of
 context cost four more requests, about 40,000 ITE, than the same five read in one step. The cost
 is what those extra requests paid to read the context.
 
 ## Example
+
 Four or more requests in a row each read one file, and no file is named in the result before it.
 
 ## Use instead
+
 Tell the model to issue independent calls in one step, and leave parallel tool calls switched on.
 
 ## Not reported
+
 A read of a file that the last result names, further pages of one file, and a read after a failed
 one. Only `ctxlint trace` and `ctxlint check --trace` report this rule.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
-from ctxlint.api import page, trace_check
-from ctxlint.api.traces import Account, Ledger, Step, TraceFinding, evidence_of, quoted_call
+from ctxlint.api import page, trace_check, traces
 
 PAGE = page("serial-tool-calls", __doc__)
 
@@ -27,24 +32,24 @@ _SHORTEST_RUN = 4
 
 
 @trace_check("serial-tool-calls")
-def reads_one_at_a_time(ledger: Ledger) -> Iterator[TraceFinding]:
+def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
     for account in ledger.accounts:
         if runs := list(_runs(account)):
             first = runs[0][0].request.calls[0]
             reads = sum(map(len, runs))
-            yield TraceFinding(
-                message=f"{reads} independent reads, from {quoted_call(first)} on, take a request"
-                f" each where {len(runs)} would do",
+            yield traces.TraceFinding(
+                message=f"{reads} independent reads, from {traces.quoted_call(first)} on,"
+                f" take a request each where {len(runs)} would do",
                 help="tell the model to issue independent reads in one step",
                 account=account,
                 rereads=[step for run in runs for step in run[1:]],
                 precedence=-1,
-                evidence=evidence_of(first),
+                evidence=traces.evidence_of(first),
             )
 
 
-def _runs(account: Account) -> Iterator[list[Step]]:
-    run: dict[str, Step] = {}
+def _runs(account: traces.Account) -> Iterator[list[traces.Step]]:
+    run: dict[str, traces.Step] = {}
     for step in account.steps:
         calls = step.request.calls
         read = calls[0] if len(calls) == 1 and calls[0].kind == "read" else None

@@ -1,10 +1,12 @@
 """A command that the model chooses can block for ever.
 
 ## Why it costs
+
 A server, a watcher or a prompt for input never exits. The run hangs until a person notices, and by
 then the cache has expired, so the whole context is written again.
 
 ## Example
+
 ```python
 import subprocess
 from langchain_core.tools import tool
@@ -15,6 +17,7 @@ def shell(command: str) -> str:
 ```
 
 ## Use instead
+
 ```python
 import subprocess
 from langchain_core.tools import tool
@@ -26,18 +29,20 @@ def shell(command: str) -> str:
 ```
 
 ## Not reported
+
 A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher. A job
 that is started detached. A command that the program fixes.
 
 ## Fix
+
 Unsafe: adds a timeout of 120 seconds to a call that takes one.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, Fix, SourceFile, check, fixer, page
-from ctxlint.api.code import commands, head_span
-from ctxlint.api.rewrites import fix_of, sink_file, with_timeout
+from ctxlint.api import CODE, Evidence, Finding, Fix, SourceFile, check, code, fixer, page, rewrites
 
 PAGE = page("shell-without-timeout", __doc__)
 
@@ -46,14 +51,14 @@ _SECONDS = 120
 
 @check("shell-without-timeout", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
-    for command in commands(file):
+    for command in code.commands(file):
         if not command.has_deadline:
             ends = (command.route.root.node, command.route.node)
             tool = next((end for end in ends if end.scope is not command.call.scope), None)
             yield Finding(
                 message="a command that the model chooses has no timeout",
-                primary=head_span(command.call).label("nothing ends the wait for this"),
-                related=(head_span(tool).label("the tool waits for it"),) if tool else (),
+                primary=code.head_span(command.call).label("nothing ends the wait for this"),
+                related=(code.head_span(tool).label("the tool waits for it"),) if tool else (),
                 why="a command that never exits hangs the run, and the cache expires meanwhile",
                 help="set a default timeout under the cache lifetime, and kill the process group",
                 evidence=Evidence(tool=command.tool),
@@ -62,7 +67,9 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
 
 @fixer("shell-without-timeout")
 def add_timeout(finding: Finding, file: SourceFile) -> Fix | None:
-    for command in (*commands(sink_file(finding, file)), *commands(file)):
-        if head_span(command.call) == finding.primary.span:
-            return fix_of("add a timeout", with_timeout(command.call, command.route, _SECONDS))
+    for command in (*code.commands(rewrites.sink_file(finding, file)), *code.commands(file)):
+        if code.head_span(command.call) == finding.primary.span:
+            return rewrites.fix_of(
+                "add a timeout", rewrites.with_timeout(command.call, command.route, _SECONDS)
+            )
     return None

@@ -1,11 +1,16 @@
 """The tool list changes inside a conversation.
 
+The harness chooses the tools anew, or a framework's option does, such as `activeTools` or a tool
+retriever.
+
 ## Why it costs
+
 Tools come first in a request, ahead of the system prompt and the history. Adding, removing or
 reordering one loses the whole cache, so a list that is trimmed to save a few hundred tokens makes
 the next request write tens of thousands again.
 
 ## Example
+
 ```python
 def answer(client, history, question):
     history.append({"role": "user", "content": question})
@@ -14,6 +19,7 @@ def answer(client, history, question):
 ```
 
 ## Use instead
+
 Send one list for the whole conversation. To narrow the choice, use the provider's list of allowed
 tools or its deferred loading, or refuse the call when it comes.
 
@@ -24,15 +30,36 @@ def answer(client, history, question):
 ```
 
 ## Not reported
+
 A list that is chosen once a session, by a setting or by the first task. Taking the tools away for
 a run's last step costs one rebuild and has low confidence.
+
+## In a trace
+
+A tool is added or removed inside a conversation.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, SourceFile, check, page
+from ctxlint.api import (
+    CODE,
+    Evidence,
+    Finding,
+    SourceFile,
+    check,
+    code,
+    judge,
+    loops,
+    page,
+    requests,
+    trace_check,
+    traces,
+)
 from ctxlint.api.cost import estimates, rates_for
-from ctxlint.api.loops import head_span, system_lines, tool_changes
+
+from .shared.request_verdicts import in_its_runs
 
 PAGE = page("tool-churn", __doc__)
 
@@ -40,16 +67,44 @@ _WHEN = {"request": "chosen again inside the step loop", "turn": "chosen by each
 
 
 @check("tool-churn", CODE)
-def changing_tools(file: SourceFile) -> Iterator[Finding]:
-    for change in tool_changes(file):
+def in_code(file: SourceFile) -> Iterator[Finding]:
+    for change in loops.tool_changes(file):
         yield Finding(
             message="tool list changes inside a conversation",
-            primary=head_span(change.node).label(_WHEN[change.every]),
-            related=(head_span(change.request).label("sent ahead of the whole history"),),
+            primary=code.head_span(change.node).label(_WHEN[change.every]),
+            related=(code.head_span(change.request).label("sent ahead of the whole history"),),
             why="tools come first in a request, so each change loses the whole cache",
             help="send one list for the whole conversation, and restrict the choice instead",
             confidence=change.confidence,
             # A condition in the step loop need not flip at every step.
             estimate=estimates.broken_prefix(rates_for(file.project.config), "turn"),
-            evidence=Evidence(texts=system_lines(change.request)),
+            evidence=Evidence(texts=loops.system_lines(change.request)),
         )
+
+
+@check("tool-churn", CODE)
+def in_library_options(file: SourceFile) -> Iterator[Finding]:
+    for found in requests.exposures(file, "varying-tools"):
+        yield Finding(
+            message=f"{found.subject} changes the tool list inside a conversation",
+            primary=found.span.label("the tools are chosen anew for each request"),
+            why="tools come first in a request, so a change loses the whole cache",
+            help=found.hazard.help or "choose the tools once for a conversation",
+            severity=found.severity(),
+            confidence=found.confidence,
+            estimate=estimates.broken_prefix(rates_for(file.project.config), "turn"),
+            evidence=Evidence(texts=requests.system_texts(found.call)),
+        )
+
+
+@trace_check("tool-churn")
+def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
+    return traces.broken_by(
+        ledger,
+        lambda found: found.section == "tools" and found.kind in ("added", "removed"),
+        "the list of tools changes",
+        "send one list for the whole conversation, and restrict the choice instead",
+    )
+
+
+JUDGE = judge("tool-churn")(in_its_runs)

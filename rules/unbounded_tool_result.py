@@ -1,10 +1,14 @@
 """A tool returns a file, a web page, query rows or an MCP result with no cap or paging.
 
+A stored definition of a reading tool is reported if it offers no limit or paging.
+
 ## Why it costs
+
 The model cannot know a result's size before it asks. One large file or page stays in the context,
 and every later request pays to read it again.
 
 ## Example
+
 ```python
 from pathlib import Path
 from langchain_core.tools import tool
@@ -14,7 +18,14 @@ def read_file(path: str) -> str:
     return Path(path).read_text()
 ```
 
+```yaml title=tools.yaml
+- name: read_file
+  description: Return the whole file.
+  input_schema: {type: object, properties: {path: {type: string}}}
+```
+
 ## Use instead
+
 ```python
 from pathlib import Path
 from langchain_core.tools import tool
@@ -24,17 +35,49 @@ def read_file(path: str, offset: int = 0) -> str:
     return Path(path).read_text()[offset : offset + 20_000]
 ```
 
+```yaml title=tools.yaml
+- name: read_file
+  description: Return part of a file.
+  input_schema:
+    type: object
+    properties: {path: {type: string}, offset: {type: integer}, limit: {type: integer}}
+```
+
 ## Not reported
+
 A limit that is applied by default, a size check that refuses, or a cap in the dispatcher. A file,
 address or query that the program fixes, since its author knows the size.
+
+A stored definition whose description states a cap, or whose handler is in the project: then the
+code is judged.
+
+## In a trace
+
+A call with no limit returns 10,000 tokens or more. The cost is their carry.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Finding, SourceFile, check, page
-from ctxlint.api.code import uncapped_results
+from ctxlint.api import (
+    CODE,
+    STRUCTURED,
+    Confidence,
+    Evidence,
+    Finding,
+    SourceFile,
+    check,
+    code,
+    judge,
+    page,
+    settings,
+    trace_check,
+    traces,
+)
 
-from .carried import leak_finding
+from .shared.leaks import leak_finding
+from .shared.result_verdicts import uncapped
 
 PAGE = page("unbounded-tool-result", __doc__)
 
@@ -47,9 +90,38 @@ _NOUNS = {
     "mcp": "an MCP server's whole result",
 }
 _HELP = "cap the result by default, say that it was cut, and offer an offset"
+_LARGE = 10_000  # tokens
 
 
 @check("unbounded-tool-result", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
-    for leak in uncapped_results(file):
+    for leak in code.uncapped_results(file):
         yield leak_finding(file, leak, _NOUNS[leak.kind], _HELP)
+
+
+@check("unbounded-tool-result", STRUCTURED)
+def in_stored_tools(file: SourceFile) -> Iterator[Finding]:
+    for tool in settings.stored_tools(file):
+        if (source := tool.unbounded_source) and not tool.has_handler:
+            yield Finding(
+                message=f"`{tool.name.text}` offers no limit or paging",
+                primary=tool.name.span.label("defined here"),
+                related=(source.key_span.label("the model chooses what is read"),),
+                why="one large result stays in context, and is read again at every later request",
+                help="cap the result, and add `offset` and `limit` parameters",
+                confidence=Confidence.MEDIUM if tool.promises_everything else Confidence.LOW,
+                evidence=Evidence(tool=tool.name.text, texts=(tool.description,)),
+            )
+
+
+@trace_check("unbounded-tool-result")
+def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
+    return traces.large_results(
+        ledger,
+        _LARGE,
+        lambda call: call.kind in ("read", "search", "other") and not call.partial,
+        "cap the result and offer an offset, or ask for only the part that is needed",
+    )
+
+
+JUDGE = judge("unbounded-tool-result")(uncapped)

@@ -4,10 +4,12 @@ The order comes from a Python set, a directory listing, an MCP server's tool lis
 they finish.
 
 ## Why it costs
+
 The same items in another order are another prefix. Each process, machine or reconnection that
 lists them differently writes the whole cache again, where it could have read it.
 
 ## Example
+
 ```python
 def system_prompt(skills_folder):
     names = [path.name for path in skills_folder.iterdir()]
@@ -15,6 +17,7 @@ def system_prompt(skills_folder):
 ```
 
 ## Use instead
+
 ```python
 def system_prompt(skills_folder):
     names = [path.name for path in sorted(skills_folder.iterdir())]
@@ -22,12 +25,20 @@ def system_prompt(skills_folder):
 ```
 
 ## Not reported
+
 A collection that is sorted anywhere on the way, or only used to look things up. Mappings, and
 JavaScript's `Set` and `Map`, which keep the order of insertion. Node's `readdir`, which sorts.
 
+## In a trace
+
+The same tools, or the same words of the system prompt, come in another order.
+
 ## Fix
+
 Unsafe: sorts a listing or a set where it is first run through.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 
@@ -41,31 +52,39 @@ from ctxlint.api import (
     Fix,
     SourceFile,
     Span,
+    Verification,
     check,
+    code,
     fixer,
+    judge,
     page,
+    rewrites,
+    trace_check,
+    traces,
+    verdicts,
 )
-from ctxlint.api.code import head_span, hops, text_beside, unordered_values, unsorted_listings
 from ctxlint.api.cost import estimates, rates_for
-from ctxlint.api.rewrites import fix_of, sink_file, sorted_order
+
+from .shared.prefix_verdicts import differs_there
+from .shared.request_verdicts import if_alone
 
 PAGE = page("unstable-order", __doc__)
 
 
 @check("unstable-order", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
-    for noun, step, sink in unordered_values(file):
+    for noun, step, sink in code.unordered_values(file):
         part = "system prompt" if sink.part == "system" else "tool list"
-        found = _finding(file, head_span(step.node), part, noun)
-        related = hops(step, f"becomes the {part}, unsorted")
+        found = _finding(file, code.head_span(step.node), part, noun)
+        related = code.hops(step, f"becomes the {part}, unsorted")
         yield replace(
             found,
             related=related,
             confidence=sink.confidence,
-            evidence=Evidence(*text_beside(step)),
+            evidence=Evidence(*code.text_beside(step)),
         )
-    for call in unsorted_listings(file):
-        yield _finding(file, head_span(call), "tool list", "an MCP server's tool listing")
+    for call in code.unsorted_listings(file):
+        yield _finding(file, code.head_span(call), "tool list", "an MCP server's tool listing")
 
 
 def _finding(file: SourceFile, span: Span, part: str, noun: str) -> Finding:
@@ -80,8 +99,35 @@ def _finding(file: SourceFile, span: Span, part: str, noun: str) -> Finding:
     )
 
 
+@trace_check("unstable-order")
+def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
+    return traces.broken_by(
+        ledger,
+        lambda found: found.kind == "reordered",
+        "the same content comes in another order",
+        "sort it before it enters the prompt",
+        between_conversations=True,
+    )
+
+
+@judge("unstable-order")
+def changing_order(finding: Finding, recording: verdicts.Recording) -> Verification | None:
+    return differs_there(finding, recording, lambda found: found.kind == "reordered")
+
+
+@judge("unstable-order")
+def reordered_tools(finding: Finding, recording: verdicts.Recording) -> Verification | None:
+    """A list of tools has no literal text beside it."""
+    if finding.evidence.text_before or finding.evidence.text_after:
+        return None
+    waste = [found for found in recording.waste_of(finding.rule) if found.evidence.tool]
+    return if_alone(finding, recording, [w for w in waste if recording.runs_project(w.account)])
+
+
 @fixer("unstable-order")
 def sort(finding: Finding, file: SourceFile) -> Fix | None:
-    steps = (value.step for value in unordered_values(sink_file(finding, file)))
-    found = next((step for step in steps if head_span(step.node) == finding.primary.span), None)
-    return fix_of("sort the items", sorted_order(found)) if found else None
+    steps = (value.step for value in code.unordered_values(rewrites.sink_file(finding, file)))
+    found = next(
+        (step for step in steps if code.head_span(step.node) == finding.primary.span), None
+    )
+    return rewrites.fix_of("sort the items", rewrites.sorted_order(found)) if found else None

@@ -3,12 +3,17 @@
 A clock finer than a day, a random id, a counter or live state (the git status, a to-do list,
 recalled memories) is built into the system prompt or a tool definition.
 
+It gets there through code, a slot in a stored prompt, or a framework's option such as agno's
+`add_datetime_to_context`. A time that a stored request already holds is a note.
+
 ## Why it costs
+
 A provider reuses a request only up to its first difference from an earlier one. One changed
 character in the prefix makes the whole history behind it uncached, at ten times the price or more.
 A value that is computed once a session only costs reuse between sessions, and is a note.
 
 ## Example
+
 ```python
 from datetime import datetime
 
@@ -17,7 +22,12 @@ def build(history, text):
     return [{"role": "system", "content": system}, *history, {"role": "user", "content": text}]
 ```
 
+```yaml title=agent.yaml
+system_prompt: "You run the help desk. It is {{ now }}."
+```
+
 ## Use instead
+
 ```python
 from datetime import datetime
 
@@ -26,28 +36,59 @@ def build(history, text):
     return [{"role": "system", "content": "You run the help desk."}, *history, newest]
 ```
 
+```yaml title=agent.yaml
+system_prompt: "You run the help desk."
+user_prompt: "[{{ now }}] {{ question }}"
+```
+
 ## Not reported
+
 A date alone. A value in the newest message, which the expansion of a skill or command is too.
 A value that is only logged. A one-shot call with a prompt too short to be cached.
 
+A slot that the project's code fills with a fixed value, or whose value is reported in the code.
+
+## In a trace
+
+Text in the tools, the system prompt or the opening message differs between requests. Without
+request bodies, a cache that is rebuilt on most requests for no other reason has medium confidence.
+The cost is what the misses cost over reads.
+
 ## Fix
+
 Unsafe: reduces a clock that is formatted where it is read to its date.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, Fix, Severity, SourceFile, check, fixer, page
-from ctxlint.api.code import (
-    Cadence,
-    content_of,
-    head_span,
-    hops,
-    prefixes,
-    telling_texts,
-    text_beside,
+from ctxlint.api import (
+    CODE,
+    INSTRUCTION_FILES,
+    STRUCTURED,
+    Confidence,
+    Evidence,
+    Finding,
+    Fix,
+    Severity,
+    SourceFile,
+    Verification,
+    check,
+    code,
+    fixer,
+    judge,
+    page,
+    requests,
+    rewrites,
+    settings,
+    trace_check,
+    traces,
+    verdicts,
 )
 from ctxlint.api.cost import estimates, rates_for
-from ctxlint.api.rewrites import date_only, fix_of, sink_file
+
+from .shared.prefix_verdicts import differs_there, stays_the_same
 
 PAGE = page("volatile-prefix", __doc__)
 
@@ -57,13 +98,16 @@ _HELP = {
     "counter": "put the count in the newest message, after the history",
     "state": "append it after the history when it changes, or let the model ask for it with a tool",
 }
+_BESIDE = 80  # characters of the text around a slot by which a recorded run is matched
+_TRACE_HELP = "move the value after the history, or compute it once and freeze it"
+_FEWEST_UNEXPLAINED = 3
 
 
 @check("volatile-prefix", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     seen = set()
-    for sink in prefixes(file):
-        content = content_of(sink)
+    for sink in code.prefixes(file):
+        content = code.content_of(sink)
         for value in content.volatile:
             if value.step.node in seen:
                 continue
@@ -73,17 +117,17 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             if content.one_shot and estimates.tokens_in(sum(map(len, texts))) < rates.min_prefix:
                 continue
             part = "system prompt" if sink.part == "system" else "tool list"
-            repeats = value.cadence >= Cadence.TURN
+            repeats = value.cadence >= code.Cadence.TURN
             every: estimates.Cadence = "session"
             if repeats:
-                every = "request" if value.cadence is Cadence.REQUEST else "turn"
+                every = "request" if value.cadence is code.Cadence.REQUEST else "turn"
             yield Finding(
                 message=f"{value.noun} changes the {part} "
                 + (value.cadence.phrase if repeats else "from one session to the next"),
-                primary=head_span(value.step.node).label(f"read {value.cadence.phrase}"),
+                primary=code.head_span(value.step.node).label(f"read {value.cadence.phrase}"),
                 related=(
                     *([value.printed_at.label("printed here")] if value.printed_at else []),
-                    *hops(value.step, f"becomes the {part}, ahead of the whole history"),
+                    *code.hops(value.step, f"becomes the {part}, ahead of the whole history"),
                 ),
                 why="the cache is reused only up to the first difference, so all that follows is"
                 " paid for again",
@@ -92,24 +136,128 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 confidence=value.confidence,
                 estimate=estimates.broken_prefix(rates, every),
                 evidence=Evidence(
-                    *text_beside(value.step), texts=telling_texts(texts), every=every
+                    *code.text_beside(value.step), texts=code.telling_texts(texts), every=every
                 ),
             )
 
 
-def _severity(cadence: Cadence, certain: bool) -> Severity:
-    if cadence < Cadence.TURN:
+def _severity(cadence: code.Cadence, certain: bool) -> Severity:
+    if cadence < code.Cadence.TURN:
         return Severity.NOTE
     return Severity.ERROR if certain else Severity.WARNING
 
 
+@check("volatile-prefix", CODE)
+def in_library_options(file: SourceFile) -> Iterator[Finding]:
+    for found in requests.exposures(file, "clock", "live-state"):
+        is_clock = found.hazard.kind == "clock"
+        remedy = "switch it off, and put what the model needs in the newest user message"
+        if found.hazard.time_format:
+            remedy = f"set `{found.hazard.time_format}` to a date alone, or {remedy}"
+        yield Finding(
+            message=f"{found.subject} puts {'the clock' if is_clock else 'live state'} in the"
+            " system prompt",
+            primary=found.span.label(f"{found.call.library.name} reads it anew for each run"),
+            why="the cache is reused only up to the first difference, so the history is paid for"
+            " again",
+            help=found.hazard.help or remedy,
+            severity=found.severity(Severity.ERROR if is_clock else Severity.WARNING),
+            confidence=found.confidence,
+            estimate=estimates.broken_prefix(
+                rates_for(file.project.config), "session" if found.hazard.minor else "turn"
+            ),
+            evidence=Evidence(texts=requests.system_texts(found.call)),
+        )
+
+
+@check("volatile-prefix", INSTRUCTION_FILES | STRUCTURED)
+def in_stored_prompts(file: SourceFile) -> Iterator[Finding]:
+    for slot in settings.volatile_slots(file):
+        yield Finding(
+            message="a stored system prompt holds the time at which it was made"
+            if slot.is_printed
+            else f"{slot.noun} changes the system prompt each time it is rendered",
+            severity=Severity.NOTE if slot.is_printed else Severity.WARNING,
+            primary=slot.span.label("printed ahead of the whole history"),
+            related=tuple(site.label("included here") for site in slot.included_at),
+            why="everything after the first changed character is uncached",
+            help="print it in the newest user message; of a clock, a date alone may stay",
+            confidence=Confidence.MEDIUM,
+            estimate=estimates.broken_prefix(rates_for(file.project.config), "turn"),
+            evidence=Evidence(slot.text_before[-_BESIDE:], slot.text_after[:_BESIDE]),
+        )
+
+
+@trace_check("volatile-prefix")
+def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
+    for account in ledger.accounts:
+        if account.steps[-1].request.sent is None:
+            if len(account.rebuilds) >= _FEWEST_UNEXPLAINED:
+                yield from _unexplained(account)
+            continue
+        changes = [
+            (step, found) for step, found in traces.changes_in(account) if _is_volatile(found)
+        ]
+        telling = [found for step, found in changes if not found.in_newest and step.previous]
+        if telling:
+            misses = [step for step, _ in changes]
+            yield traces.TraceFinding(
+                message=f"the prompt changes ahead of the history in {len(misses)} of"
+                f" {len(account.steps)} requests ({traces.described(telling[0])})",
+                help=_TRACE_HELP,
+                account=account,
+                misses=misses,
+                severity=Severity.ERROR if any(s.missed for s in misses) else Severity.WARNING,
+                evidence=traces.evidence_of(telling[0]),
+            )
+        elif changes and changes[0][0].previous is None and changes[0][0].missed:
+            step, found = changes[0]
+            yield traces.TraceFinding(
+                message="the prompt differs from an earlier conversation's"
+                f" ({traces.described(found)})",
+                help="move the value after the part that conversations share",
+                account=account,
+                misses=[step],
+                severity=Severity.NOTE,
+                evidence=traces.evidence_of(found),
+            )
+
+
+def _is_volatile(found: traces.Difference) -> bool:
+    if found.section == "system":
+        return found.kind != "reordered" and not traces.is_new_day(found)
+    return found.kind == "edited" and (found.section == "tools" or found.in_opening)
+
+
+def _unexplained(account: traces.Account) -> Iterator[traces.TraceFinding]:
+    misses = [rebuild.step for rebuild in account.rebuilds if rebuild.cause == "unknown"]
+    is_habit = len(misses) >= max(_FEWEST_UNEXPLAINED, len(account.steps) / 2)
+    # A cache that records no writes is automatic, and may miss for reasons of its own.
+    if is_habit and account.usage.cache_write:
+        yield traces.TraceFinding(
+            message=f"{len(misses)} of {len(account.steps)} requests rebuild the cache within its"
+            " lifetime, so something early in the prompt keeps changing",
+            help=f"record request bodies to see what changes; then {_TRACE_HELP}",
+            account=account,
+            misses=misses,
+            confidence=Confidence.MEDIUM,
+        )
+
+
+@judge("volatile-prefix")
+def changing_value(finding: Finding, recording: verdicts.Recording) -> Verification | None:
+    return differs_there(
+        finding, recording, lambda found: found.kind != "reordered"
+    ) or stays_the_same(finding, recording)
+
+
 @fixer("volatile-prefix")
 def keep_the_date(finding: Finding, file: SourceFile) -> Fix | None:
-    sender = sink_file(finding, file)
+    sender = rewrites.sink_file(finding, file)
     values = (
-        (v for sink in prefixes(sender) for v in content_of(sink).volatile)
+        (v for sink in code.prefixes(sender) for v in code.content_of(sink).volatile)
         if sender.kind in CODE
         else ()
     )
-    found = next((v for v in values if head_span(v.step.node) == finding.primary.span), None)
-    return fix_of("keep only the date", *date_only(found)) if found else None
+    found = next((v for v in values if code.head_span(v.step.node) == finding.primary.span), None)
+    return rewrites.fix_of("keep only the date", *rewrites.date_only(found)) if found else None

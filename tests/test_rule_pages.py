@@ -71,11 +71,12 @@ def test_a_page_has_the_four_sections(rule):
 
 
 @pytest.mark.parametrize("rule", sorted(IN_SOURCE))
-def test_the_example_fires(rule):
+def test_every_file_of_the_example_fires(rule):
     examples = list(projects(sections(rule)["Example"]))
     assert examples
     for files in examples:
-        assert findings_of(files, rule), files
+        labels = (label for f in findings_of(files, rule) for label in (f.primary, *f.related))
+        assert {label.span.path for label in labels} == files.keys() - {"ctxlint.toml"}, files
 
 
 @pytest.mark.parametrize("rule", sorted(IN_SOURCE))

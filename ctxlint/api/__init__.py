@@ -1,5 +1,10 @@
 """The public API: what rules, plugins and programs may import."""
 
+import sys
+from importlib.util import LazyLoader, find_spec, module_from_spec
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from ctxlint.errors import UsageError, did_you_mean
 from ctxlint.findings import (
     Confidence,
@@ -19,7 +24,16 @@ from ctxlint.findings import (
 from ctxlint.hooks import hookimpl
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, DATA, EVERY_KIND, Kind, SourceFile
+from ctxlint.project.source import (
+    CODE,
+    DATA,
+    EVERY_KIND,
+    INSTRUCTION_FILES,
+    PROMPT_KINDS,
+    STRUCTURED,
+    Kind,
+    SourceFile,
+)
 from ctxlint.rule import (
     RulePart,
     census,
@@ -37,6 +51,9 @@ __all__ = [
     "CODE",
     "DATA",
     "EVERY_KIND",
+    "INSTRUCTION_FILES",
+    "PROMPT_KINDS",
+    "STRUCTURED",
     "Confidence",
     "Edit",
     "Estimate",
@@ -69,3 +86,18 @@ __all__ = [
     "survey",
     "trace_check",
 ]
+
+
+def _area(name: str) -> ModuleType:
+    """Give a submodule that loads on first use, so that a command imports only what it asks."""
+    spec = find_spec(f"{__name__}.{name}")
+    if spec is None or spec.loader is None:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    spec.loader = LazyLoader(spec.loader)
+    module = sys.modules[spec.name] = globals()[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+if not TYPE_CHECKING:  # a type checker would accept every misspelt name
+    __getattr__ = _area

@@ -9,13 +9,12 @@ from ctxlint.engine.configuration import parse_config
 from ctxlint.engine.memory import MemoryWorkspace
 from ctxlint.engine.workspace import Workspace
 from ctxlint.findings import Problem
-from ctxlint.project.root import CONFIG_FILES, StrPath, absolute, find_root, require_paths
+from ctxlint.project.root import StrPath, absolute, find_root, require_paths
 from ctxlint.registry import installed
 from ctxlint.results import Report
 from ctxlint.rule import Page
 
 __all__ = [
-    "CONFIG_FILES",
     "Config",
     "Page",
     "Problem",

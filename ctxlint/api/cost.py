@@ -1,7 +1,6 @@
-"""The cost model: rates, the five laws, estimates for findings and dollar prices."""
+"""The cost model: rates, the five laws, and estimates for findings."""
 
 from ctxlint.cost import estimates, laws
-from ctxlint.cost.prices import usd, usd_of_ite
 from ctxlint.cost.rates import Rates, Usage, rates_for
 from ctxlint.cost.wording import amount, dollars, duration
 
@@ -14,6 +13,4 @@ __all__ = [
     "estimates",
     "laws",
     "rates_for",
-    "usd",
-    "usd_of_ite",
 ]

@@ -11,7 +11,6 @@ from ctxlint.harness.conversation.tool_changes import ToolChange, tool_changes
 from ctxlint.harness.conversation.waits import Wait, waits
 from ctxlint.harness.conversation.watchdogs import Watchdog, watchdogs
 from ctxlint.harness.conversation.windows import sliding_windows
-from ctxlint.harness.routes import head_span
 
 __all__ = [
     "AgentLoop",
@@ -25,7 +24,6 @@ __all__ = [
     "cap_of",
     "content_rewrites",
     "fillings",
-    "head_span",
     "routings",
     "sliding_windows",
     "system_lines",

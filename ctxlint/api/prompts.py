@@ -1,7 +1,7 @@
 """Prompts: where they are, when they load, and what they order a model to do."""
 
-from ctxlint.prose.advice import logged, wait_protocol, waiting_help
-from ctxlint.prose.discovery import INSTRUCTION_FILES, PROMPT_KINDS, prompts_in
+from ctxlint.prose.advice import logged, waiting_help
+from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.gaps import Gap
 from ctxlint.prose.hosts import Host, Role
 from ctxlint.prose.lifetime import Lifetime, Pace, lifetime_of
@@ -28,8 +28,6 @@ from ctxlint.prose.template_reads import TemplateRead, template_reads
 from ctxlint.prose.waits import Wait, waits_in
 
 __all__ = [
-    "INSTRUCTION_FILES",
-    "PROMPT_KINDS",
     "EarlyLoad",
     "Gap",
     "Host",
@@ -59,7 +57,6 @@ __all__ = [
     "template_reads",
     "tokens_of",
     "uncapped_outputs",
-    "wait_protocol",
     "waiting_help",
     "waits_in",
 ]

@@ -1,7 +1,6 @@
 """Model calls, cache markers and library hazards in code, for rules."""
 
 from ctxlint.harness.breakpoints import (
-    MOST_MARKERS,
     Marker,
     is_left_behind,
     marked_calls,
@@ -11,7 +10,7 @@ from ctxlint.harness.breakpoints import (
 from ctxlint.harness.cache_keys import changing_keys
 from ctxlint.harness.conversation.uncached import Uncached, model_name, uncached_calls
 from ctxlint.harness.hazards import Exposure, exposures, system_texts
-from ctxlint.harness.libraries import CallModel, Library, libraries
+from ctxlint.harness.libraries import CallModel, Library
 from ctxlint.harness.marked_content import (
     has_volatile_prefix,
     short_prefix,
@@ -21,11 +20,10 @@ from ctxlint.harness.marked_content import (
 from ctxlint.harness.markers import marker_sites, removes_markers
 from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.new_option import add_option
-from ctxlint.harness.requests import library_sinks, model_calls
+from ctxlint.harness.requests import model_calls
 from ctxlint.harness.switches import switches
 
 __all__ = [
-    "MOST_MARKERS",
     "CallModel",
     "Exposure",
     "Library",
@@ -37,8 +35,6 @@ __all__ = [
     "exposures",
     "has_volatile_prefix",
     "is_left_behind",
-    "libraries",
-    "library_sinks",
     "marked_calls",
     "marked_throughout",
     "marker_sites",

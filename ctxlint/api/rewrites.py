@@ -1,7 +1,6 @@
 """Edits to code, for fixers."""
 
 from ctxlint.rewrites.commands import head_and_tail, keep_tail, with_timeout
-from ctxlint.rewrites.expressions import with_option
 from ctxlint.rewrites.fixes import fix_of, sink_file
 from ctxlint.rewrites.prefixes import date_only, sorted_order
 
@@ -12,6 +11,5 @@ __all__ = [
     "keep_tail",
     "sink_file",
     "sorted_order",
-    "with_option",
     "with_timeout",
 ]

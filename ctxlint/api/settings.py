@@ -2,12 +2,11 @@
 
 from ctxlint.data import Value, documents, values
 from ctxlint.settings.agents import Interval, model_intervals, switched_off_caps
-from ctxlint.settings.dead import SETTING_KINDS, dead_settings
+from ctxlint.settings.dead import dead_settings
 from ctxlint.settings.prefix import loaded_with, standing_instructions
 from ctxlint.settings.setting import DeadSetting, Gate, Setting
 from ctxlint.settings.slots import VolatileSlot, volatile_slots
 from ctxlint.settings.stored import (
-    STRUCTURED,
     StoredMarker,
     StoredTool,
     stored_markers,
@@ -16,8 +15,6 @@ from ctxlint.settings.stored import (
 )
 
 __all__ = [
-    "SETTING_KINDS",
-    "STRUCTURED",
     "DeadSetting",
     "Gate",
     "Interval",

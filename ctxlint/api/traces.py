@@ -4,9 +4,8 @@ import os
 from collections.abc import Sequence
 
 from ctxlint.config import Config
-from ctxlint.trace.accounting import ledger_of
 from ctxlint.trace.file import TraceFile, Unreadable
-from ctxlint.trace.findings import Premium, TraceFinding, evidence_of, findings_of
+from ctxlint.trace.findings import Premium, TraceFinding, evidence_of
 from ctxlint.trace.ledger import Account, Ledger, Load, Poll, Rebuild, Step, Wait
 from ctxlint.trace.loading import Trace, load
 from ctxlint.trace.masking import described, quoted, quoted_call
@@ -21,9 +20,9 @@ from ctxlint.trace.model import (
     Session,
     ToolCall,
 )
-from ctxlint.trace.questions import broken_by, large_results, polling
+from ctxlint.trace.questions import broken_by, is_new_day, large_results, polling
 from ctxlint.trace.reading import Window
-from ctxlint.trace.rebuilds import cache_age, changes_in, gap_before, waiting_on
+from ctxlint.trace.rebuilds import cache_age, changes_in
 from ctxlint.trace.recorder import Reader, Recorder, Thread
 
 __all__ = [
@@ -57,15 +56,12 @@ __all__ = [
     "changes_in",
     "described",
     "evidence_of",
-    "findings_of",
-    "gap_before",
+    "is_new_day",
     "large_results",
-    "ledger_of",
     "polling",
     "quoted",
     "quoted_call",
     "read_trace",
-    "waiting_on",
 ]
 
 

@@ -10,6 +10,8 @@ from ctxlint.cost.rates import Rates, Usage
 
 # Prefix: reuse stops at the first difference.
 
+MOST_MARKERS = 4  # explicit breakpoints in one request
+
 
 def reusable(shared: int, stored: Iterable[int] | None, rates: Rates) -> int:
     """Return how much of a prefix of `shared` equal tokens the cache serves.

@@ -12,6 +12,7 @@ from ctxlint.code.ir_questions import loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of
+from ctxlint.cost.laws import MOST_MARKERS
 from ctxlint.findings import Span
 from ctxlint.harness.markers import MarkerSite, lifetimes, marker_sites
 from ctxlint.harness.model_call import ModelCall
@@ -22,8 +23,6 @@ from ctxlint.harness.routes import head_span
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
-
-MOST_MARKERS = 4
 
 _MANY = lazy_pattern(rf"(?i)(?:tools|tool_?(?:def|schema|spec)\w*|{ANY_HISTORY_WORD})$")
 _FEW = lazy_pattern(r"(?i)sys|last|recent|final|tail|cache|mark")

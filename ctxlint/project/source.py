@@ -30,7 +30,10 @@ class Kind(StrEnum):
 
 
 CODE = frozenset({Kind.PYTHON, Kind.JAVASCRIPT, Kind.TYPESCRIPT, Kind.TSX})
-DATA = frozenset({Kind.YAML, Kind.JSON, Kind.TOML, Kind.ENV})
+STRUCTURED = frozenset({Kind.YAML, Kind.JSON, Kind.TOML})
+DATA = STRUCTURED | {Kind.ENV}
+INSTRUCTION_FILES = frozenset({Kind.MARKDOWN, Kind.TEMPLATE})
+PROMPT_KINDS = INSTRUCTION_FILES | STRUCTURED | CODE
 EVERY_KIND = frozenset(Kind)
 
 _SPACE = ord(" ")

@@ -8,7 +8,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.globs import Globs
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.project.source import CODE, INSTRUCTION_FILES, STRUCTURED, Kind, SourceFile
 from ctxlint.prose import hosts
 from ctxlint.prose.hosts import UNKNOWN_HOST, Host, Role
 from ctxlint.prose.knowledge import load
@@ -17,10 +17,6 @@ from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.references import find_references
 from ctxlint.prose.sentences import lower
 from ctxlint.prose.wording import cues, says
-
-INSTRUCTION_FILES = frozenset({Kind.MARKDOWN, Kind.TEMPLATE})
-_STRUCTURED = frozenset({Kind.YAML, Kind.TOML, Kind.JSON})
-PROMPT_KINDS = INSTRUCTION_FILES | _STRUCTURED | CODE
 
 _SHORTEST_VALUE = 30  # characters; a shorter string is a name or a path
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters")
@@ -49,7 +45,7 @@ def prompts_in(file: SourceFile) -> list[Prompt]:
     if file.kind in INSTRUCTION_FILES:
         role = _own_role(file) or (Role.REFERENCE if _is_handed_to_a_model(file) else None)
         return [Prompt(Excerpt.verbatim(file), role, _host(file))] if role else []
-    if file.kind in _STRUCTURED:
+    if file.kind in STRUCTURED:
         return list(_prompt_values(file))
     return _prompt_literals(file) if file.kind in CODE else []
 

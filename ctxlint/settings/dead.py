@@ -14,7 +14,6 @@ _SEARCHES = {
     Kind.SHELL: dead_in_shell,
     Kind.MARKDOWN: dead_in_prompt,
 }
-SETTING_KINDS = frozenset(_SEARCHES)
 
 
 def dead_settings(file: SourceFile) -> Iterator[DeadSetting]:

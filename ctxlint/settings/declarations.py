@@ -32,6 +32,15 @@ class Declaration(Struct):
     origin: Node | None = None  # the parameter or option that a field stores
     holder: ir.Binding | ir.Exit | None = None  # what takes an object of settings
 
+    @property
+    def class_name(self) -> str:
+        """The name of the class whose field it is, if it is one."""
+        if self.access != "field" or not isinstance(self.node, ir.Binding):
+            return ""
+        scope = self.node.scope
+        cls = scope if scope.kind is ScopeKind.CLASS else scope.owner
+        return cls.name if cls else ""
+
 
 def declaration_at(node: Node) -> Declaration | None:
     if isinstance(node, ir.Field) and isinstance(node.parent, ir.Record):

@@ -95,7 +95,8 @@ def _judged(
         dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
         if dead and (declared.access is None or not _is_read_elsewhere(declared)):
             default = number(declared.value) if declared.value else None
-            dead = replace(dead, setting=Setting(name, node.span, default))
+            setting = Setting(name, node.span, default, owner=declared.class_name)
+            dead = replace(dead, setting=setting)
             owner = declared.owner
             is_elsewhere = owner and (_is_for_callers(owner, name) or _is_mirrored(owner, name))
             if is_elsewhere or _is_known_to_be_unused(file, name):

@@ -13,6 +13,7 @@ class Setting(Struct, frozen=True):
     span: Span
     default: float | None = None
     section: str = ""  # the key above it
+    owner: str = ""  # the class that declares it
 
     @property
     def seconds(self) -> float | None:

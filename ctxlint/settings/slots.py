@@ -17,11 +17,10 @@ from ctxlint.harness.volatility import volatile_values
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.project import Project
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import CODE, STRUCTURED, SourceFile
 from ctxlint.prose import hosts
 from ctxlint.settings.names import has_part, known, snake
 from ctxlint.settings.ownership import is_translation
-from ctxlint.settings.stored import STRUCTURED
 from ctxlint.templates import Slot, template_of
 
 _NOUNS = {"clock_slots": "the clock", "id_slots": "a new id", "state_slots": "live state"}

@@ -9,12 +9,10 @@ from ctxlint.cost.estimates import tokens_in
 from ctxlint.data import Value, values
 from ctxlint.data.tool_schemas import SCHEMA_KEYS
 from ctxlint.project.project import memo
-from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.project.source import CODE, SourceFile
 from ctxlint.prose.durations import parse_duration
 from ctxlint.settings.names import has_part, seconds_in
 from ctxlint.settings.passages import index_word
-
-STRUCTURED = frozenset({Kind.JSON, Kind.YAML, Kind.TOML})
 
 _MARKER_KEYS = ("cache_control", "cachePoint")
 _PUNCTUATION = len('"":,')

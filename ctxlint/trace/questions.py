@@ -6,11 +6,15 @@ from collections.abc import Callable, Iterator
 from ctxlint.cost import estimates
 from ctxlint.cost.wording import amount, duration
 from ctxlint.findings import Confidence
+from ctxlint.patterns import lazy_pattern
 from ctxlint.trace.findings import TraceFinding, evidence_of
 from ctxlint.trace.ledger import Ledger, Load, Poll
 from ctxlint.trace.masking import described, quoted_call
 from ctxlint.trace.model import Difference, ToolCall
 from ctxlint.trace.rebuilds import changes_in
+
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|\d,? \d{4}\b|\d [A-Z][a-z]+ \d{4}")
+_CLOCK = lazy_pattern(r"\d:\d\d")
 
 _HABIT = 1 / 6  # of an agent's requests
 
@@ -90,3 +94,15 @@ def polling(ledger: Ledger, is_fault: Callable[[Poll], bool]) -> Iterator[TraceF
                 confidence=Confidence.HIGH if poll.waits else Confidence.MEDIUM,
                 evidence=evidence_of(poll.check, poll.seconds),
             )
+
+
+def is_new_day(found: Difference) -> bool:
+    """Tell whether the text that differs is a date with no time of day."""
+    near = found.before[-24:].rpartition("\n")[2] + found.new + found.after[:16].partition("\n")[0]
+    is_short = len(found.new) < 32 and found.new.rstrip()[-1:].isdigit()
+    return is_short and not _CLOCK.search(near) and _ends_in_date(found, near)
+
+
+def _ends_in_date(found: Difference, near: str) -> bool:
+    end = len(found.before[-24:].rpartition("\n")[2]) + len(found.new)
+    return any(date.start() < end <= date.end() for date in _DATE.finditer(near))

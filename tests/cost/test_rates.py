@@ -7,8 +7,9 @@ import pytest
 import yaml
 from genai_prices.data_snapshot import get_snapshot
 
-from ctxlint.api.cost import Rates, Usage, rates_for, usd, usd_of_ite
+from ctxlint.api.cost import Rates, Usage, rates_for
 from ctxlint.config import Config
+from ctxlint.cost.prices import usd, usd_of_ite
 from ctxlint.cost.quantities import SECONDS, quantity
 from ctxlint.cost.rates import maker_name
 from ctxlint.errors import UsageError

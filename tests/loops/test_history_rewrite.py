@@ -327,6 +327,21 @@ def test_a_wider_window_costs_more_and_the_route_ends_at_the_request():
     assert wide.related[-1].span.line == 11
 
 
+@pytest.mark.parametrize(
+    ("header", "every"), [("if history:", "turn"), ("for _ in range(40):", "request")]
+)
+def test_the_message_and_the_estimate_name_one_cadence(header, every):
+    text = f"""
+        def answer(client, history):
+            {header}
+                reply = client.chat.completions.create(model=M, tools=T, messages=history[-20:])
+                history += [run(call) for call in reply.choices[0].message.tool_calls]
+    """
+    (finding,) = findings_in({"bot.py": text}, RULE)
+    assert finding.message.endswith(f"on every {every}")
+    assert every in finding.estimate.assumptions.partition("written again")[2]
+
+
 def test_evidence_names_the_conversation_by_its_system_prompt():
     text = """
         def answer(history):

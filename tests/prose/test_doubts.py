@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctxlint.api import Confidence
+from ctxlint.api import Confidence, Severity
 from ctxlint.api.testing import findings_in
 
 SKILL = "skills/job/SKILL.md"
@@ -30,10 +30,10 @@ def test_a_verbose_command_is_shown_only_when_it_is_ordered(text, shown):
     assert is_shown({SKILL: f"{text}\n"}, "unbounded-shell-output") == shown
 
 
-@pytest.mark.parametrize(("lines", "shown"), [(10, False), (200, True)])
-def test_a_tiny_template_is_not_worth_a_command(lines, shown):
+@pytest.mark.parametrize(("lines", "severity"), [(10, Severity.NOTE), (200, Severity.WARNING)])
+def test_a_small_template_is_shown_as_a_note(lines, severity):
     files = {SKILL: FILL, "skills/job/form.tpl": "Dear {{NAME}},\n" * lines}
-    assert is_shown(files, "template-read") == [shown]
+    assert [finding.severity for finding in findings_in(files, "template-read")] == [severity]
 
 
 @pytest.mark.parametrize(("folder", "shown"), [("commands", True), ("agents", False)])

@@ -3,8 +3,9 @@ import subprocess
 
 import pytest
 
-from ctxlint.api.prompts import lifetime_of, prompts_in, wait_protocol
+from ctxlint.api.prompts import lifetime_of, prompts_in
 from ctxlint.api.testing import findings_in, project_of
+from ctxlint.prose.advice import wait_protocol
 from ctxlint.prose.hosts import hosts
 
 COMMAND, AGENT = ".claude/commands/go.md", ".claude/agents/worker.md"

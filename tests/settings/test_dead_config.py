@@ -78,10 +78,26 @@ def test_a_value_that_is_passed_on_and_stored_is_reported_once():
     assert finding.evidence.limit == 10
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("class RunConfig:\n    max_steps: int = 9", "RunConfig.max_steps"),
+        (
+            "class Agent:\n  def __init__(self, max_steps=9):\n    self.max_steps = max_steps",
+            "Agent.max_steps",
+        ),
+        ("def run(task, max_steps=9): print(task)", "max_steps"),
+    ],
+)
+def test_a_field_is_named_with_its_class(text, name):
+    (finding,) = check(python(f"{text}  # fires"))
+    assert finding.message.startswith(f"`{name}` is")
+
+
 def test_the_route_of_a_dropped_value_is_shown():
     code = "def loop(steps):\n    return 1\ndef run(config):\n    loop(config.max_steps)"
     (finding,) = check(python(config("  # fires"), code))
-    assert finding.message == "`max_steps` is read but never applied"
+    assert finding.message == "`Config.max_steps` is read but never applied"
     assert [label.message for label in finding.related] == ["passed to `loop` here"]
 
 

@@ -1,11 +1,11 @@
 """Evidence that ties something in a recorded run to the line of a finding."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ctxlint.api import CODE, Finding, Verification, lazy_pattern
-from ctxlint.api.traces import Account, ToolCall
-from ctxlint.api.verdicts import Command, Recording, parse_shell
+from ctxlint.api import CODE, Finding, Verification, lazy_pattern, traces, verdicts
 
 _DISTINCTIVE = 16  # characters of a command or path that another project is unlikely to share
 _NEARBY_LINES = 5
@@ -17,13 +17,13 @@ def contradicted(detail: str) -> Verification:
     return Verification("contradicted", detail)
 
 
-def is_in_code(finding: Finding, recording: Recording) -> bool:
+def is_in_code(finding: Finding, recording: verdicts.Recording) -> bool:
     """Tell whether the harness does what the finding says, and not a model that is told to."""
     file, texts = recording.file_of(finding), finding.evidence.texts
     return file is not None and file.kind in CODE and not texts
 
 
-def is_run_of(finding: Finding, recording: Recording, account: Account) -> bool:
+def is_run_of(finding: Finding, recording: verdicts.Recording, account: traces.Account) -> bool:
     """Tell whether an agent's prompt is the finding's own, or is written in the finding's files."""
     if recording.shows(account, *finding.evidence.texts):
         return recording.runs_project(account)
@@ -31,7 +31,9 @@ def is_run_of(finding: Finding, recording: Recording, account: Account) -> bool:
     return recording.runs_project(account, paths)
 
 
-def runs_of(finding: Finding, recording: Recording, among: Iterable[Account]) -> list[Account]:
+def runs_of(
+    finding: Finding, recording: verdicts.Recording, among: Iterable[traces.Account]
+) -> list[traces.Account]:
     """Return the agents that a finding's call made. One file may hold several calls' prompts."""
     texts = finding.evidence.texts
     return [
@@ -43,25 +45,29 @@ def runs_of(finding: Finding, recording: Recording, among: Iterable[Account]) ->
     ]
 
 
-def was_told(finding: Finding, recording: Recording, account: Account) -> bool:
+def was_told(finding: Finding, recording: verdicts.Recording, account: traces.Account) -> bool:
     """Tell whether an agent was given the instruction that a finding stands on."""
     file = recording.file_of(finding)
     own_line = [file.line(finding.primary.span.line)] if file else []
     return recording.shows(account, *(finding.evidence.texts or own_line))
 
 
-def may_have_been_told(finding: Finding, recording: Recording, account: Account, clue: str) -> bool:
+def may_have_been_told(
+    finding: Finding, recording: verdicts.Recording, account: traces.Account, clue: str
+) -> bool:
     """A host's log leaves out some instructions, so there a distinctive command or path will do."""
     is_unlogged = account.steps[0].request.body is None and len(clue) >= _DISTINCTIVE
     return is_unlogged or was_told(finding, recording, account)
 
 
 @lru_cache(4096)
-def commands_in(text: str) -> list[Command]:
-    return parse_shell(text).commands
+def commands_in(text: str) -> list[verdicts.Command]:
+    return verdicts.parse_shell(text).commands
 
 
-def is_our_tool(finding: Finding, recording: Recording, account: Account, call: ToolCall) -> bool:
+def is_our_tool(
+    finding: Finding, recording: verdicts.Recording, account: traces.Account, call: traces.ToolCall
+) -> bool:
     """Many programs have a tool called `bash`, so the name alone is not enough."""
     tool = finding.evidence.tool
     if tool and call.name.startswith("mcp__"):
@@ -69,7 +75,7 @@ def is_our_tool(finding: Finding, recording: Recording, account: Account, call: 
     return call.name == tool and recording.runs_project(account)
 
 
-def obeys(call: ToolCall, written: str) -> str:
+def obeys(call: traces.ToolCall, written: str) -> str:
     """Return the literal words of a written command if a call runs it, and otherwise nothing."""
     for wanted in commands_in(written) if written else ():
         if wanted.name not in _PLUMBING and wanted.name in call.command:
@@ -80,7 +86,7 @@ def obeys(call: ToolCall, written: str) -> str:
     return ""
 
 
-def spelled_nearby(finding: Finding, recording: Recording, call: ToolCall) -> str:
+def spelled_nearby(finding: Finding, recording: verdicts.Recording, call: traces.ToolCall) -> str:
     """Return as much of the start of a call's command as the lines round a finding spell out."""
     nearby: list[str] = []
     for label in finding.primary, *finding.related:

@@ -1,14 +1,14 @@
 """A value in the prefix is confirmed where two requests first differ, between its literal text."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from ctxlint.api import Evidence, Finding, Verification, judge, lazy_pattern
+from ctxlint.api import Evidence, Finding, Verification, lazy_pattern, traces, verdicts
 from ctxlint.api.cost import duration
-from ctxlint.api.traces import Account, Body, Difference, Step, TraceFinding, changes_in, described
-from ctxlint.api.verdicts import Recording, fragments
 
-from .ties import contradicted, is_run_of
+from .attribution import contradicted, is_run_of
 
 _ANCHOR = 40  # characters of the literal on each side
 _TELLING = 6
@@ -17,30 +17,13 @@ _TIME = lazy_pattern(r"\d\d:\d\d(:\d\d)?")
 _NEVER_REPEATS = lazy_pattern(r"\d\d:\d\d:\d\d\.\d{6}|[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}")
 
 
-@judge("volatile-prefix")
-def changing_value(finding: Finding, recording: Recording) -> Verification | None:
-    return _confirmed(finding, recording, lambda found: found.kind != "reordered") or _steady(
-        finding, recording
-    )
-
-
-@judge("unstable-order")
-def changing_order(finding: Finding, recording: Recording) -> Verification | None:
-    return _confirmed(finding, recording, lambda found: found.kind == "reordered")
-
-
-@judge("volatile-breakpoint")
-def changing_marked_block(finding: Finding, recording: Recording) -> Verification | None:
-    return _confirmed(finding, recording, lambda _: True)
-
-
 class _Place:
     """Where a value stands in a prompt. Dedenting spares a literal's nearest line."""
 
     def __init__(self, evidence: Evidence) -> None:
         self._before = evidence.text_before.strip().rpartition("\n")[2].strip()[-_ANCHOR:]
         self._after = evidence.text_after.strip().partition("\n")[0].strip()[:_ANCHOR]
-        self._literals = fragments(f"{evidence.text_before}\n{evidence.text_after}")
+        self._literals = verdicts.fragments(f"{evidence.text_before}\n{evidence.text_after}")
         self._starts_a_line = evidence.text_before.rstrip(" ").endswith("\n")
         self.is_known = max(len(self._before), len(self._after)) >= _TELLING
         self.is_unmistakable = len(self._before + self._after) > _ANCHOR
@@ -67,7 +50,7 @@ class _Place:
             return len(passed) <= _SHORT_VALUE or not (after and after in passed)
         return self._starts_a_line and (after or "\n\n") not in passed
 
-    def value_in(self, body: Body) -> str | None:
+    def value_in(self, body: traces.Body) -> str | None:
         """Return the first line of the value, if the tools or the system prompt hold it."""
         for block in body.blocks[: body.history_start] if len(self._before) >= _TELLING else ():
             _, found, rest = block.text.partition(self._before)
@@ -77,8 +60,8 @@ class _Place:
         return None
 
 
-def _confirmed(
-    finding: Finding, recording: Recording, is_fault: Callable[[Difference], bool]
+def differs_there(
+    finding: Finding, recording: verdicts.Recording, is_fault: Callable[[traces.Difference], bool]
 ) -> Verification | None:
     place = _Place(finding.evidence)
     waste = []
@@ -86,7 +69,7 @@ def _confirmed(
     for account in recording.accounts if place.is_known else ():
         changes = {
             step: found
-            for step, found in changes_in(account)
+            for step, found in traces.changes_in(account)
             if is_fault(found) and not (found.in_newest and finding.rule != "volatile-breakpoint")
             if (body := step.request.body) and found.block < len(body.blocks)
             if place.holds(body.blocks[found.block].text, found.offset)
@@ -97,7 +80,7 @@ def _confirmed(
             rebuilt = {rebuild.step for rebuild in account.rebuilds}
             misses = [step for step in changes if step in rebuilt or step.previous is None]
             waste.append(
-                TraceFinding(
+                traces.TraceFinding(
                     message="",
                     help="",
                     rule=finding.rule,
@@ -108,10 +91,10 @@ def _confirmed(
             )
     if example is None:
         return None
-    return recording.confirm(f"requests first differ here, in {described(example)}", waste)
+    return recording.confirm(f"requests first differ here, in {traces.described(example)}", waste)
 
 
-def _steady(finding: Finding, recording: Recording) -> Verification | None:
+def stays_the_same(finding: Finding, recording: verdicts.Recording) -> Verification | None:
     """Contradict it if a clock or an id stays as it is when the finding says that it would not."""
     place, every = _Place(finding.evidence), finding.evidence.every
     proof = None
@@ -132,7 +115,9 @@ def _steady(finding: Finding, recording: Recording) -> Verification | None:
     return contradicted(proof) if proof else None
 
 
-def _chances(place: _Place, account: Account, every: str) -> Iterator[tuple[Step, str]]:
+def _chances(
+    place: _Place, account: traces.Account, every: str
+) -> Iterator[tuple[traces.Step, str]]:
     """Yield the value at each request at which it is said to be read anew."""
     for step in account.steps:
         request = step.request

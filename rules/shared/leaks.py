@@ -1,13 +1,14 @@
 """What the rules on uncapped output and uncapped results say alike."""
 
-from ctxlint.api import Evidence, Finding, SourceFile
-from ctxlint.api.code import Leak
+from __future__ import annotations
+
+from ctxlint.api import Evidence, Finding, SourceFile, code
 from ctxlint.api.cost import estimates, rates_for
 
 _LARGE_TOKENS = 25_000
 
 
-def leak_finding(file: SourceFile, leak: Leak, what: str, help: str) -> Finding:
+def leak_finding(file: SourceFile, leak: code.Leak, what: str, help: str) -> Finding:
     tool = f"`{leak.tool}`" if leak.tool else "a tool"
     return Finding(
         message=f"{tool} returns {what} with no cap",

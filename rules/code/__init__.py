@@ -1,1 +1,0 @@
-"""Checks of code for rules whose pages stand elsewhere."""

@@ -1,0 +1,1 @@
+"""What `ctxlint inspect` lists, and what the closing line of a check counts."""

@@ -1,1 +1,0 @@
-"""The checks that find, in recorded runs, faults that other rules find in source."""

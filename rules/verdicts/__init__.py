@@ -1,1 +1,0 @@
-"""What confirms or contradicts each rule's findings in `ctxlint check --trace`."""
