@@ -35,6 +35,7 @@ _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
 _TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
+_MOST_CHANGING = 500  # judging each walks its route, and a generated prompt has thousands
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
 
 
@@ -314,7 +315,12 @@ def _content(node: Node, sink: Sink) -> Content:
     run_reporting(flow, Step(node, mark=_Mark()))
     cadence, one_shot = usage(sink) if flow.found else (Cadence.TURN, False)
     changing: dict[tuple[str, int], Volatile] = {}
-    for kind, noun, step in flow.found:
+    if len(flow.found) > _MOST_CHANGING:
+        node.project.report_problem(
+            node.file.path,
+            f"only {_MOST_CHANGING} changing values that reach line {node.span.line} are judged",
+        )
+    for kind, noun, step in flow.found[:_MOST_CHANGING]:
         value = Volatile(
             kind, noun, step, min([cadence, *_limits(step)]), _confidence(kind, step, sink)
         )

@@ -1,6 +1,7 @@
 """Orders that hold the model in one wait: a sleep, a slow command or a blocking tool call."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -81,6 +82,7 @@ class _Reading:
         lead_in = self.block.lead_in if self.block.kind == "fence" else None
         return [lead_in, self.block] if lead_in else self.block.step
 
+    @cached_property
     def _job_length(self) -> Duration | None:
         stated = lengths(self.sentences, Sense.LENGTH)
         return max(stated, key=lambda length: length.high, default=None)
@@ -108,7 +110,7 @@ class _Reading:
                 text = self.prompt.text[start:end]
                 if seconds:
                     yield Gap(start=start, end=end, length=Duration(seconds, seconds), command=text)
-                job = self._job_length()
+                job = self._job_length
                 if command in loops and job and not self._is_detached(self._own_step()):
                     longest = min(loops[command], job.high)
                     length = Duration(min(job.low, longest), longest)
@@ -128,7 +130,7 @@ class _Reading:
             start = block.start + match.start()
             call = self._call_at(start, is_flag)
             if seconds and call is not None and self._blocks_on_a_slow_job(call):
-                job = self._job_length()
+                job = self._job_length
                 known = job is not None and job.high <= seconds
                 length = job if known else Duration(seconds, seconds)
                 yield Gap(
@@ -163,7 +165,7 @@ class _Reading:
             return not says("short_wait", call)
         if says("detached", call) or self._is_detached(self._own_step()):
             return False
-        return bool(self._job_length()) or says("slow", call, plain_text(self._own_step()))
+        return bool(self._job_length) or says("slow", call, plain_text(self._own_step()))
 
     def _stated_wait(self, timing: Timing) -> Gap | None:
         sentence, length = timing.sentence, timing.length
