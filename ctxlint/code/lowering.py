@@ -1,6 +1,7 @@
 """What the front ends share: building IR nodes and recording the facts of one part of a scope."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from operator import attrgetter
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -22,6 +23,7 @@ _WRITING_METHODS = {
 _KEYED_METHODS = frozenset({"set", "setdefault", "insert"})
 _OPERATORS = {"===": "==", "!==": "!=", "&&": "and", "!": "not", "is": "==", "is not": "!="}
 _LONGEST_WORD = 60
+_DEEPEST_SCOPE = 100
 _start_of = attrgetter("start")
 
 
@@ -59,6 +61,8 @@ class Lowering:
 
     def run(self, part: Part, lower: Callable[[Self], object]) -> Facts:
         try:
+            if any(islice(self.scope.outwards(), _DEEPEST_SCOPE, None)):
+                raise RecursionError
             lower(self)
         except RecursionError:
             line = self.scope.file.position(part.start)[0]

@@ -99,3 +99,10 @@ def test_a_variable_with_very_many_writes_is_followed_nearby_and_named():
     assert number(mentions(file, "use")[700].parent.args[0]) == 700
     [problem] = problems_in(reachable([Answer(file.project.inputs)]))
     assert "`n` is written more than 1,000 times" in problem.message
+
+
+def test_functions_nested_too_deeply_are_named():
+    file = file_of("a.js", "const f = " + "a => " * 500 + "probe();")
+    assert mentions(file, "probe") == []
+    [problem] = problems_in(reachable([Answer(file.project.inputs)]))
+    assert "nested too deeply" in problem.message
