@@ -15,7 +15,7 @@ Job = tuple[SourceFile, Sequence[int]]  # a file and the positions of its questi
 
 _BYTES_A_PROCESS = 300_000  # below this, a fork costs more than it saves
 # With this much code to check, a process frees what it has parsed after each so many bytes.
-_LARGE_BYTES, _BYTES_HELD = 20_000_000, 6_000_000
+_LARGE_BYTES, _BYTES_HELD = 20_000_000, 8_000_000
 _MOST_PROCESSES = 4  # each repeats the parses that a flow shares, so more add little but memory
 
 
@@ -40,7 +40,7 @@ def perform_all(
         if is_large and held > _BYTES_HELD:
             _release(file.project, outcomes)
             held = 0
-        held += len(file.data) if file.kind in CODE else 0
+        held += len(file.data)
         for position in positions:
             if answer := perform(questions[position], file):
                 outcomes[file.path, position] = answer
@@ -51,7 +51,12 @@ def perform_all(
     def receive(data: bytes) -> None:
         outcomes.update(unpack(msgspec.msgpack.decode(data, type=Packed)))
 
-    share(len(jobs), processes, work, deliver, receive, progress)
+    if is_large:
+        gc.freeze()  # a collection would write to the pages that the processes share
+    try:
+        share(len(jobs), processes, work, deliver, receive, progress)
+    finally:
+        gc.unfreeze()
     return outcomes
 
 

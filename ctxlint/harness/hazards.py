@@ -66,7 +66,7 @@ def _applies(hazard: Hazard, call: ModelCall) -> bool:
         return False
     if (hazard.unless or hazard.unless_named) and call.has_unseen_options:
         return False
-    if any(call.project.containing(word.encode(), CODE) for word in hazard.unless_named):
+    if any(call.project.holds(word.encode(), CODE) for word in hazard.unless_named):
         return False
     if any((number(size.node) or 0) >= _WIDE_WINDOW for size in call.given(hazard.window)):
         return False

@@ -113,10 +113,9 @@ def prompt_texts(file: SourceFile, offsets: list[int]) -> list[PromptText]:
     """
     found: dict[Node, Use | None] = {}
     for offset in offsets:
-        facts = module_of(file).innermost(offset).facts_at(offset)
-        for literal in facts.sentences:
-            if literal.start <= offset < literal.end and (whole := _whole(literal)) not in found:
-                found[whole] = _use_of(whole)
+        sentence = module_of(file).innermost(offset).facts_at(offset).sentence_at(offset)
+        if sentence and (whole := _whole(sentence)) not in found:
+            found[whole] = _use_of(whole)
     for sink in prefixes(file):
         for literal in content_of(sink).literals:
             if literal.end - literal.start > _SHORTEST:

@@ -71,7 +71,7 @@ def model_intervals(file: SourceFile) -> Iterator[Interval]:
     project = file.project
     for value in values(file):
         seconds = seconds_of(value, value.key) if is_monitor_interval(value.key) else None
-        if not seconds or any(project.containing(f.encode(), CODE) for f in spellings(value.key)):
+        if not seconds or any(project.holds(f.encode(), CODE) for f in spellings(value.key)):
             continue
         for prompt in prompts_in(file):
             if value.key in prompt.text:

@@ -93,7 +93,7 @@ def _forms_in_code(value: Value) -> list[str]:
 
 def _is_a_prefix(project: Project, prefix: str) -> bool:
     forms = (f"{prefix}_", f"{prefix.lower()}_")
-    return any(project.containing(form.encode(), CODE) for form in forms)
+    return any(project.holds(form.encode(), CODE) for form in forms)
 
 
 def _is_mentioned(value: Value) -> bool:
@@ -104,7 +104,7 @@ def _is_mentioned(value: Value) -> bool:
 def _is_named(_: SourceFile, value: Value) -> bool:
     """Whether code, shell or a prompt's text names a key."""
     project = value.file.project
-    return any(project.containing(form.encode(), CODE) for form in _forms_in_code(value)) or any(
+    return any(project.holds(form.encode(), CODE) for form in _forms_in_code(value)) or any(
         True for _ in uses_outside_code(project, value.key)
     )
 

@@ -52,7 +52,7 @@ def dead_in_prompt(file: SourceFile) -> Iterator[DeadSetting]:
 
 
 def _is_in_code(project: Project, name: str) -> bool:
-    return any(project.containing(form.encode(), CODE) for form in spellings(name))
+    return any(project.holds(form.encode(), CODE) for form in spellings(name))
 
 
 def _is_left_out(file: SourceFile, option: Option) -> bool:

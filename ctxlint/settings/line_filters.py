@@ -177,7 +177,7 @@ def is_used_as_a_parameter(file: SourceFile, name: str) -> bool:
 
 def _is_foreign_keyword(project: Project, name: str) -> bool:
     """Whether a keyword is a library's, since no function of the project can be reading it."""
-    return is_library_option(name) or not project.containing(name.encode(), CODE, after=_NO_KEYWORD)
+    return is_library_option(name) or not project.holds(name.encode(), CODE, after=_NO_KEYWORD)
 
 
 def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth: int) -> bool:

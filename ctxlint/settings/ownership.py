@@ -14,7 +14,7 @@ _BUNDLE_SIZE = 400_000
 @memo
 def has_agent_code(project: Project) -> bool:
     words = sorted(known("agent_words"))
-    return any(project.containing(word.encode(), CODE) for word in words) or any(
+    return any(project.holds(word.encode(), CODE) for word in words) or any(
         b"role" in file.words for file in project.containing(b"assistant", CODE)
     )
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ctxlint.api import EVERY_KIND, check
 from ctxlint.api.checking import Config, Workspace
+from ctxlint.engine import workers
 
 NAMES = st.sampled_from(["a.py", "b.md", "c/d.ts", "c/e.py", "settings.txt"])
 LINES = ["BAD", "SOURCE", "SINK", "COUNT", "SETTINGS", "BROKEN", "# ctxlint: ignore[leak]"]
@@ -160,3 +161,13 @@ def test_a_count_is_repeated_only_when_it_changes(write, toys):
         write({"a.md": "", "b.py": text})
         Workspace(Path.cwd(), Config(), cache=True).check()
     assert answers == [(1, False), (2, False), (0, True), (0, False)]
+
+
+def test_freeing_memory_as_it_goes_changes_no_finding(cache_file, write, found, monkeypatch):
+    write({"c.py": "SOURCE", "d.py": "SINK", "e.md": "COUNT BAD"})
+    expected = found("--no-cache")
+    monkeypatch.setattr(workers, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(workers, "_BYTES_HELD", 0)
+    assert found() == expected
+    write({"c.py": ""})
+    assert found() == found("--no-cache") != expected

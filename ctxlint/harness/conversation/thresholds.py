@@ -92,7 +92,7 @@ def is_backstop(limit: Node) -> bool:
     """Tell a cut at the model's whole context window, in a project that compacts before that."""
     if not any({"context", "window"} <= words_of(part) for part in expanded(limit, 3)):
         return False
-    return any(limit.project.containing(word, CODE) for word in _COMPACTION_WORDS)
+    return any(limit.project.holds(word, CODE) for word in _COMPACTION_WORDS)
 
 
 def _names(node: Node) -> set[str]:

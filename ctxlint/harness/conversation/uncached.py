@@ -158,7 +158,7 @@ def _is_an_agents_provider(call: ModelCall) -> bool:
 @memo
 def _holds_conversations(project: Project) -> bool:
     """Say whether any code answers a tool call, keeps a reply in a list or has an agent loop."""
-    if any(project.containing(word, CODE) for word in _RESULT_WORDS):
+    if any(project.holds(word, CODE) for word in _RESULT_WORDS):
         return True
     if any(map(_is_kept_reply, project_mentions(project, "assistant", before=(b'"', b"'")))):
         return True
