@@ -1,10 +1,11 @@
 """Prompts: where they are, when they load, and what they order a model to do."""
 
+from ctxlint.cost.pace import Pace
 from ctxlint.prose.advice import logged, waiting_help
 from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.gaps import Gap
 from ctxlint.prose.hosts import Host, Role
-from ctxlint.prose.lifetime import Lifetime, Pace, lifetime_of
+from ctxlint.prose.lifetime import Lifetime, lifetime_of
 from ctxlint.prose.loading import (
     Import,
     always_tokens,

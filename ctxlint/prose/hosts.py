@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from msgspec import Struct, convert
 
+from ctxlint.cost.pace import LONGEST_WAIT
 from ctxlint.prose.knowledge import load
 
 
@@ -39,7 +40,7 @@ class Host(Struct, frozen=True):
     files: dict[Role, tuple[str, ...]] = {}
     front_matter: tuple[str, ...] = ()
     lifetime: int = 300
-    longest_wait: int = 7200
+    longest_wait: int = LONGEST_WAIT
     longest_call: int = 7200
     output_tokens: int = 10_000
     import_depth: int = 1

@@ -1,10 +1,9 @@
 """How long the cache lives for a prompt, and what a gap between model turns costs under it."""
 
-from enum import Enum, auto
-
 from msgspec import Struct
 
 from ctxlint.cost import laws
+from ctxlint.cost.pace import Pace, pace_of, tick_seconds
 from ctxlint.cost.rates import Rates, rates_for
 from ctxlint.data import documents
 from ctxlint.patterns import lazy_pattern
@@ -14,17 +13,7 @@ from ctxlint.prose.hosts import UNKNOWN_HOST, Host, Role, hosts
 from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.references import folders_above
 
-HOT_SECONDS = 30
-_POLL_SHARE = 0.6  # of the longest warm wait; a longer gap is a deliberate tick
 _OWN_LIFETIME = lazy_pattern(r"cacheTtl\W+(\w+)")
-
-
-class Pace(Enum):
-    HOT = auto()
-    POLL = auto()
-    TICK = auto()
-    EXPIRES = auto()
-    PAST_CROSSOVER = auto()  # one rebuild costs less than the ticks would
 
 
 class Lifetime(Struct, frozen=True):
@@ -33,26 +22,15 @@ class Lifetime(Struct, frozen=True):
     source: str  # what set it, in words
 
     @property
-    def _horizon(self) -> int:
-        return min(self.rates.ttl, self.host.longest_wait)
-
-    @property
     def tick(self) -> int:
-        """The seconds between checks that this host allows and that keep the cache warm."""
-        return max(1, int(laws.tick_interval(self.rates.with_ttl(self._horizon))))
+        return tick_seconds(self.rates, self.host.longest_wait)
 
     @property
     def crossover(self) -> float:
         return laws.crossover_seconds(self.rates, self.tick)
 
     def pace(self, gap: float) -> Pace:
-        if gap > self.crossover and gap >= self.rates.ttl:
-            return Pace.PAST_CROSSOVER
-        if gap >= self.rates.ttl:  # the check itself adds to the gap
-            return Pace.EXPIRES
-        if gap > _POLL_SHARE * self._horizon:
-            return Pace.TICK
-        return Pace.HOT if gap <= HOT_SECONDS else Pace.POLL
+        return pace_of(gap, self.rates, self.host.longest_wait)
 
 
 @memo

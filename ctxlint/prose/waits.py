@@ -3,10 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ctxlint.cost.pace import Pace
 from ctxlint.project.project import memo
 from ctxlint.prose.blocking import blocking_waits_in
 from ctxlint.prose.gaps import Gap
-from ctxlint.prose.lifetime import Lifetime, Pace, lifetime_of
+from ctxlint.prose.lifetime import Lifetime, lifetime_of
 from ctxlint.prose.polling import polls_in
 from ctxlint.prose.prompt import Prompt, mentions
 

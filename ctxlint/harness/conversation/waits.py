@@ -25,14 +25,13 @@ from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
 from ctxlint.code.variables import reaching
+from ctxlint.cost.pace import Pace, pace_of
 from ctxlint.cost.rates import Rates, rates_for
 from ctxlint.harness.conversation.loops import leaves_on_success, repeats_freely, waits_for_input
 from ctxlint.harness.conversation.turns import HISTORY, first_turn, is_agent_run
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, Kind, SourceFile
-from ctxlint.prose.hosts import UNKNOWN_HOST
-from ctxlint.prose.lifetime import Lifetime, Pace
 
 _PYTHON_WAITS = ("sleep", "wait", "communicate", "wait_for")
 _SCRIPT_WAITS = ("sleep", "delay", "setTimeout", "setInterval")
@@ -79,7 +78,7 @@ class Wait(Struct, eq=False):
     def pace(self) -> Pace:
         if self.seconds is None:
             return Pace.POLL
-        pace = Lifetime(self.rates, UNKNOWN_HOST, "").pace(self.seconds)
+        pace = pace_of(self.seconds, self.rates)
         return Pace.EXPIRES if self.is_upper_bound and pace is Pace.PAST_CROSSOVER else pace
 
 
