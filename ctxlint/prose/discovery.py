@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ctxlint.data import Value, values
+from ctxlint.data.tool_schemas import SCHEMA_KEYS
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.globs import Globs
@@ -19,7 +20,6 @@ from ctxlint.prose.sentences import lower
 from ctxlint.prose.wording import cues, says
 
 _SHORTEST_VALUE = 30  # characters; a shorter string is a name or a path
-_SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters")
 _ADDRESSES_A_MODEL = lazy_pattern(r"\s*(?:(?:#[^\n]*|<\w+>|\{[#%][^\n]*)\s+){0,3}You(?: are|'re) ")
 _ORDERS_A_READ = lazy_pattern(r"(?i)\b(?:read|follow|load|obey)\b")
 # One pattern for each ending, since a search for a fixed start is far quicker than for a choice.
@@ -167,7 +167,7 @@ def _value_role(value: Value) -> Role | None:
     if holder is None or not value.path:
         return None
     if value.key == "description" and holder.get("name"):
-        return Role.TOOL if any(map(holder.get, _SCHEMA_KEYS)) else None
+        return Role.TOOL if any(map(holder.get, SCHEMA_KEYS)) else None
     if value.key == "content":
         return Role.SYSTEM if holder.text_at("role") in ("system", "developer") else None
     keys = load("hosts")["prompt_keys"]

@@ -7,11 +7,11 @@ from ctxlint.cost.pace import Pace, pace_of, tick_seconds
 from ctxlint.cost.rates import Rates, rates_for
 from ctxlint.data import documents
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.paths import folders_above
 from ctxlint.project.project import memo
 from ctxlint.prose.durations import parse_duration
 from ctxlint.prose.hosts import UNKNOWN_HOST, Host, Role, hosts
 from ctxlint.prose.prompt import Prompt
-from ctxlint.prose.references import folders_above
 
 _OWN_LIFETIME = lazy_pattern(r"cacheTtl\W+(\w+)")
 

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import Project, memo
+from ctxlint.project.paths import folders_above, paths_by_name
 from ctxlint.project.source import SourceFile
 
 # A run of path characters with a suffix, or one that ends in `/` or `*`.
@@ -42,24 +42,8 @@ def _is_in_code(text: str, at: int) -> bool:
     return text[max(0, at - _LONGEST_LINE) : at].rpartition("\n")[2].count("`") % 2 == 1
 
 
-@memo
-def _paths_by_name(project: Project) -> dict[str, list[str]]:
-    paths: dict[str, list[str]] = {}
-    for path in project.paths():
-        paths.setdefault(path.rpartition("/")[2], []).append(path)
-    return paths
-
-
 def _shared_length(first: list[str], second: list[str]) -> int:
     return len(posixpath.commonprefix([first, second]))
-
-
-def folders_above(file: SourceFile) -> Iterator[str]:
-    """Yield the folders that a relative path may start from, nearest first."""
-    folder = file.path
-    while folder:
-        folder = posixpath.dirname(folder)
-        yield folder
 
 
 def resolve(file: SourceFile, written: str) -> SourceFile | None:
@@ -70,7 +54,7 @@ def resolve(file: SourceFile, written: str) -> SourceFile | None:
     """
     project = file.project
     parts = written.rpartition(":")[2].split("/") if "/" not in written else written.split("/")
-    candidates = _paths_by_name(project).get(parts[-1], ())
+    candidates = paths_by_name(project).get(parts[-1], ())
     if not candidates:
         return None
     # After a variable such as `{baseDir}`, the rest is relative to some folder of the package.

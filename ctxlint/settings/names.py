@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from ctxlint.code.identifiers import parts
-from ctxlint.project.libraries import parse_model
+from ctxlint.data.knowledge import load_knowledge
 from ctxlint.project.source import SourceFile
 
 _UNITS = {
@@ -27,8 +27,7 @@ def known(topic: str) -> frozenset[str]:
 
 @cache
 def _knowledge() -> dict[str, str]:
-    path = Path(__file__).with_name("knowledge.yaml")
-    return dict(parse_model(path.name, path.read_bytes()))
+    return dict(load_knowledge(Path(__file__).with_name("knowledge.yaml")))
 
 
 def snake(name: str) -> str:

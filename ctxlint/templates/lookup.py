@@ -2,7 +2,7 @@
 
 from posixpath import basename, commonpath, dirname, join, normpath
 
-from ctxlint.project.project import Project, memo
+from ctxlint.project.paths import paths_by_name
 from ctxlint.project.source import Kind, SourceFile
 
 _TEMPLATE_KINDS = (Kind.TEMPLATE, Kind.MARKDOWN)
@@ -17,7 +17,8 @@ def find_template(near: SourceFile, name: str) -> SourceFile | None:
     if not name.strip() or "\n" in name:
         return None
     project = near.project
-    candidates = _paths_by_name(project).get(basename(name), [])
+    indexes = (paths_by_name(project), paths_by_name(project, without_extension=True))
+    candidates = [path for index in indexes for path in index.get(basename(name), ())]
     beside = normpath(join(dirname(near.path), name))
     ending = "/" + "/".join(part for part in name.split("/") if part not in ("", ".", ".."))
 
@@ -36,13 +37,3 @@ def find_template(near: SourceFile, name: str) -> SourceFile | None:
 
 def _stem(path: str) -> str:
     return path.rpartition(".")[0]
-
-
-@memo
-def _paths_by_name(project: Project) -> dict[str, list[str]]:
-    by_name: dict[str, list[str]] = {}
-    for path in project.paths():
-        name = basename(path)
-        for key in {name, _stem(name)}:
-            by_name.setdefault(key, []).append(path)
-    return by_name

@@ -4,10 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ctxlint.data.knowledge import load_knowledge
+
 
 @cache
 def load(name: str) -> Any:
-    import yaml
-
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return yaml.load((Path(__file__).parent / f"{name}.yaml").read_bytes(), loader)
+    return load_knowledge(Path(__file__).parent / f"{name}.yaml")
