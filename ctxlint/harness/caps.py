@@ -25,7 +25,7 @@ _TOTAL = "+"  # the subject of a test of a running total
 _FILE_SIZES = words("st_size getsize size")
 _SEARCHES = words("index find rfind indexOf lastIndexOf search start end")
 _CAPPING_NAME = lazy_pattern(
-    r"(?i)(?:^|_)(?:clip|cap|clamp|limit|shorten|elide|paginate|bound)(?:_|$|(?-i:[A-Z]))|truncat|trunc$"
+    r"(?i)(?:^|_)(?:clip|cap|clamp|limit|shorten|elide|paginate|bound)(?:_|$|(?-i:[A-Z]))|truncat|trunc$|spill"
 )
 _LIMIT_NAME = lazy_pattern(
     r"(?i)max|limit|cap|threshold|budget|size|len|chars|bytes|lines|keep|tail|^n$"
@@ -56,7 +56,8 @@ class _Guard(NamedTuple):
     small: bool
     subjects: frozenset[str]  # ANY stands for a size that is not tied to one variable
     limit: float | None
-    bound: Node | None
+    bound: Node
+    optional: bool = False  # it tests whether there is a limit, not a size
 
 
 def limit_of(node: Node, frame: Frame | None) -> float | None:
@@ -210,17 +211,14 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
 
 
 def _optional_limits(block: Block, test: Node) -> Iterator[_Guard]:
-    """`if limit: text = text[:limit]` is a cap where the limit has a default."""
+    """`if limit: text = text[:limit]` is a cap where the limit has a default or is given."""
     if isinstance(test, ir.Op) and test.operator in ("!=", ">"):
         test = test.operands[0]
-    if not isinstance(test, (ir.Name, ir.Attr)) or not _LIMIT_NAME.search(test.name):
-        return
-    limit = limit_of(test, None)
-    if limit is not None and 0 < limit < NO_CAP:
+    if isinstance(test, (ir.Name, ir.Attr)) and _LIMIT_NAME.search(test.name):
         bindings = block.scope.facts_at(block.start).bindings
         cut = [name for name, writes in bindings.items() if any(b.block is block for b in writes)]
         # What runs only without the limit is not on the default path.
-        yield _Guard(block, False, frozenset([*cut, ANY]), limit, None)
+        yield _Guard(block, False, frozenset([*cut, ANY]), None, test, optional=True)
 
 
 def _passes_only_small(guard: _Guard, node: Node) -> bool:
@@ -266,7 +264,11 @@ def guard_cap(step: Step) -> Cap | None:
         guards = guards + _guards(step.previous.node.scope)
     for guard in guards:
         if _guarded(guard, step):
-            limit = number(guard.bound, step.frame) if guard.bound and step.frame else guard.limit
+            limit: float | None
+            if guard.optional:
+                limit = limit_of(guard.bound, step.frame) or NO_CAP
+            else:
+                limit = number(guard.bound, step.frame) if step.frame else guard.limit
             if limit is None or limit < NO_CAP:
                 return Cap("some", guard.block.test or node, limit)
     return None

@@ -112,6 +112,11 @@ def _is_open_ended(payload: Payload) -> bool:
 
 def _may_print_much(payload: Payload) -> Confidence | None:
     subject = payload.subject
+    if (
+        any(text.startswith(("tail -n", "head -n")) for text in subject.literals)
+        and not subject.hands_on_command
+    ):
+        return None
     if payload.runs_any_command or payload.first.kind == "terminal":
         return Confidence.HIGH
     if any(route.cap for route in payload.routes) or any(

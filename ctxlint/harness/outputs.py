@@ -6,7 +6,7 @@ from ctxlint.code import ir
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.caps import NO_CAP, Cap
 from ctxlint.harness.inputs import Subject, subject_of
-from ctxlint.harness.results import Carried, buffer_size, carried
+from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
 from ctxlint.harness.shared_caps import library_caps, shared_caps
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import RUNNING_KINDS
@@ -66,12 +66,28 @@ class Payload:
         )
         return None if capped else route
 
+    def _has_tail_elsewhere(self, caps: list[Cap]) -> bool:
+        """A dispatcher's file that keeps the end somewhere has its head cut as a backstop."""
+        shared = (
+            {cap.node.file for cap in self.shared_caps if cap in caps}
+            if not all(r.cap for r in self.routes)
+            else set()
+        )
+        return any(
+            isinstance(step.mark, Cap)
+            and step.mark.keeps == "tail"
+            and step.mark.node.file in shared
+            for step in (dispatches(self.call.project) if shared else ())
+        )
+
     @property
     def head_cut(self) -> tuple[Carried, Cap] | None:
         """The cut that keeps only the start, where no route keeps the end."""
         caps = [(route, route.cap) for route in self.routes if route.cap]
         caps += [(route, cap) for route in self.routes if not route.cap for cap in self.shared_caps]
-        if any(cap.keeps == "tail" for _, cap in caps):
+        if any(cap.keeps == "tail" for _, cap in caps) or self._has_tail_elsewhere(
+            [cap for _, cap in caps]
+        ):
             return None
         heads = [(route, cap) for route, cap in caps if cap.keeps == "head" and _is_only_cut(cap)]
         return max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)

@@ -19,7 +19,8 @@ _CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|resul
 # The usual names of such a cap, word by word.
 _CAP_NAMES = (
     ("truncate trim cap", "tool", "result results output response"),
-    ("max", "tool", "result output response", "chars length size tokens bytes"),
+    ("spill", "threshold", "chars bytes tokens"),
+    ("max", "tool mcp", "result output response", "chars length size tokens bytes"),
     ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
 )
 

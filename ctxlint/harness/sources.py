@@ -12,7 +12,7 @@ from ctxlint.project.project import Project, memo
 _FETCHES_DOCUMENT = lazy_pattern(
     r"(?i)logs|(?:get|read|fetch)_?\w*(?:(?:file|item|blob|page)_?content|(?:_|(?-i:(?=L)))logs?(?:_?lines)?|transcript)"
 )
-_HANDLES = ("session", "db", "cursor", "cur", "conn", "connection", "pool")
+_HANDLES = ("session", "db", "cursor", "cur", "conn", "connection", "pool", "page")
 
 
 @memo

@@ -446,3 +446,19 @@ def test_only_the_methods_that_a_toolkit_registers_are_tools():
 def test_progress_is_not_the_result():
     body = RUN + "yield Progress(done.stdout)\nyield done.stdout[-LIMIT:]"
     assert rules_for({"tool.py": python_tool(body)}, UNBOUNDED) == []
+
+
+@pytest.mark.parametrize(("default", "fires"), [("10", False), ("None", True)])
+def test_a_limit_that_the_tool_hands_to_its_helper(default, fires):
+    text = f"""
+        def rows_of(db, sql, limit=None):
+            cursor = db.execute(sql)
+            if limit:
+                return cursor.fetchmany(limit)
+            return cursor.fetchall()
+
+        @tool
+        def query(sql, limit={default}):
+            return str(rows_of(DB, sql, limit))
+        """
+    assert len(rules_for({"tool.py": text}, WHOLE)) == fires
