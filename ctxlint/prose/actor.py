@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.markdown import SOURCE_LANGUAGES, Block
-from ctxlint.prose.sentences import Sentence, lower, sentences_in, sentences_of
+from ctxlint.prose.sentences import Sentence, lower, remembered, sentences_in, sentences_of
 from ctxlint.prose.wording import closes, find, find_all, opens, says
 
 
@@ -24,11 +24,18 @@ _STATE_TERM = lazy_pattern(r"running|pending|queued|progress|processing|waiting|
 _BANNED_LIST = lazy_pattern(r"\s*(?:\S+\s+){0,4}?\S+,\s+(?:(?:\S+\s+){0,3}?\S+,\s+)*(?:n?or\s+)?$")
 _OR = lazy_pattern(r"\bn?or\b")
 _COMMENT = lazy_pattern(r"(?m)(?:^|\s)(?:#|//)+[ \t]*(.*)")
+_USUAL_CLAUSE = 120  # characters
 _LONGEST_QUOTATION = 8  # blocks
 
 
 def voice_of(block: Block) -> Voice:
     """Return the voice that its own marks, its lead-ins and its headings give a block."""
+    if block.voice is None:
+        block.voice = _marked_voice(block)
+    return block.voice
+
+
+def _marked_voice(block: Block) -> Voice:
     for depth, above in enumerate((block, *block.introductions())):
         if not (sentences := sentences_of(above)):
             continue
@@ -99,6 +106,7 @@ def _main_clause(text: str) -> str:
     return text[max((fresh.end() for fresh in find_all("fresh_clause", text)), default=0) :]
 
 
+@remembered
 def voice_before(sentence: Sentence, at: int) -> Voice:
     """Return the voice in force at an index of a sentence, whatever stands there."""
     before = sentence.said[:at]
@@ -119,17 +127,19 @@ def voice_before(sentence: Sentence, at: int) -> Voice:
     return voice_of(sentence.block)
 
 
-def voice_of_verb(sentence: Sentence, verb: re.Match[str]) -> Voice:
-    """Return the voice of a verb that was found in `sentence.said`."""
-    voice = voice_before(sentence, verb.start())
+@remembered
+def _voice_of_verb(sentence: Sentence, start: int, end: int) -> Voice:
+    """Return the voice of the verb at a place in `sentence.said`."""
+    verb = sentence.said[start:end]
+    voice = voice_before(sentence, start)
     if voice is not Voice.ORDER:
         return voice
-    if opens("noun_use", sentence.said[verb.end() :]):
+    if opens("noun_use", sentence.said[end:]):
         return Voice.DESCRIPTION
-    before = sentence.said[: verb.start()]
-    if _defines_a_term(sentence, verb.start()):
+    before = sentence.said[:start]
+    if _defines_a_term(sentence, start):
         return Voice.DESCRIPTION
-    if verb[0].split()[0].endswith("ing") and verb[0] not in ("ping", "bring"):
+    if verb.split()[0].endswith("ing") and verb not in ("ping", "bring"):
         leads = [
             lead for lead in find_all("gerund_lead", before) if not before[lead.end() :].strip()
         ]
@@ -138,14 +148,22 @@ def voice_of_verb(sentence: Sentence, verb: re.Match[str]) -> Voice:
         if not leads:
             return Voice.DESCRIPTION
         before = before[: leads[0].start()]
-    clause = before[max((cut.end() for cut in find_all("clause_break", before)), default=0) :]
-    clause = _SIGNS.sub("", clause)
+    clause = _SIGNS.sub("", _last_clause(before))
     if opens("if_the_model", clause):
         return Voice.DESCRIPTION
     is_led = not clause or opens("order_lead", clause) or closes("addressed_lead", clause)
     return voice if is_led else Voice.DESCRIPTION
 
 
+def _last_clause(text: str) -> str:
+    """Return what follows the last break, which is sought close to the end first."""
+    for part in (text[-_USUAL_CLAUSE:], text):
+        if cuts := [cut.end() for cut in find_all("clause_break", part)]:
+            return part[cuts[-1] :]
+    return text
+
+
+@remembered
 def directs(sentence: Sentence, at: int) -> bool:
     """Whether the statement that reaches an index is an order, whatever its verb."""
     if voice_before(sentence, at) is not Voice.ORDER or _defines_a_term(sentence, at):
@@ -176,7 +194,7 @@ def _defines_a_term(sentence: Sentence, at: int) -> bool:
 def orders(verbs: str, sentence: Sentence, end: int | None = None) -> Iterator[re.Match[str]]:
     """Yield each verb of a kind that the sentence orders the model to carry out."""
     for verb in find_all(verbs, sentence.said[:end]):
-        if voice_of_verb(sentence, verb) is Voice.ORDER:
+        if _voice_of_verb(sentence, *verb.span()) is Voice.ORDER:
             yield verb
 
 
@@ -194,6 +212,7 @@ def _orders_software(sentence: Sentence) -> bool:
     return opens("authoring", sentence.said) and not says("run_it", sentence.said)
 
 
+@remembered
 def is_about_the_product(sentence: Sentence) -> bool:
     """Whether it is advice on the software that the model writes or reviews."""
     block = sentence.block

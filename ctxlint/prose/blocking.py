@@ -63,6 +63,10 @@ class _Reading:
         """Whether the wait is a limit, on a job that the section says is soon over."""
         if not (gap.is_bound or "timeout" in lower(self.prompt.text[gap.start : gap.end])):
             return False
+        return self._job_is_quick
+
+    @cached_property
+    def _job_is_quick(self) -> bool:
         usual = [each for each in sentences_in(self.block.around(4, 6)) if says("usual", each.said)]
         stated = lengths(usual, Sense.LENGTH)
         return bool(stated) and all(length.high <= _QUICK_JOB for length in stated)
@@ -81,6 +85,14 @@ class _Reading:
     def _own_step(self) -> list[Block]:
         lead_in = self.block.lead_in if self.block.kind == "fence" else None
         return [lead_in, self.block] if lead_in else self.block.step
+
+    @cached_property
+    def _step_is_detached(self) -> bool:
+        return self._is_detached(self._own_step())
+
+    @cached_property
+    def _is_near_a_detached_job(self) -> bool:
+        return self._is_detached(self.near)
 
     @cached_property
     def _job_length(self) -> Duration | None:
@@ -111,7 +123,7 @@ class _Reading:
                 if seconds:
                     yield Gap(start=start, end=end, length=Duration(seconds, seconds), command=text)
                 job = self._job_length
-                if command in loops and job and not self._is_detached(self._own_step()):
+                if command in loops and job and not self._step_is_detached:
                     longest = min(loops[command], job.high)
                     length = Duration(min(job.low, longest), longest)
                     yield Gap(start=start, end=end, length=length, command=text)
@@ -163,7 +175,7 @@ class _Reading:
     def _blocks_on_a_slow_job(self, call: str) -> bool:
         if says("waiter", call) and not says("run_in_background", call):
             return not says("short_wait", call)
-        if says("detached", call) or self._is_detached(self._own_step()):
+        if says("detached", call) or self._step_is_detached:
             return False
         return bool(self._job_length) or says("slow", call, plain_text(self._own_step()))
 
@@ -184,7 +196,7 @@ class _Reading:
             pauses = any(orders("pause", sentence, length.end + _VERB_AFTER))
             is_own = is_in_an_order(sentence, length.start)
             return pauses and is_own and not says("run_in_background", sentence.plain)
-        if sense is Sense.CADENCE or self._checks_meanwhile():
+        if sense is Sense.CADENCE or self._checks_meanwhile:
             return False
         if sense is Sense.OTHER and not says("blocking", sentence.said):
             return False
@@ -192,6 +204,7 @@ class _Reading:
             return self._waits_up_to(sentence, length)
         return self._runs_in_the_foreground(sentence, length)
 
+    @cached_property
     def _checks_meanwhile(self) -> bool:
         """Whether the model takes turns while the job runs, so that its length is not the gap."""
         return bool(lengths(self.sentences, Sense.CADENCE)) or any(
@@ -208,29 +221,41 @@ class _Reading:
         """Whether the model is told to sit through the job whose length the sentence gives."""
         if voice_before(sentence, 0) is not Voice.ORDER:
             return False
-        step = [*self.block.around(1, 0)[:-1], *self.block.step, *self.block.around(0, 1)[1:]]
-        own = sentences_in(self.block.step)
-        blocks = any(
-            voice_before(each, found.start()) is Voice.ORDER
-            for each in sentences_in(step)
-            for found in find_all("blocking", each.said)
-        )
+        blocks = self._is_told_to_block
         if blocks and says("waiter", sentence.plain) and is_in_an_order(sentence, length.start):
             return not says("run_in_background", sentence.plain)
-        if self._is_detached(self.near):
+        if self._is_near_a_detached_job:
             return False
         if blocks:
-            return any(any(orders("run", each)) for each in sentences_in(step))
-        runs = any(any(orders("run_command", each)) for each in own)
-        has_command = any(commands_in(self.prompt, self.block.step))
+            return any(any(orders("run", each)) for each in self._wider_step)
         is_its_length = (
             bool(sentence.code)
             or says("job_or_it", sentence.said)
             or any(orders("run_command", sentence))
         )
+        return is_its_length and self._runs_a_command
+
+    @cached_property
+    def _wider_step(self) -> list[Sentence]:
+        """The step and the prose on either side. A fence above stands for its lead-in."""
+        above = [
+            each.lead_in if each.kind == "fence" and each.lead_in else each
+            for each in self.block.around(1, 0)[:-1]
+        ]
+        return sentences_in([*above, *self.block.step, *self.block.around(0, 1)[1:]])
+
+    @cached_property
+    def _is_told_to_block(self) -> bool:
+        return any(
+            voice_before(each, found.start()) is Voice.ORDER
+            for each in self._wider_step
+            for found in find_all("blocking", each.said)
+        )
+
+    @cached_property
+    def _runs_a_command(self) -> bool:
         return (
-            runs
-            and has_command
-            and is_its_length
+            any(any(orders("run_command", each)) for each in sentences_in(self.block.step))
+            and any(commands_in(self.prompt, self.block.step))
             and not says("returns_at_once", plain_text(self.near))
         )

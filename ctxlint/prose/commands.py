@@ -13,7 +13,7 @@ from ctxlint.prose.actor import Voice, directs, orders, voice_before, voice_in_f
 from ctxlint.prose.knowledge import load
 from ctxlint.prose.markdown import Block, Section
 from ctxlint.prose.prompt import Prompt
-from ctxlint.prose.sentences import Sentence, sentences_of
+from ctxlint.prose.sentences import Sentence, sentences_in, sentences_of
 from ctxlint.prose.wording import closes, opens, says
 from ctxlint.shell import Command, Script, parse_shell
 
@@ -26,6 +26,7 @@ _UNMARKED = lazy_pattern(
 _TRANSCRIPT = lazy_pattern(r"(?m)^ *\$ .*[^\\\n]\n *[^$#\s]")  # a command with its output
 _NAME = lazy_pattern(r"[\w.-]*\w")
 _LONGEST_COMMAND = 600
+_MOST_ROWS = 12
 _LABEL = lazy_pattern(r"[^a-z`]*(?:[^`.]{0,50}(?::|->|\u2192)[\s!]*)?`")
 _NUMBERED_ROW = lazy_pattern(r"[\s|]*\d+\.?\s*\|\s*`")
 _PROSE_LINE = lazy_pattern(r"(?m)^\s*(?:[A-Z][a-z]+:? [a-z(]|[^\x00-\x7f]|[\[{]|\d+\. )")
@@ -92,6 +93,22 @@ def is_detached(command: Command) -> bool:
     return command.background or command.name in load("commands")["detachers"]
 
 
+def shows_a_file(command: Command) -> bool:
+    return command.name == "cat" and not (command.piped_to or command.redirects or command.captured)
+
+
+def is_in_a_table_to_run(block: Block) -> bool:
+    """Whether the prose above or below a row's table says to run all of its commands."""
+    if block.kind != "row":
+        return False
+    below = [each for each in block.around(0, _MOST_ROWS) if each.kind != "row"][:1]
+    beside = [
+        *sentences_in([block.lead_in] if block.lead_in else [])[-1:],
+        *sentences_in(below)[:1],
+    ]
+    return any(any(orders("run_all", sentence)) for sentence in beside)
+
+
 class Snippet(Struct, eq=False):
     """The shell in a fence or in inline code."""
 
@@ -118,7 +135,10 @@ class Snippet(Struct, eq=False):
         is_labelled = label is not None and label.end() == at and sentence.block.kind != "row"
         is_labelled = is_labelled or bool(_NUMBERED_ROW.fullmatch(sentence.said, 0, at))
         is_next_step = closes("condition_met", sentence.said[: at - 1])
-        return is_labelled or is_next_step or directs(sentence, at)
+        is_a_cell = sentence.said[:at].rstrip("` ").endswith("|") and is_in_a_table_to_run(
+            self.block
+        )
+        return is_labelled or is_next_step or is_a_cell or directs(sentence, at)
 
 
 def is_shell_fence(block: Block) -> bool:

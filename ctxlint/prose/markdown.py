@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+    from ctxlint.prose.actor import Voice
     from ctxlint.prose.sentences import Sentence
 
 SOURCE_LANGUAGES = frozenset(
@@ -55,6 +56,7 @@ class Block:
         self.parent: Block | None = None  # the list item that holds it
         self.lead_in: Block | None = None  # the text that introduces its list, table or fence
         self.sentences: list[Sentence] | None = None  # kept here by `sentences_of`
+        self.voice: Voice | None = None  # kept here by `voice_of`
 
     @property
     def text(self) -> str:

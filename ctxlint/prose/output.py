@@ -6,7 +6,13 @@ from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.actor import orders
-from ctxlint.prose.commands import OrderedCommand, notable_commands, traits_of, unwrapped
+from ctxlint.prose.commands import (
+    OrderedCommand,
+    is_in_a_table_to_run,
+    notable_commands,
+    traits_of,
+    unwrapped,
+)
 from ctxlint.prose.knowledge import load
 from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_in
@@ -59,7 +65,7 @@ def _is_in_a_catalogue(ordered: OrderedCommand) -> bool:
     if len(variants) >= _VARIANTS:
         return True
     if block.kind == "row":
-        return not block.text.lstrip("| *")[:1].isdigit()
+        return not block.text.lstrip("| *")[:1].isdigit() and not is_in_a_table_to_run(block)
     if block.kind != "fence":
         return says("catalogue_title", *titles[:1])
     if len(ordered.snippet.script.commands) > 1 and says("catalogue_title", *titles):

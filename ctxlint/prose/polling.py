@@ -22,7 +22,7 @@ from ctxlint.prose.hosts import Role
 from ctxlint.prose.markdown import Block, Section
 from ctxlint.prose.options import is_switched_off
 from ctxlint.prose.prompt import Prompt, mentions
-from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_in, sentences_of
+from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_of
 from ctxlint.prose.steps import Step
 from ctxlint.prose.timings import Sense, lengths
 from ctxlint.prose.wording import closes, has_cue_word, opens, says
@@ -48,14 +48,18 @@ def polls_in(prompt: Prompt) -> list[Gap]:
 def _loop_steps(prompt: Prompt) -> set[float | None]:
     """Return the length of each sleep that stands in a shell loop."""
     sections = {prompt.document.section_at(at) for at in prompt.offsets([b"sleep"])}
-    return {
-        sleep_seconds(command, snippet.script)
-        for section in sections
-        for block in section.blocks
-        if block.kind == "fence" and "sleep" in block.text
-        for snippet in snippets_in(prompt, block)
-        for command, _ in waiting_loops(snippet)
-    }
+    fences = (block for section in sections for block in section.blocks if block.kind == "fence")
+    return {pause for block in fences for pause, _ in _loops_in(prompt, block)}
+
+
+@memo
+def _loops_in(prompt: Prompt, block: Block) -> list[tuple[float | None, float]]:
+    """Return the sleep of each shell loop in a block, and the longest that the loop can take."""
+    return [
+        (sleep_seconds(command, snippet.script), longest)
+        for snippet in (snippets_in(prompt, block) if "sleep" in block.text else ())
+        for command, longest in waiting_loops(snippet)
+    ]
 
 
 def _statements(prompt: Prompt, section: Section) -> Iterator[Sentence]:
@@ -93,9 +97,9 @@ def _gap(step: Step) -> Gap | None:
         return None
     loops = [
         longest
-        for snippet in step.snippets
-        if _is_about(step, snippet.block)
-        for _, longest in waiting_loops(snippet)
+        for block in step.near
+        if _is_about(step, block)
+        for _, longest in _loops_in(step.prompt, block)
     ]
     if loops:
         # The loop does the checking. The model's own turn comes when the call returns.
@@ -147,9 +151,9 @@ def _documents_an_interface(prompt: Prompt) -> bool:
 def _is_a_loops_pace(step: Step, length: Duration) -> bool:
     """Whether a shell loop sleeps for just that long, or one close by for a time in the range."""
     return length.high in _loop_steps(step.prompt) or any(
-        length.low <= (sleep_seconds(command, snippet.script) or 0) <= length.high
-        for snippet in step.snippets
-        for command, _ in waiting_loops(snippet)
+        length.low <= (pause or 0) <= length.high
+        for block in step.near
+        for pause, _ in _loops_in(step.prompt, block)
     )
 
 
@@ -169,10 +173,15 @@ def _only_stays_busy(step: Step) -> bool:
     )
 
 
+@memo
+def _delegates(_prompt: Prompt, block: Block) -> bool:
+    return says("delegated", *(sentence.said for sentence in sentences_of(block)))
+
+
 def _is_doubtful(step: Step, length: Duration | None) -> bool:
     earlier = step.block.section.blocks[max(0, step.block.index - 12) : step.block.index + 1]
     return (
-        says("delegated", *(sentence.said for sentence in sentences_in(earlier)))
+        any(_delegates(step.prompt, block) for block in earlier)
         or (length is None and step.interval_name is not None)
         or (length is not None and _is_a_loops_pace(step, length))
         or (length is None and _awaits_a_signal(step))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.prose.actor import Voice, orders, voice_before, voice_of
+from ctxlint.prose.commands import commands_in, shows_a_file
 from ctxlint.prose.hosts import Role, is_named_for_people
 from ctxlint.prose.loading import import_candidates, imports_of, tokens_of
 from ctxlint.prose.markdown import Block
@@ -90,14 +91,16 @@ def _early_load(prompt: Prompt, block: Block, titled: bool) -> EarlyLoad | None:
     if not (titled or says("early", *(each.said for each in (*own, *above)))):
         return None
     order = next((each for each in own if any(orders("read_whole", each))), None)
+    printed = _printed_files(prompt, block)
     is_bare_list = (
         block.index == 0
         and block.kind == "item"
         and says("reading_list", *map(lower, block.section.titles[:1]))
         and voice_of(block) is Voice.ORDER
     )
-    if order is None and not is_bare_list:
+    if order is None and not (is_bare_list or printed):
         return None
+    only_prints = order is None and not is_bare_list
     order = order or own[0]
     texts = [each.said for each in own]
     if opens("conditional", order.said) and not says("early", order.said.partition(",")[0]):
@@ -111,12 +114,24 @@ def _early_load(prompt: Prompt, block: Block, titled: bool) -> EarlyLoad | None:
         if each is block or not _is_conditional(each)
         for reference in find_references(prompt.file, each.text, each.start)
     ]
-    is_thorough = says("in_full", *texts) or says("everything", *texts)
+    named = printed if only_prints else named
+    is_thorough = only_prints or says("in_full", *texts) or says("everything", *texts)
     files = tuple(_sized(prompt, named, is_thorough))
     tokens = sum(each.tokens for each in files) or stated_tokens(sentences_in(blocks))
     if tokens is None and not _is_plainly_bulk(order, texts, named):
         return None
     return EarlyLoad(order.start, order.end, files, tokens)
+
+
+def _printed_files(prompt: Prompt, block: Block) -> list[Reference]:
+    """Return the files that a step of prose has `cat` show to the model."""
+    blocks = [b for b in block.step if "cat " in b.text and not _is_conditional(b)]
+    return [
+        reference
+        for ordered in (commands_in(prompt, blocks) if block.kind != "fence" else ())
+        if shows_a_file(ordered.command)
+        for reference in find_references(prompt.file, ordered.text, ordered.start)
+    ]
 
 
 def _is_selective(sentences: list[Sentence]) -> bool:

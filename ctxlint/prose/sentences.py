@@ -1,10 +1,15 @@
 """A block's prose as sentences, in the two forms that phrases are matched against."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.markdown import Block
+
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
 
 MAX_SENTENCE = 1200  # characters; a longer run of text is cut, which keeps matching linear
 
@@ -40,6 +45,7 @@ class Sentence:
         self.end = start + len(plain)
         self.plain = plain
         self.said = said
+        self.answers: dict[object, Any] = {}  # kept here by `remembered`
 
     @property
     def text(self) -> str:
@@ -49,6 +55,21 @@ class Sentence:
     def code(self) -> list[tuple[int, str]]:
         """Each piece of inline code, with its offset in the prompt."""
         return [(self.start + match.start(2), match[2]) for match in _CODE.finditer(self.text)]
+
+
+def remembered(
+    question: Callable[Concatenate[Sentence, _Arguments], _Answer],
+) -> Callable[Concatenate[Sentence, _Arguments], _Answer]:
+    """Keep a function's answers on the sentence, since each of its neighbours asks again."""
+
+    @wraps(question)
+    def ask(sentence: Sentence, /, *args: _Arguments.args, **named: _Arguments.kwargs) -> _Answer:
+        key = (question, args, *named.items())
+        if key not in sentence.answers:
+            sentence.answers[key] = question(sentence, *args, **named)
+        return cast("_Answer", sentence.answers[key])
+
+    return ask
 
 
 def sentences_of(block: Block) -> list[Sentence]:

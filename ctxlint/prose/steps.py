@@ -16,7 +16,14 @@ from ctxlint.prose.gaps import plain_sleeps
 from ctxlint.prose.markdown import Block
 from ctxlint.prose.options import default_seconds
 from ctxlint.prose.prompt import Prompt
-from ctxlint.prose.sentences import Sentence, lower, plain_text, sentences_in, sentences_of
+from ctxlint.prose.sentences import (
+    Sentence,
+    lower,
+    plain_text,
+    remembered,
+    sentences_in,
+    sentences_of,
+)
 from ctxlint.prose.timings import Sense, timings_in
 from ctxlint.prose.wording import find_all, says
 
@@ -116,5 +123,20 @@ class Step:
         )
 
     def is_a_loop_of_work(self) -> bool:
-        steps = [*self.neighbours[:5], *sentences_in(self.block.step)]
-        return any(any(orders("work", each)) or says("paging", each.said) for each in steps)
+        if self._is_a_whole_loop():
+            return _orders_work(self.sentence)
+        return any(map(_orders_work, (*self.neighbours[:5], *sentences_in(self.block.step))))
+
+    def _is_a_whole_loop(self) -> bool:
+        """Whether it is "while it runs, pause and look again", which repeats no other step."""
+        sentence = self.sentence
+        return (
+            says("pause_and_look", sentence.said)
+            and says("unfinished", sentence.plain)
+            and not says("repeat", sentence.said)
+        )
+
+
+@remembered
+def _orders_work(sentence: Sentence) -> bool:
+    return any(orders("work", sentence)) or says("paging", sentence.said)

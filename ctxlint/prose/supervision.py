@@ -111,6 +111,8 @@ def _ban(section: Section) -> Omission | None:
 
 def _has_a_job_in_flight(section: Section) -> bool:
     text = "\n".join(lower(each.text) for each in section.around(1, 0))
+    if says("detach_flag", text) and says("very_slow", text):
+        return True
     return says("job", text) and (says("in_flight", text) or says("a_start", text))
 
 
@@ -130,7 +132,9 @@ def _long_launch(prompt: Prompt, section: Section) -> Omission | None:
             if _launches(sentence, own) and not is_about_the_product(sentence):
                 return Omission(sentence.start, sentence.end, is_ban=False)
         for ordered in commands_in(prompt, [block]):
-            if is_detached(ordered.command) or says("detached", ordered.command.name):
+            command = ordered.command
+            is_left = says("detach_flag", ordered.text) and "up" not in command.words  # a service
+            if is_left or is_detached(command) or says("detached", command.name):
                 return Omission(ordered.start, ordered.end, is_ban=False)
     return None
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.actor import Voice, orders, requires, voice_before
-from ctxlint.prose.commands import commands_in
+from ctxlint.prose.commands import commands_in, shows_a_file
 from ctxlint.prose.loading import tokens_of
 from ctxlint.prose.markdown import Block
 from ctxlint.prose.prompt import Prompt
@@ -77,9 +77,7 @@ def _read_order(prompt: Prompt, block: Block) -> tuple[int, int, Reference | Non
             named = next(find_references(prompt.file, sentence.text, sentence.start), None)
             return sentence.start, sentence.end, named
     for ordered in commands_in(prompt, [block]) if "cat " in block.text else ():
-        command = ordered.command
-        is_shown = not (command.piped_to or command.redirects or command.captured)
-        if command.name == "cat" and is_shown:
+        if shows_a_file(ordered.command):
             named = next(find_references(prompt.file, ordered.text, ordered.start), None)
             return ordered.start, ordered.end, named
     return None
@@ -149,6 +147,7 @@ def _substitutes(sentence: Sentence, is_template: bool) -> bool:
     if is_template:
         return bool(slots) or says("slot", sentence.said) or says("scalar", sentence.said)
     is_marked = any(slot.startswith(("{{", "__", "%", "@")) for slot in slots)
+    is_marked = is_marked or says("stand_in", *map(lower, slots))
     has_placeholder = says("placeholder", sentence.said) or any(slot[0] == "{" for slot in slots)
     return is_marked or (says("replace", sentence.said) and has_placeholder)
 

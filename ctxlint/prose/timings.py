@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.durations import Duration, find_durations
-from ctxlint.prose.sentences import Sentence
+from ctxlint.prose.sentences import Sentence, remembered
 from ctxlint.prose.wording import closes, opens
 
 _TIMES = lazy_pattern(r"(?:(once)|(twice)|(\w+)\s+times)\s*$")
@@ -29,7 +29,12 @@ class Timing(Struct, frozen=True):
     sentence: Sentence
 
 
-def timings_in(sentence: Sentence) -> Iterator[Timing]:
+@remembered
+def timings_in(sentence: Sentence) -> tuple[Timing, ...]:
+    return tuple(_timings(sentence))
+
+
+def _timings(sentence: Sentence) -> Iterator[Timing]:
     text = sentence.plain
     for sleep in _BARE_SLEEP.finditer(sentence.said):
         seconds = int(sleep[1])

@@ -15,11 +15,11 @@ commands:
   - {programs: [docker-compose], with: '^logs$', prints: the whole log history of every service}
   - programs: [docker, podman, docker-compose]
     with: '^(compose (-\S+ \S+ )*|container |service )?logs\b'
-    unless: '--tail|--since|(^| )-n ?\d|^logs$'
+    unless: '--tail(?![= ](all|-1)\b)|--since|(^| )-n ?\d|^logs$'
     prints: a container's whole log history
   - programs: [kubectl, oc]
     with: '^(-n \S+ )?logs\b'
-    unless: '--tail|--since|--limit-bytes|^logs$| -l |--selector'
+    unless: '--tail(?![= ]-1\b)|--since|--limit-bytes|^logs$|^(?!.*--tail).*( -l |--selector)'
     prints: a pod's whole log history
   - programs: [kubectl, oc]
     with: '^get\b(?=.*( -A\b|--all-namespaces))(?=.*-o ?=?(yaml|json)\b)'

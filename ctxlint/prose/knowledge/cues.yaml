@@ -54,7 +54,10 @@ may_fill_template:
   - words: >-
       template templates tpl tmpl boilerplate skeleton stub scaffold placeholder placeholders
       replace replacing substitute substituting swap swapping swapped replaced substituted verbatim
-      example sample exact exactly identical fill change
+      example sample exact exactly identical fill change substitutions
+  - words: place instead
+    near: here your me
+    reach: 40
   - words: unchanged
     near: write save copy reproduce type
     reach: 80

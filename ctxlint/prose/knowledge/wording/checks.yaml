@@ -54,6 +54,8 @@ mere_look:
   - (?:make|do|perform|issue|send) ~ \w+s
 vague_pause:
   - (?:wait|pause|sleep|give it) (?:for )?(?:a (?:bit|moment|little|while|short)|briefly|some)|after a (?:short |brief )?(?:pause|delay|while|bit|wait)
+pause_and_look:
+  - <a_pause> ~ (?:<look> ~ again|re-?check)
 this_tool:
   - 'this(?: tool)?|again|every'
 at_a_step:

@@ -33,6 +33,7 @@ may_fill_template:
   - (?:exact|identical|exactly the same) (?:text|copy|contents?)
   - '[`}>_%] (?:is |are )?(?:swapped|replaced|substituted)'
   - (?:change|fill|put|set) [^.]{0,40}(?:\{\{|__[a-z])\w*
+  - <stand_in>
 may_read_early:
   - <early>|required reading
 may_instruct:

@@ -21,6 +21,7 @@ template:
 substitute:
   - replace|substitute|swap|fill|plug|interpolate|change|insert|put|set|drop|populate|update|stamp|sub in
   - replacing|substituting|swapping|filling|changing
+  - (?:apply|make|do|perform) ~ (?:substitutions?|replacements?)
 substituted:
   - replacing|substituting|swapping|filling in|plugging|changing|inserting|replaced|substituted|swapped|filled in|becomes?|in place of
   - set to|with ~ for
@@ -31,6 +32,8 @@ slot:
   - placeholders?|tokens?|slots?|markers?|variables?|occurrences?
 placeholder:
   - placeholders?
+stand_in:
+  - \w+_(?:here|placeholder)|(?:your|insert|placeholder)_\w+|(?:change|replace)_?me
 replace:
   - replac\w+|substitut\w+|swap\w*
 scalar:
@@ -53,7 +56,7 @@ same_text:
   - (?:exact|identical|same) (?:copy|contents?|text)|(?:write|save|copy|reproduce|type) ~ (?:verbatim|word for word|unchanged)
 write:
   - writ(?:e|ing|ten)|sav(?:e|ing|ed)|output|emit|create|store|paste|reproduce|retype|type|recreate|append
-  - run|execute|submit|apply|put (?:it|the result)
+  - run|execute|submit|apply(?! ~ (?:substitution|replacement))|put (?:it|the result)
   - use the (?:bash|write|shell) tool|hand|pass|send
 written:
   - (?:result|output|file) (?:is )?(?:written|saved) (?:to|as)

@@ -38,6 +38,8 @@ before_length:
   - '[(,\u2014\u2013]<hedge>'
   - '(?:go|goes|going|grinds?|churns?|chugs?|busy|holds?|occup\w+|ties up)(?: (?:on|away|along|the \w+))? for<hedge>'
   - is (?:long|slow) \(
+  - (?:thinks|works|reasons|computes|crunches|spins|trains|builds|compiles|renders|keeps (?:going|working)) for<hedge>
+  - (?:for|cover|covers|outlasts?) (?:the|its) (?:full|whole|entire)<hedge>
 job_takes:
   - takes?|lasts?|runs? for|needs?|blocks?|blocking
 after_length:
@@ -47,11 +49,14 @@ blocking:
   - wait (?:\w+ )?(?:for|on|until) ~ (?:finish|complete|return|exit|end|done|result)\w*|wait (?:for it|it out)
   - let (?:it|the \w+) (?:finish|run|complete)|to completion|(?:does not|doesn't|won't) return|sit (?:through|tight)
   - (?:do not|don't|never) (?:background|interrupt|cancel)|just wait|and wait
+  - (?:stay|remain) (?:on|in|with) (?:the|that) (?:call|command)|(?:hold|keep) the call open
 run:
   - run|execute|invoke|call|start|launch|kick off|trigger|use|build|issue|fire off|submit|wait|block|let|give|set|pass
 detached:
   - (?:in|to|into) the background|as a background|background(?:ed)? (?:it|task|job|process|the|mode)|backgrounded
   - detach(?:ed)?|nohup|setsid|disown|asynchronously|tmux (?:new\S*|session)|(?:in|under) (?:a )?tmux|screen -\w*d\w*|sbatch|qsub|bsub|(?:run_?in_?|is_)?background\W{1,4}true|run_in_background
+detach_flag:
+  - --(?:detach(?:ed)?|background|async|no-wait)
 not_a_job:
   - candidates?|attendees?|participants?|students?|agenda|interviews?
   - users?|humans?|approv\w+|reply|respon(?:d|se)s?|expir\w+|valid|ttl|cooldown|meeting|people|customers?
@@ -63,7 +68,7 @@ slow:
   - suite needs|needs? ~ min\w*
 very_slow:
   - overnight|hours|multi-hour|all night|long (?:job|run|training)|takes? (?:a long time|ages)
-  - most of (?:the|a) (?:day|afternoon|morning|night)|all day
+  - most of (?:the|a) (?:day|afternoon|morning|night)|all day|(?:over|more than|at least) an hour
 new_session:
   - (?:new|fresh|later|separate) (?:session|conversation)
 usual:
@@ -72,6 +77,8 @@ wait:
   - wait|await|block
 run_command:
   - run|execute|invoke|build
+run_all:
+  - (?:run|execute) (?:both|them|(?:all|each) (?:of (?:these|them)|commands?|rows?)|every (?:command|row)|these (?:\w+ )?in order)
 run_it:
   - (?:run|execute) (?:it|that|this)
 job_or_it:
@@ -131,6 +138,7 @@ off_by_default:
 banned_wait:
   - poll(?:ing)?|sleep(?:ing)?|busy[-\s]?(?:wait|loop|poll)\w*|(?:repeatedly|continuously|constantly|keep) check(?:ing)?
   - check(?:ing)? (?:on|in on)|check(?:ing)? ~ (?:repeatedly|in a loop|over and over)
+  - (?:repeated|periodic|constant) (?:status |progress )?(?:checks|queries)
 banned_after:
   - (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not allowed|not permitted)
 
@@ -188,5 +196,7 @@ own_reasoning:
 other_silence:
   - <person> (?:has been|have been|is|are|was|goes|stays) (?:inactive|idle|silent|quiet)|(?:user|customer) inactivity
   - <stream>|<own_reasoning>|<quiet_is_normal>
+  - (?:[3-9]|\d\d+|three|five|seven|ten|\w+teen|thirty|sixty|ninety) (?:\w+ )?days|weeks?|months?
+  - ^\W*(?:(?:an?|any|every|each|the|all|open|stale) )*(?:issues?|tickets?|pull requests?|prs?|discussions?|accounts?|leads?) ~ (?:with|without|that|which)
 stream:
   - sse|websockets?|sockets?|connections?|(?:http|network|response|event|token) stream\w*|downloads?|reconnect\w*|curl|keep-?alive
