@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Sequence
+from types import ModuleType
 
 import msgspec
 
@@ -29,6 +30,7 @@ def perform_all(
     outcomes: Outcomes = {}
     code = [file for file, _ in jobs if file.kind in CODE]
     if processes > 1:
+        _load_areas(questions)
         for file in code:
             file.words  # noqa: B018  # each process would need them all, and now they share them
     is_large = sum(len(file.data) for file in code) > _LARGE_BYTES
@@ -58,6 +60,15 @@ def perform_all(
     finally:
         gc.unfreeze()
     return outcomes
+
+
+def _load_areas(questions: Sequence[Question]) -> None:
+    """Load the lazy modules that the questions name once, rather than in every process."""
+    for question in questions:
+        if code := getattr(question.run, "__code__", None):
+            for value in map(question.run.__globals__.get, code.co_names):
+                if isinstance(value, ModuleType):
+                    vars(value)
 
 
 def _processes_for(jobs: list[Job]) -> int:
