@@ -30,6 +30,9 @@ _CAPPING_NAME = lazy_pattern(
 _LIMIT_NAME = lazy_pattern(
     r"(?i)max|limit|cap|threshold|budget|size|len|chars|bytes|lines|keep|tail|^n$"
 )
+_JUDGES_SIZE = lazy_pattern(
+    r"(?i)(?:check|evaluate|validate|exceeds)\w*(?:size|length)$|too_?(?:large|long|big)$"
+)
 _DEFAULTED = lazy_pattern(rb": \w+(?:\s*\.\w+(?:\([^\n]*?\))?)*?\s*\.default\(")
 
 
@@ -189,6 +192,7 @@ def _guards(scope: Scope) -> list[_Guard]:
         if block.test is not None and block.kind is not BlockKind.WITH:
             guards += _size_tests(block, definition_of(block.test))
             guards += _optional_limits(block, block.test)
+            guards += _refusals(block, block.test)
     return guards
 
 
@@ -208,6 +212,14 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                         block, node.operator.startswith("<") != bool(side), subjects, limit, bound
                     )
                     break
+
+
+def _refusals(block: Block, test: Node) -> Iterator[_Guard]:
+    """Recognise `error = check_size(text)`, then `if error: return error`."""
+    if block.exits and isinstance(test, (ir.Name, ir.Call)):
+        for call in definition_of(test).walk():
+            if isinstance(call, ir.Call) and call.args and _JUDGES_SIZE.search(call.name):
+                yield _Guard(block, False, frozenset(_variables(call.args[0])), None, test)
 
 
 def _optional_limits(block: Block, test: Node) -> Iterator[_Guard]:

@@ -85,6 +85,7 @@ _AGENT_WORDS = (
 _CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
 _TOOL_CLASS = lazy_pattern(rb"Tool(?:s|kit|Base|Spec|Invocation)?\b|Toolkit")
 _SCHEMA_NAME = lazy_pattern(rb"name[\"']?\s*[:=]\s*[\"'](\w+)[\"'],\s*[\"']?description")
+_LISTED_NAME = lazy_pattern(rb"name: (?:\w+\()?[\"'](\w+)[\"']\)?,\s*description")
 
 
 class Tool(Struct, frozen=True):
@@ -110,6 +111,7 @@ def tools(file: SourceFile) -> list[Tool]:
         *_classes(file),
         *_lists(file),
         *_schemas(file),
+        *_indexed_methods(file),
         *_answering(file),
         *_tables(file),
         *_by_name(file),
@@ -286,6 +288,17 @@ def _schemas(file: SourceFile) -> Iterator[Tool]:
                     yield Tool(name, handler, handler.definition)
 
 
+def _indexed_methods(file: SourceFile) -> Iterator[Tool]:
+    """Yield the methods that have a listed tool's name, in a server that calls `this[name]`."""
+    if b"inputSchema" not in file.words or b"this[" not in file.data:
+        return
+    for name in (match[1].decode() for match in _LISTED_NAME.finditer(file.data)):
+        for path, at in methods_defined(file.project, name, family(file)):
+            handler = module_of(file).innermost(at) if path == file.path else None
+            if handler and handler.definition and handler.owner:
+                yield Tool(name, handler, handler.definition)
+
+
 def _answering(file: SourceFile) -> Iterator[Tool]:
     """Yield the callbacks that answer in MCP's form, whatever wrapper registers them."""
     for match in _TEXT_BLOCK.finditer(file.data) if file.kind is not Kind.PYTHON else ():
@@ -334,6 +347,8 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
             owner = cls.name if cls else "Tool"
             if cls and name in ("shell", "bash") and any(map(cls.bindings, HANDLER_NAMES)):
                 continue  # a helper of the tool that the class is
+            if cls and any("Toolkit" in name_of(base) for base in cls.bases):
+                continue  # a toolkit says which methods it offers
             if (
                 handler
                 and ("Tool" in owner or "tool" in file.path.lower())

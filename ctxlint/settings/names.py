@@ -40,7 +40,8 @@ def has_part(name: str, topic: str) -> bool:
 
 def is_limit(name: str) -> bool:
     is_window = "window" in parts(name) and has_part(name, "windows")
-    return (is_window or has_part(name, "limits")) and not has_part(name, "not_limits")
+    is_target = "target" in parts(name) and has_part(name, "upkeep")
+    return (is_window or is_target or has_part(name, "limits")) and not has_part(name, "not_limits")
 
 
 def is_monitor_interval(name: str) -> bool:
@@ -107,5 +108,5 @@ def limit_words(file: SourceFile) -> list[str]:
 
 @cache
 def _stems() -> list[bytes]:
-    limits = known("limits") | {"window"}
+    limits = known("limits") | {"window", "target"}
     return [w.encode() for w in limits if not any(w.startswith(o) for o in limits - {w})]

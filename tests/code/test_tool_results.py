@@ -462,3 +462,49 @@ def test_a_limit_that_the_tool_hands_to_its_helper(default, fires):
             return str(rows_of(DB, sql, limit))
         """
     assert len(rules_for({"tool.py": text}, WHOLE)) == fires
+
+
+def test_a_usual_name_does_not_make_a_toolkit_offer_a_method():
+    text = """
+        import openai
+        class FileTools(Toolkit):
+            def __init__(self):
+                self.register(self.save)
+
+            def read_file(self, path):
+                return open(path).read()
+        """
+    assert rules_for({"tools/files.py": text}, WHOLE) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "expected"),
+    [
+        ("note, error = evaluate_output_size(out)\nif error:\n    return 'too long'\n", []),
+        ("if is_too_large(out):\n    return 'too long'\n", []),
+        ("if is_too_large(command):\n    return 'too long'\n", [UNBOUNDED]),
+        ("if is_too_large(out):\n    print('long')\n", [UNBOUNDED]),
+    ],
+)
+def test_a_refusal_on_the_word_of_a_helper(check, expected):
+    body = RUN + "out = done.stdout\n" + check + "return out"
+    assert rules_for({"tool.py": python_tool(body)}, UNBOUNDED) == expected
+
+
+def test_a_server_that_calls_its_methods_by_the_name_of_the_tool():
+    text = """
+        import fs from "fs";
+        const listed = [{ name: prefixed("show"), description: "A file", inputSchema: {} }];
+        class Server {
+          async show(params) {
+            return fs.readFileSync(params.path, "utf8"); // fires
+          }
+          async load(params) {
+            return fs.readFileSync(params.path, "utf8");
+          }
+          async answer(name, args) {
+            return await this[name](args);
+          }
+        }
+        """
+    assert_marked({"server.js": text}, WHOLE)

@@ -401,3 +401,20 @@ def test_inspect_shows_each_loop_with_its_cap():
         ("a.py", "capped"),
         ("b.py", "no cap on steps, cost or time"),
     ]
+
+
+def test_a_recursion_is_reported_where_it_follows_tools_and_not_where_it_retries():
+    text = """
+        from anthropic import Anthropic
+        client = Anthropic()
+
+        def turn(messages):
+            reply = client.messages.create(model="m", messages=messages, tools=TOOLS)
+            if reply.stop_reason == "tool_use":
+                results = execute_tools(reply.content)
+                return turn([*messages, results])  # fires
+            if not reply.content:
+                return turn([*messages, "go on"])
+            return reply
+        """
+    assert_marked({"agent.py": text}, "unbounded-agent-loop")

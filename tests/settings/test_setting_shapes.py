@@ -14,6 +14,11 @@ CASES = {
         export function show(config) { console.log(`turns: ${config.maxTurns}`); }
         export const modelOf = (config) => config.model;
     """,
+    "target.py": """
+        import openai
+        CONTEXT_PRUNE_TARGET = 50_000  # fires
+        OUTPUT_TARGET = 2
+    """,
     "table.py": r"""
         import openai
         class Settings(BaseSettings):

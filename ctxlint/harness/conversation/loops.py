@@ -368,6 +368,15 @@ def _as_recursion(function: Scope) -> AgentLoop | None:
     return AgentLoop(body_of(cycle[0]), turn, run_or_test, cycle)
 
 
+def _follows_tools(call: Call) -> bool:
+    """Tell the call that goes on after tools have run from one that retries a bad reply."""
+    branches = [block for block in call.block.outwards() if block.kind is BlockKind.BRANCH]
+    return any(
+        run.start < call.start and any(b.holds(run.start) for b in branches) and runs_tool(run)
+        for run in facts_of(call).calls
+    )
+
+
 def _way_back(function: Scope, goal: Scope, depth: int) -> Route:
     """Return the calls, within one file, that lead from a function to another."""
     local = {stretch.name.decode() for stretch in text_outline.stretches(goal.file)}
@@ -378,9 +387,9 @@ def _way_back(function: Scope, goal: Scope, depth: int) -> Route:
         and ir.name_of(call.receiver) in ("", ir.THIS)
         and not inside(BlockKind.HANDLER, call)
     ]
-    for call in calls:
-        if call.name == goal.name and goal in functions_run_by(call):
-            return (call,)
+    direct = [call for call in calls if call.name == goal.name and goal in functions_run_by(call)]
+    if direct:
+        return (next(filter(_follows_tools, direct), direct[0]),)
     for call in calls if depth > 1 else ():
         for callee in functions_run_by(call):
             if callee.file is goal.file and (rest := _way_back(callee, goal, depth - 1)):
