@@ -58,7 +58,7 @@ def supervise(job, config):
 
 - A setting that is read by a name built at run time, or whose object is passed on whole.
 - A file or variable that an outside program reads, such as a host's settings or a CI pipeline.
-- A key of a file that only the model reads, whole, as a prompt tells it to.
+- A key of a file that a prompt imports, or that only the model reads, whole.
 - Data for callers to read: results, errors, events and a tool's argument schema.
 - A setting of a feature that is plainly optional, such as `cache_ttl` under `cache_enabled`.
 - Anything in a project that holds no agent, prompt or tool.

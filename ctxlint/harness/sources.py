@@ -12,6 +12,8 @@ from ctxlint.project.project import Project, memo
 _FETCHES_DOCUMENT = lazy_pattern(
     r"(?i)logs|(?:get|read|fetch)_?\w*(?:(?:file|item|blob|page)_?content|(?:_|(?-i:(?=L)))logs?(?:_?lines)?|transcript)"
 )
+# These take a protocol's method to declare it, serve it or test for it.
+_NOT_SENDERS = ("literal", "setRequestHandler", "on", "includes", "has", "startsWith", "startswith")
 _HANDLES = ("session", "db", "cursor", "cur", "conn", "connection", "pool", "page")
 
 
@@ -40,7 +42,7 @@ def source_kind(call: Call) -> str:
     """Return the kind of source that a call is, as the models name it, or nothing."""
     kinds, target = _kinds(call.project), target_of(call)
     first = text_of(call.args[0]) if call.args else None
-    if first and (kind := rpc_methods(call.project).get(first)):
+    if first and call.name not in _NOT_SENDERS and (kind := rpc_methods(call.project).get(first)):
         return kind
     for name in library_names(target):
         if name in kinds:

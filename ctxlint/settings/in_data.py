@@ -23,6 +23,7 @@ from ctxlint.settings.value_trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
 _ORDER_TO_READ = lazy_pattern(rb"\b(?:[Rr]ead|[Ll]oad|cat)\b(?!.*\| ?(?:grep|jq|yq)).*")
+_IMPORT = lazy_pattern(rb"(?<!\S)@\S+")
 _PROGRAMS = CODE | {Kind.SHELL}
 _MOST_NEIGHBOURS = 40
 _FEW_VALUES = 12  # too few for a share of them to mean much
@@ -136,11 +137,11 @@ def _is_read_by_key(file: SourceFile) -> bool:
 
 @memo
 def _is_read_by_a_model(file: SourceFile) -> bool:
-    """Whether its only reader is a model that takes it in whole, and so may heed any key."""
-    name = file.path.rpartition("/")[2]
+    """Whether a prompt imports it, or a model is its only reader. A model may heed any key."""
+    name = file.path.rpartition("/")[2].encode()
+    ways = [_IMPORT] if _naming(file, _PROGRAMS) else [_IMPORT, _ORDER_TO_READ]
     prompts = (each for each in _naming(file, frozenset({Kind.MARKDOWN})) if prompts_in(each))
-    orders = (order for each in prompts for order in _ORDER_TO_READ.findall(each.data))
-    return not _naming(file, _PROGRAMS) and any(name.encode() in order for order in orders)
+    return any(name in text for each in prompts for way in ways for text in way.findall(each.data))
 
 
 def _naming(file: SourceFile, kinds: frozenset[Kind]) -> list[SourceFile]:

@@ -1,3 +1,5 @@
+import pytest
+
 from ctxlint.api.testing import assert_marked
 
 RULE = "unstable-order"
@@ -70,3 +72,18 @@ def test_completion_order_but_not_a_javascript_set():
         }
         """
     assert_marked({"agent.js": text}, RULE)
+
+
+@pytest.mark.parametrize(("callee", "count"), [("rpc", 1), ("literal", 0)])
+def test_a_schema_that_names_a_protocol_method_sends_nothing(callee, count):
+    text = f"""
+        import OpenAI from "openai";
+        const version = {{ jsonrpc: "2.0" }};
+        export async function offered() {{
+          return {callee}("tools/list");
+        }}
+        export function ask(client, messages, tools) {{
+          return client.chat.completions.create({{ model: "m", messages, tools }});
+        }}
+        """
+    assert len(findings_in({"client.js": text}, "unstable-order")) == count

@@ -131,7 +131,9 @@ def test_only_the_marked_lines_are_reported(name):
     assert_marked({name: CASES[name]}, "dead-config")
 
 
-@pytest.mark.parametrize(("step", "count"), [("Read `team.json` first.", 0), ("Plan first.", 1)])
+@pytest.mark.parametrize(
+    ("step", "count"), [("Read `team.json` first.", 0), ("Team: @team.json", 0), ("Plan first.", 1)]
+)
 def test_a_model_may_heed_any_key_of_a_file_that_it_reads(step, count):
     files = {
         "team.json": '{\n  "lead_name": "Ada",\n  "max_open_tasks": 3\n}',
