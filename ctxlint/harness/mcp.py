@@ -13,7 +13,7 @@ from ctxlint.project.source import CODE, SourceFile
 
 _SHOWN = ("print", "echo", "log", "add_row", "table")
 _SORTS_TOOLS = lazy_pattern(
-    rb"sorted\([^\n]{0,40}(?:[Tt]ool|definition|schema)"
+    rb"sorted\([^\n]{0,40}(?:[Tt]ool(?!_?[Cc]all)|definition|schema)"
     rb"|\.(?:sort|toSorted)\((?:(?<=ools\.sort\()|(?<=ions\.sort\()|[^\n]{0,60}(?:[Tt]ool|\.name\b))"
 )
 

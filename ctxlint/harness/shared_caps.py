@@ -32,7 +32,8 @@ class SharedCaps(NamedTuple):
 
 @memo
 def shared_caps(project: Project) -> SharedCaps:
-    steps = dispatches(project)
+    # A result's error is a message, not what the tool fetched.
+    steps = [step for step in dispatches(project) if step.path[:1] != ("error",)]
     leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
     capped = [
         (step.root.node.scope.named, step.mark)

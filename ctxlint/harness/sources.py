@@ -51,8 +51,13 @@ def source_kind(call: Call) -> str:
     if not kind and isinstance(target, Attr) and _FETCHES_DOCUMENT.fullmatch(target.name):
         is_limited = any(map(call.option, ("tail", "limit", "tail_lines", "tailLines", "since")))
         return "" if is_limited or callees(call) else "document"
+    if not kind and name_of(target).endswith("Fetch") and call.args and not callees(call):
+        return "http"  # a library's own `fetch`, with its credentials or retries
     if not kind or name_of(call.receiver) == "Promise" or (kind == "database" and not call.args):
         return ""
     # A wrapper often has the name of the library method that it calls.
     is_handle = last_word(name_of(call.receiver)) in _HANDLES and not meanings(target)
+    if is_handle and name_of(call.receiver) == "db":
+        # The project's own facade, where one stands beside the call.
+        is_handle = all(each is call.scope or each.file is not call.file for each in callees(call))
     return kind if is_handle or all(each is call.scope for each in callees(call)) else ""

@@ -508,3 +508,46 @@ def test_a_server_that_calls_its_methods_by_the_name_of_the_tool():
         }
         """
     assert_marked({"server.js": text}, WHOLE)
+
+
+def test_a_dispatcher_that_caps_the_output_may_pass_on_an_error_whole():
+    files = {
+        "tools.py": "@tool\ndef show(path):\n    return Result(output=open(path).read())\n",
+        "loop.py": """
+            def answer(registry, call):
+                result = registry.get(call.name).execute(**call.arguments)
+                text = result.output[-4000:]
+                if result.error:
+                    text = f"Error: {result.error}"
+                return {"role": "tool", "content": text}
+            """,
+    }
+    assert rules_for(files, WHOLE) == []
+    files["loop.py"] = files["loop.py"].replace("[-4000:]", "")
+    assert rules_for(files, WHOLE) == [WHOLE]
+
+
+@pytest.mark.parametrize(("rows", "count"), [("rows.slice(0, 50)", 0), ("rows", 1)])
+def test_a_database_facade_is_followed_to_its_cap(rows, count):
+    text = f"""
+        class Database {{
+          async query(sql) {{
+            const {{ rows }} = await this.pool.query(sql);
+            return {rows};
+          }}
+        }}
+        export function serve(server, db) {{
+          server.tool("query", "Run SQL", async ({{ sql }}) => JSON.stringify(await db.query(sql)));
+        }}
+        """
+    assert len(rules_for({"server.js": text}, WHOLE)) == count
+
+
+def test_the_fetch_of_a_library():
+    text = """
+        server.tool("get", "Get a page", async ({ url }) => {
+          const response = await sdk.signedFetch(url);
+          return await response.text(); // fires
+        });
+        """
+    assert_marked({"server.js": text}, WHOLE)

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxlint.api.testing import assert_marked
+from ctxlint.api.testing import assert_marked, findings_in
 
 RULE = "unstable-order"
 LOADER = """
@@ -82,8 +82,18 @@ def test_a_schema_that_names_a_protocol_method_sends_nothing(callee, count):
         export async function offered() {{
           return {callee}("tools/list");
         }}
-        export function ask(client, messages, tools) {{
-          return client.chat.completions.create({{ model: "m", messages, tools }});
-        }}
+        export const answer = (content) => ({{ role: "tool", content }});
         """
-    assert len(findings_in({"client.js": text}, "unstable-order")) == count
+    assert len(findings_in({"client.js": text}, RULE)) == count
+
+
+@pytest.mark.parametrize(("what", "count"), [("tool_calls", 1), ("tools", 0)])
+def test_sorting_the_calls_of_a_reply_does_not_sort_the_tools(what, count):
+    text = f"""
+        async def offered(session):
+            return await session.list_tools()
+
+        def answer({what}):
+            return {{"role": "tool", "content": str(sorted({what}))}}
+        """
+    assert len(findings_in({"client.py": text}, RULE)) == count
