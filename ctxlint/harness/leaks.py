@@ -135,7 +135,7 @@ def _may_print_much(payload: Payload) -> Confidence | None:
 def _untraced_outputs(file: SourceFile) -> Iterator[Spawn]:
     """Yield the model's commands whose output no flow reaches, and that nothing seems to cut."""
     for spawn in spawns(file):
-        if gathers_uncut(spawn) and not shared_caps(file.project).in_every_loop:
+        if gathers_uncut(spawn) and not shared_caps(file.project).on_errors_too:
             traced = _traced_calls(file.project, *(scope.file for scope in spawn.scopes))
             yield from () if spawn.call in traced else [spawn]
 

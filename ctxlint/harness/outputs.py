@@ -62,9 +62,13 @@ class Payload:
         capped = (
             route is None
             or library_caps(route.step.root.node.file)
-            or (self.first.tool and shared_caps(self.call.project).in_every_loop)
+            or (self.first.tool and self._is_capped_by_the_harness())
         )
         return None if capped else route
+
+    def _is_capped_by_the_harness(self) -> bool:
+        shared = shared_caps(self.call.project)
+        return shared.on_errors_too if self.first.is_output else shared.in_every_loop
 
     def _has_tail_elsewhere(self, caps: list[Cap]) -> bool:
         """A dispatcher's file that keeps the end somewhere has its head cut as a backstop."""

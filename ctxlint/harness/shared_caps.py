@@ -27,12 +27,12 @@ _CAP_NAMES = (
 
 class SharedCaps(NamedTuple):
     caps: list[Cap]
-    in_every_loop: bool
+    in_every_loop: bool  # leaving aside a result's error, which is not what the tool fetched
+    on_errors_too: bool  # which matters for a command, whose error may be its stderr
 
 
 @memo
 def shared_caps(project: Project) -> SharedCaps:
-    # A result's error is a message, not what the tool fetched.
     steps = [step for step in dispatches(project) if step.path[:1] != ("error",)]
     leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
     capped = [
@@ -44,7 +44,9 @@ def shared_caps(project: Project) -> SharedCaps:
     ]
     loops = {step.root.node.scope.named for step in steps if step.hops <= _NEAR}
     everywhere = bool(capped) and loops <= {scope for scope, _ in capped}
-    return SharedCaps([cap for _, cap in capped], everywhere)
+    errors = (step for step in dispatches(project) if step.path[:1] == ("error",))
+    on_errors = everywhere and all(step.mark for step in errors)
+    return SharedCaps([cap for _, cap in capped], everywhere, on_errors)
 
 
 def _is_budget(cap: Cap) -> bool:

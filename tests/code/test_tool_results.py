@@ -523,6 +523,8 @@ def test_a_dispatcher_that_caps_the_output_may_pass_on_an_error_whole():
             """,
     }
     assert rules_for(files, WHOLE) == []
+    shell = python_tool(RUN + "return Result(output=done.stdout, error=done.stderr)")
+    assert rules_for(files | {"shell.py": shell}, UNBOUNDED) == [UNBOUNDED]
     files["loop.py"] = files["loop.py"].replace("[-4000:]", "")
     assert rules_for(files, WHOLE) == [WHOLE]
 
