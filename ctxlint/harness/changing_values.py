@@ -95,7 +95,7 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     if kind in ("process", "command-output"):
         text = call.source_text[:120]
         return ("state", GIT_STATUS) if "git" in text and "status" in text else None
-    if "git" in call.name.lower() and any(ir.text_of(each) == "status" for each in call.walk()):
+    if _asks_git_for_status(call):
         return "state", GIT_STATUS
     if kind == "listing" and _TREE.search(call.scope.name):
         return "state", _FILE_LIST
@@ -108,6 +108,15 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     if call.args and _RECALL.fullmatch(f"{name_of(call.receiver)}.{call.name}"):
         return "state", "what is looked up for this turn"
     return None
+
+
+def _asks_git_for_status(call: ir.Call) -> bool:
+    """Recognise a wrapper's call: `git("status")` or `run(["git", "status"])`."""
+    if "git" in call.name.lower():
+        return any(ir.text_of(each) == "status" for each in call.walk())
+    command = call.args[0] if call.args else None
+    words = command.items[:2] if isinstance(command, ir.Items) else ()
+    return [ir.text_of(word) for word in words] == ["git", "status"]
 
 
 def _is_fallback(step: Step) -> bool:

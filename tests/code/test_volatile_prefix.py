@@ -186,6 +186,8 @@ def test_live_state_and_counters():
                 self.steps += 1
                 text = f"Step {self.steps}."  # fires
                 text += subprocess.check_output(["git", "status"], text=True)  # fires
+                text += output_of(["git", "status", "--short"])  # fires
+                text += output_of(["git", "config", "user.name"])
                 text += "".join(item.title for item in self.board.todos)  # fires
                 text += "".join(self.memory.search(question))  # fires
                 return [{"role": "system", "content": text}, *history]
