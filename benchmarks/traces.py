@@ -19,7 +19,7 @@ from .fetching import call, made_once
 from .results import Comparison, Target
 from .timing import Command, Failure
 
-_CCUSAGE = "ccusage@20.0.26"
+_CCUSAGE = "ccusage@20.0.24"
 _MODEL = "claude-sonnet-4-6"
 _SESSIONS, _REQUESTS = 900, 42  # about 300 MB
 _LINE = '    total = price(order, "net") + tax  # rounded once\n'
