@@ -72,6 +72,7 @@ from ctxlint.api import (
 from ctxlint.api.cost import estimates, rates_for
 
 from .shared.attribution import runs_of
+from .shared.exposures import exposure_finding
 
 PAGE = page("history-rewrite", __doc__)
 
@@ -135,15 +136,13 @@ def _estimate(rewrite: loops.Rewrite, every: estimates.Cadence) -> Estimate | No
 @check("history-rewrite", CODE)
 def in_library_options(file: SourceFile) -> Iterator[Finding]:
     for found in requests.exposures(file, "sliding-history"):
-        yield Finding(
+        yield exposure_finding(
+            found,
             message=f"{found.subject} keeps a sliding window of the history",
-            primary=found.span.label("once it is full, each turn drops the oldest messages"),
+            label="once it is full, each turn drops the oldest messages",
             why="the history then starts differently on every turn, so none of it is reused",
-            help=found.hazard.help or "keep the whole history, and summarise in large, rare steps",
-            severity=found.severity(),
-            confidence=found.confidence,
+            help="keep the whole history, and summarise in large, rare steps",
             estimate=estimates.rewritten_history(rates_for(file.project.config), "turn"),
-            evidence=Evidence(texts=requests.system_texts(found.call)),
         )
 
 

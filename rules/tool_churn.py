@@ -59,6 +59,7 @@ from ctxlint.api import (
 )
 from ctxlint.api.cost import estimates, rates_for
 
+from .shared.exposures import exposure_finding
 from .shared.request_verdicts import in_its_runs
 
 PAGE = page("tool-churn", __doc__)
@@ -85,15 +86,13 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
 @check("tool-churn", CODE)
 def in_library_options(file: SourceFile) -> Iterator[Finding]:
     for found in requests.exposures(file, "varying-tools"):
-        yield Finding(
+        yield exposure_finding(
+            found,
             message=f"{found.subject} changes the tool list inside a conversation",
-            primary=found.span.label("the tools are chosen anew for each request"),
+            label="the tools are chosen anew for each request",
             why="tools come first in a request, so a change loses the whole cache",
-            help=found.hazard.help or "choose the tools once for a conversation",
-            severity=found.severity(),
-            confidence=found.confidence,
+            help="choose the tools once for a conversation",
             estimate=estimates.broken_prefix(rates_for(file.project.config), "turn"),
-            evidence=Evidence(texts=requests.system_texts(found.call)),
         )
 
 

@@ -67,7 +67,6 @@ from ctxlint.api import (
     CODE,
     STRUCTURED,
     Confidence,
-    Evidence,
     Finding,
     SourceFile,
     check,
@@ -77,6 +76,8 @@ from ctxlint.api import (
     requests,
     settings,
 )
+
+from .shared.exposures import exposure_finding
 
 PAGE = page("unbounded-agent-loop", __doc__)
 
@@ -107,14 +108,12 @@ def in_library_options(file: SourceFile) -> Iterator[Finding]:
     for found in requests.exposures(file, "no-step-limit"):
         call = found.call
         option = next((f"`{name}`" for name in call.form.step_limit), "a step limit")
-        yield Finding(
+        yield exposure_finding(
+            found,
             message=f"`{call.name}` leaves the agent's loop with no practical limit on steps",
-            primary=found.span.label("only the model can end the run"),
+            label="only the model can end the run",
             why="a run that goes in circles pays for its whole context again at every step",
-            help=found.hazard.help or f"set {option}, at about twice the p95 of good runs",
-            severity=found.severity(),
-            confidence=found.confidence,
-            evidence=Evidence(texts=requests.system_texts(call)),
+            help=f"set {option}, at about twice the p95 of good runs",
         )
 
 

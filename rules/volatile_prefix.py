@@ -88,6 +88,7 @@ from ctxlint.api import (
 )
 from ctxlint.api.cost import estimates, rates_for
 
+from .shared.exposures import exposure_finding
 from .shared.prefix_verdicts import differs_there, stays_the_same
 
 PAGE = page("volatile-prefix", __doc__)
@@ -154,19 +155,18 @@ def in_library_options(file: SourceFile) -> Iterator[Finding]:
         remedy = "switch it off, and put what the model needs in the newest user message"
         if found.hazard.time_format:
             remedy = f"set `{found.hazard.time_format}` to a date alone, or {remedy}"
-        yield Finding(
+        yield exposure_finding(
+            found,
             message=f"{found.subject} puts {'the clock' if is_clock else 'live state'} in the"
             " system prompt",
-            primary=found.span.label(f"{found.call.library.name} reads it anew for each run"),
+            label=f"{found.call.library.name} reads it anew for each run",
             why="the cache is reused only up to the first difference, so the history is paid for"
             " again",
-            help=found.hazard.help or remedy,
-            severity=found.severity(Severity.ERROR if is_clock else Severity.WARNING),
-            confidence=found.confidence,
+            help=remedy,
+            severity=Severity.ERROR if is_clock else Severity.WARNING,
             estimate=estimates.broken_prefix(
                 rates_for(file.project.config), "session" if found.hazard.minor else "turn"
             ),
-            evidence=Evidence(texts=requests.system_texts(found.call)),
         )
 
 
