@@ -1,6 +1,7 @@
 """The call graph, worked out on demand: a call's functions, a function's calls, and arguments."""
 
 import re
+from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
@@ -207,3 +208,21 @@ def argument(call: Call, name: str, position: int) -> list[tuple[Node, Path]]:
 def entered(scope: Scope) -> Scope | None:
     """Return the function whose parameters a call of a function or class fills."""
     return constructor(scope) if scope.kind is ScopeKind.CLASS else scope
+
+
+def may_hold_function(callee: Node) -> bool:
+    """Tell a variable, or an entry of a table such as `tools[name]["run"]`, from a method."""
+    if isinstance(callee, ir.Attr):
+        return callee.source_text.endswith("]")
+    return isinstance(callee, (ir.Name, ir.Index))
+
+
+def resolved_values(executor: Scope) -> Iterator[Node]:
+    """Yield what the executor of a promise, or a callback inside it, passes to `resolve`."""
+    resolve = executor.params[0].name
+    scopes = [executor]
+    for scope in scopes:
+        scopes += scope.facts.scopes
+        for call in scope.facts.calls:
+            if isinstance(call.callee, ir.Name) and call.name == resolve:
+                yield from call.args[:1]

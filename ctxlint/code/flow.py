@@ -6,14 +6,21 @@ A question is a subclass of `Flow` whose `visit` looks at each step and says whe
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from typing import cast
 
-from msgspec import Struct
-
 from ctxlint.code import builtins, ir
-from ctxlint.code.calls import argument, callees, callers, entered, is_popular, passed
+from ctxlint.code.calls import (
+    argument,
+    callees,
+    callers,
+    entered,
+    is_popular,
+    may_hold_function,
+    passed,
+    resolved_values,
+)
 from ctxlint.code.imports import imported_file
 from ctxlint.code.ir import ANY, THIS, Node, Path, Write
 from ctxlint.code.meanings import (
@@ -28,60 +35,13 @@ from ctxlint.code.meanings import (
 )
 from ctxlint.code.modules import defined_scope, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.steps import Frame, Step, in_element, is_positional, within
 from ctxlint.code.variables import reaching, writes
+
+__all__ = ["Flow", "Frame", "Step", "is_positional"]
 
 _DATA_EVENTS = ("data", "line", "message")
 _VALUE_OPERATORS = frozenset({"%", "-", "*", "/", "//", "|", "format"})
-
-
-class Frame(Struct, eq=False):
-    """A call that the flow has gone into, which tells what the parameters hold."""
-
-    call: ir.Call
-    function: Scope
-    outer: Frame | None
-    context: tuple[ir.Call, ir.Call | None]  # two calls tell one entry from another
-
-
-class Step(Struct, eq=False):
-    """The part `path` of the value of `node` flows into the step before, and so into the root."""
-
-    node: Node
-    path: Path = ()
-    frame: Frame | None = None
-    mark: Hashable = None  # what the question has learnt on the way; later steps inherit it
-    previous: Step | None = None
-    climbs: int = 0  # how often it went out to the callers of a function
-    hops: int = 0  # how often it went into a function, out to its callers or through a field
-
-    def route(self) -> Iterator[Step]:
-        """Yield the steps from here to the root: the direction in which the value travels."""
-        step: Step | None = self
-        while step is not None:
-            yield step
-            step = step.previous
-
-    @property
-    def root(self) -> Step:
-        return deque(self.route(), maxlen=1)[0]
-
-
-def is_positional(step: str) -> bool:
-    return step == ANY or step.lstrip("-").isdigit()
-
-
-def _within(path: Path, place: Path) -> Path | None:
-    """Return the part of a value stored at `place` that a read of `path` sees."""
-    if not place or not path:
-        return path
-    for asked, stored in zip(path, place, strict=False):
-        if asked != stored and ANY not in (asked, stored):
-            return None
-    return path[len(place) :]
-
-
-def _element(path: Path) -> Path:
-    return path[1:] if path and is_positional(path[0]) else path
 
 
 class Flow:
@@ -165,7 +125,7 @@ class Flow:
                 if by_name and binding.key is None:
                     continue
                 place = (*place, ANY)
-            if (rest := _within(path, place)) is not None:
+            if (rest := within(path, place)) is not None:
                 self.follow_in(frame, step, binding, rest)
 
     def _instance(self, step: Step, cls: Scope, frame: Frame | None, built_here: bool) -> None:
@@ -217,7 +177,7 @@ class Flow:
             self._filled_by_callees(step, node)
         if node.value is not None:
             yielded = isinstance(node, ir.Exit) and node.keyword == "yield"
-            self.follow(step, node.value, _element(step.path) if yielded else step.path)
+            self.follow(step, node.value, in_element(step.path) if yielded else step.path)
 
     def _attr(self, step: Step, node: ir.Attr) -> None:
         if node.name not in ("length", "size"):
@@ -266,7 +226,7 @@ class Flow:
     def _field(self, step: Step, node: ir.Field) -> None:
         if isinstance(node.value, ir.Spread):
             self.follow(step, node.value, step.path)
-        elif (rest := _within(step.path, (node.name or ANY,))) is not None:
+        elif (rest := within(step.path, (node.name or ANY,))) is not None:
             self.follow(step, node.value, rest)
 
     def _import(self, step: Step, node: ir.Import) -> None:
@@ -365,7 +325,7 @@ class Flow:
     def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
         """Return what a call runs, also through a variable or a table that holds functions."""
         known = callees(call)
-        if known or not _may_hold_function(call.callee) or meanings(call.callee):
+        if known or not may_hold_function(call.callee) or meanings(call.callee):
             return known
         search = _Functions()
         search.run(Step(call.callee, frame=step.frame))
@@ -376,9 +336,9 @@ class Flow:
         inputs = [receiver, *call.args] if receiver else call.args
         callback = defined_scope(call.args[0]) if call.args else None
         if name == "Promise" and callback and callback.params:
-            self.follow_all(step, _resolved_values(callback), path)
+            self.follow_all(step, resolved_values(callback), path)
         elif callback and name in ("map", "flatMap", "then", "reduce"):
-            self.follow_all(step, callback.results, _element(path) if name == "map" else path)
+            self.follow_all(step, callback.results, in_element(path) if name == "map" else path)
         elif receiver and name in builtins.READS and ir.name_of(receiver) != "Promise":
             self.follow(step, receiver, (name, *path))
         elif name in builtins.SAME and (name != "all" or receiver):
@@ -422,24 +382,6 @@ class _Functions(Flow):
 
     def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
         return callees(call)
-
-
-def _may_hold_function(callee: Node) -> bool:
-    """Tell a variable, or an entry of a table such as `tools[name]["run"]`, from a method."""
-    if isinstance(callee, ir.Attr):
-        return callee.source_text.endswith("]")
-    return isinstance(callee, (ir.Name, ir.Index))
-
-
-def _resolved_values(executor: Scope) -> Iterator[Node]:
-    """Yield what the executor of a promise, or a callback inside it, passes to `resolve`."""
-    resolve = executor.params[0].name
-    scopes = [executor]
-    for scope in scopes:
-        scopes += scope.facts.scopes
-        for call in scope.facts.calls:
-            if isinstance(call.callee, ir.Name) and call.name == resolve:
-                yield from call.args[:1]
 
 
 _EXPANDERS: dict[type[Node], str] = {
