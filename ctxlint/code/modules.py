@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from tree_sitter import Node as Syntax
 
@@ -13,14 +13,13 @@ from ctxlint.code.outline import Piece
 from ctxlint.code.python import PythonLowering
 from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.script import ScriptLowering
-from ctxlint.patterns import lazy_pattern
 from ctxlint.project.grammars import parser_for
 from ctxlint.project.project import InProject, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.project.vocabulary import Picker, word_around
 
 PYTHON = frozenset({Kind.PYTHON})
 SCRIPT = CODE - PYTHON
-_WORD_END = lazy_pattern(rb"\b\w+\Z")
 
 
 def family(file: SourceFile) -> frozenset[Kind]:
@@ -153,14 +152,17 @@ def mentions(
 
 
 def words_matching(file: SourceFile, endings: Iterable[re.Pattern[bytes]]) -> list[str]:
-    """Return the words of a file that end in one of some patterns, each once."""
-    data = file.data
-    found: dict[bytes, None] = {}
+    """Return the words of a file that end in one of some patterns, which see only the word."""
+    found: list[bytes] = []
     for ending in endings:
-        for match in ending.finditer(data):
-            head = _WORD_END.search(data, max(match.start() - 60, 0), match.start())
-            found[(head[0] if head else b"") + match[0]] = None
-    return [word.decode() for word in found]
+        if words := file.project.vocabulary.pick(file, _picker(ending)):
+            found += sorted(words, key=lambda word: next(file.offsets(word)))
+    return [word.decode() for word in dict.fromkeys(found)]
+
+
+@cache
+def _picker(ending: re.Pattern[bytes]) -> Picker:
+    return lambda words: [word_around(words, match.start()) for match in ending.finditer(words)]
 
 
 def _in_comment(data: bytes, at: int) -> bool:

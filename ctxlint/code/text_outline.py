@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from ctxlint.code.scopes import Scope
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import contains
 
 _PYTHON_HEAD = lazy_pattern(rb"def (\w+)[(\[]")
 _SCRIPT_HEAD = lazy_pattern(
@@ -131,4 +133,4 @@ def speaks_of_messages(file: SourceFile) -> bool:
 
 
 def holds_any(text: bytes, *parts: bytes) -> bool:
-    return any(part in text for part in parts)
+    return any(map(contains, repeat(text), parts))

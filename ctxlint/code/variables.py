@@ -1,7 +1,7 @@
 """Which variable a name refers to, and which writes to it can reach a read."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from ctxlint.code.ir import ANY, Binding, Block, BlockKind, Name, Node, Path, Write
@@ -10,6 +10,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind
+from ctxlint.scanning import occurrences
 
 # What follows a name where it may be written. It only decides which functions to lower.
 WRITTEN = lazy_pattern(
@@ -57,15 +58,10 @@ def writing_scopes(outer: Scope, name: str, before: tuple[bytes, ...] = ()) -> l
     return [scope for scope in found if scope is not outer]
 
 
-def _occurrences(scope: Scope, word: bytes) -> Iterator[int]:
+def _occurrences(scope: Scope, word: bytes) -> Iterable[int]:
     if scope.kind is ScopeKind.MODULE:
-        yield from scope.file.offsets(word)
-        return
-    data = scope.file.data
-    at = data.find(word, scope.start, scope.end)
-    while at >= 0:
-        yield at
-        at = data.find(word, at + 1, scope.end)
+        return scope.file.offsets(word)
+    return occurrences(scope.file.data, word, scope.start, scope.end)
 
 
 @memo

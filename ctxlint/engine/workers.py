@@ -31,8 +31,8 @@ def perform_all(
     code = [file for file, _ in jobs if file.kind in CODE]
     if processes > 1:
         _load_areas(questions)
-        for file in code:
-            file.words  # noqa: B018  # each process would need them all, and now they share them
+    if code:  # each process would need all their words, and now they share them
+        code[0].project.vocabulary.add(code)
     is_large = sum(len(file.data) for file in code) > _LARGE_BYTES
     held = 0
 

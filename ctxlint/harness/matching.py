@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from ctxlint import scanning
 from ctxlint.code import ir
 from ctxlint.code.ir import Node
 from ctxlint.code.meanings import Meaning, meanings
@@ -36,14 +37,11 @@ def _words_in(text: str) -> frozenset[bytes]:
 def holds(file: SourceFile, text: str) -> bool:
     """Say whether a file has some text, looking first in its index of words."""
     words = _words_in(text)
-    return words <= file.words and (len(words) == 1 or text.encode() in file.data)
+    return words <= file.words and (len(words) == 1 or scanning.contains(file.data, text.encode()))
 
 
 def occurrences(file: SourceFile, text: str) -> Iterator[int]:
-    at = file.data.find(text.encode())
-    while at >= 0:
-        yield at
-        at = file.data.find(text.encode(), at + 1)
+    return iter(scanning.occurrences(file.data, text.encode()))
 
 
 def names_package(file: SourceFile, library: Library) -> bool:
@@ -53,7 +51,7 @@ def names_package(file: SourceFile, library: Library) -> bool:
         return True
     return any(
         holds(file, package)
-        and any(f"{lead}{package}".encode() in file.data for lead in _IMPORTING)
+        and any(scanning.contains(file.data, f"{lead}{package}".encode()) for lead in _IMPORTING)
         for package in library.packages
     )
 

@@ -31,9 +31,9 @@ _NOUNS = {
 }
 _SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 _TOOL_LIST_WORDS = (
-    lazy_pattern(rb"ools(?:_?[Rr]egistry)?(?=\()"),
-    lazy_pattern(rb"efinitions(?=\()"),
-    lazy_pattern(rb"chemas(?=\()"),
+    lazy_pattern(rb"ools(?:_?[Rr]egistry)?\b"),
+    lazy_pattern(rb"efinitions\b"),
+    lazy_pattern(rb"chemas\b"),
 )
 _TOOL_LIST_NAME = lazy_pattern(
     r"(?i)_?(?:get|prepare|build)_?(?:\w*(?:mcp|all|native|openai|anthropic)\w*|tool_?)?"

@@ -61,6 +61,7 @@ class Project:
         for file in self._files.values():
             file.project = self
         self._searcher = Searcher(self._files, earlier, changed)
+        self.vocabulary = self._searcher.vocabulary
         self._searches: dict[WordSearch, Answer] = {}
 
     def get(self, path: str) -> SourceFile | None:

@@ -1,18 +1,19 @@
 """Searches the files of a project for a word, and says which edits can change the result."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import compress, islice, repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache
+from itertools import chain, compress, islice, repeat
 from operator import contains
 from typing import Literal
 
 from msgspec import Struct
 
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.vocabulary import Vocabulary
 
 # Splitting a file into words costs about as much as this many scans of its bytes.
-_SCANS_BEFORE_INDEXING = 30
+_SCANS_BEFORE_INDEXING = 100
 _FEW_CHANGES = 50
 
 # What the caller gets, and so relies on: the files, the number of places, or that there is one.
@@ -35,18 +36,38 @@ class WordSearch(Struct, frozen=True, array_like=True):
         return next(self.places(file), None) is not None
 
     def places(self, file: SourceFile) -> Iterator[int]:
+        """Yield the offsets, in no order."""
         if file.kind not in self.kinds or self.word not in file.words:
             return
-        if len(self.before) == 1 and self.word not in file.words_after(self.before[0]):
-            return
         data, size, before = file.data, len(self.word), self.before or b""
-        after = re.compile(self.after, self.flags).match
-        for at in file.offsets(self.word):
+        after = _matcher(self.after, self.flags)
+        for at in self._candidates(file):
             if data.endswith(before, 0, at) and after(data, at + size):
                 yield at
 
+    def _candidates(self, file: SourceFile) -> Iterator[int]:
+        """A common word is rare after a given text, so the two are sought together."""
+        if not self.before:
+            return file.offsets(self.word)
+        return chain.from_iterable(
+            file.offsets_between(self.word, 0, len(file.data), lead) for lead in _leads(self.before)
+        )
+
     def count(self, file: SourceFile) -> int:
         return len(list(self.places(file)))
+
+
+@cache
+def _matcher(source: bytes, flags: int) -> Callable[[bytes, int], object]:
+    return re.compile(source, flags).match
+
+
+@cache
+def _leads(before: tuple[bytes, ...]) -> Sequence[bytes]:
+    """Return texts of which exactly one stands at the end of each of those given."""
+    if len(before) == 1 or not all(before):
+        return [min(before)]
+    return sorted({lead[-1:] for lead in before})
 
 
 class Found(Struct, frozen=True, tag=True):
@@ -69,6 +90,15 @@ class Found(Struct, frozen=True, tag=True):
         return search.count(file) != self.counts[self.paths.index(path)]
 
 
+class _Group(Struct):
+    """The files of some kinds."""
+
+    files: list[SourceFile]
+    unindexed: list[SourceFile]  # those whose words the vocabulary lacks
+    words: Sequence[frozenset[bytes]] = ()  # of each file, once none is unindexed
+    searches: int = 0
+
+
 class Searcher:
     def __init__(
         self, files: Mapping[str, SourceFile], earlier: Iterable[Found], changed: Set[str]
@@ -76,9 +106,8 @@ class Searcher:
         """A search made `earlier` need look only at what it found and at the `changed` paths."""
         self._files, self._changed = files, changed
         self._earlier = {f.search: f.paths for f in earlier} if len(changed) <= _FEW_CHANGES else {}
-        self._by_kinds: dict[frozenset[Kind], list[SourceFile]] = {}
-        self._indexes: dict[frozenset[Kind], list[frozenset[bytes]]] = {}
-        self._scans: Counter[frozenset[Kind]] = Counter()
+        self._groups: dict[frozenset[Kind], _Group] = {}
+        self.vocabulary = Vocabulary()
 
     def find(self, search: WordSearch) -> Found:
         most = 1 if search.use == "any" else None
@@ -97,12 +126,18 @@ class Searcher:
             yield from filter(search.finds, self._holding(search.word, search.kinds))
 
     def _holding(self, word: bytes, kinds: frozenset[Kind]) -> Iterator[SourceFile]:
-        if kinds not in self._by_kinds:
-            self._by_kinds[kinds] = [f for f in self._files.values() if f.kind in kinds]
-        files = self._by_kinds[kinds]
-        if kinds not in self._indexes:
-            self._scans[kinds] += 1
-            if self._scans[kinds] < _SCANS_BEFORE_INDEXING:
-                return (file for file in files if file.holds(word))
-            self._indexes[kinds] = [file.words for file in files]
-        return compress(files, map(contains, self._indexes[kinds], repeat(word)))
+        group = self._groups.get(kinds)
+        if group is None:
+            files = [file for file in self._files.values() if file.kind in kinds]
+            group = self._groups[kinds] = _Group(files, files)
+        group.searches += 1
+        if group.unindexed and group.searches > _SCANS_BEFORE_INDEXING:
+            self.vocabulary.add(group.unindexed)
+        group.unindexed = self.vocabulary.without(group.unindexed)
+        is_known = self.vocabulary.knows(word)
+        if group.unindexed or not is_known:
+            return (
+                file for file in (group.files if is_known else group.unindexed) if file.holds(word)
+            )
+        group.words = group.words or [file.words for file in group.files]
+        return compress(group.files, map(contains, group.words, repeat(word)))

@@ -1,6 +1,5 @@
 """One file of the project: its text, its words and positions in it."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
@@ -9,6 +8,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ctxlint.findings import Span
+from ctxlint.scanning import contains, find
 
 if TYPE_CHECKING:
     from ctxlint.project.project import Project
@@ -53,7 +53,6 @@ class SourceFile:
         self.path = path  # relative to the project's root, with `/`
         self.kind = kind
         self.data = data
-        self._words_after: dict[bytes, frozenset[bytes]] = {}
         self._offsets: dict[bytes, tuple[int, ...]] = {}
 
     def __repr__(self) -> str:
@@ -81,16 +80,9 @@ class SourceFile:
             return self._blocks[0][2]
         return frozenset().union(*(words for _, _, words in self._blocks))
 
-    def words_after(self, lead: bytes) -> frozenset[bytes]:
-        """Return the words that follow some text, such as `def `."""
-        if lead not in self._words_after:
-            found = re.findall(re.escape(lead) + rb"(?=([\w\x80-\xff]+))", self.data)
-            self._words_after[lead] = frozenset(found)
-        return self._words_after[lead]
-
     def holds(self, word: bytes) -> bool:
         """Say whether `word` is in `words`, without working them out if a scan rules it out."""
-        return ("words" in vars(self) or word in self.data) and word in self.words
+        return ("words" in vars(self) or contains(self.data, word)) and word in self.words
 
     @cached_property
     def digest(self) -> bytes:
@@ -106,21 +98,24 @@ class SourceFile:
             self._offsets[word] = tuple(self.offsets_between(word, 0, len(self.data)))
         return iter(self._offsets[word])
 
-    def offsets_between(self, word: bytes, start: int, end: int) -> Iterator[int]:
-        data = self.data
+    def offsets_between(
+        self, word: bytes, start: int, end: int, lead: bytes = b""
+    ) -> Iterator[int]:
+        """Yield the offsets of a word in a range, or only those that directly follow `lead`."""
+        data, text, size = self.data, lead + word, len(self.data)
         for first, last, words in self._blocks:
             if first >= end:
                 return
             if start < last and word in words:
-                stop = min(last, end)
-                at = data.find(word, max(first, start), stop)
+                stop = last if last < end else end
+                at = find(data, text, max(first - len(lead), start - len(lead), 0), stop)
                 while at >= 0:
-                    after = at + len(word)
-                    if (at == 0 or _WORD_BYTES[data[at - 1]] == _SPACE) and (
-                        after == len(data) or _WORD_BYTES[data[after]] == _SPACE
+                    begin, after = at + len(lead), at + len(text)
+                    if (begin == 0 or _WORD_BYTES[data[begin - 1]] == _SPACE) and (
+                        after == size or _WORD_BYTES[data[after]] == _SPACE
                     ):
-                        yield at
-                    at = data.find(word, after, stop)
+                        yield begin
+                    at = find(data, text, at + 1, stop)
 
     @cached_property
     def line_starts(self) -> list[int]:

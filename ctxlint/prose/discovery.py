@@ -18,24 +18,24 @@ from ctxlint.prose.prompt import Prompt
 from ctxlint.prose.references import find_references
 from ctxlint.prose.sentences import lower
 from ctxlint.prose.wording import cues, says
+from ctxlint.scanning import matches_at
 
 _SHORTEST_VALUE = 30  # characters; a shorter string is a name or a path
 _ADDRESSES_A_MODEL = lazy_pattern(r"\s*(?:(?:#[^\n]*|<\w+>|\{[#%][^\n]*)\s+){0,3}You(?: are|'re) ")
 _ORDERS_A_READ = lazy_pattern(r"(?i)\b(?:read|follow|load|obey)\b")
-# One pattern for each ending, since a search for a fixed start is far quicker than for a choice.
-_PROMPT_NAMES = [
-    lazy_pattern(
-        ending + rb"\w{0,40}(?:: ?\w+)? ?[=:][\s(]{0,80}(?:[\w.]+\(\s*)?[fr]?"
-        rb"(?:\"{3}|'{3}|`|[\"'](?=[^\n]{30}))[\s\\]*(.)"
-    )
-    for ending in (b"rompt", b"ROMPT", b"nstructions", b"NSTRUCTIONS")
-]
+_PROMPT_ENDINGS = (b"rompt", b"ROMPT", b"nstructions", b"NSTRUCTIONS")
+_GIVEN_A_TEXT = lazy_pattern(
+    rb"\w{0,40}(?:: ?\w+)? ?[=:][\s(]{0,80}(?:[\w.]+\(\s*)?[fr]?"
+    rb"(?:\"{3}|'{3}|`|[\"'](?=[^\n]{30}))[\s\\]*(.)"
+)
 _ROLES = {"tool": Role.TOOL, "result": Role.RESULT}
 _CUE_REACH = 100
 _COMMENT = lazy_pattern(rb"\s*(?://|/\*|\* |# )")
-_PROMPT_KEY = lazy_pattern(
-    rb"(?:rompts?|nstructions?|ystem\w{0,9}|_template|backstory|persona|preamble|Definition"
-    rb"|[_t][sS]chema|parameters)[\"']?[ \t]*[:=\]]"
+_KEY_STEMS = b"""rompt nstruction ystem _template backstory persona preamble Definition chema
+parameters""".split()
+_KEY_END = lazy_pattern(
+    rb"(?:(?<=rompt)s|(?<=nstruction)s|(?<=ystem)\w{1,9}|(?<!chema)|(?<=[_t][sS]chema))"
+    rb"[\"']?[ \t]*[:=\]]"
 )
 
 
@@ -125,7 +125,11 @@ def _handed_documents(project: Project) -> frozenset[str]:
 
 def _prompt_literals(file: SourceFile) -> list[Prompt]:
     """Return the prompts in code that a name or a phrase gives away. Others are never parsed."""
-    offsets = [literal.start(1) for name in _PROMPT_NAMES for literal in name.finditer(file.data)]
+    offsets = [
+        literal.start(1)
+        for ending in _PROMPT_ENDINGS
+        for literal in matches_at(file.data, ending, _GIVEN_A_TEXT)
+    ]
     for word in sorted(file.words & _code_cues()):
         for at in file.offsets(word):
             before = file.data[max(0, at - _CUE_REACH) : at]
@@ -151,7 +155,7 @@ def _code_cues() -> frozenset[bytes]:
 
 
 def _prompt_values(file: SourceFile) -> Iterator[Prompt]:
-    if not _PROMPT_KEY.search(file.data):
+    if not any(any(matches_at(file.data, stem, _KEY_END)) for stem in _KEY_STEMS):
         return
     named = hosts.named_role(file.path)
     for value in values(file):

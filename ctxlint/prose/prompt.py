@@ -10,6 +10,7 @@ from ctxlint.project.project import Project, memo
 from ctxlint.prose.hosts import Host, Role
 from ctxlint.prose.markdown import SOURCE_LANGUAGES, Document, Section
 from ctxlint.prose.wording import Cue, cues, letters_of, says
+from ctxlint.scanning import occurrences
 
 _FIXED_SPACES = "\u00a0\u2009\u202f"  # editors put them between a number and its unit
 _TOOL_CALL = lazy_pattern(r"\b(?:Bash|TaskOutput)\(")
@@ -55,11 +56,7 @@ class Prompt:
     def offsets(self, words: Iterable[bytes]) -> Iterator[int]:
         """Yield where each of some lower-case words stands in the body, in no order."""
         for word in self.words.intersection(words):
-            spaced = b" %s " % word
-            at = self._letters.find(spaced, self.document.body_start)
-            while at >= 0:
-                yield at
-                at = self._letters.find(spaced, at + 1)
+            yield from occurrences(self._letters, b" %s " % word, self.document.body_start)
 
     def _places(self, cue: Cue) -> Iterable[int]:
         if not cue.near:

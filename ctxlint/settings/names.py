@@ -6,6 +6,8 @@ from pathlib import Path
 from ctxlint.code.identifiers import parts
 from ctxlint.data.knowledge import load_knowledge
 from ctxlint.project.source import SourceFile
+from ctxlint.project.vocabulary import word_around
+from ctxlint.scanning import contains, occurrences
 
 _UNITS = {
     "ms millis milliseconds": 0.001,
@@ -13,10 +15,6 @@ _UNITS = {
     "hours": 3600,
     "s sec secs seconds": 1,
 }
-
-# Most words recur from file to file, and each is judged once.
-_judged: set[bytes] = set()
-_limits: set[bytes] = set()
 
 
 @cache
@@ -91,19 +89,14 @@ def seconds_in(name: str, number: float, stated_unit: str = "") -> float | None:
 
 def limit_words(file: SourceFile) -> list[str]:
     """Return the words of a file that could name a limit: the filter that decides what to parse."""
-    if new := file.words - _judged:
-        text = b" %s " % b" ".join(new)
-        lowered = text.lower()
-        for stem in _stems():
-            at = lowered.find(stem)
-            while at >= 0:
-                end = text.find(b" ", at)
-                word = text[text.rfind(b" ", 0, at) + 1 : end]
-                if word.isascii() and is_limit(word.decode()):
-                    _limits.add(word)
-                at = lowered.find(stem, end)
-        _judged.update(new)
-    return sorted(word.decode() for word in _limits & file.words)
+    return sorted(map(bytes.decode, file.project.vocabulary.pick(file, _limits_among)))
+
+
+def _limits_among(words: bytes) -> list[bytes]:
+    lowered = words.lower()
+    stems = [stem for stem in _stems() if contains(lowered, stem)]
+    found = {word_around(words, at) for stem in stems for at in occurrences(lowered, stem)}
+    return [word for word in found if word.isascii() and is_limit(word.decode())]
 
 
 @cache

@@ -1,0 +1,36 @@
+"""Searches bytes for fixed text, some ten times as fast as `bytes.find` and `re` do."""
+
+import re
+from collections.abc import Iterator
+from sys import maxsize
+from typing import TYPE_CHECKING
+
+__all__ = ["contains", "find", "matches_at", "occurrences"]
+
+if TYPE_CHECKING:
+
+    def find(data: bytes, text: bytes, start: int = 0, end: int = maxsize, /) -> int: ...
+
+    def contains(data: bytes, text: bytes, start: int = 0, end: int = maxsize, /) -> bool: ...
+
+else:
+    from stringzilla import contains, find
+
+
+def occurrences(data: bytes, text: bytes, start: int = 0, end: int = maxsize) -> list[int]:
+    """Return each offset at which some text starts."""
+    found = []
+    at = find(data, text, start, end)
+    while at >= 0:
+        found.append(at)
+        at = find(data, text, at + 1, end)
+    return found
+
+
+def matches_at(
+    data: bytes, opening: bytes, pattern: re.Pattern[bytes]
+) -> Iterator[re.Match[bytes]]:
+    """Yield the matches of a pattern directly after each occurrence of some text."""
+    for at in occurrences(data, opening):
+        if match := pattern.match(data, at + len(opening)):
+            yield match
