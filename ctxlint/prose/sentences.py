@@ -15,12 +15,13 @@ MAX_SENTENCE = 1200  # characters; a longer run of text is cut, which keeps matc
 
 _CODE = lazy_pattern(r"(?<!`)(`{1,2})(?!`)([^`]{1,1000})\1")
 _DECORATION = lazy_pattern(
-    r"(?m)^[ \t>]+|</?[a-z][\w-]{0,30}>(?=[A-Za-z ]{9}|[a-z]+ `)|^\[[ x]\]|(?<!\w)_(?=[a-z]+[ _])"
+    r"(?m)^[ \t>]+|</?[a-z][\w-]{0,30}>(?=[A-Za-z ]{9}|[a-z]+ `)|^\[[ x]\]|_(?<!\w_)(?=[a-z]+[ _])"
 )
 _SENTENCE_END = lazy_pattern(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bapprox)(?<!\betc)[.!?][\"')*_]*(?=\s)|\u3002"
-    r"|</(?:step|item|li|rule|action|instruction)>"
-    r"|(?P<line>\n)(?=[ \t>]*(?:\*\*|[A-Z]))"
+    r"[.!?\u3002<\n]"  # a search for a fixed start is far quicker
+    r"(?:(?<=[.!?])(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bapprox.)(?<!\betc.)[\"')*_]*(?=\s)"
+    r"|(?<=\u3002)|(?<=<)/(?:step|item|li|rule|action|instruction)>"
+    r"|(?<=\n)(?=[ \t>]*(?:\*\*|[A-Z])))"
 )
 _WRAPPED_LINE = 68  # a line this long was probably broken to fit, not to end a statement
 
@@ -93,7 +94,7 @@ def _split(block: Block) -> list[Sentence]:
     cuts = [0]
     for match in _SENTENCE_END.finditer(masked) if block.kind != "row" else ():
         line_length = match.start() - masked.rfind("\n", 0, match.start())
-        if not match["line"] or line_length < _WRAPPED_LINE:
+        if match[0] != "\n" or line_length < _WRAPPED_LINE:
             cuts.append(match.end())
     sentences = []
     for first, last in zip(cuts, [*cuts[1:], len(said)], strict=True):

@@ -8,17 +8,24 @@ is inline code.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import repeat
+from string import ascii_letters, digits, whitespace
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ctxlint.patterns import lazy_pattern
-from ctxlint.prose.choices import Choice, Needles, choices_in
+from ctxlint.prose.choices import DIGIT, Choice, Needles, choices_in
 from ctxlint.prose.knowledge import load
+from ctxlint.scanning import contains
 
 _REACH = 160  # how far back a phrase that ends a text may start
 _SPACING = {" ~~ ": r"\S*(?:\s+\S+){0,14}?\s+", " ~ ": r"\S*(?:\s+\S+){0,5}?\s+", " ": r"\s+"}
 # A phrase neither starts nor ends inside a word.
 _END = r"(?!(?<=\w)[\w-])"
 _LETTERS = bytes(b if bytes([b]).isalpha() else ord(" ") for b in range(256)).lower()
+_SIGNS = bytes.maketrans(digits.encode(), DIGIT.encode() * len(digits))
+_NO_SIGNS = (ascii_letters + whitespace).encode()
 _NAME = lazy_pattern(r"<([a-z_]+)>")
 _FIRST_LETTER = lazy_pattern(r"[a-z](?![?*+{])")
 
@@ -52,7 +59,7 @@ def _choices(name: str) -> list[Choice]:
 
 @cache
 def _needles(name: str) -> Needles:
-    return tuple({needle: None for choice in _choices(name) for needle in choice.needles})
+    return tuple({needle: None for choice in _choices(name) for needle in choice.needs[0]})
 
 
 @cache
@@ -66,37 +73,84 @@ def _compiled(is_filter: bool, source: str, tail: str) -> re.Pattern[str]:
     return re.compile(f"{source}{_END}{tail}", re.ASCII)
 
 
+class _Need(Struct):
+    """Needles, sorted by where they are looked up."""
+
+    words: frozenset[bytes]
+    parts: list[bytes]
+
+    def is_met(self, text: "_Text") -> bool:
+        if not self.words.isdisjoint(text.words):
+            return True
+        return any(map(contains, repeat(text.traits), self.parts))
+
+
+class _Text(Struct):
+    words: frozenset[bytes]
+    traits: bytes  # its words between spaces, and then its signs
+
+
 @cache
-def _index(name: str) -> tuple[dict[bytes, list[int]], dict[str, list[int]]]:
-    """Return the numbers of the choices that each word, and each part of a word, stands for."""
-    words: dict[bytes, list[int]] = {}
-    parts: dict[str, list[int]] = {}
-    for number, choice in enumerate(_choices(name)):
-        for letters, starts_word, ends_word in choice.needles:
-            if starts_word and ends_word:
-                words.setdefault(letters.encode(), []).append(number)
-            else:
-                parts.setdefault(letters, []).append(number)
-    return words, parts
+def _need(needles: Needles) -> _Need:
+    words = {needle for needle in needles if needle[:1] == needle[-1:] == " "}
+    parts = [needle.encode() for needle in needles if needle not in words]
+    return _Need(frozenset("".join(words).encode().split()), parts)
+
+
+class _Phrase:
+    """The choices of a phrase, by the needles that they need most."""
+
+    def __init__(self, name: str) -> None:
+        self.choices = _choices(name)
+        self.is_filter = name in load("cues")
+        self.by_word: dict[bytes, list[int]] = {}
+        self.by_part: dict[bytes, list[int]] = {}
+        for number, choice in enumerate(self.choices):
+            need = _need(choice.needs[0])
+            for word in need.words:
+                self.by_word.setdefault(word, []).append(number)
+            for part in need.parts:
+                self.by_part.setdefault(part, []).append(number)
+        self.words = frozenset(self.by_word)
+
+
+_phrase = cache(_Phrase)
 
 
 def letters_of(text: str) -> bytes:
     """Return the text's letters in lower case and spaces for the rest, with a byte a character."""
-    return text.encode("ascii", errors="replace").translate(_LETTERS)
+    return text.encode("ascii", "replace").translate(_LETTERS)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
+def _read(text: str) -> _Text:
+    data = text.encode("ascii", "replace")
+    letters = data.translate(_LETTERS)
+    signs = data.translate(_SIGNS, _NO_SIGNS)
+    return _Text(frozenset(letters.split()), b" %b %b" % (letters, signs))
+
+
 def _words_of(text: str) -> frozenset[bytes]:
-    return frozenset(letters_of(text).split())
+    return _read(text).words
 
 
 def _patterns(name: str, text: str, tail: str = "") -> Iterator[re.Pattern[str]]:
     """Yield, in their order, the choices of a phrase that the text does not rule out."""
-    words, parts = _index(name)
-    found = [parts[part] for part in parts if part in text]
-    found += map(words.__getitem__, words.keys() & _words_of(text))
-    for number in sorted(set().union(*found)) if found else ():
-        yield _compiled(name in load("cues"), _choices(name)[number].source, tail)
+    phrase, read = _phrase(name), _read(text)
+    traits, by_part = read.traits, phrase.by_part
+    numbers: set[int] = set()
+    for part in by_part:
+        if contains(traits, part):
+            numbers.update(by_part[part])
+    for word in phrase.words & read.words:
+        numbers.update(phrase.by_word[word])
+    for number in sorted(numbers):
+        source, needs = phrase.choices[number]
+        for needles in needs[1:]:
+            if not _need(needles).is_met(read):
+                break
+        else:
+            yield _compiled(phrase.is_filter, source, tail)
 
 
 def find(name: str, text: str) -> re.Match[str] | None:
@@ -115,7 +169,11 @@ def find_all(name: str, text: str) -> Iterator[re.Match[str]]:
 
 
 def says(name: str, *texts: str) -> bool:
-    return any(pattern.search(text) for text in texts for pattern in _patterns(name, text))
+    for text in texts:
+        for pattern in _patterns(name, text):
+            if pattern.search(text):
+                return True
+    return False
 
 
 def opens(name: str, text: str) -> bool:

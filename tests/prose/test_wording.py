@@ -25,15 +25,16 @@ def test_every_phrase_is_used():
 @pytest.mark.parametrize(
     ("source", "needles"),
     [
-        (r"jobs?|run\w*", [[("job", True, True), ("jobs", True, True)], [("run", True, False)]]),
-        (r"(?:re-?)?poll", [[("poll", False, True)]]),
-        (r"a\s+(?:quick|brief)", [[("quick", True, True), ("brief", True, True)]]),
-        (r"(?!never)go(?:\s+ahead)?", [[("go", False, False)]]),
-        (r"[a|b]+", [[("", False, False)]]),
+        (r"jobs?|run\w*", [[(" job ", " jobs ")], [(" run",)]]),
+        (r"(?:re-?)?poll", [[("poll ",)]]),
+        (r"a\s+(?:quick|brief)", [[(" quick ", " brief "), (" a ",)]]),
+        (r"(?!never)go(?:\s+ahead)?", [[("go",)]]),
+        (r"@\d+\.?|[\u2705\u2713]", [[("@",), ("0",)], [("?",)]]),
+        (r"[a|b]+", [[("",)]]),
     ],
 )
 def test_needles_stand_in_every_match(source, needles):
-    assert [list(choice.needles) for choice in choices_in(source, {}.get)] == needles
+    assert [choice.needs for choice in choices_in(source, {}.get)] == needles
 
 
 def test_ruling_out_choices_changes_no_match():
