@@ -6,11 +6,12 @@ Whoever sets a step limit, an output cap or a polling interval believes that it 
 applies it, the agent runs, prints and polls without it, and the bill is the first sign.
 
 A setting is dead when it is never read; when it is parsed, validated, logged, passed on or stored
-and then dropped; when only a trimming or compacting method that nothing calls uses it; or when its
+and then dropped; when only a trimming or checking function that nothing calls uses it; or when its
 only use is behind a flag that is off by default while the default path does the same job without
-it. It may be declared in code, in YAML, JSON or TOML, in an env example or in a prompt's option
-table, and used in code, shell, a template or a prompt's text. A constant counts where it limits
-what an agent reads or spends, as `MAX_OUTPUT_CHARS` does.
+it. It may be declared in code (a constant, a field, a key, a parameter, or the text of a config
+file that the code writes), in YAML, JSON or TOML, in an env example or in a prompt's option table,
+and used in code, shell, a template or a prompt's text. A tool's argument or another class's field
+of the same name is no use of it.
 
 ## Example
 
@@ -59,7 +60,8 @@ def supervise(job, config):
 - A setting that is read by a name built at run time, or whose object is passed on whole.
 - A file or variable that an outside program reads, such as a host's settings or a CI pipeline.
 - A key of a file that a prompt imports, or that only the model reads, whole.
-- Data for callers to read: results, errors, events and a tool's argument schema.
+- Data for callers to read: results, errors, events, a tool's argument schema, and a constant that
+  the package exports again.
 - A setting of a feature that is plainly optional, such as `cache_ttl` under `cache_enabled`.
 - Anything in a project that holds no agent, prompt or tool.
 

@@ -6,11 +6,16 @@ from ctxlint.code import ir
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, Node, name_of
 from ctxlint.code.meanings import CONSTRUCTORS
+from ctxlint.code.modules import defined_scope, family, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import Kind
+from ctxlint.settings.handover import are_read_from_settings
 from ctxlint.settings.line_filters import is_settings_module
+from ctxlint.settings.mere_reads import outwards
 from ctxlint.settings.names import (
     has_part,
     is_library_option,
@@ -18,7 +23,7 @@ from ctxlint.settings.names import (
     is_monitor_interval,
     known,
 )
-from ctxlint.settings.value_trail import Access, outwards
+from ctxlint.settings.value_trail import Access, has_library_base, is_getter
 
 _NUMERIC_TYPE = lazy_pattern(r"\b(?:int|float|number|timedelta)\b")
 
@@ -28,7 +33,7 @@ class Declaration(Struct):
     value: Node | None
     access: Access | None  # how other code reaches it; a parameter is local
     confidence: Confidence
-    owner: Scope | None = None  # a class of settings
+    owner: Scope | None = None  # a class of settings, or the module of a constant
     origin: Node | None = None  # the parameter or option that a field stores
     holder: ir.Binding | ir.Exit | None = None  # what takes an object of settings
 
@@ -51,52 +56,118 @@ def declaration_at(node: Node) -> Declaration | None:
         return _stored(node)
     if isinstance(node.value, ir.Param):
         return _parameter(node, node.value)
+    if (getter := defined_scope(node.value)) and not node.path:
+        return _getter(node, getter)
     if node.path or not _is_number(node.value, node.annotation):
         return None
+    if node.scope.kind is ScopeKind.FUNCTION:
+        return _local(node)
     if node.scope.kind is ScopeKind.CLASS:
         return _field(node)
-    if node.scope.kind is ScopeKind.MODULE and _reads_environment(node.value):
-        return Declaration(node, node.value, "variable", Confidence.HIGH)
-    if node.scope.kind is ScopeKind.MODULE and is_settings_module(node.file):
-        return Declaration(node, node.value, "variable", Confidence.MEDIUM)
-    if node.scope.kind is ScopeKind.MODULE and _is_agents_constant(node):
-        return Declaration(node, node.value, "variable", Confidence.MEDIUM)
-    if node.scope.kind is ScopeKind.MODULE and is_monitor_interval(node.name):
-        return Declaration(node, node.value, "variable", Confidence.LOW)
+    if _reads_environment(node.value):
+        return Declaration(node, node.value, "variable", Confidence.HIGH, node.scope)
+    if is_settings_module(node.file) or (node.name.isupper() and _is_fixed_limit(node)):
+        return Declaration(node, node.value, "variable", Confidence.MEDIUM, node.scope)
+    if is_monitor_interval(node.name):
+        return Declaration(node, node.value, "variable", Confidence.LOW, node.scope)
     return None
 
 
-def _is_agents_constant(binding: ir.Binding) -> bool:
-    return binding.name.isupper() and has_part(binding.name, "agent_resources")
+def _is_fixed_limit(binding: ir.Binding) -> bool:
+    """Tell a number that is written out from a count that starts at zero, and from looks."""
+    is_written = all(isinstance(part, (ir.Const, ir.Op)) for part in binding.value.walk())
+    return is_written and bool(number(binding.value)) and not has_part(name_of(binding), "looks")
+
+
+def _local(binding: ir.Binding) -> Declaration | None:
+    """A variable that takes an option, or a variable of the environment, with a default."""
+    value = _unwrapped(binding.value)
+    is_option = isinstance(value, ir.Attr) or name_of(value) in ("get", "getenv")
+    if not is_option or not _has_default(binding.value) or binding.name.startswith("_"):
+        return None
+    function = binding.scope
+    is_component = function.name[:1].isupper()
+    if is_component or function.name in CONSTRUCTORS or binding.name in function.facts.outer_names:
+        return None
+    return Declaration(binding, binding.value, None, Confidence.MEDIUM, origin=binding)
+
+
+def _getter(binding: ir.Binding, function: Scope) -> Declaration | None:
+    """A property or a function whose whole job is to look a setting up."""
+    owner = function.owner.name if function.owner else ""
+    if function.kind is not ScopeKind.FUNCTION or not is_getter(function):
+        return None
+    results = [each.value for each in function.results if each.value]
+    if len(results) != 1 or not _has_default(results[0]):
+        return None
+    if has_part(owner, "holders") or _reads_environment(results[0]):
+        return Declaration(binding, results[0], "any", Confidence.MEDIUM)
+    return None
 
 
 def _parameter(binding: ir.Binding, param: ir.Param) -> Declaration | None:
     """A method may only keep to an interface. A constructor's is judged where it is stored."""
     function = binding.scope
-    if not param.default or not _is_numeral(param.default) or function.decorators:
+    if not param.default or not _is_numeric_default(param.default):
+        return None
+    if any(name_of(each) not in known("entry_points") for each in function.decorators):
         return None
     is_stub = any(e.keyword == "raise" and e.block.parent is None for e in function.facts.exits)
     if function.name in CONSTRUCTORS or not function.facts.calls or is_stub:
         return None
-    is_sure = function.owner is None and not param.name.startswith("_")
+    is_sure = not param.name.startswith("_") and not _may_keep_to_an_interface(function)
     confidence = Confidence.MEDIUM if is_sure else Confidence.LOW
     return Declaration(binding, param.default, None, confidence, origin=param)
 
 
+def _is_numeric_default(default: Node) -> bool:
+    """Tell `20` and `typer.Option(20)`."""
+    given = default.args[:1] if isinstance(default, ir.Call) else [default]
+    return any(map(_is_numeral, given))
+
+
+def _may_keep_to_an_interface(function: Scope) -> bool:
+    if function.owner is None:
+        return False
+    word, before = search_word(function.name), (b"def ",)
+    is_python = function.file.kind is Kind.PYTHON
+    return (
+        bool(function.owner.bases)
+        or not is_python
+        or function.project.count(word, family(function.file), before) > 1
+    )
+
+
 def _field(binding: ir.Binding) -> Declaration | None:
     cls = binding.scope
-    if has_part(cls.name, "carriers") or "ClassVar" in binding.annotation:
+    if has_part(cls.name, "carriers") or any("Enum" in name_of(base) for base in cls.bases):
         return None
-    if is_library_option(binding.name) and not _has_default(binding.value):
+    is_bare_option = is_library_option(binding.name) and not _has_default(binding.value)
+    if is_bare_option and not (
+        has_part(cls.name, "holders") and are_read_from_settings(cls.project, other_fields(binding))
+    ):
         return None  # it mirrors a request
     if "window" in parts(binding.name) and "model" in parts(cls.name):
         return None  # a fact about a model
     if has_part(cls.name, "holders") or _reads_environment(binding.value):
         return Declaration(binding, binding.value, "field", Confidence.HIGH, owner=cls)
+    is_constant = binding.name.isupper() or binding.file.kind is not Kind.PYTHON
+    if is_constant and _is_fixed_limit(binding) and not has_library_base(cls):
+        return Declaration(binding, binding.value, "field", Confidence.MEDIUM)
     if binding.annotation and not binding.name.isupper() and _has_default(binding.value):
         confidence = Confidence.MEDIUM if has_part(cls.name, "actors") else Confidence.LOW
         return Declaration(binding, binding.value, "field", confidence)
     return None
+
+
+def other_fields(field: Node) -> list[str]:
+    """Return the other keys of an entry's object, or the other fields of a field's class."""
+    if isinstance(field, ir.Field):
+        names = [name_of(other) for other in field.parent.children()] if field.parent else []
+    else:
+        bindings = field.scope.owner.parts[0].facts.bindings if field.scope.owner else {}
+        names = [name for name, group in bindings.items() if not defined_scope(group[0].value)]
+    return [name for name in names if name and name != name_of(field)]
 
 
 def _stored(binding: ir.Binding) -> Declaration | None:
@@ -104,14 +175,23 @@ def _stored(binding: ir.Binding) -> Declaration | None:
     if cls is None or has_part(cls.name, "carriers"):
         return None
     origin = _unwrapped(binding.value)
-    if isinstance(origin, ir.Param) and origin.name and origin.default:
-        if _is_number(origin.default, origin.annotation) or isinstance(origin.default, ir.Name):
-            return Declaration(binding, origin.default, "field", Confidence.MEDIUM, origin=origin)
+    if isinstance(origin, ir.Param) and origin.name:
+        default = origin.default
+        if default and (_is_number(default, origin.annotation) or isinstance(default, ir.Name)):
+            return Declaration(binding, default, "field", Confidence.MEDIUM, origin=origin)
     elif _reads_environment(binding.value):
         return Declaration(binding, binding.value, "field", Confidence.HIGH, origin=binding)
-    elif isinstance(origin, ir.Attr) and has_part(name_of(origin.base), "holders"):
+    elif isinstance(origin, ir.Attr) and _is_given_settings(origin.base):
         return Declaration(binding, binding.value, "field", Confidence.MEDIUM, origin=origin)
+    elif binding.scope.name in CONSTRUCTORS and (
+        _is_fixed_limit(binding) or (name_of(origin) == "get" and _has_default(origin))
+    ):
+        return Declaration(binding, binding.value, "field", Confidence.MEDIUM, origin=binding)
     return None
+
+
+def _is_given_settings(holder: Node) -> bool:
+    return has_part(name_of(holder), "holders") or isinstance(definition_of(holder), ir.Param)
 
 
 def _entry(entry: ir.Field) -> Declaration | None:
@@ -132,17 +212,19 @@ def _entry(entry: ir.Field) -> Declaration | None:
     if holder.scope.kind is ScopeKind.CLASS and title.islower():
         return None  # the default of a field, whose keys are data
     is_settings = has_part(title, "holders") and not has_part(title, "carriers")
-    if is_settings and (is_lasting or is_loader(title)):
+    is_table = title.isupper() and (entry.name or "").isupper() and not has_part(title, "carriers")
+    if (is_settings and (is_lasting or is_loader(title))) or (is_table and is_lasting):
         return Declaration(entry, entry.value, "field", Confidence.MEDIUM, holder=holder)
     return None
 
 
 def _is_among_own_settings(entry: ir.Field) -> bool:
     """Whether an object has entries that no request takes, so that it cannot be sent whole."""
-    others = entry.parent.children() if entry.parent else ()
-    return len(parts(entry.name or "")) > 1 and any(
-        has_part(name_of(other), "own_parts") for other in others
-    )
+    others = other_fields(entry)
+    if len(parts(entry.name or "")) > 1 and any(has_part(other, "own_parts") for other in others):
+        return True
+    section = next((each for each in outwards(entry) if isinstance(each, ir.Field)), None)
+    return are_read_from_settings(entry.project, others, name_of(section))
 
 
 def _is_own(holder: Node) -> bool:
@@ -165,7 +247,7 @@ def _reads_environment(value: Node) -> bool:
 
 
 def _has_default(value: Node) -> bool:
-    return any(_is_numeral(node) for node in value.walk())
+    return any(_is_numeral(node) or (ir.text_of(node) or "").isdecimal() for node in value.walk())
 
 
 def _is_numeral(node: Node) -> bool:

@@ -13,10 +13,10 @@ from ctxlint.data import values
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, Kind
+from ctxlint.settings.mere_reads import is_log, outwards
 from ctxlint.settings.names import has_part, is_monitor_interval, known, share_a_subject
 from ctxlint.settings.passages import index_word, occurrences
 from ctxlint.settings.setting import Gate
-from ctxlint.settings.value_trail import is_log, outwards
 
 _MOST_CALLERS = 3
 _GIVEN_A_DEFAULT = lazy_pattern(rb"[^\n]{0,120}?(?:[Ff]alse|[Tt]rue|env|[\"'][01][\"'])")

@@ -1,5 +1,6 @@
 """Whether a group of settings is passed on whole, so that its keys need no reader here."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 from ctxlint.code import ir
@@ -10,50 +11,84 @@ from ctxlint.code.modules import family, mentions, project_mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.settings.names import known, snake
-from ctxlint.settings.value_trail import are_related, is_log
+from ctxlint.project.source import CODE, SourceFile
+from ctxlint.settings.mere_reads import is_log
+from ctxlint.settings.names import is_limit, known, snake
+from ctxlint.settings.value_trail import are_related
 
 _CALLED = lazy_pattern(rb"\)?\(")
 _MOST_CALLS = 20
+_MOST_KEYS = 12
+_LOOKUPS = (b".", b'["', b'("', b"['", b"('")
+_HOLDERS = ("onfig", "CONFIG", "cfg", "ettings", "options", "DEFAULTS", ".model")
+_STEPS_IN = (".", '["', "['", '.get("', ".get('", "().")
 _ITERATIONS = frozenset({"items", "values", "entries"})
 
 
-def is_handed_over(node: Node, depth: int = 3) -> bool:
-    """Whether a mapping goes to a library, is looped over or is indexed at run time."""
+def is_handed_over(node: Node, depth: int = 3, *, surely: bool = False) -> bool:
+    """Whether a mapping goes to a library, is looped over or is indexed at run time.
+
+    With `surely`, only the first counts: the others are mostly how settings are shown and saved.
+    """
     holder = node.parent
     if isinstance(holder, ir.Index):
-        return holder.base is node
+        return holder.base is node and not surely
     if isinstance(holder, ir.Attr):
-        return holder.name in _ITERATIONS or (holder.name == "get" and holder.parent is not None)
+        return not surely and (holder.name in _ITERATIONS or _is_looked_into(holder))
     if isinstance(holder, (ir.Choice, ir.Spread, ir.Field, ir.Record)):
-        return is_handed_over(holder, depth)
+        return is_handed_over(holder, depth, surely=surely)
     if isinstance(holder, ir.Call) and node is not holder.callee:
         if holder.name in known("writers") or is_log(holder):
             return False
         is_unpacked = isinstance(node, ir.Field) and node.name is None and holder.name[:1].islower()
         return is_unpacked or not callees(holder)
-    if isinstance(holder, ir.Exit) and depth:
+    if isinstance(holder, ir.Exit) and depth and not (surely and holder.scope.owner):
         calls = project_mentions(
             holder, holder.scope.name or "_", family(holder.file), after=_CALLED
         )
         return any(
-            is_handed_over(name.parent, depth - 1)
+            is_handed_over(name.parent, depth - 1, surely=surely)
             for name in islice(calls, _MOST_CALLS)
             if isinstance(name.parent, ir.Call) and name.parent.callee is name
         )
     if isinstance(holder, ir.Binding) and depth and holder.scope.kind is ScopeKind.FUNCTION:
         within = holder.scope.owner if holder.path else holder.scope
         return any(
-            isinstance(read, (ir.Name, ir.Attr)) and is_handed_over(read, depth - 1)
+            isinstance(read, (ir.Name, ir.Attr)) and is_handed_over(read, depth - 1, surely=surely)
             for read in mentions(node.file, name_of(holder), within=within)
         )
     return False
 
 
+def is_section_handed_over(file: SourceFile, section: str, *, surely: bool = False) -> bool:
+    reads = islice(project_mentions(file, section), 2 * _MOST_CALLS)
+    return any(isinstance(read, ir.Attr) and is_handed_over(read, surely=surely) for read in reads)
+
+
+def _is_looked_into(method: ir.Attr) -> bool:
+    return method.name == "get" and method.parent is not None
+
+
+def are_read_one_by_one(
+    project: Project, keys: Sequence[str], leads: tuple[bytes, ...] = _LOOKUPS
+) -> bool:
+    """Whether the text shows most of some keys being looked up, as only a project's own are."""
+    sample = [key for key in keys if not is_limit(key)][:_MOST_KEYS]  # those may be dead too
+    read = sum(project.holds(search_word(key), CODE, leads) for key in sample)
+    return read > len(sample) / 2
+
+
+def are_read_from_settings(project: Project, keys: Sequence[str], section: str = "") -> bool:
+    """The same, for keys that a library's options have too: the object must be named as well."""
+    holders = (*_HOLDERS, f"onfig.{section}") if section else _HOLDERS
+    leads = tuple((holder + step).encode() for holder in holders for step in _STEPS_IN)
+    return are_read_one_by_one(project, keys, leads)
+
+
 @memo
 def is_read_by_name(project: Project, key: str) -> bool:
     """Whether code looks a key up, which shows that it reads the key's mapping one by one."""
-    reads = project_mentions(project, key, before=(b".", b'["', b'("', b"['", b"('"))
+    reads = project_mentions(project, key, before=_LOOKUPS)
     return any(not isinstance(read, (ir.Binding, ir.Field)) for read in reads)
 
 

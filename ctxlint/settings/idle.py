@@ -1,34 +1,45 @@
-"""Methods that nothing calls, in which a use of a setting has no effect."""
+"""Functions that nothing calls, in which a use of a setting has no effect."""
 
 from ctxlint.code import text_outline
+from ctxlint.code.identifiers import parts
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import CODE, SourceFile
-from ctxlint.settings.names import has_part
+from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.settings.names import has_part, known
 
 _NEAR = 200
+_LONGEST_FUNCTION = 1500
+_SCRIPT_HEAD = lazy_pattern(
+    rb"(?s).*\n[ \t]*+(?:[a-z]++ )*+(?!if|for|while|switch|catch)(\w++)\([^\n]*\{\r?\n"
+)
+_PYTHON_HEAD = lazy_pattern(rb"(?s).*def (\w++)\(")
 
 
-def idle_method_at(file: SourceFile, at: int, setting: str) -> str:
-    """Return the name of the method at an offset, if it manages a context and is never named again.
+def idle_method_at(file: SourceFile, at: int) -> str:
+    """Return the name of the function at an offset, if it enforces a limit and nothing names it.
 
-    Other methods that the project does not call are likely to be there for its users.
+    Other functions that the project does not call are likely to be there for its users.
     """
-    if not has_part(setting, "context_limits"):
+    above = _PYTHON_HEAD if file.kind is Kind.PYTHON else _SCRIPT_HEAD
+    head = above.match(file.data, max(at - _LONGEST_FUNCTION, 0), at)
+    if head is None or not _enforces(head[1]) or not _is_idle(file, head[1], head.start(1)):
         return ""
-    stretch = next(text_outline.stretches_around(file, [at]))
-    return stretch.name.decode() if stretch and _is_idle(file, stretch) else ""
+    return head[1].decode() if at < text_outline.end_of_block(file.data, head.start(1)) else ""
+
+
+def _enforces(function: bytes) -> bool:
+    name = function.decode()
+    return has_part(name, "upkeep") or not known("enforcers").isdisjoint(parts(name)[:1])
 
 
 @memo
-def _is_idle(file: SourceFile, method: text_outline.Stretch) -> bool:
-    line = text_outline.line_start(file.data, method.start)
+def _is_idle(file: SourceFile, name: bytes, start: int) -> bool:
+    line = text_outline.line_start(file.data, start)
     above = file.data[max(line - _NEAR, 0) : line].rstrip().rpartition(b"\n")[2].lstrip()
-    if not has_part(method.name.decode(), "upkeep") or above.startswith(b"@"):
+    if above.startswith(b"@") or sum(1 for _ in file.offsets(name)) > 1:
         return False
-    if not file.data[line : line + 1].isspace():
-        return False
-    for other in file.project.containing(method.name, CODE):
-        heads = {each.start for each in text_outline.stretches(other)}
-        if not heads.issuperset(other.offsets(method.name)):
+    for other in file.project.containing(name, CODE):
+        heads = {start} if other is file else {each.start for each in text_outline.stretches(other)}
+        if not heads.issuperset(other.offsets(name)):
             return False
     return True

@@ -1,7 +1,7 @@
 """Dead settings that code declares: fields, stored parameters, objects, constants and flags."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from ctxlint.code import ir
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.modules import (
+    PYTHON,
     family,
     files_mentioning,
     mentions,
@@ -17,28 +18,46 @@ from ctxlint.code.modules import (
     search_word,
 )
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.text_outline import holds_any
 from ctxlint.code.values import number
 from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import memo
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.settings import ownership
-from ctxlint.settings.declarations import Declaration, declaration_at
-from ctxlint.settings.handover import exports_of, is_handed_over, is_read_by_name
+from ctxlint.settings.declarations import Declaration, declaration_at, other_fields
+from ctxlint.settings.embedded import dead_in_text
+from ctxlint.settings.handover import (
+    are_read_one_by_one,
+    exports_of,
+    is_handed_over,
+    is_read_by_name,
+    is_section_handed_over,
+)
 from ctxlint.settings.line_filters import (
     is_plainly_used,
     is_used_as_a_parameter,
     possible_declarations,
 )
-from ctxlint.settings.names import has_part, is_limit, limit_words, spellings
+from ctxlint.settings.mere_reads import outwards
+from ctxlint.settings.names import (
+    has_part,
+    is_library_option,
+    is_limit,
+    known,
+    limit_words,
+    spellings,
+)
 from ctxlint.settings.setting import DeadSetting, Setting
-from ctxlint.settings.value_trail import Trail, Use, has_library_base, outwards
+from ctxlint.settings.value_trail import Trail, Use, has_library_base
 from ctxlint.settings.verdict import judge
 
 # It only decides what to parse.
 _OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
 _ALIAS = lazy_pattern(rb"\w+ as (\w+)")
 _MOST_FIELDS = 40
+_COPYING = (b"setattr(", b"fields(", b"model_fields", b"asdict", b"_dump(", b"__dict__", b"vars(")
+_UNPACKED = lazy_pattern(rb"[\w.\[\]\"']*\)")
 _OPTION_CALLS = ("add_argument", "option", "addOption")
 
 
@@ -50,6 +69,7 @@ def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
             # One cause gives one finding, and it stands where the value is lost.
             if not any(_is_reported(store, dead) for store in stores):
                 yield dead
+        yield from dead_in_text(file, name)
     yield from _dead_options(file)
 
 
@@ -80,8 +100,7 @@ def _judged(
 ) -> list[tuple[DeadSetting, list[Node]]]:
     found = []
     scopes: set[Scope | None] = set()
-    facts = dict.fromkeys(module_of(file).innermost(at).facts_at(at) for at in places)
-    for node in chain.from_iterable(each.mentions.get(name, ()) for each in facts):
+    for node in mentions(file, name, where=places.__contains__):
         declared = declaration_at(node)
         if declared is None:
             continue
@@ -91,13 +110,15 @@ def _judged(
             scopes.add(node.scope.owner)
         trail = Trail(file.project)
         trail.stores.append(node)
+        if declared.holder and not _unpacks_settings(file.project):
+            trail.key_file = file
         setting = Setting(name, node.span)
         dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
         if dead and (declared.access is None or not _is_read_elsewhere(declared)):
             default = number(declared.value) if declared.value else None
             setting = Setting(name, node.span, default, owner=declared.class_name)
             dead = replace(dead, setting=setting)
-            owner = declared.owner
+            owner = declared.owner if declared.access == "field" else None
             is_elsewhere = owner and (_is_for_callers(owner, name) or _is_mirrored(owner, name))
             if is_elsewhere or _is_known_to_be_unused(file, name):
                 dead = replace(dead, confidence=Confidence.LOW)
@@ -112,7 +133,11 @@ def _is_known_to_be_unused(file: SourceFile, name: str) -> bool:
 
 def _is_mirrored(cls: Scope, name: str) -> bool:
     """Whether another class has a field of this name in use, to which a loop may copy it."""
-    return is_plainly_used(cls.project, name, False, None) and any(
+    if not is_plainly_used(cls.project, name, False, None):
+        return False
+    users = cls.project.containing(search_word(name), family(cls.file))
+    may_copy = cls.file.kind is not Kind.PYTHON or any(holds_any(f.data, *_COPYING) for f in users)
+    return may_copy and any(
         isinstance(node, ir.Binding)
         and node.scope.kind is ScopeKind.CLASS
         and node.scope is not cls
@@ -145,34 +170,51 @@ def _uses(trail: Trail, name: str, declared: Declaration) -> Iterator[Use]:
     origin = declared.origin
     if isinstance(origin, ir.Param):
         yield from trail.variable(origin.scope.bindings(origin.name)[0])
+    elif isinstance(origin, ir.Binding) and declared.access is None:
+        yield from trail.variable(origin)
     elif isinstance(origin, ir.Attr):
         for read in project_mentions(origin, origin.name, family(origin.file)):
             yield from trail.value(read) if isinstance(read, ir.Attr) else ()
     elif declared.holder:
         for form in spellings(name)[1:]:  # a loader may change the keys' case
             yield from trail.named(form, "field")
-        if declared.node.file.kind is Kind.PYTHON:
+        if declared.node.file.kind is Kind.PYTHON and _unpacks_settings(trail.project):
             yield from trail.named(name, "any")  # `**` turns a key into a parameter
     elif (cls := declared.node.scope.owner) and exports_of(cls):
         yield from trail.named(name, "any")
 
 
+@memo
+def _unpacks_settings(project: Project) -> bool:
+    """Whether some call takes its keywords from a mapping of settings."""
+    names = sorted(known("holders") | {"data", "merged", "self"})
+    forms = (form.encode() for name in names for form in (name, name.upper()))
+    return any(project.holds(form, PYTHON, (b"**",), _UNPACKED) for form in forms)
+
+
 def _is_read_elsewhere(declared: Declaration) -> bool:
     """Whether a library may read the setting, as a base class or from the whole object."""
     entry, holder = declared.node, declared.holder
+    others = other_fields(entry)
+    surely = not is_library_option(name_of(entry)) and are_read_one_by_one(entry.project, others)
     if holder is None:
         cls = entry.scope.owner
         return cls is not None and (
-            has_library_base(cls) or any(map(is_handed_over, exports_of(cls)))
+            has_library_base(cls) or any(is_handed_over(e, surely=surely) for e in exports_of(cls))
         )
     record = entry.parent or entry
-    others = [name_of(other) for other in record.children() if other is not entry]
-    if others and not any(is_read_by_name(entry.project, other) for other in others if other):
+    sections = [each for each in outwards(entry) if isinstance(each, ir.Field) and each.name]
+    if sections and not is_read_by_name(entry.project, name_of(sections[0])):
+        others += other_fields(sections[0])  # a whole section may be dead
+    if others and not any(is_read_by_name(entry.project, other) for other in others):
+        return True
+    if sections and is_section_handed_over(entry.file, name_of(sections[0]), surely=surely):
         return True
     if isinstance(holder, ir.Exit) or holder.scope.kind is ScopeKind.FUNCTION:
-        return is_handed_over(record)
+        return is_handed_over(record, surely=surely)
     return any(
-        isinstance(read, (ir.Name, ir.Attr)) and is_handed_over(_part_of(read, entry))
+        isinstance(read, (ir.Name, ir.Attr))
+        and is_handed_over(_part_of(read, entry), surely=surely)
         for read in _reads_of(holder)
     )
 

@@ -1,11 +1,8 @@
 """Dead settings among the keys of YAML, JSON and TOML files, env examples and shell scripts."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
-from ctxlint.code import ir
 from ctxlint.code.identifiers import parts
-from ctxlint.code.modules import project_mentions
 from ctxlint.data import Value, documents, values
 from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
@@ -14,8 +11,9 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
+from ctxlint.prose.loading import imports_of
 from ctxlint.settings import ownership
-from ctxlint.settings.handover import is_handed_over, is_read_by_name
+from ctxlint.settings.handover import is_read_by_name, is_section_handed_over
 from ctxlint.settings.names import is_library_option, is_limit, known, limit_words, spellings
 from ctxlint.settings.passages import Passage, index_word, script_of, uses_outside_code
 from ctxlint.settings.setting import DeadSetting, Setting
@@ -23,7 +21,6 @@ from ctxlint.settings.value_trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
 _ORDER_TO_READ = lazy_pattern(rb"\b(?:[Rr]ead|[Ll]oad|cat)\b(?!.*\| ?(?:grep|jq|yq)).*")
-_IMPORT = lazy_pattern(rb"(?<!\S)@\S+")
 _PROGRAMS = CODE | {Kind.SHELL}
 _MOST_NEIGHBOURS = 40
 _FEW_VALUES = 12  # too few for a share of them to mean much
@@ -139,9 +136,11 @@ def _is_read_by_key(file: SourceFile) -> bool:
 def _is_read_by_a_model(file: SourceFile) -> bool:
     """Whether a prompt imports it, or a model is its only reader. A model may heed any key."""
     name = file.path.rpartition("/")[2].encode()
-    ways = [_IMPORT] if _naming(file, _PROGRAMS) else [_IMPORT, _ORDER_TO_READ]
-    prompts = (each for each in _naming(file, frozenset({Kind.MARKDOWN})) if prompts_in(each))
-    return any(name in text for each in prompts for way in ways for text in way.findall(each.data))
+    prompts = [p for each in _naming(file, frozenset({Kind.MARKDOWN})) for p in prompts_in(each)]
+    if any(found.file is file for prompt in prompts for found in imports_of(prompt)):
+        return True
+    orders = (order for prompt in prompts for order in _ORDER_TO_READ.findall(prompt.file.data))
+    return not _naming(file, _PROGRAMS) and any(name in order for order in orders)
 
 
 def _naming(file: SourceFile, kinds: frozenset[Kind]) -> list[SourceFile]:
@@ -153,10 +152,7 @@ def _naming(file: SourceFile, kinds: frozenset[Kind]) -> list[SourceFile]:
 def _is_read_as_a_whole(value: Value) -> bool:
     """Whether code hands the key's section to a library, or looks keys up in it at run time."""
     section = value.path[-2] if len(value.path) > 1 else ""
-    return bool(section) and any(
-        isinstance(node, ir.Attr) and is_handed_over(node)
-        for node in islice(project_mentions(value.file, section), _MOST_NEIGHBOURS)
-    )
+    return bool(section) and is_section_handed_over(value.file, section)
 
 
 def dead_in_shell(file: SourceFile) -> Iterator[DeadSetting]:

@@ -4,21 +4,29 @@
 # A name with one of these parts is a monitor, interval, timeout or limit setting.
 limits: >
   max maximum limit limits timeout timeouts interval ttl budget threshold cooldown deadline
-  retries delay concurrency
+  retries delay concurrency cap
+# So is a name with both parts of one of these pairs.
+limit_pairs: >
+  keep+recent keep+last keep+messages keep+turns history+size truncate+length truncate+chars
+  truncation+length compact+tokens compaction+tokens
 # ... unless it also has one of these: it then measures, or concerns looks.
 not_limits: >
   width height reached exceeded hit remaining used seen observed count_so_far error message code
-  id is has should enabled enable at last current actual spent
+  id is has should enabled enable at last current actual spent exit
 # A window is a limit when it is on one of these.
 windows: context history memory token tokens
-# A constant that nothing reads is a dead setting, in any module, when it limits one of these.
-agent_resources: >
-  character characters chars output token tokens turn turns step steps iteration iterations rounds
-  history messages context result results response tool command shell bash read file lines
+# A constant or a field with one of these parts is about a user interface, or a type's range.
+looks: >
+  animation anim blink cursor debounce toast tooltip spinner scroll click press redraw fps frame
+  color font px pixels int uint
+# An object with one of these names holds what a model or a client has sent, and no settings.
+arguments: args arguments input params parameters request req body payload parsed validated
+# A function with one of these decorators is called with its own parameters, by a framework.
+entry_points: tool command function_tool callback staticmethod classmethod
 # With one of these parts, a list of names says which settings there are, and reads none.
 catalogues: valid allowed known settable editable int integer numeric
-# A setting with one of these parts bounds a context, and a method with one of the next keeps to it.
-context_limits: context window history compact compaction
+# A function whose name begins with one of these, or has one of the next, keeps to a limit.
+enforcers: validate check should exceeds exceeded cleanup clean evict limit cap clip over can
 upkeep: trim prune compact compaction compress truncate window summarize fit enforce
 # A threshold is a limit when it is on one of these.
 resources: >
@@ -34,11 +42,13 @@ units: >
 # A class, object or file with one of these parts in its name holds settings.
 holders: >
   config configs configuration conf cfg settings setting options opts defaults limits timeouts
-  policy preferences prefs env
+  policy preferences prefs env overrides
 # With one of those, these parts name a function that makes a settings object.
-loaders: load parse resolve normalize merge read validate default defaults
+loaders: get load parse resolve normalize merge read validate default defaults
 # A class with one of these parts does an agent's work, and its fields are its settings.
-actors: agent loop runner executor monitor worker supervisor trainer
+actors: >
+  agent loop runner executor monitor worker supervisor trainer conversation session memory manager
+  tool client engine
 # A class with one of these parts carries data for a caller, a model or a protocol.
 carriers: >
   error exception result response request input output args arguments params event info stats
@@ -60,6 +70,8 @@ library_options: >
 # No client library takes an option with one of these parts.
 own_parts: theme workspace dir approve confirm history iterations turns steps provider
 
+# Words of code that changes the case of a file's keys.
+respellers: camelCase camelcase camelcaseKeys toCamelCase camelize snakeToCamel to_snake alias_generator
 # Functions that hand back their argument as a number.
 conversions: int float Number parseInt parseFloat round str String abs cast
 # Receivers and functions whose arguments are only shown.

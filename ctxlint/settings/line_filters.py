@@ -1,6 +1,7 @@
 """Decides from lines of text what is worth parsing. It never decides that a setting is dead."""
 
 from collections.abc import Iterator
+from functools import cache
 from string import ascii_letters, digits
 
 from ctxlint.code.identifiers import parts
@@ -18,11 +19,17 @@ from ctxlint.settings.names import (
 )
 
 _VALUE = lazy_pattern(rb"""["']?(?:: | = )(?:[^\n]*+(?:(?<=[(=])\n[^\n]*+)?)""")
-_GIVEN_A_NUMBER = lazy_pattern(rb"(?:: [\w |]{1,20})? ?= ?\d[\d_.]*")
+_GIVEN_A_NUMBER = lazy_pattern(rb"(?:: [\w |]{1,20})? ?= ?(?:\d[\d_.]*|[\w.]*Option\(\d+)")
+_TAKES_AN_OPTION = lazy_pattern(
+    rb" = \d[\d_]*(?:,.*)? \} =|.*(?:get(?:env)?\(.*, |\?\? |\|\| )[\"']?\d"
+)
+_NEW_DEFINITION = lazy_pattern(rb"\n(?:\}| *(?:async )?def )")
+_WRITTEN = lazy_pattern(rb"(?:: [\w\[\] |]+)? = (?!=)")
+_INERT_LEADS = (b"import ", b"from ", b"export {", b"exports.", b"print(", b"console.", b"log")
 _ENDS_A_HEADER = lazy_pattern(rb"[:{]\n")
 _NUMERIC = lazy_pattern(rb"\b(?:\d|int\b|float\b|[A-Z_]{4})|env|parseInt|Number")
 _NEW_OBJECT = lazy_pattern(
-    rb"[^=]*= (?:None$|null|[Ff]alse|[Tt]rue|[\d{\[(]|new |[\w.]*[A-Z]\w*\()"
+    rb"[^=]*= (?:None$|null|undefined|[Ff]alse|[Tt]rue|[\d{\[(]|new |[\w.]*[A-Z]\w*\()"
 )
 _VARIABLE_LEADS = (b"const ", b"let ", b"var ", b"exports.")
 _FIELD_LEADS = (b"readonly ", b"private ", b"public ", b"static ", b"{ ", b", ", b"{")
@@ -50,7 +57,7 @@ _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
-_CONSTANT = lazy_pattern(rb"[A-Z_][A-Z\d_]+\b")
+_MODULE_LEADS = (b"", b"const ", b"export const ", b"var ")
 _REACH = 200
 _LONGEST_CHASE = 2
 
@@ -72,13 +79,16 @@ def is_settings_module(file: SourceFile) -> bool:
 def possible_declarations(file: SourceFile, name: str) -> Iterator[int]:
     data = file.data
     for at in file.offsets(name.encode()):
+        if data.endswith((b"def ", b"function ", b"get "), 0, at) and _is_lone(file, name, at):
+            yield at
         if not data.startswith((b":", b"=", b" =", b'":', b"':"), at + len(name)):
             continue
         value = _VALUE.match(data, at + len(name))
         default = _GIVEN_A_NUMBER.match(data, at + len(name))
-        is_setting = value and _may_declare(file, at, lead_of(data, at), value[0])
+        is_setting = value and _may_declare(file, at, lead_of(data, at), value[0], name)
         is_parameter = default and _may_be_an_unused_parameter(data, default.end(), name)
-        if is_setting or is_parameter or (default and _may_be_gated(file, name)):
+        is_local = value and _may_be_an_unused_local(file, at, name, value[0])
+        if is_setting or is_parameter or is_local or (default and _may_be_gated(file, name)):
             yield at
 
 
@@ -99,14 +109,30 @@ def _may_be_an_unused_parameter(data: bytes, at: int, name: str) -> bool:
     return body.count(word) == body.count(b"  " + word + b": ") + body.count(b"  " + word + b" (")
 
 
-def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes) -> bool:
-    if lead.endswith((b"self.", b"this.", b"this.#")):
-        return not _NEW_OBJECT.match(value)
-    if not lead or lead.endswith(_VARIABLE_LEADS):
-        is_setting = b"env" in value or is_settings_module(file) or _is_lone_constant(file, at)
-        return not lead[:1].isspace() and is_setting
-    if not _NUMERIC.search(value):
+def _may_be_an_unused_local(file: SourceFile, at: int, name: str, value: bytes) -> bool:
+    lead = lead_of(file.data, at)
+    if not value.startswith(b" = ") or not lead[:1].isspace() or lead.endswith((b".", b"#")):
         return False
+    if not _TAKES_AN_OPTION.match(value):
+        return False
+    line_end = file.data.find(b"\n", at)
+    following = next((each for each in file.offsets(name.encode()) if each > line_end), None)
+    return following is None or _NEW_DEFINITION.search(file.data, at, following) is not None
+
+
+def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes, name: str) -> bool:
+    if lead.endswith((b"self.", b"this.", b"this.#")):
+        is_fixed = _GIVEN_A_NUMBER.match(value) and _is_lone(file, name, at)
+        return bool(is_fixed) or not _NEW_OBJECT.match(value)
+    if not lead or lead.endswith(_VARIABLE_LEADS):
+        if lead[:1].isspace():
+            return False
+        return b"env" in value or is_settings_module(file) or _is_lone(file, name, at)
+    if not _NUMERIC.search(value) and not value.endswith(b": z"):
+        return False
+    is_field = _GIVEN_A_NUMBER.match(value) and file.kind is not Kind.PYTHON
+    if (name.isupper() or is_field) and _is_lone(file, name, at):
+        return True
     is_quoted = lead.endswith((b'"', b"'"))
     if is_quoted or file.kind is not Kind.PYTHON:
         before = lead[:-1] if is_quoted else lead
@@ -125,22 +151,54 @@ def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes) -> bool:
     return "class " in header and (has_default or b"env" in value or has_part(header, "holders"))
 
 
-def _is_lone_constant(file: SourceFile, at: int) -> bool:
-    """Whether a constant limits what an agent spends, and its own file hardly names it again."""
-    name = _CONSTANT.match(file.data, at)
-    if name is None or not has_part(name[0].decode(), "agent_resources"):
+def _is_lone(file: SourceFile, name: str, at: int) -> bool:
+    """Whether a word is named again only to import, export or show it, or where nothing runs."""
+    word, line = name.encode(), range(at, file.data.find(b"\n", at))
+    if not all(each in line or _is_inert(file, each, word) for each in file.offsets(word)):
         return False
-    others = (each for each in file.offsets(name[0]) if each != at)
-    return all(
-        file.data.endswith(b"exports.", 0, each) or is_comment(lead_of(file.data, each))
-        for each in others
+    return not name.isupper() or all(
+        all(_is_inert(other, each, word) for each in other.offsets(word)) or has_own(other, name)
+        for other in file.project.containing(word, CODE)
+        if other is not file
     )
+
+
+def _is_inert(file: SourceFile, at: int, word: bytes) -> bool:
+    data = file.data
+    lead = lead_of(data, at).lstrip()
+    if data[at - 1] in b"\"'" or is_comment(lead) or lead.startswith(_INERT_LEADS):
+        return True
+    is_listed = not lead and data.startswith(b",", at + len(word))
+    return bool(is_listed or _WRITTEN.match(data, at + len(word)) or idle_method_at(file, at))
+
+
+def has_own(file: SourceFile, name: str) -> bool:
+    """Whether a module defines a constant of this name for itself."""
+    data, word = file.data, name.encode()
+    places = [at for at in file.offsets(word) if lead_of(data, at) in _MODULE_LEADS]
+    is_defined = any(_GIVEN_A_NUMBER.match(data, at + len(word)) for at in places)
+    return is_defined and b"." + word not in data
+
+
+def has_own_field(file: SourceFile, name: str) -> bool:
+    """Whether a file declares a field of this name, with a default."""
+    data, word = file.data, name.encode()
+    values = (
+        _GIVEN_A_NUMBER.match(data, at + len(word))
+        for at in file.offsets(word)
+        if data.endswith(b"\n    ", 0, at)
+    )
+    return any(value and not data.startswith(b",", value.end()) for value in values)
+
+
+def sets_own_field(file: SourceFile, name: str) -> bool:
+    return any(b"%b.%b = " % (own, name.encode()) in file.data for own in (b"self", b"this"))
 
 
 def _may_be_in_settings(data: bytes, at: int) -> bool:
     """Whether the nearest object, class or function above is named as settings are."""
     start = max(at - 20 * _REACH, 0)
-    for marks in ((b"= {", b"({", b"class "), (b"def ", b"function ")):
+    for marks in ((b"= {", b"({", b"class "), (b"= z.object(",), (b"def ", b"function ")):
         found = max(data.rfind(mark, start, at) for mark in marks)
         line = lead_of(data, found) + data[found : data.find(b"\n", found)][:_REACH]
         title = line.partition(b"(")[0].decode(errors="ignore")
@@ -161,9 +219,11 @@ def is_plainly_used(
         return False
     if owner and _is_used_in(owner, name, bare, False, depth):
         return True
-    files = project.containing(search_word(name), CODE)
     return any(
-        _is_used_in(f, name, bare, owner is not None, depth) for f in files if f is not owner
+        _is_used_in(file, name, bare, owner is not None, depth)
+        and not (owner and (has_own(file, name) or has_own_field(file, name)))
+        for file in project.containing(search_word(name), CODE)
+        if file is not owner
     )
 
 
@@ -180,6 +240,11 @@ def _is_foreign_keyword(project: Project, name: str) -> bool:
     return is_library_option(name) or not project.holds(name.encode(), CODE, after=_NO_KEYWORD)
 
 
+@cache
+def _argument_leads() -> tuple[bytes, ...]:
+    return tuple(f"{word}.".encode() for word in sorted(known("arguments")))
+
+
 def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth: int) -> bool:
     data, word = file.data, search_word(name)
     for at in file.offsets(word):
@@ -187,8 +252,10 @@ def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth
             continue
         if skips_self and data.endswith((b"self.", b"this."), 0, at):
             continue
+        if skips_self and data.endswith(_argument_leads(), 0, at):
+            continue
         lead, end = lead_of(data, at).rstrip(_PATH_BYTES), at + len(word)
-        if is_comment(lead) or idle_method_at(file, at, name):
+        if is_comment(lead):
             continue
         if _FLAG_TEST.search(data, max(at - _REACH, 0), at) and (
             has_part(name, "pauses") or b"return" in lead or b"else" in data[end : end + _REACH]
@@ -197,6 +264,8 @@ def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth
         lead = lead.removesuffix(b"int(").removesuffix(b"float(")
         is_clamped = b"max(" in lead or b"min(" in lead
         if is_clamped or lead.endswith(_USING_LEADS) or _USING_TAIL.match(data, end):
+            if idle_method_at(file, at):
+                continue
             return True
         # It is handed on under a name that a library takes, or that is itself plainly used.
         if depth < _LONGEST_CHASE and (target := _TARGET.search(lead[-50:])):

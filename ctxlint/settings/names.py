@@ -36,9 +36,17 @@ def has_part(name: str, topic: str) -> bool:
     return not known(topic).isdisjoint(parts(name))
 
 
+@cache
+def _limit_pairs() -> frozenset[frozenset[str]]:
+    return frozenset(frozenset(pair.split("+")) for pair in known("limit_pairs"))
+
+
+@cache
 def is_limit(name: str) -> bool:
     is_window = "window" in parts(name) and has_part(name, "windows")
     is_target = "target" in parts(name) and has_part(name, "upkeep")
+    if any(map(frozenset(parts(name)).issuperset, _limit_pairs())):
+        return True
     return (is_window or is_target or has_part(name, "limits")) and not has_part(name, "not_limits")
 
 
@@ -101,5 +109,6 @@ def _limits_among(words: bytes) -> list[bytes]:
 
 @cache
 def _stems() -> list[bytes]:
-    limits = known("limits") | {"window", "target"}
+    limits = known("limits") | {"window", "target", "keep", "truncat", "compact"}
+    limits |= {"history_size", "historysize"}
     return [w.encode() for w in limits if not any(w.startswith(o) for o in limits - {w})]

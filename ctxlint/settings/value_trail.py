@@ -4,14 +4,14 @@ Parsing, validating, logging, storing and passing on are not uses. Fields are ma
 whatever cannot be followed counts as a use, so that doubt ends in silence.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal
 
 from ctxlint.code import ir
 from ctxlint.code.calls import arguments_of, callees, entered
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, BlockKind, Node, name_of
-from ctxlint.code.meanings import lineage, members
+from ctxlint.code.meanings import Instance, lineage, meanings, members
 from ctxlint.code.modules import family, mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
@@ -19,8 +19,17 @@ from ctxlint.findings import Label
 from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.settings.idle import idle_method_at
-from ctxlint.settings.line_filters import is_comment, is_plainly_used, is_settings_module, lead_of
-from ctxlint.settings.names import has_part, is_library_option, is_loader, known
+from ctxlint.settings.line_filters import (
+    has_own,
+    has_own_field,
+    is_comment,
+    is_plainly_used,
+    is_settings_module,
+    lead_of,
+    sets_own_field,
+)
+from ctxlint.settings.mere_reads import is_shown, is_validation
+from ctxlint.settings.names import has_part, is_library_option, is_limit, is_loader, known
 from ctxlint.settings.passages import Passage, uses_outside_code
 
 Use = Node | Passage | None  # None is a use that has no place, or whose place does not matter
@@ -28,7 +37,6 @@ Access = Literal["field", "variable", "any"]
 
 _MOST_STEPS = 60
 _MOST_READS = 25  # a name that is mentioned more often than this is taken to be in use
-_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "not"})
 _NAME_TESTS = frozenset({"hasattr", "setattr", "setdefault", "hasOwnProperty", "AliasChoices"})
 _QUOTES = b"\"'`"
 _SIGILS = b".{$"
@@ -39,6 +47,8 @@ class Trail:
         self.project = project
         self.route: list[Label] = []
         self.stores: list[Node] = []  # the bindings and fields that the value ends in
+        # Of the key of a settings object from which it starts, until the value is stored elsewhere.
+        self.key_file: SourceFile | None = None
         self._seen: set[object] = set()
 
     def named(self, name: str, access: Access, owner: Scope | None = None) -> Iterator[Use]:
@@ -46,9 +56,11 @@ class Trail:
         if not self._is_new((name, access, owner)):
             return
         bare = access == "any" or (access == "variable" and name.isupper())
-        if is_plainly_used(self.project, name, bare, owner.file if owner else None):
+        if is_plainly_used(self.project, name, bare, owner.file if owner else self.key_file):
             yield None
         files = self.project.containing(search_word(name), CODE)
+        if owner and owner.kind is ScopeKind.MODULE:
+            files = [file for file in files if file is owner.file or not has_own(file, name)]
         places = {file: _possible_reads(file, name, access) for file in files}
         if sum(map(len, places.values())) > _MOST_READS:
             yield None
@@ -69,19 +81,32 @@ class Trail:
 
     def _mention(self, node: Node, access: Access, owner: Scope | None) -> Iterator[Use]:
         if isinstance(node, ir.Attr):
-            holder = node.scope.owner if name_of(node.base) == THIS else None
-            if owner is None or holder is None or are_related(owner, holder):
+            if not self._is_another_objects(node, owner):
                 yield from self.value(node)
         elif isinstance(node, ir.Name):
             scope = home(node)
             is_local = scope is not None and scope.kind is ScopeKind.FUNCTION
-            in_class = node.scope.kind is ScopeKind.CLASS
+            in_class = node.scope.kind is ScopeKind.CLASS or isinstance(node.parent, ir.Param)
             if access == "any" or in_class or (access == "variable" and not is_local):
                 yield from self.value(node)
         elif isinstance(node, ir.Const):
-            yield from self._quoted(node)
+            is_argument = isinstance(node.parent, ir.Call) and _is_an_argument(node.parent.receiver)
+            yield from () if is_argument and (owner or self.key_file) else self._quoted(node)
         elif isinstance(node, ir.Binding) and isinstance(node.value, ir.Import):
-            yield from self.variable(node)
+            yield from [None] if _is_offered_to_callers(node) else self.variable(node)
+
+    def _is_another_objects(self, read: ir.Attr, owner: Scope | None) -> bool:
+        if name_of(read.base) == THIS and (holder := read.scope.owner):
+            if owner is None:
+                return self.key_file is not None and sets_own_field(read.file, read.name)
+            return not are_related(owner, holder)
+        is_called = isinstance(read.parent, ir.Call) and read.parent.callee is read
+        if is_called or _is_an_argument(read.base):
+            return bool(self.key_file or owner)
+        if owner is None or not has_own_field(read.file, read.name):
+            return False
+        classes = [each.of for each in meanings(read.base) if isinstance(each, Instance)]
+        return bool(classes) and not any(are_related(owner, cls) for cls in classes)
 
     def _quoted(self, name: ir.Const) -> Iterator[Use]:
         """A name in a string is a key that is looked up at run time, unless it is being defined."""
@@ -105,10 +130,8 @@ class Trail:
         scope = home(binding) or binding.scope
         if not self._is_new((scope, binding.name)):
             return
-        if scope.kind is ScopeKind.FUNCTION and scope.facts.mentions.keys() & {
-            "locals",
-            "arguments",
-        }:
+        all_of_them = "locals" if scope.file.kind is Kind.PYTHON else "arguments"
+        if scope.kind is ScopeKind.FUNCTION and all_of_them in scope.facts.mentions:
             yield None
         for node in mentions(scope.file, binding.name, within=scope):
             if isinstance(node, ir.Name) and home(node) is scope:
@@ -130,15 +153,15 @@ class Trail:
         holder = node.parent
         if idle := _idle_method_of(read):
             self.route.append(read.span.label(f"used in `{idle}`, which nothing calls"))
-        elif _is_shown(node):
+        elif is_shown(node):
             self.route.append(read.span.label("only shown here"))
-        elif _is_validation(node, read):
+        elif is_validation(node, read):
             pass
         elif isinstance(holder, ir.Binding):
             yield from self._stored(holder)
         elif isinstance(holder, ir.Param) and holder.name:
             yield from self._parameter(holder)
-        elif isinstance(holder, ir.Exit) and holder.keyword == "return" and _is_getter(node.scope):
+        elif isinstance(holder, ir.Exit) and holder.keyword == "return" and is_getter(node.scope):
             yield from self.named(node.scope.name, "any")
         elif isinstance(holder, ir.Field) and isinstance(holder.parent, ir.Record):
             yield from self._entry(holder, read)
@@ -161,8 +184,10 @@ class Trail:
             yield from (binding.value if is_chosen else use for use in uses)
         elif binding.path and (binding.name != THIS or len(binding.path) > 1):
             # It may be a library's object, or a mapping that is handed to one.
-            is_ours = has_part(binding.name, "holders") and not is_library_option(name)
-            is_ours &= binding.source_text.startswith(f"{binding.name}.{name}")
+            is_ours = has_part((binding.name, *binding.path)[-2], "holders")
+            is_ours &= not is_library_option(name)
+            is_field = binding.source_text.partition(" =")[0].endswith(f".{name}")
+            is_ours &= is_field or binding.name == "overrides"
             yield from self.named(name, "field") if is_ours else [binding]
         elif binding.scope.owner and has_library_base(binding.scope.owner):
             yield binding
@@ -175,7 +200,7 @@ class Trail:
         name = entry.name or ""
         function = entry.scope.name
         describes = function in known("exports") or has_part(function, "describers")
-        if not name or is_library_option(name):
+        if not name or (is_library_option(name) and entry not in self.stores):
             yield read
         elif describes:
             self.route.append(read.span.label("only written out here"))
@@ -215,6 +240,7 @@ class Trail:
         return self.variable(param.scope.bindings(param.name)[0])
 
     def _note_store(self, binding: Node, name: str) -> None:
+        self.key_file = None
         if binding not in self.stores:
             self.stores.append(binding)
             self.route.append(binding.span.label(f"stored as `{name}` here"))
@@ -223,6 +249,11 @@ class Trail:
         is_new = step not in self._seen
         self._seen.add(step)
         return is_new
+
+
+def _is_offered_to_callers(imported: ir.Binding) -> bool:
+    is_exported = lead_of(imported.file.data, imported.start).startswith(b"export {")
+    return is_exported or imported.file.path.endswith("__init__.py")
 
 
 def _is_copied_by_settings(entry: ir.Field, read: Node) -> bool:
@@ -281,13 +312,19 @@ def has_library_base(cls: Scope) -> bool:
 
 
 def _idle_method_of(read: Node) -> str:
-    owner = read.scope.owner
-    idle = idle_method_at(read.file, read.start, name_of(read)) if owner else ""
-    return idle if idle and owner and not has_library_base(owner) else ""
+    idle, owner = idle_method_at(read.file, read.start), read.scope.owner
+    return "" if idle and owner and has_library_base(owner) else idle
 
 
-def _is_getter(function: Scope) -> bool:
-    return function.is_getter and bool(function.name)
+def _is_an_argument(holder: Node | None) -> bool:
+    return name_of(holder) in known("arguments")
+
+
+def is_getter(function: Scope) -> bool:
+    """Tell a property, or a function such as `get_max_turns()`."""
+    if function.is_getter:
+        return bool(function.name)
+    return parts(function.name)[:1] == ("get",) and is_limit(function.name) and not function.params
 
 
 def _may_be_replaced(function: Scope) -> bool:
@@ -310,53 +347,4 @@ def _passes_through(holder: Node, node: Node) -> bool:
         return node in holder.args and (holder.name in known("conversions") or has_default)
     if isinstance(holder, ir.Op) and holder.operator in ("*", "/", "//"):
         return any(isinstance(operand, ir.Const) for operand in holder.operands)
-    return False
-
-
-def is_log(call: ir.Call) -> bool:
-    return not known("logs").isdisjoint((call.name, name_of(call.receiver).lstrip("_")))
-
-
-def _is_shown(node: Node) -> bool:
-    if (
-        isinstance(node.parent, ir.Concat)
-        and node.parent.interpolated
-        and has_part(node.scope.name, "displays")
-    ):
-        return True
-    for holder in outwards(node):
-        if isinstance(holder, ir.Call):
-            return is_log(holder)
-        if isinstance(holder, ir.Op) and holder.operator in _COMPARISONS:
-            return False
-    return node.scope.name in ("__repr__", "__str__")
-
-
-def outwards(node: Node) -> Iterable[Node]:
-    """Yield the expressions that hold a node, innermost first."""
-    while node.parent is not None:
-        node = node.parent
-        yield node
-
-
-def _is_validation(node: Node, read: Node) -> bool:
-    """Whether the value is only tested on its own, to be refused or to be passed on."""
-    test = node
-    if isinstance(node.parent, ir.Op) and node.parent.operator in _COMPARISONS:
-        test = node.parent
-        if not all(side is node or isinstance(side, ir.Const) for side in node.parent.operands):
-            return False
-    elif isinstance(node.parent, ir.Call) and node.parent.name in ("isinstance", "isNaN"):
-        test = node.parent
-    while isinstance(test.parent, ir.Op) and test.parent.operator in ("and", "not"):
-        test = test.parent
-    word = name_of(read).encode()
-    if isinstance(test.parent, ir.Choice) and test.parent.test is test:
-        return any(word in option.source_text.encode() for option in test.parent.options)
-    while isinstance(test.parent, ir.Choice):
-        test = test.parent
-    for block in read.scope.facts_at(read.start).blocks:
-        if block.test is test and block.kind is BlockKind.BRANCH:
-            body = read.file.data[block.start : block.end].lstrip(b"{ \t\n")
-            return word in body or body.startswith((b"raise ", b"throw "))
     return False

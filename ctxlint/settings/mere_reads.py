@@ -1,0 +1,74 @@
+"""Reads that apply no setting: its value is only shown, or only tested on its own."""
+
+from collections.abc import Iterable
+
+from ctxlint.code import ir
+from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.patterns import lazy_pattern
+from ctxlint.settings.names import has_part, known
+
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "not"})
+_LABEL = lazy_pattern(r"\b[A-Z][a-z]+(?: \w+){0,3}:(?:\[/\w*\]|\*\*)? +(?:\[\w+\])?\Z")
+_TITLE = lazy_pattern(r"\A[A-Z][a-z]+(?: \w+){0,3}:?\Z")
+
+
+def is_log(call: ir.Call) -> bool:
+    return not known("logs").isdisjoint((call.name, name_of(call.receiver).lstrip("_")))
+
+
+def is_shown(node: Node) -> bool:
+    text = node.parent if _is_format(node.parent) else node
+    if text is not None and _is_labelled(text):
+        return True
+    for holder in outwards(node):
+        if isinstance(holder, ir.Call):
+            return is_log(holder)
+        if isinstance(holder, ir.Op) and holder.operator in _COMPARISONS:
+            return False
+    return node.scope.name in ("__repr__", "__str__")
+
+
+def _is_format(node: Node | None) -> bool:
+    return isinstance(node, ir.Op) and node.operator == "format"
+
+
+def _is_labelled(value: Node) -> bool:
+    """Tell `f"Most steps: {steps}"` and `("Most steps", steps)`, which are for a person to read."""
+    row = value.parent
+    if not isinstance(row, (ir.Concat, ir.Items)):
+        return False
+    if isinstance(row, ir.Concat) and row.interpolated and has_part(value.scope.name, "displays"):
+        return True
+    before = [ir.text_of(part) or "" for part in row.children() if part.end <= value.start]
+    label = _LABEL if isinstance(row, ir.Concat) else _TITLE
+    return bool(before) and label.search(before[-1]) is not None
+
+
+def outwards(node: Node) -> Iterable[Node]:
+    """Yield the expressions that hold a node, innermost first."""
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def is_validation(node: Node, read: Node) -> bool:
+    """Whether the value is only tested on its own, to be refused or to be passed on."""
+    test = node
+    if isinstance(node.parent, ir.Op) and node.parent.operator in _COMPARISONS:
+        test = node.parent
+        if not all(side is node or isinstance(side, ir.Const) for side in node.parent.operands):
+            return False
+    elif isinstance(node.parent, ir.Call) and node.parent.name in ("isinstance", "isNaN"):
+        test = node.parent
+    while isinstance(test.parent, ir.Op) and test.parent.operator in ("and", "not"):
+        test = test.parent
+    word = name_of(read).encode()
+    if isinstance(test.parent, ir.Choice) and test.parent.test is test:
+        return any(word in option.source_text.encode() for option in test.parent.options)
+    while isinstance(test.parent, ir.Choice):
+        test = test.parent
+    for block in read.scope.facts_at(read.start).blocks:
+        if block.test is test and block.kind is BlockKind.BRANCH:
+            body = read.file.data[block.start : block.end].lstrip(b"{ \t\n")
+            return word in body or body.startswith((b"raise ", b"throw "))
+    return False
