@@ -81,20 +81,15 @@ PAGE = page("head-only-truncation", __doc__)
 
 @check("head-only-truncation", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
-    for payload in code.payloads(file):
-        if payload.first.is_output and payload.runs_any_command and (cut := payload.head_cut):
-            route, cap = cut
-            yield Finding(
-                message="only the start of a command's output reaches the model",
-                primary=code.head_span(cap.node).label("the end is dropped here"),
-                related=(
-                    code.head_span(route.call).label("the command runs here"),
-                    *code.hops(route.step, "given to the model"),
-                ),
-                why="errors and verdicts come last, so the model must run the command again",
-                help="keep the tail, or a short head and a longer tail",
-                evidence=Evidence(tool=route.tool_name, limit=cap.limit),
-            )
+    for cut in code.head_cuts(file):
+        yield Finding(
+            message="only the start of a command's output reaches the model",
+            primary=code.head_span(cut.cap.node).label("the end is dropped here"),
+            related=cut.related,
+            why="errors and verdicts come last, so the model must run the command again",
+            help="keep the tail, or a short head and a longer tail",
+            evidence=Evidence(tool=cut.tool, limit=cut.cap.limit),
+        )
 
 
 @check("head-only-truncation", PROMPT_KINDS)
@@ -128,9 +123,8 @@ def cut_short(finding: Finding, recording: verdicts.Recording) -> Verification |
 
 @fixer("head-only-truncation")
 def keep_both_ends(finding: Finding, file: SourceFile) -> Fix | None:
-    for payload in code.payloads(rewrites.sink_file(finding, file)) if file.kind in CODE else ():
-        if (cut := payload.head_cut) and code.head_span(cut[1].node) == finding.primary.span:
-            return rewrites.fix_of(
-                "keep the start and the end", rewrites.head_and_tail(cut[1].node)
-            )
+    for cut in code.head_cuts(rewrites.sink_file(finding, file)) if file.kind in CODE else ():
+        if code.head_span(cut.cap.node) == finding.primary.span:
+            edit = rewrites.head_and_tail(cut.cap.node)
+            return rewrites.fix_of("keep the start and the end", edit)
     return None

@@ -83,6 +83,8 @@ PAGE = page("unbounded-tool-result", __doc__)
 
 _NOUNS = {
     "document": "a whole page or document",
+    "log": "a whole log or diff",
+    "matches": "every match or path",
     "listing": "every path below a folder",
     "file": "a whole file",
     "http": "a whole HTTP response",

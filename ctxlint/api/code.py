@@ -2,6 +2,7 @@
 
 from ctxlint.harness.caps import Cap
 from ctxlint.harness.deadlines import Command, commands
+from ctxlint.harness.head_cuts import HeadCut, head_cuts
 from ctxlint.harness.leaks import Leak, uncapped_outputs, uncapped_results
 from ctxlint.harness.order import Unordered, unordered_values, unsorted_listings
 from ctxlint.harness.outputs import (
@@ -21,6 +22,7 @@ __all__ = [
     "Carried",
     "Command",
     "Content",
+    "HeadCut",
     "Leak",
     "Payload",
     "Sink",
@@ -29,6 +31,7 @@ __all__ = [
     "Volatile",
     "commands",
     "content_of",
+    "head_cuts",
     "head_span",
     "hops",
     "payloads",

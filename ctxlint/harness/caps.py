@@ -110,7 +110,9 @@ def _may_be_length(bound: Node, depth: int = 4) -> bool:
         return True
     if isinstance(bound, ir.Call) and bound.name == "min" and depth:
         return all(_may_be_length(arg, depth - 1) for arg in bound.args)
-    options = bound.options if isinstance(bound, ir.Choice) else []
+    options = bound.children() if isinstance(bound, (ir.Choice, ir.Concat)) else []
+    if isinstance(bound, ir.Choice):
+        options = bound.options
     if isinstance(bound, ir.Name):
         options = [binding.value for binding in reaching(bound) if binding.write is Write.ASSIGN]
     return depth > 0 and any(_may_be_length(option, depth - 1) for option in options)

@@ -59,6 +59,10 @@ def _follows_reading(wait: ir.Call) -> bool:
     )
 
 
+def _bounds_something_else(call: ir.Call) -> bool:
+    return source_kind(call) in RUNNING_KINDS or _follows_reading(call)
+
+
 def _is_timed(dispatch: ir.Node) -> bool:
     """Tell whether the call that runs a tool stands inside a deadline."""
     around = [block.test for block in dispatch.block.outwards() if block.kind is ir.BlockKind.WITH]
@@ -72,8 +76,10 @@ def _is_timed(dispatch: ir.Node) -> bool:
     )
 
 
-def _has_deadline(scope: Scope, frame: Frame | None, depth: int = 1) -> bool:
-    if scope.kind is not ScopeKind.FUNCTION:
+def _has_deadline(
+    scope: Scope, frame: Frame | None, depth: int = 1, beside: Scope | None = None
+) -> bool:
+    if scope.kind is not ScopeKind.FUNCTION or scope is beside:
         return False
     facts = scope.facts
     compared = (
@@ -85,11 +91,13 @@ def _has_deadline(scope: Scope, frame: Frame | None, depth: int = 1) -> bool:
         for operand in node.walk()
     )
     return (
-        any(_sets_deadline(call, frame) and not _follows_reading(call) for call in facts.calls)
+        any(
+            _sets_deadline(call, frame) and not _bounds_something_else(call) for call in facts.calls
+        )
         or any(_TIME_LIMIT.search(name_of(operand)) for operand in compared)
-        or any(_has_deadline(nested, frame, depth) for nested in facts.scopes)
+        or any(_has_deadline(nested, frame, depth, beside) for nested in facts.scopes)
         or any(
-            _has_deadline(helper, None, depth - 1)
+            _has_deadline(helper, None, depth - 1, beside)
             for call in (facts.calls if depth else ())
             for helper in callees(call)
         )
@@ -103,9 +111,8 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
         (_is_set(limits) if limits else call.option("timeout") is not None)
         # No timer beside a call that blocks can end it, but one around it can.
         or any(
-            _has_deadline(s, f)
+            _has_deadline(s, f, beside=call.scope if call.name in BLOCKING else None)
             for s, f in scopes.items()
-            if call.name not in BLOCKING or s is not call.scope
         )
         or any(
             _is_timed(step.node)
@@ -127,8 +134,7 @@ def commands(file: SourceFile) -> list[Command]:
         for payload in payloads(file)
         if (route := payload.first).is_output
         and source_kind(payload.call) in RUNNING_KINDS  # an unknown sandbox may have its own
-        and payload.subject.is_any_command
-        and payload.subject.chosen_at
+        and payload.may_never_end
     ]
     traced = {command.call for command in found}
     for spawn in spawns(file):

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import target_of
 from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
+from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
 from ctxlint.harness.names import is_history
-from ctxlint.harness.tools import HANDLER_NAMES, tool_in_branch, tools
+from ctxlint.harness.tools import HANDLER_NAMES, tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
@@ -31,16 +33,21 @@ _RESULT_MARKS = {
     "function_call_output": "type",
 }
 _NOT_TOOLS = ("llm", "model", "client", "chain", "agent", "cursor", "db")
-_RUNNERS = (
-    "run_tool",
-    "execute_tool",
-    "dispatch_tool",
-    "_run_tool",
-    "_execute_tool",
-    "runTool",
-    "executeTool",
-    "execute_action",
+# The calls that run a tool, each with what stands before it.
+_RUNNERS = dict.fromkeys(
+    sorted(
+        words(
+            """run_tool execute_tool dispatch_tool call_tool invoke_tool _run_tool _execute_tool
+        _dispatch_tool _call_tool execute_tool_call _execute_tool_call handle_tool_call
+        execute_action _execute_action runTool executeTool executeToolCall executeAction"""
+        )
+    ),
+    (b"= ", b"await ", b"."),
+) | dict.fromkeys(
+    ("execute", "run", "dispatch", "invoke", "call"),
+    (b"tool.", b"tools.", b"egistry.", b"xecutor.", b"ispatcher."),
 )
+_ADDS_MESSAGE = lazy_pattern(r"(?i)add_?(?:user|observation|tool)\w*|add_?message")
 _PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _OBSERVATION = lazy_pattern(
@@ -84,24 +91,42 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
 
 def plain_results(file: SourceFile) -> Iterator[Node]:
     """Yield what a loop adds to its prompt after running a tool, where no message is a tool's."""
-    for name in _RUNNERS:
-        for node in mentions(file, name, CALLED, (b"= ", b"await ", b".")):
-            if isinstance(node.parent, ir.Call) and not files_with_tool_messages(file.project):
-                facts = node.scope.facts_at(node.start)
-                writes = (
-                    b for found in facts.bindings.values() for b in found if b.start > node.start
-                )
-                for write in writes:
-                    target = name_of(write)
-                    if write.write is not ir.Write.ASSIGN and (
-                        is_history(target) or last_word(target) in _PROMPTS
-                    ):
-                        yield write.value
+    calls = list(_tool_runs(file))
+    for call in calls if calls and not _sends_tool_messages(file.project) else ():
+        facts = call.scope.facts_at(call.start)
+        for write in (b for found in facts.bindings.values() for b in found):
+            target = name_of(write)
+            is_prompt = is_history(target) or last_word(target) in _PROMPTS
+            if write.start > call.start and write.write is not ir.Write.ASSIGN and is_prompt:
+                yield write.value
+        for role in facts.mentions.get("role", ()):
+            message = role.parent if role.start > call.start else None
+            if isinstance(message, ir.Record) and (content := message.get("content")):
+                yield content
+        yield from (
+            c.args[-1]
+            for c in facts.calls
+            if c.start > call.start and c.args and _ADDS_MESSAGE.fullmatch(c.name)
+        )
+
+
+def _tool_runs(file: SourceFile) -> Iterator[ir.Call]:
+    for name, before in _RUNNERS.items():
+        for node in mentions(file, name, CALLED, before):
+            if isinstance(node.parent, ir.Call) and node.parent.callee is node:
+                yield node.parent
+
+
+@memo
+def _sends_tool_messages(project: Project) -> bool:
+    return any(any(tool_messages(file)) for file in files_with_tool_messages(project))
 
 
 def files_that_run_tools(project: Project) -> list[SourceFile]:
-    found = {file for name in _RUNNERS for file in project.containing(name.encode(), CODE)}
-    return sorted(found, key=lambda file: file.path)
+    if _sends_tool_messages(project):
+        return files_with_tool_messages(project)
+    searches = (project.containing(name.encode(), CODE, lead) for name, lead in _RUNNERS.items())
+    return sorted({file for found in searches for file in found}, key=lambda file: file.path)
 
 
 @memo
@@ -148,7 +173,7 @@ def is_dispatch(step: Step) -> bool:
 def tool_on_route(step: Step) -> str:
     """Return the one tool whose own code a route passes through."""
     route = list(step.route())
-    for each in reversed(route):
+    for each in route:
         if name := tool_in_branch(each.node):
             return name
     scopes = dict.fromkeys(each.node.scope for each in route)

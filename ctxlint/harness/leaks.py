@@ -1,6 +1,6 @@
 """The outputs and results that may be large and that reach the model with no cap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
@@ -8,15 +8,22 @@ from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Frame
 from ctxlint.code.modules import module_of
 from ctxlint.findings import Confidence, Label, Span
+from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.mcp import client_calls
-from ctxlint.harness.outputs import Payload, payloads
-from ctxlint.harness.results import Carried, carried, dispatches
+from ctxlint.harness.offers import Offer, offers
+from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
+from ctxlint.harness.results import OUTPUT_KINDS, Carried, carried, dispatches
 from ctxlint.harness.routes import head_span, hops
-from ctxlint.harness.shared_caps import may_cut_results, names_a_shared_cap, shared_caps
+from ctxlint.harness.shared_caps import (
+    library_caps,
+    may_cut_results,
+    names_a_shared_cap,
+    shared_caps,
+)
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import Project
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
 _BODY_NAMES = ("text", "content", "body", "json")
@@ -28,7 +35,17 @@ _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^exec
 _LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
 _FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")
 _QUERY_NAME = lazy_pattern(r"(?i)sql|query|statement")
-_LONG_OUTPUT_WORDS = {"logs", "pytest", "jest", "journalctl", "grep", "rg", "diff", "build", "test"}
+_LONG_OUTPUT_WORDS = {
+    "logs",
+    "pytest",
+    "jest",
+    "journalctl",
+    "grep",
+    "rg",
+    "diff",
+    "build",
+    "test",
+} | AGENT_PROGRAMS
 _LIMITING_FLAGS = ("--max-count", "--stat", "--name-only", "| head", "| tail")
 
 
@@ -53,8 +70,53 @@ def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confid
     )
 
 
-def uncapped_outputs(file: SourceFile) -> Iterator[Leak]:
-    """Yield the commands whose whole output a tool of this file returns, or that it starts."""
+@memo
+def _leaks(file: SourceFile) -> list[Leak]:
+    followed = [*_followed_outputs(file), *_followed_results(file)]
+    return [*followed, *_promised(file, followed)]
+
+
+def uncapped_outputs(file: SourceFile) -> list[Leak]:
+    """Return the commands whose whole output a tool of this file returns, or that it starts."""
+    return [leak for leak in _leaks(file) if leak.kind in OUTPUT_KINDS]
+
+
+def uncapped_results(file: SourceFile) -> list[Leak]:
+    """Return the files, pages, rows and MCP results that a tool returns whole."""
+    return [leak for leak in _leaks(file) if leak.kind not in OUTPUT_KINDS]
+
+
+def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
+    """Yield the tools that promise much and bound nothing, unless a flow has found the source."""
+    for offer in offers(file):
+        if _is_reported(offer, followed) or library_caps(file):
+            continue
+        bulk = bulk_of(offer.handler, offer)
+        if bulk.content and not bulk.caps and not shared_caps(file.project).in_every_loop:
+            seen = head_span(bulk.content.node).label("this can be of any size")
+            leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), Confidence.MEDIUM)
+            if not _is_reported_from_message(offer, file):
+                yield _leak(file, leak)
+
+
+def _is_reported(offer: Offer, leaks: Iterable[Leak]) -> bool:
+    return any(
+        leak.tool == offer.name
+        or any(offer.holds(step.node) for route in leak.routes for step in route.step.route())
+        for leak in leaks
+    )
+
+
+def _is_reported_from_message(offer: Offer, file: SourceFile) -> bool:
+    senders = dict.fromkeys(step.root.node.file for step in dispatches(file.project))
+    others = (sender for sender in senders if sender is not file)
+    return any(
+        _is_reported(offer, (*_followed_outputs(other), *_followed_results(other)))
+        for other in others
+    )
+
+
+def _followed_outputs(file: SourceFile) -> Iterator[Leak]:
     for payload in payloads(file):
         confidence = _may_print_much(payload) if payload.first.is_output else None
         if confidence and (route := payload.uncapped):
@@ -67,8 +129,7 @@ def uncapped_outputs(file: SourceFile) -> Iterator[Leak]:
         )
 
 
-def uncapped_results(file: SourceFile) -> Iterator[Leak]:
-    """Yield the files, pages, rows and MCP results that a tool returns whole."""
+def _followed_results(file: SourceFile) -> Iterator[Leak]:
     for payload in payloads(file):
         if not payload.first.is_output and _is_open_ended(payload) and (route := payload.uncapped):
             by_name = route.kind in ("document", "listing")
@@ -176,6 +237,8 @@ def _place_of_read(route: Carried) -> ir.Node:
     if route.kind == "http":
         return next((read for read in taken if read.file is route.call.file), route.call)
     call, frame = route.call, route.step.frame
+    if route.kind == "file" and frame and frame.function.name == call.name:
+        return frame.call  # an adapter for a file system, which serves other readers too
     # A driver's wrapper serves fixed queries too, so the cap belongs outside it.
     while route.kind == "database" and frame and frame.function is call.scope.named:
         inside = (step.node for step in route.step.route() if step.node.scope is call.scope)

@@ -3,17 +3,20 @@
 from functools import cached_property
 
 from ctxlint.code import ir
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.caps import NO_CAP, Cap
 from ctxlint.harness.inputs import Subject, subject_of
+from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
 from ctxlint.harness.shared_caps import library_caps, shared_caps
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import RUNNING_KINDS
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import memo
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
+AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "cursor-agent"})
 _PREVIEW = 300  # characters; less than this is a label, not the output
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
 
@@ -39,9 +42,22 @@ class Payload:
     def runs_any_command(self) -> bool:
         """The model can run what it likes, or the tool's name says so of a remote shell."""
         is_remote = source_kind(self.call) not in (*RUNNING_KINDS, "terminal")
-        return self.subject.is_any_command or (
-            is_remote and bool(_RUNS_COMMANDS.search(self.first.tool_name))
+        name = self.first.tool_name
+        if self.subject.is_any_command or (is_remote and _RUNS_COMMANDS.search(name)):
+            return True
+        return promised_by_name(name) is Promise.OUTPUT and self.subject.chosen_at is not None
+
+    @property
+    def may_never_end(self) -> bool:
+        """The model chooses the command, or the work that a fixed program is given."""
+        subject = self.subject
+        is_open_ended = (
+            self.runs_any_command
+            or subject.hands_on_command
+            or "run" in words_in(self.first.tool_name)
+            or not AGENT_PROGRAMS.isdisjoint(subject.openings)
         )
+        return subject.chosen_at is not None and is_open_ended
 
     @property
     def expects_much(self) -> bool:
@@ -70,38 +86,44 @@ class Payload:
         shared = shared_caps(self.call.project)
         return shared.on_errors_too if self.first.is_output else shared.in_every_loop
 
-    def _has_tail_elsewhere(self, caps: list[Cap]) -> bool:
-        """A dispatcher's file that keeps the end somewhere has its head cut as a backstop."""
-        shared = (
-            {cap.node.file for cap in self.shared_caps if cap in caps}
-            if not all(r.cap for r in self.routes)
-            else set()
-        )
-        return any(
-            isinstance(step.mark, Cap)
-            and step.mark.keeps == "tail"
-            and step.mark.node.file in shared
-            for step in (dispatches(self.call.project) if shared else ())
-        )
-
     @property
-    def head_cut(self) -> tuple[Carried, Cap] | None:
-        """The cut that keeps only the start, where no route keeps the end."""
-        caps = [(route, route.cap) for route in self.routes if route.cap]
-        caps += [(route, cap) for route in self.routes if not route.cap for cap in self.shared_caps]
-        if any(cap.keeps == "tail" for _, cap in caps) or self._has_tail_elsewhere(
-            [cap for _, cap in caps]
-        ):
-            return None
-        heads = [(route, cap) for route, cap in caps if cap.keeps == "head" and _is_only_cut(cap)]
-        return max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
+    def head_cuts(self) -> list[tuple[Carried, Cap]]:
+        """The cuts that keep only the start: the tool's widest, and those of the harness."""
+        own = [(route, route.cap) for route in self.routes if route.cap]
+        if any(cap.keeps == "tail" for _, cap in own):
+            return []
+        heads = [(route, cap) for route, cap in own if is_head_only(cap)]
+        widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
+        # A later cut matters only if more than it keeps can reach it.
+        size = max((route.cap.limit or 0) if route.cap else NO_CAP for route in self.routes)
+        shared = shared_head_cuts(self.call.project) if self.first.tool else []
+        later = [(self.first, cap) for cap in shared if (cap.limit or NO_CAP - 1) < size]
+        return [widest, *later] if widest else later
 
 
-def _is_only_cut(cap: Cap) -> bool:
+@memo
+def shared_head_cuts(project: Project) -> list[Cap]:
+    """A dispatcher's file that keeps the end somewhere has its head cut as a backstop."""
+    steps = dispatches(project)
+    marks = (step.mark for step in steps if isinstance(step.mark, Cap))
+    with_tails = {cap.node.file for cap in marks if cap.keeps == "tail"}
+    caps = dict.fromkeys(shared_caps(project).caps)
+    if any(cap.keeps == "tail" for cap in caps):
+        return []
+    whole = {step.root.node.scope for step in steps if step.mark is None and not step.path}
+    widest: dict[Scope, Cap] = {}
+    for step in steps:
+        cap, loop = step.mark, step.root.node.scope
+        if isinstance(cap, Cap) and cap in caps and is_head_only(cap) and loop not in whole:
+            widest[loop] = max(widest.get(loop, cap), cap, key=lambda each: each.limit or NO_CAP)
+    return [cap for cap in dict.fromkeys(widest.values()) if cap.node.file not in with_tails]
+
+
+def is_head_only(cap: Cap) -> bool:
     """Tell whether a function takes nothing but the start of the value that it cuts."""
     cut = cap.node
-    if not isinstance(cut, ir.Slice):
-        return True
+    if cap.keeps != "head" or not isinstance(cut, ir.Slice):
+        return cap.keeps == "head"
     if any(block.kind is ir.BlockKind.HANDLER for block in cut.block.outwards()):
         return False  # a fallback for when the proper cut fails
     if (cap.limit or NO_CAP) < _PREVIEW and "line" not in cut.base.source_text.lower():

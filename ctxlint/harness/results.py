@@ -5,20 +5,20 @@ from typing import cast
 from msgspec import Struct
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import PAIRS, READS, SAME, TEXT, words
+from ctxlint.code.builtins import EACH, PAIRS, READS, SAME, TEXT, words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import in_loop, loop_around
 from ctxlint.code.meanings import meanings
+from ctxlint.code.modules import defined_scope
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, Cap, checked_cap, guard_cap, is_capping_call, slice_cap
 from ctxlint.harness.dispatch import (
     DISPATCHER,
     files_that_run_tools,
-    files_with_tool_messages,
     is_dispatch,
     plain_results,
     tool_messages,
@@ -33,6 +33,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
+OUTPUT_KINDS = ("process", "command-output", "terminal")
 _CARRIED_KINDS = words("process command-output terminal file http database document listing mcp")
 _STREAMS = words("stdout stderr communicate all output before stdio")
 _RUNNERS = words("exec execute run runCommand run_command executeCommand execute_command sh")
@@ -43,6 +44,7 @@ _BODIES = READS | words(
     "content data body rows stdout"
 )  # a callback's result is asked for as stdout
 _HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_thread")
+_CALLS_BACK = words("Promise then reduce replace sub on once evaluate")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = lazy_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
 _FOR_PEOPLE = words(
@@ -64,7 +66,7 @@ class Carried(Struct, frozen=True):
 
     @property
     def is_output(self) -> bool:
-        return self.kind in ("process", "command-output", "terminal")
+        return self.kind in OUTPUT_KINDS
 
     @property
     def tool_name(self) -> str:
@@ -92,7 +94,7 @@ class Carried(Struct, frozen=True):
         return True
 
 
-class _Carry(Flow):
+class Carry(Flow):
     """The mark is the cap, among those on the route, that decides what the model sees."""
 
     through_unknown = True
@@ -102,6 +104,7 @@ class _Carry(Flow):
     def __init__(self, tool: Tool | None, follows_capped: bool = True) -> None:
         super().__init__()
         self.tool, self.follows_capped = tool, follows_capped
+        self.from_tool = tool is not None
         self.most_climbs = 0 if tool else 2
         self.found: list[Carried] = []
         self.dispatches: list[Step] = []
@@ -120,15 +123,26 @@ class _Carry(Flow):
             return False
         return not isinstance(node, ir.Call) or self._at_call(step, node)
 
+    def library_call(self, step: Step, call: ir.Call) -> None:
+        """A library that retries, traces or guards a function gives back what that returns."""
+        if call.name not in EACH and call.name not in _CALLS_BACK:
+            for arg in call.args:
+                given = (
+                    [entry.value for entry in arg.fields] if isinstance(arg, ir.Record) else [arg]
+                )
+                for function in filter(None, map(defined_scope, given)):
+                    self.follow_all(step, function.results, step.path)
+        super().library_call(step, call)
+
     def _is_beside_the_point(self, step: Step, name: str) -> bool:
         """A stored history holds results that were followed where they were written."""
-        if self.tool is None and is_history(name) and step.path:
+        if not self.from_tool and is_history(name) and step.path:
             return True
-        is_short = not step.path and (is_label(name) or last_word(name) in ("id", "name"))
+        is_short = not step.path and (is_label(name) or last_word(name) in ("id", "name", "title"))
         return is_short and not isinstance(definition_of(step.node), ir.Index)  # unless one of many
 
     def _at_call(self, step: Step, call: ir.Call) -> bool:
-        if self.tool is None and is_dispatch(step):
+        if not self.from_tool and is_dispatch(step):
             self.dispatches.append(step)
         # Whatever has a `stdout` ran a command: a sandbox's, a container's or a remote shell's.
         has_streams = step.path[:1] == ("stdout",) and call.name in _RUNNERS and not callees(call)
@@ -140,7 +154,7 @@ class _Carry(Flow):
             if kind == "file" and (spawn := _logging_spawn(call)):
                 self.follow(step, spawn, ("stdout",))
                 return False
-            if kind in _CARRIED_KINDS and _asks_for_content(kind, step, call):
+            if kind in _CARRIED_KINDS and asks_for_content(kind, step, call):
                 cap = cast("Cap | None", step.mark) or _own_cap(step, call)
                 self.found.append(Carried(kind, step, cap, self.tool))
             return False
@@ -210,7 +224,7 @@ def _takes_little(step: Step, call: ir.Call) -> bool:
     )
 
 
-def _asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
+def asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
     path = [part for part in step.path if not is_positional(part)]
     if kind == "process":
         return path[0] in _STREAMS | READS if path else call.name not in ("Popen", "spawn")
@@ -238,8 +252,8 @@ def _own_cap(step: Step, call: ir.Call) -> Cap | None:
 
 
 @memo
-def _from_messages(file: SourceFile) -> _Carry:
-    flow = _Carry(None)
+def _from_messages(file: SourceFile) -> Carry:
+    flow = Carry(None)
     nodes = list(tool_messages(file)) or list(plain_results(file))
     if roots := [Step(node) for node in nodes]:
         run_reporting(flow, *roots)
@@ -250,7 +264,7 @@ def _from_messages(file: SourceFile) -> _Carry:
 def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
     # Once a value is capped, the only thing left to ask is whether it is a command's output.
     text = tool.handler.file.data[tool.handler.start : tool.handler.end]
-    flow = _Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text)))
+    flow = Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text)))
     if results := [result for result in tool.handler.results if not _is_progress(result)]:
         run_reporting(flow, *(Step(result) for result in results))
     return flow.found
@@ -270,5 +284,5 @@ def carried(file: SourceFile, whole: bool) -> list[Carried]:
 @memo
 def dispatches(project: Project) -> list[Step]:
     """Return the calls by which the project runs its tools, each marked with the cap after it."""
-    files = files_with_tool_messages(project) or files_that_run_tools(project)
+    files = files_that_run_tools(project)
     return [step for file in files for step in _from_messages(file).dispatches]

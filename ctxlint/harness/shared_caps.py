@@ -4,16 +4,20 @@ from itertools import product
 from typing import NamedTuple
 
 from ctxlint.code import ir
+from ctxlint.code.modules import project_mentions
+from ctxlint.code.values import number
 from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
 from ctxlint.harness.libraries import libraries
-from ctxlint.harness.matching import names_package
+from ctxlint.harness.matching import CALLED, names_package
 from ctxlint.harness.names import spellings
 from ctxlint.harness.results import dispatches
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import CODE, SourceFile
 
 _SMALLEST_BUDGET = 20  # lines or characters
+_PREVIEW = 300  # characters
+_SET = lazy_pattern(rb" = \d")
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
 _CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|result|output)")
 # The usual names of such a cap, word by word.
@@ -70,5 +74,26 @@ def library_caps(file: SourceFile) -> bool:
 @memo
 def names_a_shared_cap(project: Project) -> bool:
     """Tell whether the project seems to cap every result, on a route that could not be followed."""
+    if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
+        return False
     names = ("_".join(parts) for form in _CAP_NAMES for parts in product(*map(str.split, form)))
-    return any(project.holds(word.encode()) for name in names for word in spellings(name))
+    spelt = (word for name in names for word in spellings(name))
+    return any(project.holds(word.encode()) and _may_be_applied(project, word) for word in spelt)
+
+
+def _has_plainly_uncapped_loop(project: Project) -> bool:
+    """Recognise a loop that runs a tool and sends its result as it is, where another loop cuts."""
+    steps = dispatches(project)
+    cutting = {step.root.node.file for step in steps if step.mark}
+    return any(not step.hops and step.root.node.file not in cutting for step in steps)
+
+
+def _may_be_applied(project: Project, name: str) -> bool:
+    """Leave out a setting that is never read, a function that is never called, and a preview."""
+    word = name.encode()
+    is_function = project.holds(word, CODE, (b"def ", b"function "))
+    if project.count(word, after=CALLED if is_function else None) < 2:
+        return False
+    written = (n for n in project_mentions(project, name, CODE, _SET) if isinstance(n, ir.Binding))
+    sizes = [size for binding in written if (size := number(binding.value))]
+    return not sizes or max(sizes) > _PREVIEW

@@ -10,11 +10,12 @@ from ctxlint.code import ir
 from ctxlint.code.flow import Step
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import is_capping_call, slice_cap
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.sources import source_kind, source_names
-from ctxlint.harness.tools import calls_a_model, tool_in_branch, tools
+from ctxlint.harness.tools import calls_a_model, tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
@@ -58,7 +59,8 @@ def _calls(file: SourceFile) -> Iterator[ir.Call]:
         for node in mentions(file, word, _CALLED, where=may_be_shell):
             call = node.parent
             if isinstance(call, ir.Call) and call.callee is node and may_be_shell(node.start):
-                is_kept = "stdout=subprocess.DEVNULL" not in call.source_text
+                is_dropped = call.parent is None and call.name in ("Popen", "spawn")
+                is_kept = "stdout=subprocess.DEVNULL" not in call.source_text and not is_dropped
                 yield from [call] if is_kept and source_kind(call) in RUNNING_KINDS else ()
 
 

@@ -6,12 +6,15 @@ from msgspec import Struct
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callers, is_popular, methods_defined
+from ctxlint.code.calls import callers, is_popular, methods_named
+from ctxlint.code.identifiers import last_word, parts
 from ctxlint.code.ir import Node, name_of, text_of
 from ctxlint.code.meanings import meanings, members
 from ctxlint.code.modules import defined_scope, family, mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
+from ctxlint.harness.branches import is_tool_name, tool_in_branch
+from ctxlint.harness.declarations import declaration_of, declarations, handlers_of
 from ctxlint.harness.libraries import libraries
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -37,7 +40,9 @@ _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
 _LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
 _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
-_TOOL_NAME = lazy_pattern(r"(?i)(?:(?:tool|fn|func|function)_?)?name|tool")
+_DECORATOR = lazy_pattern(rb"@(?:\w+\.)*(\w+)(\(\s*(?:[\"']|name=|description=))?")
+_REGISTERS = words("register action skill define")
+_FACTORY_VERB = lazy_pattern(r"^_?(?:create|make|build|get|new)_?")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
 _PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
 _USUAL = words(
@@ -84,8 +89,6 @@ _AGENT_WORDS = (
 )
 _CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
 _TOOL_CLASS = lazy_pattern(rb"Tool(?:s|kit|Base|Spec|Invocation)?\b|Toolkit")
-_SCHEMA_NAME = lazy_pattern(rb"name[\"']?\s*[:=]\s*[\"'](\w+)[\"'],\s*[\"']?description")
-_LISTED_NAME = lazy_pattern(rb"name: (?:\w+\()?[\"'](\w+)[\"']\)?,\s*description")
 
 
 class Tool(Struct, frozen=True):
@@ -110,8 +113,7 @@ def tools(file: SourceFile) -> list[Tool]:
         *_records(file),
         *_classes(file),
         *_lists(file),
-        *_schemas(file),
-        *_indexed_methods(file),
+        *_declared(file),
         *_answering(file),
         *_tables(file),
         *_by_name(file),
@@ -121,13 +123,21 @@ def tools(file: SourceFile) -> list[Tool]:
 
 def _functions(node: Node | None) -> Iterator[Scope]:
     """Yield the functions that a value is, also inside a wrapper such as `traced(handler)`."""
-    if isinstance(node, ir.Call):
+    if isinstance(node, ir.Call) and node.name == "bind":
+        yield from _functions(node.receiver)
+    elif isinstance(node, ir.Call):
         for arg in node.args:
             yield from _functions(arg) if not isinstance(arg, ir.Call) else ()
+    elif isinstance(node, ir.Items):  # a description, a schema and a handler
+        for item in node.items:
+            yield from _functions(item) if not isinstance(item, (ir.Call, ir.Items)) else ()
     elif isinstance(node, (ir.Name, ir.Attr, ir.Definition)):
         for meaning in meanings(node):
             if isinstance(meaning, Scope) and meaning.kind is ScopeKind.FUNCTION:
                 yield meaning
+        if isinstance(node, ir.Attr) and not meanings(node) and len(parts(node.name)) > 1:
+            namesakes = methods_named(node.project, node.name, family(node.file))
+            yield from namesakes if len(namesakes) == 1 else ()
 
 
 @memo
@@ -138,8 +148,19 @@ def _registrars(project: Project) -> tuple[set[str], set[str]]:
     return decorators, {"setRequestHandler", *(name for m in models for name in m.tool_factories)}
 
 
+def _own_decorators(file: SourceFile) -> Iterator[str]:
+    """Yield the decorators that seem to be a project's own way to register a tool."""
+    for match in _DECORATOR.finditer(file.data) if file.kind is Kind.PYTHON else ():
+        is_about_tools = b"ool" in match[0] or "tool" in file.path.lower()
+        if last_word(name := match[1].decode()) == "tool" or (
+            name in _REGISTERS and match[2] and is_about_tools
+        ):
+            yield name
+
+
 def _registered(file: SourceFile) -> Iterator[Tool]:
     decorators, factories = _registrars(file.project)
+    decorators = decorators | set(_own_decorators(file))
     for word in sorted(decorators | factories):
         for node in mentions(file, word, _CALLED) if word.encode() in file.words else ():
             call = (
@@ -187,16 +208,21 @@ def _records(file: SourceFile) -> Iterator[Tool]:
             inner = beside.get("definition") or beside.get("spec") or beside.get("schema")
             if inner and isinstance(inner.value, ir.Record) and inner.value.get("description"):
                 beside, is_tool = {name_of(entry): entry for entry in inner.value.fields}, True
+            named = beside.get("name") or beside.get("id")
+            name = text_of(named.value) if named else ""
+            if name and not is_tool and "description" in beside:
+                is_tool = declaration_of(name, file) is not None
             if holder and isinstance(node, ir.Field) and "description" in beside and is_tool:
-                named = beside.get("name") or beside.get("id")
-                name = text_of(named.value) if named else ""
                 for handler in _functions(node.value):
                     yield Tool(name or _holder_name(holder), handler, holder)
 
 
 def _holder_name(node: Node) -> str:
     parent = node.parent
-    return name_of(parent.parent if isinstance(parent, ir.Call) else parent)
+    holder = parent.parent if isinstance(parent, ir.Call) else parent
+    if isinstance(holder, ir.Exit):  # of a factory, such as `createGrepTool`
+        return _FACTORY_VERB.sub("", node.scope.name)
+    return name_of(holder)
 
 
 def _classes(file: SourceFile) -> Iterator[Tool]:
@@ -252,6 +278,8 @@ def _describes_itself(cls: Scope) -> bool:
 
 def _declared_name(cls: Scope) -> str:
     for binding in (*members(cls, "name"), *cls.bindings("tool_name")):
+        if binding.scope is not cls and "base" in binding.value.source_text.lower():
+            continue  # a base class's placeholder
         getter = defined_scope(binding.value)
         value = getter.results[0].value if getter and getter.results else binding.value
         if name := text_of(value):
@@ -268,35 +296,12 @@ def _lists(file: SourceFile) -> Iterator[Tool]:
                     yield from (Tool(h.name, h, item) for h in _functions(item))
 
 
-def _schemas(file: SourceFile) -> Iterator[Tool]:
-    """Yield the Python functions that have the name of a tool in a schema written out by hand."""
-    if file.kind is not Kind.PYTHON or not file.words & {
-        b"parameters",
-        b"input_schema",
-        b"inputSchema",
-    }:
-        return
-    for match in _SCHEMA_NAME.finditer(file.data):
-        name = match[1].decode()
-        for spelling in (name, f"_{name}", f"tool_{name}", f"_tool_{name}", f"{name}_tool"):
-            places = methods_defined(file.project, spelling, family(file))
-            for path, at in [place for place in places if place[0] == file.path] or places[:2]:
-                home = file.project.get(path)
-                handler = module_of(home).innermost(at) if home else None
-                is_only = len(places) == 1 and not spelling.startswith("_")
-                if handler and handler.definition and (is_only or path == file.path):
-                    yield Tool(name, handler, handler.definition)
-
-
-def _indexed_methods(file: SourceFile) -> Iterator[Tool]:
-    """Yield the methods that have a listed tool's name, in a server that calls `this[name]`."""
-    if b"inputSchema" not in file.words or b"this[" not in file.data:
-        return
-    for name in (match[1].decode() for match in _LISTED_NAME.finditer(file.data)):
-        for path, at in methods_defined(file.project, name, family(file)):
-            handler = module_of(file).innermost(at) if path == file.path else None
-            if handler and handler.definition and handler.owner:
-                yield Tool(name, handler, handler.definition)
+def _declared(file: SourceFile) -> Iterator[Tool]:
+    """Yield the functions that are named after a tool whose schema is written out by hand."""
+    for declared in declarations(file):
+        for handler in handlers_of(declared):
+            if holder := declared.node or handler.definition:
+                yield Tool(declared.name, handler, holder)
 
 
 def _answering(file: SourceFile) -> Iterator[Tool]:
@@ -345,8 +350,8 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
             handler = defined_scope(binding.value) if isinstance(binding, ir.Binding) else None
             cls = handler.owner if handler else None
             owner = cls.name if cls else "Tool"
-            if cls and name in ("shell", "bash") and any(map(cls.bindings, HANDLER_NAMES)):
-                continue  # a helper of the tool that the class is
+            if cls and _is_one_tool(cls):
+                continue  # a helper of that tool
             if cls and any("Toolkit" in name_of(base) for base in cls.bases):
                 continue  # a toolkit says which methods it offers
             if (
@@ -358,29 +363,23 @@ def _by_name(file: SourceFile) -> Iterator[Tool]:
                 direct = [
                     call
                     for call in callers(handler)
-                    if not tool_in_branch(call) and call.scope.name not in _USUAL
+                    if not tool_in_branch(call)
+                    and call.scope.name not in _USUAL
+                    and not (call.scope.owner is cls and _takes_a_tool_name(call.scope))
                 ]
                 yield from () if direct else [Tool(name.lstrip("_"), handler, binding)]
+
+
+def _is_one_tool(cls: Scope) -> bool:
+    found = (defined_scope(b.value) for name in HANDLER_NAMES for b in members(cls, name))
+    handlers = [handler for handler in found if handler]
+    return bool(handlers) and not any(map(_takes_a_tool_name, handlers))
+
+
+def _takes_a_tool_name(scope: Scope) -> bool:
+    return scope.kind is ScopeKind.FUNCTION and any(map(is_tool_name, scope.params))
 
 
 @memo
 def calls_a_model(project: Project) -> bool:
     return any(project.holds(word, CODE) for word in _AGENT_WORDS)
-
-
-def tool_in_branch(node: Node) -> str:
-    """Return the name for which a dispatcher runs a node: `if name == "bash"`, `case "bash"`."""
-    for block in node.block.outwards():
-        test = block.test
-        if isinstance(test, ir.Op) and test.operator == "==" and len(test.operands) == 2:
-            subject, label = test.operands
-            if _TOOL_NAME.fullmatch(name_of(subject)) and (
-                name := text_of(label) or _constant_name(label)
-            ):
-                return name
-    return ""
-
-
-def _constant_name(node: Node) -> str:
-    """Return the name of a tool that is given as `ToolName.READ_FILE`."""
-    return name_of(node).lower() if name_of(node).isupper() else ""

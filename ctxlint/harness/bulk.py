@@ -1,0 +1,204 @@
+"""Judges a tool by its promise, where its result comes from a source that no model describes.
+
+Services and libraries are too many to list. So a tool that promises a page, a log or a query's
+rows is taken at its word, unless something in the making of its result bounds the size.
+"""
+
+from typing import NamedTuple
+
+from ctxlint.code import builtins, ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callees, callers, is_popular
+from ctxlint.code.flow import Step
+from ctxlint.code.identifiers import last_word
+from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.caps import Cap
+from ctxlint.harness.limits import applies_a_limit
+from ctxlint.harness.offers import Offer
+from ctxlint.harness.promises import Promise
+from ctxlint.harness.results import OUTPUT_KINDS, Carry, asks_for_content
+from ctxlint.harness.sources import source_kind
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+
+_PREVIEW = 500  # characters; a shorter cut makes a label of something beside the content
+_CONTENT = {
+    Promise.OUTPUT: words("stdout output"),
+    Promise.LOG: words("stdout output log logs diff patch text content"),
+    Promise.DOCUMENT: words(
+        "content contents text body html markdown transcript stdout base64 data"
+    ),
+    Promise.ROWS: words("rows records recordset recordsets data results stdout"),
+    Promise.MATCHES: words("stdout"),
+}
+_SOURCES = (*OUTPUT_KINDS, "file", "http", "document", "database")
+_LANGUAGE = builtins.OPAQUE | builtins.SAME | builtins.PAIRS | builtins.TEXT | builtins.EACH
+_ASKS_A_MODEL = lazy_pattern(
+    r"(?i)^(?:choices|completions|llm|generate(?:_?content|Text)\d*)$|summari"
+)
+_IS_ERROR = lazy_pattern(
+    r"(?i)is_?error\W+true|(?:success|ok)\W+false|^return\W+(?:\w+\.)?\w*(?:error|fail)"
+)
+_LISTS = lazy_pattern(r"(?i)[a-z]s$|list|split|sort|filter|data|result")
+
+
+class Bulk(NamedTuple):
+    offer: Offer
+    content: Step | None  # where the promised content is seen on its way into the result
+    caps: list[Cap]
+    cuts: list[Cap]  # those of the caps that the content is seen to pass
+    kind: str  # as in `Carried`, or "log" or "matches"
+
+    @property
+    def place(self) -> Node:
+        """The result that holds the content, in the function that a tool only hands over to."""
+        route = list(self.content.route() if self.content else ())[::-1]
+        place = route[0].node
+        for at, step in enumerate(route):
+            value = place.children()[0]
+            inner = route[at + 1].node if step.node is value and step is not route[-1] else None
+            if isinstance(value, ir.Call) and isinstance(inner, ir.Exit):
+                returns = any(later.node.scope is place.scope for later in route[at + 1 :])
+                if returns or is_popular(inner.scope) or len(callers(inner.scope)) > 2:
+                    break  # it only wraps what it is given
+                place = inner
+        return place
+
+
+class _Making(Carry):
+    """Gathers what goes into one tool's result."""
+
+    most_steps = 6000
+
+    def __init__(self, offer: Offer) -> None:
+        super().__init__(None)
+        self.offer, self.most_climbs, self.from_tool = offer, 0, True
+        self.contents: list[Step] = []
+        self.caps: dict[Node, Cap] = {}
+        self.scopes: dict[Scope, None] = {}
+        self.is_printed = self.is_from_a_page = self.asks_a_model = False
+
+    def visit(self, step: Step) -> bool:
+        node, earlier = step.node, step.mark
+        goes_on = super().visit(step)
+        if isinstance(step.mark, Cap) and step.mark is not earlier and _bounds_content(step.mark):
+            self.caps[step.mark.node] = step.mark
+        elif step.mark is None and isinstance(earlier, Cap):
+            self.caps.pop(earlier.node, None)  # a helper that turned out to cut too late
+        if node.scope.kind is ScopeKind.FUNCTION:
+            self.scopes[node.scope] = None
+        self.asks_a_model = self.asks_a_model or bool(_ASKS_A_MODEL.search(name_of(node)))
+        if self._is_content(step):
+            self.contents.append(step)
+        return goes_on
+
+    @property
+    def kind(self) -> str:
+        promise = self.offer.promise
+        if promise is Promise.OUTPUT:
+            return "document" if self.is_from_a_page and not self.is_printed else "process"
+        if promise in (Promise.LOG, Promise.MATCHES) and self.is_printed:
+            return "process"
+        return "database" if promise is Promise.ROWS else promise.value
+
+    def _is_content(self, step: Step) -> bool:
+        node, wanted = step.node, _CONTENT[self.offer.promise]
+        if isinstance(node, ir.Attr):
+            is_named = last_word(node.name) in wanted and not step.path and not self._is_input(node)
+            self.is_printed = self.is_printed or (is_named and node.name == "stdout")
+            return is_named and self.offer.promise is not Promise.MATCHES
+        if not isinstance(node, ir.Call):
+            return False
+        kind = source_kind(node)
+        if kind in OUTPUT_KINDS and not asks_for_content(kind, step, node):
+            return False
+        self.is_printed = self.is_printed or kind in OUTPUT_KINDS
+        self.is_from_a_page = self.is_from_a_page or kind == "document"
+        if self.offer.promise is Promise.MATCHES:
+            return _walks(step, node, kind)
+        is_whole = all(part in wanted | builtins.READS for part in step.path)
+        if not is_whole and wanted.intersection(step.path) <= {"data", "results"}:
+            return False
+        is_named = (
+            last_word(node.name) in wanted - {"data"} and bool(node.receiver) and not callees(node)
+        )
+        is_encoded = "base64" in (*map(ir.text_of, node.args),) or node.name == "b64encode"
+        return is_named or is_encoded or kind in _SOURCES or _is_service(node)
+
+    def _is_input(self, node: Node) -> bool:
+        root = ir.place_of(node)[0]
+        given = definition_of(root)
+        is_parameter = isinstance(given, ir.Param) and given.scope is self.offer.handler
+        return is_parameter or name_of(root) in ("args", "params", "arguments", "input")
+
+
+def _is_service(call: ir.Call) -> bool:
+    """Tell a call that is waited for, or that is named for fetching, from one that converts."""
+    if call.name in _LANGUAGE or callees(call):
+        return False
+    is_awaited = call.file.data.endswith((b"await ", b"yield "), 0, call.start)
+    return is_awaited or (
+        call.receiver is not None
+        and call.name.startswith(
+            ("get_", "read", "fetch", "exec", "query", "run", "download", "scrape", "export")
+        )
+    )
+
+
+def _walks(step: Step, call: ir.Call, kind: str) -> bool:
+    """Recognise a search of many files or a walk of a whole tree, as against one folder's names."""
+    if kind == "file":
+        return not step.path or step.path[0] in builtins.READS
+    if kind in OUTPUT_KINDS:
+        return True
+    is_listing = kind == "listing" or call.name in (
+        "readdir",
+        "readdirSync",
+        "glob",
+        "globSync",
+        "globby",
+        "fg",
+    )
+    if not is_listing:
+        return False
+    scope = call.scope.named
+    is_recursive = any(each.name == scope.name for each in scope.facts_at(call.start).calls)
+    return (
+        is_recursive
+        or call.option("recursive") is not None
+        or call.name not in ("listdir", "scandir", "iterdir", "readdir", "readdirSync")
+    )
+
+
+def _bounds_content(cap: Cap) -> bool:
+    cut = cap.node
+    if isinstance(cut, ir.Call):
+        return cut.name not in ("split", "splitlines", "fetchone")
+    if not isinstance(cut, ir.Slice):
+        return True
+    if last_word(name_of(cut.base)) in ("stdout", "output", "content"):
+        return True
+    if "err" in name_of(cut.base).lower().replace("stderr", ""):
+        return False
+    return (cap.limit or _PREVIEW) >= _PREVIEW or bool(_LISTS.search(name_of(cut.base) or "list"))
+
+
+def _is_failure(result: Node) -> bool:
+    in_handler = any(block.kind is BlockKind.HANDLER for block in result.block.outwards())
+    return in_handler or _IS_ERROR.search(result.source_text) is not None
+
+
+@memo
+def bulk_of(handler: Scope, offer: Offer) -> Bulk:
+    flow = _Making(offer)
+    results = [result for result in offer.results if not _is_failure(result)]
+    flow.run(*map(Step, reversed(results)))
+    is_known = not flow.cut_short and not flow.asks_a_model
+    content = max(flow.contents, key=lambda step: step.root.node.start, default=None)
+    cuts = list({step.mark: None for step in flow.contents if isinstance(step.mark, Cap)})
+    caps = list(flow.caps.values())
+    if content and is_known and not caps and applies_a_limit(offer, list(flow.scopes)):
+        is_known = False
+    return Bulk(offer, content if is_known else None, caps, cuts, flow.kind)

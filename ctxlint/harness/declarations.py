@@ -1,0 +1,111 @@
+"""The tools that a file lists by name and description, and the functions named after them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.code import ir
+from ctxlint.code.calls import methods_defined
+from ctxlint.code.identifiers import split_words
+from ctxlint.code.modules import defined_scope, family, module_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.promises import Promise, promised
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind, SourceFile
+
+_SCHEMA_WORDS = (b"parameters", b"input_schema", b"inputSchema")
+_DECLARED = lazy_pattern(
+    rb"name[\"']?\s*[:=]\s*(?:\w+\()?[\"']([\w.-]+)[\"']\)?,\s*(?:[\"']?title[^\n]*\s*)?"
+    rb"[\"']?description(?:[\"']?\s*[:=][\s(f]*[\"'`]+([^\n]{0,300}))?"
+)
+_PLAIN_FORMS = ("{}", "_{}", "tool_{}", "_tool_{}", "{}_tool")
+_HANDLER_FORMS = (
+    *(f"{lead}{verb}_{{}}" for verb in ("handle", "execute", "exec", "do") for lead in ("", "_")),
+    *(f"{{}}_{ending}" for ending in ("handler", "impl")),
+)
+_SQL_ARGUMENT = lazy_pattern(rb"sql[\"']?:")
+_SCHEMA_REACH = 500  # bytes from a name to its first arguments
+_MOST_NAMESAKES = 2
+
+
+class Declaration(NamedTuple):
+    name: str
+    description: str  # its start
+    file: SourceFile
+    at: int  # the offset of the name
+
+    @property
+    def promise(self) -> Promise | None:
+        takes_sql = _SQL_ARGUMENT.search(self.file.data, self.at, self.at + _SCHEMA_REACH)
+        return promised(self.name, self.description, takes_sql is not None)
+
+    @property
+    def node(self) -> ir.Node | None:
+        """The record or call that holds the name, the description and the schema."""
+        facts = module_of(self.file).innermost(self.at).facts_at(self.at)
+        entries = (node for node in facts.mentions.get("name", ()) if isinstance(node, ir.Field))
+        return next((e.parent for e in entries if e.start <= self.at < e.end), None)
+
+
+@memo
+def declarations(file: SourceFile) -> list[Declaration]:
+    if b"description" not in file.words or file.words.isdisjoint(_SCHEMA_WORDS):
+        return []
+    return [
+        Declaration(name.decode(), (said or b"").decode(errors="ignore"), file, match.start(1))
+        for match in _DECLARED.finditer(file.data)
+        for name, said in [match.groups()]
+    ]
+
+
+def declaration_of(name: str, user: SourceFile) -> Declaration | None:
+    """Return the entry for a tool, in the file that uses its name or else in any other."""
+    word = max(name.replace(".", "-").split("-"), key=len).encode()
+
+    def files() -> Iterator[SourceFile]:
+        yield user
+        yield from user.project.containing(word, family(user), (b'"', b"'", b"-", b"."))
+
+    return next(
+        (each for file in files() for each in declarations(file) if each.name == name), None
+    )
+
+
+def handlers_of(declared: Declaration) -> Iterator[Scope]:
+    """Yield the functions that a dispatcher would find by the name of a tool."""
+    file, snake = declared.file, declared.name.replace("-", "_").replace(".", "_")
+    if file.kind is Kind.PYTHON:
+        for form in _PLAIN_FORMS:
+            yield from _functions_called(form.format(snake), file, not form.startswith("_"))
+    elif b"this[" in file.data:
+        yield from (each for each in _functions_called(snake, file, False) if each.owner)
+    # Searches cost time, so the rarer spellings are tried only where much may come back.
+    if declared.promise:
+        snake = "_".join(split_words(snake))
+        for form in (*_HANDLER_FORMS, "{}"):
+            spelling = form.format(snake)
+            if file.kind is Kind.PYTHON:
+                yield from _functions_called(spelling, file, form != "{}")
+            elif form[0] != "_" and form != "{}":
+                camel = spelling[0] + spelling.title().replace("_", "")[1:]
+                yield from _script_functions_called(camel, file)
+
+
+def _functions_called(name: str, file: SourceFile, anywhere: bool) -> Iterator[Scope]:
+    """Yield those of this file or, with `anywhere`, the project's only one."""
+    is_here = name.encode() in file.words
+    places = methods_defined(file.project, name, family(file)) if anywhere or is_here else []
+    for path, at in places:
+        home = file.project.get(path) if path == file.path or len(places) == anywhere else None
+        handler = module_of(home).innermost(at) if home else None
+        if handler and handler.definition:
+            yield handler
+
+
+def _script_functions_called(name: str, file: SourceFile) -> Iterator[Scope]:
+    leads = (b"function ", b"const ", b"var ")
+    homes = file.project.containing(name.encode(), family(file), leads)
+    for home in [file] if file in homes else homes[:_MOST_NAMESAKES]:
+        found = (defined_scope(binding.value) for binding in module_of(home).bindings(name))
+        yield from (each for each in found if each and each.kind is ScopeKind.FUNCTION)
+    yield from () if homes else _functions_called(name, file, True)

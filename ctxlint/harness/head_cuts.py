@@ -1,0 +1,38 @@
+"""The places at which only the start of a command's output is kept for the model."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.findings import Label
+from ctxlint.harness.bulk import bulk_of
+from ctxlint.harness.caps import NO_CAP, Cap
+from ctxlint.harness.offers import offers
+from ctxlint.harness.outputs import is_head_only, payloads, shared_head_cuts
+from ctxlint.harness.promises import Promise
+from ctxlint.harness.routes import head_span, hops
+from ctxlint.project.source import SourceFile
+
+
+class HeadCut(NamedTuple):
+    cap: Cap
+    tool: str
+    related: tuple[Label, ...]
+
+
+def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
+    """Yield those on the way from a tool of this file, or to one of its tool messages."""
+    followed = [each for each in payloads(file) if each.first.is_output and each.runs_any_command]
+    for route, cap in (cut for payload in followed for cut in payload.head_cuts):
+        start = head_span(route.call).label("the command runs here")
+        yield HeadCut(cap, route.tool_name, (start, *hops(route.step, "given to the model")))
+    for offer in offers(file):
+        if offer.promise is not Promise.OUTPUT or any(
+            offer.holds(step.node) for each in followed for step in each.first.step.route()
+        ):
+            continue
+        bulk = bulk_of(offer.handler, offer)
+        if bulk.content and bulk.kind == "process" and all(c.keeps != "tail" for c in bulk.caps):
+            heads = sorted(filter(is_head_only, bulk.cuts), key=lambda cap: -(cap.limit or NO_CAP))
+            given = head_span(bulk.place).label("given to the model")
+            for cap in heads[:1] if bulk.caps else shared_head_cuts(file.project):
+                yield HeadCut(cap, offer.name, (given,))

@@ -1,0 +1,70 @@
+"""Whether a tool asks its source for only so much, by an argument, an option or a clause."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.ir import Node, name_of
+from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.caps import NO_CAP, limit_of
+from ctxlint.harness.offers import Offer
+from ctxlint.patterns import lazy_pattern
+
+_LIMIT = lazy_pattern(
+    r"(?i)\$?(?:tail|top|take|last_?n|top_?[kn]|\w*(?<!rate)(?<!rate_)(?<!time)(?<!time_)limit"
+    r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
+    r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
+)
+_LIMITING_TEXT = lazy_pattern(
+    r"\b(?:LIMIT|TOP) \(?\d|\| ?(?:head|tail)\b|^--(?:tail|max-count)|[?&]limit=\d"
+)
+_STATED = lazy_pattern(
+    r"(?i)truncat|\bup to \d|\bat most\b|limited to|capped|paginat|\b(?:first|last) \d"
+)
+
+
+def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
+    """A limit that the model may give, and that has no default, does not bound a plain call."""
+    if _STATED.search(offer.description):
+        return True
+    nodes = list(_nodes(offer, scopes))
+    if any(_LIMITING_TEXT.search(ir.text_of(node) or "") for node in nodes):
+        return True
+    limits = [node for node in nodes if _LIMIT.fullmatch(name_of(node))]
+    sizes = [size for node in limits if (size := _default(node))]
+    if sizes or not limits:
+        return any(size < NO_CAP for size in sizes)
+    return not any(map(_is_tested_for_presence, limits))
+
+
+def _nodes(offer: Offer, scopes: list[Scope]) -> Iterator[Node]:
+    for scope in dict.fromkeys((offer.handler, *scopes)):
+        facts = scope.facts
+        found = (
+            *facts.params,
+            *facts.sentences,
+            *(n for each in facts.mentions.values() for n in each),
+        )
+        yield from (node for node in found if scope is not offer.handler or offer.holds(node))
+    if isinstance(offer.declared, (ir.Record, ir.Call)):
+        for node in offer.declared.walk():
+            yield from definition_of(node).walk() if isinstance(node, ir.Name) else [node]
+
+
+def _default(node: Node) -> float | None:
+    if isinstance(node, ir.Field):
+        for part in node.value.walk():
+            if name_of(part) == "default" and isinstance(part, (ir.Call, ir.Field)):
+                return limit_of(part.value if isinstance(part, ir.Field) else part, None)
+        return limit_of(node.value, None)
+    chosen = node.parent if isinstance(node.parent, ir.Choice) else node
+    return limit_of(chosen, None)
+
+
+def _is_tested_for_presence(limit: Node) -> bool:
+    test, holder = limit, limit.parent
+    if isinstance(holder, ir.Op) and holder.operator in ("!=", "and"):
+        test, holder = holder, holder.parent
+    if isinstance(holder, ir.Choice):
+        return holder.test is test
+    return any(block.test is test for block in limit.scope.facts_at(limit.start).blocks)

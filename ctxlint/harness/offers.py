@@ -1,0 +1,135 @@
+"""The tools that promise a result of no natural size, each with the code that makes its result."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from ctxlint.code import ir
+from ctxlint.code.ir import Block, Node, name_of, text_of
+from ctxlint.code.meanings import members
+from ctxlint.code.modules import defined_scope, module_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.branches import branch_test, is_tool_name
+from ctxlint.harness.declarations import declaration_of
+from ctxlint.harness.dispatch import DISPATCHER
+from ctxlint.harness.promises import Promise, promised, promised_by_name
+from ctxlint.harness.tools import Tool, tools
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import SourceFile
+
+_LABELS = (lazy_pattern(rb"case [\"']([\w.-]+)[\"']"), lazy_pattern(rb"== [\"']([\w.-]+)[\"']"))
+_OPERATIONS = ("action", "operation")
+
+
+class Offer(Struct, frozen=True, eq=False):
+    name: str
+    promise: Promise
+    description: str
+    handler: Scope
+    branch: Block | None  # of a handler that serves many tools
+    declared: Node | None  # holds the schema
+
+    @property
+    def results(self) -> Sequence[Node]:
+        """The values that it returns or, in a branch that returns none, the last that it stores."""
+        branch = self.branch
+        found: list[Node] = [e for e in self.handler.results if not branch or branch.holds(e.start)]
+        if found or not branch:
+            return found
+        groups = self.handler.facts.bindings.values()
+        stored = [b for group in groups for b in group if branch.holds(b.start) and not b.declared]
+        return sorted(stored, key=lambda binding: binding.start)[-1:]
+
+    def holds(self, node: Node) -> bool:
+        region = self.branch or self.handler
+        return node.file is self.handler.file and region.start <= node.start < region.end
+
+
+@memo
+def offers(file: SourceFile) -> list[Offer]:
+    in_branches = list(_branches(file))
+    dispatchers = {offer.handler for offer in in_branches}
+    whole = (_offer(_only_tool(tool)) for tool in tools(file) if tool.handler not in dispatchers)
+    return [*filter(None, whole), *in_branches]
+
+
+def _only_tool(tool: Tool) -> Tool:
+    """Take a handler that refuses every name but one for the handler of that tool."""
+    for block in tool.handler.facts.blocks if not tool.name and tool.handler.params else ():
+        test = block.test
+        if block.exits and isinstance(test, ir.Op) and test.operator == "!=":
+            subject, label = test.operands[0], text_of(test.operands[-1])
+            if label and is_tool_name(subject):
+                return Tool(label, tool.handler, tool.declared)
+    return tool
+
+
+def _offer(tool: Tool) -> Offer | None:
+    description = _description(tool)
+    promise = (
+        None
+        if DISPATCHER.fullmatch(tool.name)
+        else promised(tool.name, description, _takes_sql(tool))
+    )
+    if promise is None:
+        return None
+    return Offer(tool.name, promise, description, tool.handler, None, tool.declared)
+
+
+def _takes_sql(tool: Tool) -> bool:
+    return "sql" in tool.handler.facts.mentions
+
+
+def _description(tool: Tool) -> str:
+    declared, handler = tool.declared, tool.handler
+    given: list[Node | None] = []
+    if isinstance(declared, ir.Record):
+        given = [declared.get("description")]
+    elif isinstance(declared, ir.Call):
+        given = [declared.option("description"), *declared.args[1:2]]
+    elif (cls := defined_scope(declared)) and cls.kind is ScopeKind.CLASS:
+        given = [binding.value for binding in members(cls, "description")]
+    texts = (text_of(part) for node in given if node for part in definition_of(node).walk())
+    if text := next(filter(None, texts), ""):
+        return text
+    head, quotes, rest = handler.file.data[handler.start : handler.end].partition(b'"""')
+    is_docstring = quotes and head.rstrip().endswith(b":")
+    return rest.partition(quotes)[0].decode(errors="ignore").strip() if is_docstring else ""
+
+
+def _branches(file: SourceFile) -> Iterator[Offer]:
+    """Yield the branches on the name of a tool, or on the operation that a tool is asked for."""
+    if b"ool" not in file.data and not tools(file):
+        return
+    for match in (match for pattern in _LABELS for match in pattern.finditer(file.data)):
+        name, at = match[1].decode(), match.start(1)
+        if match[0].startswith(b"=") and not file.data.endswith(
+            (b"ame ", b"ame =", b"tion ", b"tion =", b"tool ", b"tool ="), 0, match.start()
+        ):
+            continue
+        is_phrase = not name.isalpha() or not name.islower()
+        declared = declaration_of(name, file) if is_phrase or promised_by_name(name) else None
+        description = declared.description if declared else ""
+        if promise := declared.promise if declared else promised_by_name(name):
+            scope = module_of(file).innermost(at)
+            for block in scope.facts.blocks if scope.kind is ScopeKind.FUNCTION else ():
+                subject, label = branch_test(block)
+                is_bare = name in ("read", "fetch") and not (subject and is_tool_name(subject))
+                if (
+                    label == name
+                    and subject
+                    and not is_bare
+                    and _chooses_tool(subject, scope, bool(declared))
+                ):
+                    yield Offer(
+                        name, promise, description, scope, block, declared and declared.node
+                    )
+
+
+def _chooses_tool(subject: Node, scope: Scope, is_declared: bool) -> bool:
+    in_tool = any(tool.handler is scope for tool in tools(scope.file))
+    if name_of(subject) in _OPERATIONS:
+        return in_tool
+    return is_tool_name(subject) and (is_declared or in_tool or "tool" in scope.name.lower())

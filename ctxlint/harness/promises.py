@@ -1,0 +1,116 @@
+"""What a tool's name and description say that it returns, where that has no natural size."""
+
+from enum import StrEnum
+from functools import lru_cache
+
+from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import split_words
+from ctxlint.patterns import lazy_pattern
+
+
+class Promise(StrEnum):
+    OUTPUT = "output"  # of a command, a script or a job
+    LOG = "log"  # or a diff: a process or a service may give it
+    DOCUMENT = "document"
+    ROWS = "rows"
+    MATCHES = "matches"  # of a search or a walk of the file system
+
+
+_RUNS = words("exec execute run eval evaluate invoke")
+_RUNNABLE = words(
+    """command commands cmd shell bash script code python js javascript node cli test tests pytest
+    terminal powershell applescript build cell program"""
+)
+_SHELLS = words("bash shell exec terminal powershell sh cmd repl interpreter")
+_TAKES = words(
+    "read get fetch download view cat show extract export dump convert retrieve load open"
+)
+_READS = words("read cat scrape crawl download")  # these need no object
+_DOCUMENTS = words(
+    """file files content contents document doc docs documentation pdf docx page webpage website
+    article text txt html markdown transcript subtitles captions attachment blob object readme
+    notebook dataset spreadsheet sheet body wiki paper dom source csv xml json"""
+)
+_PLACES = words("url web http")
+_LOGS = words("logs diff diffs blame")
+_QUERIES = words("query sql cypher sproc procedure select")
+_STORES = words(
+    """sql db database mysql postgres postgresql pg sqlite mssql duckdb oracle snowflake bigquery
+    clickhouse redshift athena cypher neo4j mongodb mongo sproc"""
+)
+_TABLES = words("rows records table")
+_SEARCHES = words("grep glob ripgrep tree")
+_SEARCHED = words("files file code codebase text content directory dir")
+# A tool with one of these in its name changes something, or gives facts about a document.
+_NOT_CONTENT = words(
+    """write create update delete remove edit insert append add set put post upload save send move
+    copy rename replace apply clear kill stop cancel close mark start register validate check
+    info metadata meta stats status count size exists permissions id ids path title summary
+    summarize schema names link links type types list version versions history level config
+    settings explain image screenshot media skill memory todo todos help guide state outline
+    structure properties tail head background async label labels comments revisions preview"""
+)
+_WHOLE = lazy_pattern(
+    r"(?i)\b(?:full|entire|complete|whole|raw)\b(?: [\w-]+){0,2} "
+    r"(?:(contents?|text|body|html|markdown|document|page|file|source|transcript|tree|hierarchy)"
+    r"|(output|stdout)|(logs?|diff))\b"
+)
+_RUNS_INPUT = lazy_pattern(
+    r"(?i)^\W*(?:execute|run)s? (?:an?y? |the |arbitrary )?(?:[\w/-]+ ){0,3}?"
+    r"(?:(commands?|scripts?|code)|(sql|quer(?:y|ies)|stored procedure))\b"
+)
+_GIVES_DOCUMENT = lazy_pattern(
+    r"(?i)^\W*(?:read|get|fetch|retrieve|return|download|extract)(?:e?s)? (?:[\w'-]+ ){0,4}?"
+    r"(?:contents?|html|markdown|transcript)\b"
+)
+_WRITES_ROWS = lazy_pattern(r"\b(?:INSERT|UPDATE|DELETE)\b")
+_NAMES_A_STORE = lazy_pattern(r"(?i)sql|database|cypher|stored procedure")
+
+
+@lru_cache(maxsize=1024)
+def promised_by_name(name: str) -> Promise | None:
+    said = [word for word in split_words(name) if word not in ("tool", "handler", "handle")]
+    held = frozenset(said)
+    if not said:
+        return None
+    if held & _SEARCHES or (held & {"search", "find", "list"} and said[-1] in _SEARCHED):
+        return Promise.MATCHES
+    if held & _NOT_CONTENT:
+        return None
+    if (held & _STORES and held & (_QUERIES | _RUNS)) or (
+        held & _TABLES and held & {"read", "export"}
+    ):
+        return Promise.ROWS
+    if said[-1] in _SHELLS or said[-1] == "output" or (held & _RUNS and held & _RUNNABLE):
+        return Promise.OUTPUT
+    is_git = "git" in held
+    if said[-1] in _LOGS or (is_git and held & {"diff", "show"}):
+        return Promise.LOG
+    if "log" in held and held & _TAKES and not is_git:
+        return Promise.LOG
+    if (held & _TAKES and said[-1] in _DOCUMENTS) or (said[-1] in _TAKES and held & _DOCUMENTS):
+        return Promise.DOCUMENT
+    if said[-1] in (*_READS, "fetch") or held & {"scrape", "crawl", "download"}:
+        return Promise.DOCUMENT
+    if (held & _PLACES and held & {"fetch", "read", "request"}) or said == ["http", "get"]:
+        return Promise.DOCUMENT
+    return None
+
+
+def promised(name: str, description: str, takes_sql: bool = False) -> Promise | None:
+    if _WRITES_ROWS.search(description) and "select" not in description.lower():
+        return None
+    if promise := promised_by_name(name):
+        return promise
+    held = frozenset(split_words(name))
+    if held & _NOT_CONTENT:
+        return None
+    if held & _QUERIES and (takes_sql or _NAMES_A_STORE.search(description)):
+        return Promise.ROWS
+    if runs := _RUNS_INPUT.match(description):
+        is_sql = runs[2] or _NAMES_A_STORE.search(runs[0])
+        if not is_sql or _NAMES_A_STORE.search(description):
+            return Promise.ROWS if is_sql else Promise.OUTPUT
+    if whole := _WHOLE.search(description.partition(". ")[0]):
+        return Promise.DOCUMENT if whole[1] else Promise.OUTPUT if whole[2] else Promise.LOG
+    return Promise.DOCUMENT if _GIVES_DOCUMENT.match(description) else None
