@@ -34,6 +34,9 @@ _CONTENT = {
     Promise.MATCHES: words("stdout"),
 }
 _SOURCES = (*OUTPUT_KINDS, "file", "http", "document", "database")
+_FETCHING = ("get_", "read", "fetch", "exec", "query", "run", "download", "scrape", "export")
+_LISTS_ONE_FOLDER = words("listdir scandir iterdir readdir readdirSync")
+_GLOBS = words("glob globSync globby fg")
 _LANGUAGE = builtins.OPAQUE | builtins.SAME | builtins.PAIRS | builtins.TEXT | builtins.EACH
 _ASKS_A_MODEL = lazy_pattern(
     r"(?i)^(?:choices|completions|llm|generate(?:_?content|Text)\d*)$|summari"
@@ -139,37 +142,18 @@ def _is_service(call: ir.Call) -> bool:
     if call.name in _LANGUAGE or callees(call):
         return False
     is_awaited = call.file.data.endswith((b"await ", b"yield "), 0, call.start)
-    return is_awaited or (
-        call.receiver is not None
-        and call.name.startswith(
-            ("get_", "read", "fetch", "exec", "query", "run", "download", "scrape", "export")
-        )
-    )
+    return is_awaited or (call.receiver is not None and call.name.startswith(_FETCHING))
 
 
 def _walks(step: Step, call: ir.Call, kind: str) -> bool:
     """Recognise a search of many files or a walk of a whole tree, as against one folder's names."""
     if kind == "file":
         return not step.path or step.path[0] in builtins.READS
-    if kind in OUTPUT_KINDS:
-        return True
-    is_listing = kind == "listing" or call.name in (
-        "readdir",
-        "readdirSync",
-        "glob",
-        "globSync",
-        "globby",
-        "fg",
-    )
-    if not is_listing:
-        return False
+    if call.name not in _LISTS_ONE_FOLDER:
+        return kind in (*OUTPUT_KINDS, "listing") or call.name in _GLOBS
     scope = call.scope.named
     is_recursive = any(each.name == scope.name for each in scope.facts_at(call.start).calls)
-    return (
-        is_recursive
-        or call.option("recursive") is not None
-        or call.name not in ("listdir", "scandir", "iterdir", "readdir", "readdirSync")
-    )
+    return is_recursive or call.option("recursive") is not None
 
 
 def _bounds_content(cap: Cap) -> bool:

@@ -23,6 +23,7 @@ _HANDLER_FORMS = (
     *(f"{lead}{verb}_{{}}" for verb in ("handle", "execute", "exec", "do") for lead in ("", "_")),
     *(f"{{}}_{ending}" for ending in ("handler", "impl")),
 )
+_MODULE_ENTRIES = ("execute", "run", "handler")
 _SQL_ARGUMENT = lazy_pattern(rb"sql[\"']?:")
 _SCHEMA_REACH = 500  # bytes from a name to its first arguments
 _MOST_NAMESAKES = 2
@@ -79,6 +80,9 @@ def handlers_of(declared: Declaration) -> Iterator[Scope]:
             yield from _functions_called(form.format(snake), file, not form.startswith("_"))
     elif b"this[" in file.data:
         yield from (each for each in _functions_called(snake, file, False) if each.owner)
+    if len(declarations(file)) == 1:  # a module that is one tool
+        entries = (b.value for name in _MODULE_ENTRIES for b in module_of(file).bindings(name))
+        yield from filter(None, map(defined_scope, entries))
     # Searches cost time, so the rarer spellings are tried only where much may come back.
     if declared.promise:
         snake = "_".join(split_words(snake))
@@ -86,7 +90,7 @@ def handlers_of(declared: Declaration) -> Iterator[Scope]:
             spelling = form.format(snake)
             if file.kind is Kind.PYTHON:
                 yield from _functions_called(spelling, file, form != "{}")
-            elif form[0] != "_" and form != "{}":
+            elif form[0] != "_" and (form != "{}" or snake.count("_") > 1):
                 camel = spelling[0] + spelling.title().replace("_", "")[1:]
                 yield from _script_functions_called(camel, file)
 

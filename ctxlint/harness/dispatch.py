@@ -91,8 +91,7 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
 
 def plain_results(file: SourceFile) -> Iterator[Node]:
     """Yield what a loop adds to its prompt after running a tool, where no message is a tool's."""
-    calls = list(_tool_runs(file))
-    for call in calls if calls and not _sends_tool_messages(file.project) else ():
+    for call in tool_runs(file):
         facts = call.scope.facts_at(call.start)
         for write in (b for found in facts.bindings.values() for b in found):
             target = name_of(write)
@@ -110,21 +109,14 @@ def plain_results(file: SourceFile) -> Iterator[Node]:
         )
 
 
-def _tool_runs(file: SourceFile) -> Iterator[ir.Call]:
+def tool_runs(file: SourceFile) -> Iterator[ir.Call]:
     for name, before in _RUNNERS.items():
         for node in mentions(file, name, CALLED, before):
             if isinstance(node.parent, ir.Call) and node.parent.callee is node:
                 yield node.parent
 
 
-@memo
-def _sends_tool_messages(project: Project) -> bool:
-    return any(any(tool_messages(file)) for file in files_with_tool_messages(project))
-
-
 def files_that_run_tools(project: Project) -> list[SourceFile]:
-    if _sends_tool_messages(project):
-        return files_with_tool_messages(project)
     searches = (project.containing(name.encode(), CODE, lead) for name, lead in _RUNNERS.items())
     return sorted({file for found in searches for file in found}, key=lambda file: file.path)
 

@@ -17,6 +17,8 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
 AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "cursor-agent"})
+# A command with one of these fixed words is no open-ended job, whatever its tool is called.
+_QUERIES = frozenset({"grep", "rg", "find", "ls", "which", "status", "rev-parse", "--version"})
 _PREVIEW = 300  # characters; less than this is a label, not the output
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
 
@@ -45,7 +47,8 @@ class Payload:
         name = self.first.tool_name
         if self.subject.is_any_command or (is_remote and _RUNS_COMMANDS.search(name)):
             return True
-        return promised_by_name(name) is Promise.OUTPUT and self.subject.chosen_at is not None
+        is_chosen = self.subject.chosen_at and _QUERIES.isdisjoint(self.subject.literals)
+        return promised_by_name(name) is Promise.OUTPUT and bool(is_chosen)
 
     @property
     def may_never_end(self) -> bool:

@@ -1,5 +1,6 @@
 """Follows each tool's result back to the output, file or response in it, with its caps."""
 
+from collections.abc import Iterable
 from typing import cast
 
 from msgspec import Struct
@@ -19,10 +20,12 @@ from ctxlint.harness.caps import NO_CAP, Cap, checked_cap, guard_cap, is_capping
 from ctxlint.harness.dispatch import (
     DISPATCHER,
     files_that_run_tools,
+    files_with_tool_messages,
     is_dispatch,
     plain_results,
     tool_messages,
     tool_on_route,
+    tool_runs,
 )
 from ctxlint.harness.names import is_history, is_label
 from ctxlint.harness.renderings import is_rendering, slots_for
@@ -251,13 +254,22 @@ def _own_cap(step: Step, call: ir.Call) -> Cap | None:
     return Cap("some", call, size) if size is not None and size < NO_CAP else None
 
 
-@memo
-def _from_messages(file: SourceFile) -> Carry:
+def _from(nodes: Iterable[Node]) -> Carry:
     flow = Carry(None)
-    nodes = list(tool_messages(file)) or list(plain_results(file))
-    if roots := [Step(node) for node in nodes]:
+    if roots := [Step(node) for node in dict.fromkeys(nodes)]:
         run_reporting(flow, *roots)
     return flow
+
+
+@memo
+def _from_tool_messages(file: SourceFile) -> Carry:
+    return _from(tool_messages(file))
+
+
+@memo
+def _from_plain_messages(file: SourceFile) -> Carry:
+    is_needed = any(tool_runs(file)) and not _message_dispatches(file.project)
+    return _from(plain_results(file) if is_needed else ())
 
 
 @memo
@@ -277,12 +289,22 @@ def carried(file: SourceFile, whole: bool) -> list[Carried]:
     """
     return [
         *(route for tool in tools(file) for route in _from_handler(tool.declared, tool, whole)),
-        *_from_messages(file).found,
+        *_from_tool_messages(file).found,
+        *_from_plain_messages(file).found,
     ]
 
 
 @memo
 def dispatches(project: Project) -> list[Step]:
     """Return the calls by which the project runs its tools, each marked with the cap after it."""
-    files = files_that_run_tools(project)
-    return [step for file in files for step in _from_messages(file).dispatches]
+    return _message_dispatches(project) or [
+        step
+        for file in files_that_run_tools(project)
+        for step in _from_plain_messages(file).dispatches
+    ]
+
+
+@memo
+def _message_dispatches(project: Project) -> list[Step]:
+    files = files_with_tool_messages(project)
+    return [step for file in files for step in _from_tool_messages(file).dispatches]

@@ -4,6 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.modules import project_mentions
 from ctxlint.code.values import number
 from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
@@ -16,6 +17,9 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
 _SMALLEST_BUDGET = 20  # lines or characters
+_BESIDE_THE_RESULT = words(
+    "error success ok is_error isError status exit_code exitCode returncode duration tool_name"
+)
 _PREVIEW = 300  # characters
 _SET = lazy_pattern(rb" = \d")
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
@@ -37,7 +41,7 @@ class SharedCaps(NamedTuple):
 
 @memo
 def shared_caps(project: Project) -> SharedCaps:
-    steps = [step for step in dispatches(project) if step.path[:1] != ("error",)]
+    steps = [step for step in dispatches(project) if _BESIDE_THE_RESULT.isdisjoint(step.path[:1])]
     leaking = {(step.node, step.root.node) for step in steps if step.mark is None}
     capped = [
         (step.root.node.scope.named, step.mark)
@@ -91,7 +95,7 @@ def _has_plainly_uncapped_loop(project: Project) -> bool:
 def _may_be_applied(project: Project, name: str) -> bool:
     """Leave out a setting that is never read, a function that is never called, and a preview."""
     word = name.encode()
-    is_function = project.holds(word, CODE, (b"def ", b"function "))
+    is_function = not name.isupper() and project.holds(word, CODE, (b"def ", b"function "))
     if project.count(word, after=CALLED if is_function else None) < 2:
         return False
     written = (n for n in project_mentions(project, name, CODE, _SET) if isinstance(n, ir.Binding))

@@ -1,0 +1,205 @@
+"""Tools that are judged by what they promise, since no model describes their source."""
+
+import pytest
+
+from ctxlint.api.testing import findings_in
+
+OUTPUT, HEAD_ONLY = "unbounded-shell-output", "head-only-truncation"
+NO_TIMEOUT, WHOLE = "shell-without-timeout", "unbounded-tool-result"
+
+
+def found(files, *select):
+    findings = findings_in(files, select or (OUTPUT, HEAD_ONLY, WHOLE))
+    return [(finding.rule, finding.primary.span.line) for finding in findings]
+
+
+def rules_for(files, *select):
+    return [rule for rule, _ in found(files, *select)]
+
+
+def server(name, body, schema="id: z.string()", description="For the wiki."):
+    head = f'server.tool("{name}", "{description}", {{ {schema} }}, async (args) => {{\n'
+    return {"server.ts": head + body + "\n});\n"}
+
+
+def answer(text):
+    return f'return {{ content: [{{ type: "text", text: {text} }}] }};'
+
+
+FETCH = "const page = await wiki.pages.load(args.id);\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("read_page", "page.body.storage", [WHOLE]),
+        ("wiki_get_page", "JSON.stringify(page)", [WHOLE]),
+        ("get_build_log", "page.text", [WHOLE]),
+        ("download_attachment", "page.raw.toString('base64')", [WHOLE]),
+        ("sandbox_exec", "page.output", [OUTPUT]),
+        ("sandbox_exec", "page.output.slice(0, 9000)", [HEAD_ONLY]),
+        ("sandbox_exec", "page.output.slice(-9000)", []),
+        ("read_page", "page.id.slice(0, 8) + page.markdown", [WHOLE]),
+        ("read_page", "page.title + page.markdown.slice(0, 9000)", []),
+        ("read_page", "truncate(page.markdown)", []),
+        ("read_page", "page.title", []),
+        ("get_page_info", "JSON.stringify(page)", []),
+        ("update_page", "JSON.stringify(page)", []),
+        ("get_weather", "JSON.stringify(page)", []),
+    ],
+)
+def test_a_name_promises_and_a_cut_bounds(name, text, expected):
+    assert rules_for(server(name, FETCH + answer(text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("description", "fires"),
+    [
+        ("Return the full text of an entry.", True),
+        ("Return the full text of an entry, up to 9000 characters.", False),
+        ("Say who wrote an entry.", False),
+    ],
+)
+def test_a_description_promises_too(description, fires):
+    files = server("entry", FETCH + answer("page.text"), description=description)
+    assert bool(found(files)) == fires
+
+
+@pytest.mark.parametrize(
+    ("limit", "fires"), [("z.number().optional()", True), ("z.number().default(50)", False)]
+)
+def test_a_limit_counts_only_if_a_plain_call_has_one(limit, fires):
+    body = """let sql = `SELECT * FROM ${args.table}`;
+        if (args.limit !== undefined) { sql += ` LIMIT ${args.limit}`; }
+        const rows = await store.select(sql);
+        """
+    files = server("read_records", body + answer("JSON.stringify(rows)"), f"limit: {limit}")
+    assert bool(found(files)) == fires
+
+
+def test_a_model_s_summary_is_no_page():
+    body = FETCH + "const short = await generateText({ prompt: page.html });\n"
+    assert found(server("fetch_page", body + answer("short.text"))) == []
+
+
+def test_a_branch_is_reported_in_the_function_that_it_hands_over_to():
+    text = """const TOOLS = [{ name: "scrape_site", description: "Scrape.", inputSchema: {} }];
+        async function visit(args) {
+          const site = await crawler.start(args.url);
+          return { content: [{ type: "text", text: site.markdown }] };
+        }
+        server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+          switch (params.name) {
+            case "ping": return { content: [{ type: "text", text: await crawler.ping() }] };
+            case "scrape_site": return visit(params.arguments);
+          }
+        });
+        """
+    assert found({"server.js": text}) == [(WHOLE, 4)]
+
+
+def test_a_server_that_refuses_every_name_but_one():
+    text = """server.setRequestHandler(CallToolRequestSchema, async (request) => {
+          if (request.params.name !== "read_article") { throw new Error("no such tool"); }
+          const article = await reader.open(request.params.arguments.id);
+          return { content: [{ type: "text", text: article.markdown }] };
+        });
+        """
+    assert found({"server.js": text}) == [(WHOLE, 4)]
+
+
+def test_a_handler_that_is_named_after_its_tool_and_runs_inside_a_library():
+    text = """import { readFile } from "node:fs/promises";
+        export const spec = { name: "file-read", description: "Read.", parameters: [] };
+        export const fileReadHandler = (args) => Task.attempt({
+          run: async () => readFile(args.path, "utf8"),
+        });
+        """
+    assert found({"files.js": text}) == [(WHOLE, 4)]
+
+
+SEARCH = """import re
+from pathlib import Path
+from .registry import register
+
+@register("grep")
+def grep(args):
+    hits = []
+    for path in Path(args["root"]).rglob("*.py"):
+        for line in path.read_text().splitlines():
+            if re.search(args["pattern"], line):
+                hits.append(line)
+    return "\\n".join({})
+"""
+
+
+@pytest.mark.parametrize(("kept", "expected"), [("hits", [WHOLE]), ("hits[:50]", [])])
+def test_a_search_behind_a_project_s_own_decorator(kept, expected):
+    assert rules_for({"tools/search.py": SEARCH.format(kept)}) == expected
+
+
+@pytest.mark.parametrize(("default", "fires"), [("len(lines)", True), ("200", False)])
+def test_a_table_of_tuples_and_a_limit_that_defaults_to_everything(default, fires):
+    text = f"""import anthropic
+
+def read(args):
+    lines = open(args["path"]).readlines()
+    offset = args.get("offset", 0)
+    limit = args.get("limit", {default})
+    return "".join(lines[offset : offset + limit])
+
+TOOLS = {{"read": ("Read a file", {{"path": "string"}}, read)}}
+"""
+    assert bool(found({"agent.py": text})) == fires
+
+
+SHELL = """import subprocess
+
+class ShellTool(Tool):
+    def execute(self, command):
+        done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=9)
+        return done.stdout{}
+"""
+
+
+def test_the_loop_s_head_cut_is_reported_beside_the_tool_s():
+    loop = """def step(executor, plan, memory):
+    result = executor.execute(plan)
+    memory.add({"role": "user", "content": f"{result.success} {result.output[:2000]}"})
+"""
+    files = {"tool.py": SHELL.format("[:50_000]"), "loop.py": loop}
+    assert sorted(found(files)) == [(HEAD_ONLY, 3), (HEAD_ONLY, 6)]
+
+
+@pytest.mark.parametrize(("use", "fires"), [("", True), ("cut(MAX_TOOL_OUTPUT_CHARS)", False)])
+def test_a_shared_cap_that_nothing_applies_excuses_nothing(use, fires):
+    files = {"tool.py": SHELL.format(""), "limits.py": f"MAX_TOOL_OUTPUT_CHARS = 9000\n{use}\n"}
+    shown = [each for each in findings_in(files, [OUTPUT]) if each.confidence.name != "LOW"]
+    assert bool(shown) == fires
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "fires"),
+    [
+        ("device_shell", '"shell", args.command', True),
+        ("benchmark_run", '"bench", args.id', True),
+        ("device_model", '"getprop", args.id', False),
+    ],
+)
+def test_a_fixed_program_that_is_given_open_ended_work(name, arguments, fires):
+    body = f'const {{ stdout }} = await execa("adb", [{arguments}]);\n' + answer("stdout")
+    files = server(name, body)
+    files["server.ts"] = 'import { execa } from "execa";\n' + files["server.ts"]
+    assert bool(found(files, NO_TIMEOUT)) == fires
+
+
+def test_another_command_s_timeout_is_no_deadline():
+    text = """import subprocess
+
+class ShellTool(Tool):
+    def execute(self, command, quiet=False):
+        if quiet:
+            return subprocess.run(command, shell=True, capture_output=True, timeout=9).stdout
+        return subprocess.Popen(command, shell=True, stdout=subprocess.PIPE).stdout.read()
+"""
+    assert found({"tool.py": text}, NO_TIMEOUT) == [(NO_TIMEOUT, 7)]
