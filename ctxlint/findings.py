@@ -1,13 +1,14 @@
 """What a rule reports. Plain data, so that it can be cached and sent between processes."""
 
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
 
 class _Ranked(StrEnum):
-    @property
+    @cached_property
     def rank(self) -> int:
         """The position in the order of declaration, lowest first."""
         return list(type(self)).index(self)

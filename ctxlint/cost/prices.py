@@ -1,5 +1,6 @@
 """Dollar prices: the makers' list prices, from a table made by `scripts/make_cost_tables.py`."""
 
+import math
 import os
 import re
 import time
@@ -8,8 +9,9 @@ from functools import cache
 import msgspec
 from msgspec import Struct
 
-from ctxlint.cost.rates import Usage, maker_name
+from ctxlint.cost.rates import Usage, maker_name, weighed
 
+PRICED_TOKENS = 1e6
 _DAY = 86_400
 
 
@@ -68,7 +70,10 @@ def usd(
 ) -> float | None:
     """Price `requests` of one size made at Unix time `at`, or now. An unknown model has none."""
     tiers = tiers_at(model, at)
-    return priced(tiers, usage, requests) if tiers else None
+    if not tiers:
+        return None
+    context = usage.context / requests if requests else math.inf
+    return weighed(tier_for(tiers, context), usage) / PRICED_TOKENS
 
 
 def tiers_at(model: str | None, at: float | None = None) -> tuple[Tier, ...]:
@@ -80,18 +85,12 @@ def tiers_at(model: str | None, at: float | None = None) -> tuple[Tier, ...]:
     return next((period for period in reversed(periods) if period.covers(moment)), periods[0]).tiers
 
 
-def priced(tiers: tuple[Tier, ...], usage: Usage, requests: float = 1) -> float:
+def tier_for(tiers: tuple[Tier, ...], context: float) -> Tier:
     tier = tiers[0]
-    for higher in tiers[1:]:
-        if usage.context > higher.above * requests:
+    for higher in tiers:
+        if context > higher.above:
             tier = higher
-    return (
-        usage.input * tier.input
-        + usage.output * tier.output
-        + usage.cache_read * tier.cache_read
-        + (usage.cache_write - usage.cache_write_long) * tier.cache_write
-        + usage.cache_write_long * tier.cache_write_long
-    ) / 1e6
+    return tier
 
 
 def usd_of_ite(model: str | None, ite: float, at: float | None = None) -> float | None:

@@ -3,7 +3,7 @@
 import math
 import os
 from functools import cache
-from typing import Any
+from typing import Any, Protocol
 
 from msgspec import Struct, json, structs
 
@@ -47,7 +47,22 @@ class Usage(Struct, frozen=True, gc=False):
         )
 
 
-class Rates(Struct, frozen=True, kw_only=True):
+class Weights(Protocol):
+    """What a token of each kind costs, in any unit."""
+
+    @property
+    def input(self) -> float: ...
+    @property
+    def output(self) -> float: ...
+    @property
+    def cache_read(self) -> float: ...
+    @property
+    def cache_write(self) -> float: ...
+    @property
+    def cache_write_long(self) -> float: ...
+
+
+class Rates(Struct, frozen=True, kw_only=True, cache_hash=True):
     """The defaults are those of most Claude models, and stand in for an unknown model."""
 
     provider: str = ""
@@ -77,13 +92,18 @@ class Rates(Struct, frozen=True, kw_only=True):
         return structs.replace(self, ttl=seconds)
 
     def ite(self, usage: Usage) -> float:
-        return (
-            usage.input * self.input
-            + usage.output * self.output
-            + usage.cache_read * self.cache_read
-            + (usage.cache_write - usage.cache_write_long) * self.cache_write
-            + usage.cache_write_long * self.cache_write_long
-        )
+        return weighed(self, usage)
+
+
+def weighed(weights: Weights, usage: Usage) -> float:
+    # With the float on the left, Python does not try the integer's product first.
+    return (
+        weights.input * usage.input
+        + weights.output * usage.output
+        + weights.cache_read * usage.cache_read
+        + weights.cache_write * (usage.cache_write - usage.cache_write_long)
+        + weights.cache_write_long * usage.cache_write_long
+    )
 
 
 def maker_name(model: str) -> str:

@@ -10,8 +10,12 @@ from msgspec import Struct
 _UNPRINTABLE = dict.fromkeys(
     (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)), "\ufffd"
 ) | dict.fromkeys(map(ord, "\t\n"), " ")
-# Those that JSON leaves as they are, in UTF-8.
-_UNPRINTABLE_IN_JSON = rb"\x7f", rb"\xc2[\x80-\x9f]", rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"
+# Those that JSON leaves as they are, in UTF-8: the first byte, and a pattern for the rest.
+_UNPRINTABLE_IN_JSON = {
+    b"\x7f": b"",
+    b"\xc2": rb"[\x80-\x9f]",
+    b"\xe2": rb"(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])",
+}
 _LEVEL_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36"}
 
 
@@ -20,11 +24,16 @@ def plain(text: str) -> str:
     return text.translate(_UNPRINTABLE)
 
 
-def json_text(document: bytes) -> str:
+def json_text(document: bytes, end: str = "\n") -> str:
     """Return encoded JSON as a line-ended text, with escapes for what `plain` would replace."""
-    for pattern in _UNPRINTABLE_IN_JSON:
-        document = re.sub(pattern, lambda found: b"\\u%04x" % ord(found[0].decode()), document)
-    return document.decode() + "\n"
+    for first, rest in _UNPRINTABLE_IN_JSON.items():
+        if first in document:
+            document = re.sub(first + rest, _escaped, document)
+    return document.decode() + end
+
+
+def _escaped(found: re.Match[bytes]) -> bytes:
+    return b"\\u%04x" % ord(found[0].decode())
 
 
 class Style(Struct, frozen=True):

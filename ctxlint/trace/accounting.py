@@ -1,7 +1,7 @@
 """From a session to its ledger."""
 
 from ctxlint.config import Config
-from ctxlint.trace.carry import OUTPUT, SOURCES, UNATTRIBUTED, attribute
+from ctxlint.trace.carry import NO_SOURCES, OUTPUT, UNATTRIBUTED, attribute
 from ctxlint.trace.ledger import Account, Ledger, open_account
 from ctxlint.trace.model import Agent, Request, Session
 from ctxlint.trace.polls import find_polls
@@ -23,6 +23,6 @@ def _unlisted(session: Session, request: Request, config: Config) -> Account:
     agent = Agent("unlisted", session.agents[0].path, [request], lifetimes_known=True)
     account = open_account(agent, config)
     output = account.steps[0].output_ite
-    account.source_tokens = dict.fromkeys(SOURCES, 0.0)
+    account.source_tokens = NO_SOURCES.copy()
     account.sources = account.source_tokens | {OUTPUT: output, UNATTRIBUTED: account.ite - output}
     return account

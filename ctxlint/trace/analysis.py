@@ -1,6 +1,6 @@
 """Analyses traces of any size: a group of files at a time, on each core, keeping only rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +11,7 @@ from ctxlint.processes import Progress, cores, share
 from ctxlint.rule import TraceCheck
 from ctxlint.trace.accounting import ledger_of
 from ctxlint.trace.discovery import Group
-from ctxlint.trace.findings import findings_of
+from ctxlint.trace.findings import TraceFinding, findings_of
 from ctxlint.trace.ledger import Ledger
 from ctxlint.trace.model import Notes
 from ctxlint.trace.reading import (
@@ -28,6 +28,8 @@ from ctxlint.trace.rows import SessionRows, rows_of
 from ctxlint.trace.summary import Summary, summarise
 
 _BYTES_A_PROCESS = 4_000_000  # below this, a fork costs more than it saves
+_BYTES_A_BATCH = 3_000_000
+_FEWEST_BATCHES = 16  # for each process, so that they end together
 _MOST_PROCESSES = 8
 
 
@@ -39,7 +41,7 @@ class Job(Struct, frozen=True):
     each_request: bool = False  # keep a row for every request
 
 
-class _Digest(Struct):
+class _Digest(Struct, array_like=True):
     sessions: list[SessionRows]
     notes: Notes
     claim: Claim
@@ -54,22 +56,26 @@ def analyse(
     piped = {at: read_group(g, job.readers) for at, g in enumerate(groups) if not g.is_on_disk}
 
     def digest_all(copies: dict[int, set[str]]) -> None:
-        indexes = list(copies)
+        size = sum(groups[at].size for at in copies)
+        count = processes or min(cores(), _MOST_PROCESSES, 1 + size // _BYTES_A_PROCESS)
+        batches = list(
+            _batches(copies, groups, min(_BYTES_A_BATCH, size // count // _FEWEST_BATCHES))
+        )
         fresh: dict[int, _Digest] = {}
 
         def work(position: int) -> None:
-            at = indexes[position]
-            recorder = piped.get(at) or read_group(groups[at], job.readers)
-            fresh[at] = _digest(recorder, job, copies[at])
+            batch = batches[position]
+            recorders = [piped.get(at) or read_group(groups[at], job.readers) for at in batch]
+            found = _digests(recorders, job, [copies[at] for at in batch])
+            fresh.update(zip(batch, found, strict=True))
 
-        size = sum(groups[at].size for at in indexes)
         share(
-            len(indexes),
-            processes or min(cores(), _MOST_PROCESSES, 1 + size // _BYTES_A_PROCESS),
+            len(batches),
+            count,
             work,
             lambda: msgspec.msgpack.encode(fresh),
             lambda data: fresh.update(msgspec.msgpack.decode(data, type=dict[int, _Digest])),
-            progress,
+            progress and (lambda done, all: progress(done * len(copies) // all, len(copies))),
         )
         digests.update(fresh)
 
@@ -81,20 +87,41 @@ def analyse(
     return summarise([rows for digest in ordered for rows in digest.sessions], notes)
 
 
-def _digest(recorder: Recorder, job: Job, copies: set[str]) -> _Digest:
-    digest = _Digest([], recorder.notes, claim_of(recorder))
-    for session in sessions_of(recorder, job.window, copies):
-        digest.sessions.append(examine(ledger_of(session, job.config), job, digest.notes))
-    return digest
+def _batches(indexes: Iterable[int], groups: list[Group], enough: int) -> Iterator[list[int]]:
+    batch, size = [], 0
+    for at in indexes:
+        batch.append(at)
+        size += groups[at].size
+        if size >= enough:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
-def examine(ledger: Ledger, job: Job, notes: Notes) -> SessionRows:
-    """Run the checks on a session, and keep what the reports show of it."""
+def _digests(recorders: list[Recorder], job: Job, copies: list[set[str]]) -> list[_Digest]:
+    """Take all of a batch through each stage in turn, so that its code stays in the CPU's cache."""
+    digests = [_Digest([], recorder.notes, claim_of(recorder)) for recorder in recorders]
+    ledgers = [
+        (digest, ledger_of(session, job.config))
+        for digest, recorder, left_out in zip(digests, recorders, copies, strict=True)
+        for session in sessions_of(recorder, job.window, left_out)
+    ]
+    findings = [shown_findings(ledger, job, digest.notes) for digest, ledger in ledgers]
+    for (digest, ledger), shown in zip(ledgers, findings, strict=True):
+        digest.sessions.append(rows_of(ledger, shown, job.each_request))
+    return digests
+
+
+def shown_findings(ledger: Ledger, job: Job, notes: Notes) -> list[TraceFinding]:
     try:
         findings = findings_of(ledger, job.checks)
     except Exception as error:  # a plugin's check may raise anything
         notes.errors.append(f"{ledger.session.agents[0].path}: a rule failed: {describe(error)}")
         findings = []
-    least = job.config.min_confidence.rank
-    shown = [finding for finding in findings if finding.confidence.rank >= least]
-    return rows_of(ledger, shown, job.each_request)
+    least = job.config.min_confidence
+    return [finding for finding in findings if finding.confidence.rank >= least.rank]
+
+
+def examine(ledger: Ledger, job: Job, notes: Notes) -> SessionRows:
+    return rows_of(ledger, shown_findings(ledger, job, notes), job.each_request)

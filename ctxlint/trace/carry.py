@@ -29,6 +29,7 @@ SOURCES = (
     COMPACTED,
     UNATTRIBUTED,
 )
+NO_SOURCES = dict.fromkeys(SOURCES, 0.0)
 
 _BY_KIND = {"shell": SHELL, "wait": SHELL, "write": WRITTEN, "edit": WRITTEN, "read": ""}
 _USUAL_BYTES = 4  # in a token
@@ -49,8 +50,8 @@ def later_weights(steps: list[Step], skipped: Container[Step] = ()) -> list[floa
 
 def attribute(account: Account) -> None:
     """Fill in an account's loads and sources."""
-    cost = account.sources = dict.fromkeys(SOURCES, 0.0)
-    tokens = account.source_tokens = dict.fromkeys(SOURCES, 0.0)
+    cost = account.sources = NO_SOURCES.copy()
+    tokens = account.source_tokens = NO_SOURCES.copy()
     agent, steps, loads = account.agent, account.steps, account.loads
     opening = 0 if agent.continued else steps[0].context
     misses = output = 0.0
@@ -58,9 +59,9 @@ def attribute(account: Account) -> None:
         step.later_weight = later
         misses += step.miss_ite
         output += step.output_ite
-        added = step.context - step.kept
-        if not added:
+        if step.context == step.kept:
             continue
+        added = float(step.context - step.kept)  # Python is slower on a mix of floats and integers
         price = step.entry_ite / added + later
         previous = step.previous
         if previous is None or not step.survival:
@@ -70,7 +71,7 @@ def attribute(account: Account) -> None:
                 loads.append(Load(step, None, INSTRUCTIONS, known, known * price))
                 tokens[INSTRUCTIONS] += known
                 cost[INSTRUCTIONS] += known * price
-            left: float = added - known
+            left = added - known
             source = COMPACTED if previous else EARLIER
         else:
             left, source = _divide(account, step, previous, added, price), UNATTRIBUTED
@@ -84,37 +85,43 @@ def attribute(account: Account) -> None:
     cost[OUTPUT] += output
 
 
-def _divide(account: Account, step: Step, previous: Request, added: int, price: float) -> float:
+def _divide(account: Account, step: Step, previous: Request, added: float, price: float) -> float:
     """Share out what a turn added, and return the part that nothing recorded can explain."""
     cost, tokens, calls = account.sources, account.source_tokens, previous.calls
     prompt_size = size = step.request.prompt_size
     for call in calls:
         size += call.result_size
-    own: float = previous.usage.output
-    if own * _MOST_BYTES < previous.output_size:  # some logs never record the final count
-        own = previous.output_size / _USUAL_BYTES
+    output, output_size = previous.usage.output, previous.output_size
+    # Some logs never record the final count.
+    own = output_size / _USUAL_BYTES if output * _MOST_BYTES < output_size else float(output)
     room = added - size / _MOST_BYTES
     if own > room:
-        own = room if room > 0 else 0
-    # A token takes at least a byte, so the recorded text sets a bound.
-    most = size + _FRAMING * (len(calls) + 1) if size else 0
-    given = added - own if added - own < most else most
-    left = added - own - given
-    per_byte = given / size if size else 0
+        own = room if room > 0.0 else 0.0
+    left = given = added - own
+    per_byte = 0.0
+    if size:
+        # A token takes at least a byte, so the recorded text sets a bound.
+        if given > (most := size + _FRAMING * (len(calls) + 1)):
+            given = most
+        left -= given
+        per_byte = given / size
     written = 0.0
     for call in calls:
-        count = call.result_size * per_byte
+        count = per_byte * call.result_size
         source = _BY_KIND.get(call.kind, OTHER_TOOLS) or read_source(call.path)
-        if source == WRITTEN and previous.output_size:
-            share = call.argument_size / previous.output_size
-            written += own * share
-            count += own * share
+        if source == WRITTEN and output_size:
+            share = own * (call.argument_size / output_size)
+            written += share
+            count += share
+        ite = count * price
         tokens[source] += count
-        cost[source] += count * price
-        account.loads.append(Load(step, call, source, count, count * price))
+        cost[source] += ite
+        account.loads.append(Load(step, call, source, count, ite))
     if prompt_size:
-        tokens[INSTRUCTIONS] += prompt_size * per_byte
-        cost[INSTRUCTIONS] += prompt_size * per_byte * price
-    tokens[OUTPUT] += own - written
-    cost[OUTPUT] += (own - written) * price
+        count = per_byte * prompt_size
+        tokens[INSTRUCTIONS] += count
+        cost[INSTRUCTIONS] += count * price
+    own -= written
+    tokens[OUTPUT] += own
+    cost[OUTPUT] += own * price
     return left

@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -59,15 +60,19 @@ def _files_in(folder: str) -> Iterator[str]:
     folders = [folder]
     while folders:
         try:
-            entries = sorted(os.scandir(folders.pop()), key=lambda entry: entry.name)
+            entries = sorted(os.scandir(folders.pop()), key=attrgetter("name"))
         except OSError as error:
             raise UsageError(f"{error.filename}: {error.strerror}") from None
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 if entry.name not in _NOT_ENTERED:
                     folders.append(entry.path)
-            elif entry.name.lower().endswith(_SUFFIXES) and os.path.isfile(entry.path):
+            elif entry.name.lower().endswith(_SUFFIXES) and _is_file(entry):
                 yield entry.path.removeprefix(f".{os.sep}")
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    return entry.is_file(follow_symlinks=False) or os.path.isfile(entry.path)  # a link may loop
 
 
 def _companions(path: str) -> Iterator[str]:

@@ -4,11 +4,11 @@ import io
 import os
 import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import ExitStack
-from functools import cache, partial
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import chain, islice
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -20,6 +20,7 @@ STDIN = "-"
 MAX_RECORD = 512 << 20  # bytes in one line, or in a file that is one document
 MAX_EXPANSION = 300  # times the compressed size; logs reach about 20
 FREE_EXPANSION = 32 << 20  # bytes that any compressed input may give
+_CHUNK = 1 << 20  # bytes whose records are decoded in one go
 _LINES_SAMPLED = 100
 _PROBLEMS_LISTED = 5
 _GZIP = b"\x1f\x8b"
@@ -88,42 +89,36 @@ def unpack(data: bytes) -> bytes:
 
 
 class _Counted:
-    """A stream that knows how much of it has been read, as a pipe does not."""
+    """A stream whose start is in hand, and which knows how much has been read, as no pipe does."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
+    def __init__(self, start: bytes, read: Callable[[int], bytes]) -> None:
+        self._start = io.BytesIO(start)
+        self._read = read
         self.count = 0
 
     def read(self, size: int = -1) -> bytes:
-        data = self._stream.read(size)
+        data = self._start.read(size) or self._read(size)
         self.count += len(data)
         return data
 
 
-class TraceFile(ExitStack):
+class TraceFile:
     """An open file or standard input. It is read once, from start to end."""
 
-    def __init__(self, path: str, notes: Notes) -> None:
-        super().__init__()
-        self.name = "<stdin>" if path == STDIN else path
+    def __init__(self, stream: IO[bytes], name: str, notes: Notes) -> None:
+        self.name = name
         self.notes = notes
         self._problems = 0
         self._document: bytes | None = None
         self._items: list[Raw] | None = None  # of a file that is one array of records
-        stream: Any
-        if path == STDIN:
-            stream = io.BufferedReader(cast(Any, sys.stdin.buffer))
-            self.callback(stream.detach)
-        else:
-            stream = self.enter_context(open(path, "rb", 1 << 17))  # noqa: SIM115
-        start = stream.peek(2)[:2]
-        self._is_text = start not in (BOM_UTF16_LE, BOM_UTF16_BE)
-        self._rest: Iterator[bytes] = (
-            _inflated_lines(stream)
-            if start == _GZIP
-            else iter(partial(stream.readline, MAX_RECORD), b"")
+        start = stream.read(_CHUNK)
+        self._is_text = not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        self._rest = _batches_of_lines(
+            _inflated(_Counted(start, stream.read))
+            if start.startswith(_GZIP)
+            else _chunks(start, stream)
         )
-        self._head: list[bytes] = []
+        self._head: list[list[bytes]] = []  # the batches that have been sampled
 
     @property
     def stem(self) -> str:
@@ -135,7 +130,8 @@ class TraceFile(ExitStack):
 
     @property
     def _opening(self) -> bytes:
-        return next(filter(None, (line[:200].lstrip() for line in self._head)), b"")[:1]
+        lines = islice(chain.from_iterable(self._head), _LINES_SAMPLED)
+        return next(filter(None, (line[:200].lstrip() for line in lines)), b"")[:1]
 
     def samples(self) -> Iterator[Keys]:
         """Yield the top-level keys of the first records, or of the whole document."""
@@ -143,9 +139,7 @@ class TraceFile(ExitStack):
             raise Unreadable("it is UTF-16; save it as UTF-8")
         keys: Keys
         found = False
-        for line in islice(self._rest, _LINES_SAMPLED):
-            line = line if self._head else line.removeprefix(BOM_UTF8)
-            self._head.append(_within_limit(line))
+        for line in islice(self._sampled_lines(), _LINES_SAMPLED):
             if line.startswith(b"{"):
                 try:
                     keys = decode(line, Keys)
@@ -164,12 +158,19 @@ class TraceFile(ExitStack):
         elif opening == b"{" and not found:
             yield self.document(Keys)
 
+    def _sampled_lines(self) -> Iterator[bytes]:
+        for batch in self._rest:
+            if not self._head:
+                batch[0] = batch[0].removeprefix(BOM_UTF8)
+            self._head.append(batch)
+            yield from batch
+
     @staticmethod
     def _keys_of(items: Iterable[Raw]) -> Iterator[Keys]:
         return (decode(item, Keys) for item in items if bytes(memoryview(item)[:1]) == b"{")
 
     def lines(self) -> Iterator[bytes]:
-        return chain(self._head, self._rest)
+        return chain.from_iterable(chain(self._head, self._rest))
 
     def text(self) -> bytes:
         if self._document is None:
@@ -195,18 +196,32 @@ class TraceFile(ExitStack):
         self, shape: type[Record], types: Container[str] | None = None
     ) -> Iterator[tuple[int, Record]]:
         """Yield each record that fits, with its line. Only those of `types` have to fit."""
+        return chain.from_iterable(self._runs(shape, types))
+
+    def _runs(
+        self, shape: type[Record], types: Container[str] | None
+    ) -> Iterator[Iterable[tuple[int, Record]]]:
+        """Decode many lines and then hand them over, which is faster than taking turns."""
         if self._items is None and self._document is not None:
             self._items = [Raw(self._document)]
-        lines: Iterable[Any] = self.lines() if self._items is None else self._items
+        batches: Iterable[Sequence[bytes | Raw]] = (
+            chain(self._head, self._rest) if self._items is None else _in_batches(self._items)
+        )
         fast = _decoder(shape)
-        for number, line in enumerate(lines, 1):
-            try:
-                record = fast(line)
-            except (ValueError, RecursionError):
-                record = self._second_look(number, bytes(line), shape, types)
-                if record is None:
-                    continue
-            yield number, record
+        done = 0
+        for batch in batches:
+            lines, before = iter(batch), done
+            while done < before + len(batch):
+                run: list[Record] = []
+                with suppress(ValueError, RecursionError):
+                    run.extend(map(fast, lines))  # it keeps those ahead of an error
+                yield enumerate(run, done + 1)
+                done += len(run)
+                if done < before + len(batch):
+                    line = bytes(batch[done - before])
+                    done += 1
+                    if (record := self._second_look(done, line, shape, types)) is not None:
+                        yield [(done, record)]
 
     def entries(self, items: Iterable[Raw], shape: type[Record]) -> Iterator[tuple[int, Record]]:
         """Yield the entries of a document that fit, with their positions."""
@@ -219,7 +234,7 @@ class TraceFile(ExitStack):
     def _second_look(
         self, number: int, line: bytes, shape: type[Record], types: Container[str] | None
     ) -> Record | None:
-        line = _within_limit(line).removeprefix(BOM_UTF8)  # joined files keep theirs
+        line = line.removeprefix(BOM_UTF8)  # joined files keep theirs
         if not line.strip():
             return None
         try:
@@ -257,31 +272,42 @@ def _reason(error: Exception) -> str:
     return "it is not UTF-8" if isinstance(error, UnicodeError) else str(error)[:200]
 
 
-def _within_limit(line: bytes) -> bytes:
-    if len(line) >= MAX_RECORD:
-        raise Unreadable(f"it has a line of over {MAX_RECORD >> 20} MiB")
-    return line
+def _in_batches(items: list[Raw]) -> Iterator[list[Raw]]:
+    return (items[at : at + _LINES_SAMPLED] for at in range(0, len(items), _LINES_SAMPLED))
 
 
-def _inflated_lines(stream: IO[bytes]) -> Iterator[bytes]:
+def _batches_of_lines(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
+    pending = io.BytesIO()  # the start of a line
+    for chunk in chunks:
+        lines = io.BytesIO(chunk).readlines()
+        start = b"" if chunk.endswith(b"\n") else lines.pop()
+        if lines and pending.tell():
+            pending.write(lines[0])
+            lines[0], pending = pending.getvalue(), io.BytesIO()
+        pending.write(start)
+        if pending.tell() >= MAX_RECORD or (lines and len(lines[0]) >= MAX_RECORD):
+            raise Unreadable(f"it has a line of over {MAX_RECORD >> 20} MiB")
+        if lines:
+            yield lines
+    if pending.tell():
+        yield [pending.getvalue()]
+
+
+def _chunks(chunk: bytes, stream: IO[bytes]) -> Iterator[bytes]:
+    while chunk:
+        yield chunk
+        chunk = stream.read(_CHUNK)
+
+
+def _inflated(packed: _Counted) -> Iterator[bytes]:
     import gzip
     import zlib
 
-    packed = _Counted(stream)
     source = gzip.GzipFile(fileobj=packed, mode="rb")  # type: ignore[call-overload]
-    pending = io.BytesIO()
     try:
-        while chunk := source.read1(1 << 20):
+        while chunk := source.read1(_CHUNK):
             if source.tell() > max(FREE_EXPANSION, packed.count * MAX_EXPANSION):
                 raise Unreadable(f"it expands more than {MAX_EXPANSION} times")
-            pending.write(chunk)
-            if b"\n" in chunk or pending.tell() >= MAX_RECORD:
-                pending.seek(0)
-                lines, pending = pending.readlines(), io.BytesIO()
-                if not lines[-1].endswith(b"\n"):
-                    pending.write(_within_limit(lines.pop()))
-                yield from lines
+            yield chunk
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise Unreadable(f"its compression is damaged: {error}") from None
-    if pending.tell():
-        yield pending.getvalue()

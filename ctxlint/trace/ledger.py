@@ -4,13 +4,14 @@ A request pays to read again what the last one held, a surcharge for the part of
 cache did not serve, for what is new, and for its output. What is new is traced to its source.
 """
 
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct, structs
 
 from ctxlint.config import Config
-from ctxlint.cost.prices import Tier, priced, tiers_at
-from ctxlint.cost.rates import Rates, Usage, rates_for
+from ctxlint.cost.prices import PRICED_TOKENS, Tier, tier_for, tiers_at
+from ctxlint.cost.rates import Rates, Usage, rates_for, weighed
 from ctxlint.trace.model import Agent, Difference, Request, Session, ToolCall
 
 Cause = Literal[
@@ -18,8 +19,9 @@ Cause = Literal[
 ]
 
 _HOT_SECONDS = 30
-_PRICE_SECONDS = 1_800  # prices change only on the half hour
+_PRICE_SECONDS = 1_800.0  # prices change only on the half hour
 _SMALLEST_COMPACTED = 10_000  # tokens; a context that then halves was compacted, marked or not
+_NO_RATES = Rates()
 
 
 class Step(Struct, gc=False, eq=False):
@@ -52,7 +54,7 @@ class Step(Struct, gc=False, eq=False):
     @property
     def carry_ite(self) -> float:
         """What the tokens that this request added cost, from here to the end or a compaction."""
-        return self.entry_ite + (self.context - self.kept) * self.later_weight
+        return self.entry_ite + self.later_weight * (self.context - self.kept)
 
     @property
     def is_compaction(self) -> bool:
@@ -157,19 +159,21 @@ def open_account(agent: Agent, config: Config) -> Account:
     steps = []
     has_price: dict[str, bool] = {}
     tiers: tuple[Tier, ...] = ()
-    period, assumes_long = -1.0, False
+    since = until = 0.0  # the prices in hand hold between these times
+    assumes_long = False
     previous = agent.earlier
     held = previous.usage.context if previous else 0
     model = None
-    short = long = rates = Rates()
+    short = long = _NO_RATES
     is_long = previous is not None and previous.usage.cache_write_long > 0
     inputs = outputs = reads = writes = longs = 0
     total = dollars = 0.0
     for number, request in enumerate(agent.requests, 1):
         time = request.time
-        if request.model != model or (time and time // _PRICE_SECONDS != period):
-            model, period = request.model, (time or 0) // _PRICE_SECONDS
-            short, long = _lifetimes(config, model, agent)
+        if request.model != model or (time is not None and not since <= time < until):
+            model, since = request.model, (time or 0.0) // _PRICE_SECONDS * _PRICE_SECONDS
+            until = since + _PRICE_SECONDS
+            short, long = _lifetimes(rates_for(config, model or None), agent.lifetimes_known)
             tiers = tiers_at(model or config.model, time)
             assumes_long = short.holds_long
             has_price[model] = bool(tiers)
@@ -181,11 +185,11 @@ def open_account(agent: Agent, config: Config) -> Account:
                 usage = request.usage = structs.replace(usage, cache_write_long=written)
             is_long = usage.cache_write_long == written
         context = usage.input + read + written
-        ite = rates.ite(usage)
-        output_ite = usage.output * rates.output
+        ite = weighed(rates, usage)
+        output_ite = rates.output * usage.output
         weight = rates.cache_read
         prompt_ite = ite - output_ite
-        fresh = (prompt_ite - read * weight) / (context - read) if context > read else weight
+        fresh = (prompt_ite - weight * read) / (context - read) if context > read else weight
         if previous is None:
             kept, survival = 0, 0.0
             sent = request.sent
@@ -199,10 +203,11 @@ def open_account(agent: Agent, config: Config) -> Account:
         missed = reusable - read if reusable > read else 0
         if not read and (reusable < rates.min_prefix or not request.cache_known):
             missed, weight = 0, fresh  # no cache was to be had, so carry is at the full price
-        miss_ite = missed * (fresh - weight)
+        miss_ite = (fresh - weight) * missed
         price = None
         if tiers:
-            price = priced(tiers, usage)
+            tier = tiers[0] if len(tiers) == 1 else tier_for(tiers, context)
+            price = weighed(tier, usage) / PRICED_TOKENS
             dollars += price
         steps.append(
             Step(
@@ -217,7 +222,7 @@ def open_account(agent: Agent, config: Config) -> Account:
                 price,
                 weight,
                 miss_ite,
-                prompt_ite - kept * weight - miss_ite,
+                prompt_ite - weight * kept - miss_ite,
                 output_ite,
                 survival,
             )
@@ -234,9 +239,9 @@ def open_account(agent: Agent, config: Config) -> Account:
     return Account(agent, steps, usage, total, dollars, list(has_price), unpriced)
 
 
-def _lifetimes(config: Config, model: str, agent: Agent) -> tuple[Rates, Rates]:
+@cache
+def _lifetimes(rates: Rates, are_known: bool) -> tuple[Rates, Rates]:
     """Return the rates for a cache last written with the short lifetime, and with the long."""
-    rates = rates_for(config, model or None)
     long = rates.with_ttl(rates.long_ttl or rates.ttl)
     # What the record shows outranks the configured lifetime.
-    return (rates.with_ttl(rates.short_ttl) if agent.lifetimes_known else rates), long
+    return (rates.with_ttl(rates.short_ttl) if are_known else rates), long

@@ -10,7 +10,7 @@ from ctxlint.trace.model import ToolCall
 
 FEWEST_CHECKS = 4  # fewer are a few retries
 _REACH = 3  # the most requests in one round of checking and sleeping
-_PASSIVE = ("shell", "wait", "read", "search", "other")
+_PASSIVE = frozenset(["shell", "wait", "read", "search", "other"])
 _STATUS_BYTES = 2_000
 _NO_DIGITS = dict.fromkeys(b"0123456789")
 _ONLY_SLEEPS = ""

@@ -1,6 +1,5 @@
 """Questions that several trace checks put to a ledger, each with its own test and words."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ctxlint.cost import estimates
@@ -53,11 +52,12 @@ def large_results(
     ledger: Ledger, tokens: int, applies: Callable[[ToolCall], bool], help: str
 ) -> Iterator[TraceFinding]:
     """Yield a finding for each tool that gave an agent results of `tokens` or more."""
+    least = float(tokens)
     for account in ledger.accounts:
-        by_tool: defaultdict[str, list[Load]] = defaultdict(list)
-        for load in [load for load in account.loads if load.tokens >= tokens]:
-            if load.call and applies(load.call):
-                by_tool[load.call.name].append(load)
+        by_tool: dict[str, list[Load]] = {}
+        for load in account.loads:
+            if load.tokens >= least and load.call and applies(load.call):
+                by_tool.setdefault(load.call.name, []).append(load)
         for loads in by_tool.values():
             worst = max(loads, key=lambda load: load.ite)
             assert worst.call

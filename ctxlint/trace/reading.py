@@ -1,7 +1,9 @@
 """From files to sessions, with each request counted once."""
 
 import math
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from msgspec import Struct
 
@@ -19,7 +21,10 @@ class Window(Struct, frozen=True):
     until: float = math.inf
 
 
-class Claim(Struct, frozen=True):
+_ALWAYS = Window()
+
+
+class Claim(Struct, frozen=True, array_like=True):
     """The requests that a group of files holds, for finding those that others hold too."""
 
     span: tuple[float, float]  # when its first session began, and its last request
@@ -34,7 +39,8 @@ def read_group(group: Group, readers: Sequence[Reader], keep_text: bool = False)
         name = "<stdin>" if path == STDIN else path
         reader = None
         try:
-            with TraceFile(path, notes) as file:
+            with nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb", 0) as stream:
+                file = TraceFile(stream, name, notes)
                 reader = next(
                     (r for keys in file.samples() for r in readers if r.recognises(keys)), None
                 )
@@ -94,12 +100,13 @@ def copies_in(claims: Sequence[Claim]) -> dict[int, set[str]]:
 def sessions_of(recorder: Recorder, window: Window, copies: set[str]) -> list[Session]:
     """Return the sessions without the requests that are outside the window, or copies."""
     sessions = list(recorder.sessions.values())
-    if copies or recorder.copies or window != Window():
+    is_timed = window != _ALWAYS
+    if copies or recorder.copies or is_timed:
 
         def counts(request: Request) -> bool:
             if request.id in copies or request in recorder.copies:
                 return False
-            if window != Window() and request.time is None:
+            if is_timed and request.time is None:
                 recorder.notes.undated_requests += 1
                 return False
             return request.time is None or window.since <= request.time < window.until

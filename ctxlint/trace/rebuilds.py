@@ -11,7 +11,7 @@ _LOST_SHARE = 0.2
 _LOST_TOKENS = 20_000
 _FEWEST_TOKENS = 1_024
 _INSTANT = ("read", "search", "write", "edit")
-INSTANT_SECONDS = 30  # a call that is open this much longer than it can run awaited permission
+INSTANT_SECONDS = 30.0  # a call that is open this much longer than it can run awaited permission
 _SHORTEST_TIMEOUT = 5_000
 _SECTION_CAUSES: dict[str, Cause] = {"tools": "tools", "system": "system", "messages": "history"}
 
@@ -20,7 +20,7 @@ def find_rebuilds(account: Account, session: Session) -> None:
     """Fill in an account's rebuilds."""
     records_writes = account.usage.cache_write > 0
     for step in account.steps:
-        if step.missed < _FEWEST_TOKENS and not (step.missed and step.request.sent):
+        if step.missed == 0 or (step.missed < _FEWEST_TOKENS and not step.request.sent):
             continue
         previous, sent = step.previous, step.request.sent
         if previous is None:

@@ -1,6 +1,7 @@
 """One session's ledger and findings as plain rows. Trace text in them is masked."""
 
-from operator import attrgetter
+from math import trunc
+from operator import itemgetter
 from typing import Literal
 
 from msgspec import Struct, field
@@ -45,7 +46,7 @@ class AgentRow(Tokens, kw_only=True):
     path: str
     format: str
     models: list[str]
-    seconds: dict[str, float] | None
+    seconds: dict[str, int | float] | None  # `int`, or a 0 from another process would become 0.0
     sources: dict[str, float]
     # One figure for each request.
     context: list[int]
@@ -139,7 +140,7 @@ class Candidate(Struct, array_like=True, gc=False):
     path: str
 
 
-class SessionRows(Struct):
+class SessionRows(Struct, array_like=True):
     id: str
     agents: list[AgentRow] = []
     rebuilds: list[RebuildRow] = []
@@ -147,7 +148,7 @@ class SessionRows(Struct):
     candidates: list[Candidate] = []
     requests: list[list[RequestRow]] = []  # for each agent, when they are asked for
     turns: list[int] = []  # the requests in each of the user's turns
-    source_tokens: list[dict[str, float]] = []
+    source_tokens: list[list[float]] = []  # for each agent, in the order of `SOURCES`
     spells: Spells = field(default_factory=Spells)
     priced_usd: float = 0.0
     unpriced: list[str] = []
@@ -163,7 +164,7 @@ def rows_of(ledger: Ledger, findings: list[TraceFinding], each_request: bool) ->
             rows.rebuilds += [_rebuild(found, account, session) for found in account.rebuilds]
         if each_request:
             rows.requests.append(_requests(account, session, listed))
-        rows.source_tokens.append(account.source_tokens)
+        rows.source_tokens.append(list(account.source_tokens.values()))
         rows.priced_usd += account.usd
         rows.unpriced += account.unpriced
         if listed and not account.agent.is_subagent:
@@ -184,7 +185,8 @@ def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> 
         "tools": round(sum(spells.tools[tools:]), 1),
         "idle": round(sum(spells.idle[idle:]), 1),
     }
-    cache_known = usage.context and any(step.request.cache_known for step in steps)
+    context = usage.context
+    cache_known = context and any(step.request.cache_known for step in steps)
     shown = steps if listed else []
     return AgentRow(
         session=session.id,
@@ -200,12 +202,12 @@ def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> 
         cache_write_long=usage.cache_write_long,
         ite=round(account.ite, 3),
         usd=None if account.unpriced else round(account.usd, 6),
-        hit_rate=round(usage.cache_read / usage.context, 4) if cache_known else None,
+        hit_rate=round(usage.cache_read / context, 4) if cache_known else None,
         seconds=seconds if len(spells.model) > model else None,
         sources={name: round(ite, 3) for name, ite in account.sources.items() if ite},
         context=[step.context for step in shown],
         added=[step.context - step.kept for step in shown],
-        carry=[int(step.carry_ite + 0.5) for step in shown],
+        carry=[trunc(step.carry_ite + 0.5) for step in shown],
     )
 
 
@@ -252,12 +254,16 @@ def _finding(finding: TraceFinding, session: Session) -> FindingRow:
 
 
 def _candidates(accounts: list[Account]) -> list[Candidate]:
-    by_cost = attrgetter("ite")
-    loads = [load for account in accounts for load in account.loads if load.call]
-    least = sorted(map(by_cost, loads))[-DEAREST:][0] if loads else 0
-    found = [
+    loads = [
+        (load.ite, index, load, call)
+        for index, account in enumerate(accounts)
+        for load in account.loads
+        if (call := load.call) is not None
+    ]
+    loads.sort(key=itemgetter(0), reverse=True)
+    return [
         Candidate(
-            load.ite,
+            ite,
             index,
             load.step.number,
             load.step.request.line,
@@ -267,11 +273,9 @@ def _candidates(accounts: list[Account]) -> list[Candidate]:
             call.command,
             call.path,
         )
-        for index, account in enumerate(accounts)
-        for load in account.loads
-        if load.ite >= least and load.ite and (call := load.call)
+        for ite, index, load, call in loads[:DEAREST]
+        if ite
     ]
-    return sorted(found, key=by_cost, reverse=True)[:DEAREST]
 
 
 def turn_row(turn: Candidate, rows: SessionRows) -> TurnRow:

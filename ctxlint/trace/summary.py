@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -101,7 +102,6 @@ def summarise(sessions: list[SessionRows], notes: Notes) -> Summary:
     findings.sort(key=lambda finding: -finding.ite)
     totals = _totals(sessions, agents, notes)
     turns = [steps for rows in sessions for steps in rows.turns]
-    candidates = ((turn, rows) for rows in sessions for turn in rows.candidates)
     return Summary(
         totals,
         changes_from(findings)[:_CHANGES],
@@ -112,10 +112,15 @@ def summarise(sessions: list[SessionRows], notes: Notes) -> Summary:
         notes,
         findings,
         [rebuild for rows in sessions for rebuild in rows.rebuilds],
-        [turn_row(*pair) for pair in nlargest(DEAREST, candidates, key=lambda pair: pair[0].ite)],
+        _dearest_turns(sessions),
         agents,
         [requests for rows in sessions for requests in rows.requests],
     )
+
+
+def _dearest_turns(sessions: list[SessionRows]) -> list[TurnRow]:
+    candidates = [(turn.ite, turn, rows) for rows in sessions for turn in rows.candidates]
+    return [turn_row(turn, rows) for _, turn, rows in nlargest(DEAREST, candidates, itemgetter(0))]
 
 
 def _dollars(amounts: list[float | None]) -> float | None:
@@ -164,13 +169,13 @@ def changes_from(findings: list[FindingRow]) -> list[Change]:
 
 def _sources(sessions: list[SessionRows], agents: list[AgentRow]) -> list[Source]:
     tokens = [counts for rows in sessions for counts in rows.source_tokens]
+    ite: dict[str, float] = dict.fromkeys(SOURCES, 0)
+    for agent in agents:
+        for name, cost in agent.sources.items():
+            ite[name] += cost
     sources = [
-        Source(
-            name,
-            round(sum([counts[name] for counts in tokens])),
-            round(sum([agent.sources.get(name, 0) for agent in agents]), 3),
-        )
-        for name in SOURCES
+        Source(name, round(sum(map(itemgetter(at), tokens))), round(ite[name], 3))
+        for at, name in enumerate(SOURCES)
     ]
     return sorted(sources, key=lambda source: -source.ite)
 

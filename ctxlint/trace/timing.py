@@ -11,7 +11,7 @@ from ctxlint.trace.rebuilds import INSTANT_SECONDS, waiting_on
 _IDLE_SECONDS = 1.0  # a shorter pause is the harness at work
 
 
-class Spells(Struct):
+class Spells(Struct, array_like=True):
     """The seconds of each reply, each round of tools, and each pause."""
 
     model: list[float] = []
@@ -25,22 +25,22 @@ def add_spells(spells: Spells, account: Account, session: Session) -> None:
     for step in account.steps:
         request, previous = step.request, step.previous
         sent, end = request.time, request.end
-        if not sent:
+        if sent is None:
             continue
-        if end and end > sent:
+        if end is not None and end > sent:
             model.append(end - sent)
-        if previous is None or not (start := previous.end) or sent <= start:
+        if previous is None or (start := previous.end) is None or sent <= start:
             continue
         done = start
         for call in previous.calls:
-            if call.end and call.end > done:
-                done = call.end if call.end < sent else sent
-        if done - start > INSTANT_SECONDS:
+            if (end := call.end) is not None and end > done:
+                done = end if end < sent else sent
+        if (busy := done - start) > INSTANT_SECONDS:
             wait = waiting_on(previous, request, session)
             if wait.call and wait.is_person:
                 done = start
         if done > start:
-            tools.append(done - start)
+            tools.append(busy)
         if sent - done >= _IDLE_SECONDS:
             idle.append(sent - done)
 

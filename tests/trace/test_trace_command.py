@@ -11,6 +11,7 @@ import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from ctxlint.api.traces import read_trace
@@ -134,7 +135,7 @@ def test_one_process_and_several_agree(log, write):
     )
     job = Job(installed().trace_readers, installed().parts(TraceCheck), Config(), each_request=True)
     alone, shared = (analyse(find_groups(["."]), job, processes) for processes in (1, 3))
-    assert alone == shared
+    assert msgspec.json.encode(alone) == msgspec.json.encode(shared)
     assert alone.totals.requests == 17 + 3 + 6 + 9
 
 

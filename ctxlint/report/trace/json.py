@@ -1,5 +1,6 @@
 """The summary for programs to read, with a line for each entry of a list."""
 
+from collections.abc import Iterator
 from typing import TextIO
 
 import msgspec
@@ -7,18 +8,28 @@ import msgspec
 from ctxlint.report.terminal import json_text
 from ctxlint.trace.summary import Summary
 
+_ENTRIES_A_WRITE = 50
+
 
 def write(summary: Summary, out: TextIO) -> None:
+    for piece in _pieces(summary):
+        out.write(json_text(piece, end=""))
+
+
+def _pieces(summary: Summary) -> Iterator[bytes]:
     encode = msgspec.json.Encoder().encode
-    fields = {"version": 1, **msgspec.structs.asdict(summary)}
+    fields = msgspec.structs.asdict(summary)
     del fields["requests"]
     if summary.what_if is None:
         del fields["what_if"]
-    parts = []
+    yield b'{\n  "version": 1'
     for name, value in fields.items():
+        yield b',\n  "%b": ' % name.encode()
         if isinstance(value, list) and value:
-            text = b"[\n    %b\n  ]" % b",\n    ".join(map(encode, value))
+            for at in range(0, len(value), _ENTRIES_A_WRITE):
+                yield b",\n    " if at else b"[\n    "
+                yield b",\n    ".join(map(encode, value[at : at + _ENTRIES_A_WRITE]))
+            yield b"\n  ]"
         else:
-            text = encode(value)
-        parts.append(b'  "%b": %b' % (name.encode(), text))
-    out.write(json_text(b"{\n%b\n}" % b",\n".join(parts)))
+            yield encode(value)
+    yield b"\n}\n"

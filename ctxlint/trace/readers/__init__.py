@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 
 from ctxlint.trace.file import Keys, TraceFile
@@ -48,8 +48,11 @@ def _is_opencode(keys: Keys) -> bool:
     return "messages" in keys and _holds(keys, "info", b'"ses')
 
 
+_imported = cache(import_module)
+
+
 def _read(module: str, file: TraceFile, recorder: Recorder) -> None:
-    import_module(f"{__name__}.{module}").read(file, recorder)
+    _imported(f"{__name__}.{module}").read(file, recorder)
 
 
 def _reader(name: str, recognises: Callable[[Keys], bool], *, hosted: bool = False) -> Reader:

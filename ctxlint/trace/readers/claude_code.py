@@ -3,7 +3,6 @@
 from msgspec import Raw, Struct
 
 from ctxlint.trace.file import TraceFile
-from ctxlint.trace.model import Session
 from ctxlint.trace.readers.claude_messages import Message, add_input, add_reply
 from ctxlint.trace.recorder import Recorder, Thread
 from ctxlint.trace.times import parse_time
@@ -55,16 +54,19 @@ class _Threads:
 
     def __init__(self, file: TraceFile, recorder: Recorder) -> None:
         self.path = file.name
+        self.stem = file.stem
         self._file = file
         self._recorder = recorder
-        self._session: Session | None = None
+        self._known: dict[tuple[str, str], Thread] = {}
         self._inline = 0
 
     def named(self, line: _Line, name: str) -> Thread:
-        if self._session is None or self._session.id != line.session_id:
-            self._session = self._recorder.session(line.session_id or self._file.stem)
-        thread = self._recorder.thread(self._session, name, self._file, name != "main")
-        thread.agent.lifetimes_known = True
+        thread = self._known.get((line.session_id, name))
+        if thread is None:
+            session = self._recorder.session(line.session_id or self.stem)
+            thread = self._recorder.thread(session, name, self._file, name != "main")
+            thread.agent.lifetimes_known = True
+            self._known[line.session_id, name] = thread
         return thread
 
     def main(self, line: _Line, seen: set[str | None]) -> Thread:
@@ -77,8 +79,8 @@ class _Threads:
         """Early releases give subagents no id, so each is known by its chain of lines."""
         if line.agent_id:
             return self.named(line, f"agent-{line.agent_id}")
-        if self._file.stem.startswith("agent-"):
-            return self.named(line, self._file.stem)
+        if self.stem.startswith("agent-"):
+            return self.named(line, self.stem)
         self._inline += 1
         return self.named(line, f"subagent-{self._inline}")
 
@@ -88,7 +90,7 @@ def read(file: TraceFile, recorder: Recorder) -> None:
     main: Thread | None = None
     session = ""
     # Their files are read first, and one that forks the conversation starts with a copy of it.
-    in_subagents = set() if file.stem.startswith("agent-") else set(recorder.by_id)
+    in_subagents = set() if threads.stem.startswith("agent-") else set(recorder.by_id)
     chains: dict[str | None, Thread] = {}
     seen: set[str | None] = {None}  # lines ahead of the first message
     for number, line in file.records(_Line, _MESSAGES):
@@ -109,12 +111,12 @@ def read(file: TraceFile, recorder: Recorder) -> None:
                 seen.add(line.uuid)
             thread = threads.named(line, "main")
         message = line.message
-        if kind == "assistant" and message:
-            if message.id in in_subagents and thread is main:
+        if kind == "assistant" and message is not None:
+            if thread is main and message.id in in_subagents:
                 in_subagents.remove(message.id)
                 recorder.copies.add(recorder.by_id.pop(message.id))
             add_reply(recorder, thread, message, number, parse_time(line.timestamp))
-        elif kind == "user" and message:
+        elif kind == "user" and message is not None:
             typed = not (line.is_meta or line.is_compact_summary or line.is_sidechain)
             add_input(thread, message, parse_time(line.timestamp), typed)
         elif kind == "progress":
@@ -138,10 +140,10 @@ def _add_progress(
     thread = threads.named(line, f"agent-{progress.agent_id}")
     # The subagent's own file is read first. A copy of it can only add to the token counts.
     is_copy = thread.agent.path != threads.path
-    time = parse_time(wrapped.timestamp)
+    time = None if is_copy else parse_time(wrapped.timestamp)
     if wrapped.type == "assistant":
         if is_copy:
-            wrapped.message.content, time = None, None
+            wrapped.message.content = None
         add_reply(recorder, thread, wrapped.message, number, time)
     elif not is_copy:
         add_input(thread, wrapped.message, time, typed=False)
