@@ -184,11 +184,13 @@ class Call(Node, eq=False):
     @property
     def name(self) -> str:
         """The last word of the callee."""
-        return self.callee.name if isinstance(self.callee, (Name, Attr)) else ""
+        callee = self.callee
+        return callee.name if type(callee) is Attr or type(callee) is Name else ""
 
     @property
     def receiver(self) -> Node | None:
-        return self.callee.base if isinstance(self.callee, Attr) else None
+        callee = self.callee
+        return callee.base if type(callee) is Attr else None
 
     def children(self) -> Sequence[Node]:
         return (self.callee, *self.args, *self.keywords)
@@ -318,14 +320,14 @@ class Facts(Struct, eq=False):
         return self.sentences[index] if index >= 0 and offset < self.sentences[index].end else None
 
 
-_NAMED = (Name, Attr, Call, Param, Field)
+_NAMED = frozenset({Name, Attr, Call, Param, Field})
 
 
 def name_of(node: Node | None) -> str:
     """Return the word by which a reader knows a node."""
-    if isinstance(node, _NAMED):
-        return node.name or ""
-    if isinstance(node, Binding):
+    if type(node) in _NAMED:  # far quicker than `isinstance` with these classes
+        return node.name or ""  # type: ignore[union-attr]
+    if type(node) is Binding:
         for step in reversed(node.path):
             if step != ANY:
                 return step
@@ -335,7 +337,7 @@ def name_of(node: Node | None) -> str:
 
 def text_of(node: Node | None) -> str | None:
     """Return the value of a string literal."""
-    return node.value if isinstance(node, Const) and isinstance(node.value, str) else None
+    return node.value if type(node) is Const and isinstance(node.value, str) else None
 
 
 def place_of(node: Node) -> tuple[Node, Path]:

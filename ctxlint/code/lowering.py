@@ -1,9 +1,9 @@
 """What the front ends share: building IR nodes and recording the facts of one part of a scope."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from operator import attrgetter
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from tree_sitter import Node as Syntax
 
@@ -11,9 +11,12 @@ from ctxlint.code import ir
 from ctxlint.code.escapes import unescape
 from ctxlint.code.ir import ANY, Block, BlockKind, Facts, Node, Write
 from ctxlint.code.scopes import Part, Scope, ScopeKind
+from ctxlint.project.grammars import grammar_of
+from ctxlint.project.source import Kind
 
 N = TypeVar("N", bound=Node)
 Handler = Callable[[Any, Syntax], Node | None]
+H = TypeVar("H", bound=Handler)
 
 _WRITING_METHODS = {
     **dict.fromkeys(["append", "appendleft", "push", "unshift", "add", "insert"], Write.INSERT),
@@ -24,11 +27,12 @@ _KEYED_METHODS = frozenset({"set", "setdefault", "insert"})
 _OPERATORS = {"===": "==", "!==": "!=", "&&": "and", "!": "not", "is": "==", "is not": "!="}
 _LONGEST_WORD = 60
 _DEEPEST_SCOPE = 100
+_BODY, _BRANCH = BlockKind.BODY, BlockKind.BRANCH
 _start_of = attrgetter("start")
 
 
-def handles(*syntax_types: str) -> Callable[[Handler], Handler]:
-    def mark(method: Handler) -> Handler:
+def handles(*syntax_types: str) -> Callable[[H], H]:
+    def mark(method: H) -> H:
         method.syntax_types = syntax_types  # type: ignore[attr-defined]
         return method
 
@@ -44,26 +48,34 @@ def parts_of(syntax: Syntax) -> list[Syntax]:
     return children
 
 
+@cache
+def _handlers(front_end: type, kind: Kind) -> dict[int, Handler]:
+    """Return a front end's handlers by the numbers that a grammar gives its types of syntax."""
+    methods = [getattr(front_end, name) for name in dir(front_end)]
+    by_type = {each: m for m in methods for each in getattr(m, "syntax_types", ())}
+    grammar = grammar_of(kind)
+    types = map(grammar.node_kind_for_id, range(grammar.node_kind_count))
+    return {number: by_type[each] for number, each in enumerate(types) if each in by_type}
+
+
 class Lowering:
-    handlers: ClassVar[dict[str, Handler]]
+    """The methods that nearly every node passes through call no helpers, which would slow them."""
 
-    def __init_subclass__(cls) -> None:
-        methods = [getattr(cls, name) for name in dir(cls)]
-        cls.handlers = {kind: m for m in methods for kind in getattr(m, "syntax_types", ())}
-
-    def __init__(self, scope: Scope, base: int) -> None:
+    def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.base = base  # where the parsed text begins in the file
         self.data = scope.file.data
+        self.handlers = _handlers(cast(Hashable, type(self)), scope.file.kind)
+        self.problem = ""
         self.facts = Facts()
         self.mentions = self.facts.mentions
-        self.block = Block(BlockKind.BODY, scope, None, scope.start, scope.end)
+        self.block = Block(_BODY, scope, None, scope.start, scope.end)
 
     def run(self, part: Part, lower: Callable[[Self], object]) -> Facts:
         try:
-            if any(islice(self.scope.outwards(), _DEEPEST_SCOPE, None)):
+            if self.scope.depth >= _DEEPEST_SCOPE:
                 raise RecursionError
             lower(self)
+            part.problem = part.problem or self.problem
         except RecursionError:
             line = self.scope.file.position(part.start)[0]
             part.problem = f"the code from line {line} is nested too deeply to analyse in full"
@@ -75,27 +87,43 @@ class Lowering:
         """Lower an expression or a statement. Syntax with no handler is searched for more."""
         if syntax is None:
             return Node(self.block.start, self.block.start, self.block)
-        handler = self.handlers.get(syntax.type)
-        if handler is not None:
-            return handler(self, syntax) or Node(*self.at(syntax))
-        self._search(syntax)
-        return Node(*self.at(syntax))
+        handler = self.handlers.get(syntax.kind_id, Lowering.search)
+        return handler(self, syntax) or Node(syntax.start_byte, syntax.end_byte, self.block)
 
-    def _search(self, syntax: Syntax) -> None:
+    def search(self, syntax: Syntax) -> None:
         """Lower what some syntax holds for its facts alone."""
-        handlers = self.handlers
+        handlers, search = self.handlers, Lowering.search
         for child in syntax.named_children:
-            if handler := handlers.get(child.type):
-                handler(self, child)
-            else:
-                self._search(child)
+            handlers.get(child.kind_id, search)(self, child)
 
     def child(self, syntax: Syntax, field: str) -> Node:
-        return self.lower(syntax.child_by_field_name(field))
+        child = syntax.child_by_field_name(field)
+        if child is None:
+            return self.lower(None)
+        handler = self.handlers.get(child.kind_id, Lowering.search)
+        return handler(self, child) or Node(child.start_byte, child.end_byte, self.block)
 
+    def all_parts(self, syntax: Syntax) -> list[Node]:
+        """Lower the named children, without comments."""
+        nodes, handlers, search = [], self.handlers, Lowering.search
+        for child in syntax.named_children:
+            if not child.is_extra or child.is_error:
+                node = handlers.get(child.kind_id, search)(self, child)
+                nodes.append(node or Node(child.start_byte, child.end_byte, self.block))
+        return nodes
+
+    def last_part(self, syntax: Syntax) -> Node | None:
+        """Lower the named children, and return the last."""
+        if syntax.named_child_count == 1:
+            child = syntax.named_child(0)
+            if child is not None and not child.is_extra:
+                return self.lower(child)
+        nodes = self.all_parts(syntax)
+        return nodes[-1] if nodes else None
+
+    @handles("identifier")
     def variable(self, syntax: Syntax) -> ir.Name:
-        """Lower an identifier. Half of all nodes are these, so no helper is called."""
-        start, end = syntax.start_byte + self.base, syntax.end_byte + self.base
+        start, end = syntax.start_byte, syntax.end_byte
         name = self.data[start:end].decode()
         node = ir.Name(start, end, self.block, name)
         self.mentions.setdefault(name, []).append(node)
@@ -105,12 +133,12 @@ class Lowering:
         return None if syntax is None else self.lower(syntax)
 
     def at(self, syntax: Syntax) -> tuple[int, int, Block]:
-        return syntax.start_byte + self.base, syntax.end_byte + self.base, self.block
+        return syntax.start_byte, syntax.end_byte, self.block
 
     def text(self, syntax: Syntax | None) -> str:
         if syntax is None:
             return ""
-        return self.data[syntax.start_byte + self.base : syntax.end_byte + self.base].decode()
+        return self.data[syntax.start_byte : syntax.end_byte].decode()
 
     def adopt(self, node: N) -> N:
         for child in node.children():
@@ -122,11 +150,10 @@ class Lowering:
         return node
 
     def name(self, syntax: Syntax, name: str) -> ir.Name:
-        return self.mention(name, ir.Name(*self.at(syntax), name))
+        return self.mention(name, ir.Name(syntax.start_byte, syntax.end_byte, self.block, name))
 
     def attr(self, syntax: Syntax, base: Node, name: str) -> ir.Attr:
-        start, end = syntax.start_byte + self.base, syntax.end_byte + self.base
-        base.parent = node = ir.Attr(start, end, self.block, base, name)
+        base.parent = node = ir.Attr(syntax.start_byte, syntax.end_byte, self.block, base, name)
         self.mentions.setdefault(name, []).append(node)
         return node
 
@@ -137,30 +164,32 @@ class Lowering:
 
     def field(self, syntax: Syntax, key: str | Node | None, value: Node) -> ir.Field:
         name = key if isinstance(key, str) or key is None else ir.text_of(key)
-        computed = key if name is None and isinstance(key, Node) else None
-        node = self.adopt(ir.Field(*self.at(syntax), name, value, computed))
         if name is None:
-            return node
-        self.name_function(value, name)
-        return self.mention(name, node)
+            return self.adopt(ir.Field(*self.at(syntax), None, value, cast("Node | None", key)))
+        value.parent = node = ir.Field(syntax.start_byte, syntax.end_byte, self.block, name, value)
+        if type(value) is ir.Definition:
+            self.name_function(value, name)
+        self.mentions.setdefault(name, []).append(node)
+        return node
 
     def spread(self, syntax: Syntax) -> ir.Spread:
         return self.adopt(ir.Spread(*self.at(syntax), self.lower(syntax.named_children[-1])))
 
     def string(self, start: int, end: int, raw: bool = False) -> ir.Const:
-        """Make a constant of the text between two offsets of the parsed text."""
-        start, end = start + self.base, end + self.base
+        """Make a constant of the text between two offsets."""
         text = self.data[start:end].decode()
-        node = ir.Const(start, end, self.block, text if raw else unescape(text), raw, start)
+        value = text if raw else unescape(text)
+        node = ir.Const(start, end, self.block, value, raw, start)
         if len(text) < _LONGEST_WORD and " " not in text:
-            return self.mention(text, node)
-        self.facts.sentences.append(node)
+            self.mentions.setdefault(text, []).append(node)
+        else:
+            self.facts.sentences.append(node)
         return node
 
     def joined(self, syntax: Syntax, parts: list[Node]) -> Node:
         """Make the node of a string literal from its text and slots."""
-        if len(parts) == 1 and isinstance(parts[0], ir.Const):
-            parts[0].start, parts[0].end, _ = self.at(syntax)
+        if len(parts) == 1 and type(parts[0]) is ir.Const:
+            parts[0].start, parts[0].end = syntax.byte_range
             return parts[0]
         return self.adopt(ir.Concat(*self.at(syntax), parts, interpolated=True))
 
@@ -179,12 +208,12 @@ class Lowering:
         left = syntax.child_by_field_name("left")
         while (
             left is not None
-            and left.type == syntax.type
+            and left.kind_id == syntax.kind_id
             and self.text(left.child_by_field_name("operator")) == operator
         ):
             sides.append(left.child_by_field_name("right"))
             left = left.child_by_field_name("left")
-        operands = [self.lower(side) for side in (left, *reversed(sides))]
+        operands = [*map(self.lower, (left, *reversed(sides)))]
         if operator == "+":
             return self.adopt(ir.Concat(*self.at(syntax), operands))
         if operator in ("or", "||", "??"):
@@ -196,22 +225,28 @@ class Lowering:
         if operator == "-" and len(operands) == 1 and isinstance(first, ir.Const):
             value = -first.value if isinstance(first.value, (int, float)) else None
             return ir.Const(*self.at(syntax), value)
-        return self.adopt(ir.Op(*self.at(syntax), _OPERATORS.get(operator, operator), operands))
+        operator = _OPERATORS.get(operator, operator)
+        node = ir.Op(syntax.start_byte, syntax.end_byte, self.block, operator, operands)
+        for operand in operands:
+            operand.parent = node
+        return node
 
     def call(
         self, syntax: Syntax, callee: Node, args: list[Node], keywords: list[ir.Field]
     ) -> Node:
-        method = callee.name if isinstance(callee, ir.Attr) else ""
-        key = ir.text_of(args[0]) if method == "get" and args and not keywords else None
-        if key is not None and isinstance(callee, ir.Attr) and _is_key(key):
-            entry = self.attr(syntax, callee.base, key)
-            return (
-                self.adopt(ir.Choice(*self.at(syntax), [entry, *args[1:]])) if args[1:] else entry
-            )
-        call = self.adopt(ir.Call(*self.at(syntax), callee, args, keywords))
+        method = callee if type(callee) is ir.Attr else None
+        if method and method.name == "get" and args and not keywords:
+            key = ir.text_of(args[0])
+            if key is not None and _is_key(key):
+                entry = self.attr(syntax, method.base, key)
+                options = [entry, *args[1:]]
+                return self.adopt(ir.Choice(*self.at(syntax), options)) if args[1:] else entry
+        call = ir.Call(syntax.start_byte, syntax.end_byte, self.block, callee, args, keywords)
+        for child in callee, *args, *keywords:
+            child.parent = call
         self.facts.calls.append(call)
-        if isinstance(callee, ir.Attr) and method in _WRITING_METHODS:
-            self._record_method_write(call, callee.base, _WRITING_METHODS[method])
+        if method and method.name in _WRITING_METHODS:
+            self._record_method_write(call, method.base, _WRITING_METHODS[method.name])
         return call
 
     def _record_method_write(self, call: ir.Call, target: Node, write: Write) -> None:
@@ -235,7 +270,9 @@ class Lowering:
 
     def _record(self, binding: ir.Binding) -> ir.Binding:
         self.facts.bindings.setdefault(binding.name, []).append(binding)
-        return self.mention(ir.name_of(binding), binding)
+        word = ir.name_of(binding) if binding.path else binding.name
+        self.mentions.setdefault(word, []).append(binding)
+        return binding
 
     def bind(
         self,
@@ -246,9 +283,11 @@ class Lowering:
         write: Write = Write.ASSIGN,
         declared: bool = False,
     ) -> ir.Binding:
-        binding = ir.Binding(*self.at(syntax), name, path, value, write, declared)
-        value.parent = value.parent or binding
-        if isinstance(value, ir.Definition):
+        start, end = syntax.start_byte, syntax.end_byte
+        binding = ir.Binding(start, end, self.block, name, path, value, write, declared)
+        if value.parent is None:
+            value.parent = binding
+        if type(value) is ir.Definition:
             self.name_function(value, ir.name_of(binding))
         return self._record(binding)
 
@@ -279,15 +318,14 @@ class Lowering:
         self.block.exits = self.block.exits or keyword != "yield"
 
     def open(self, kind: BlockKind, syntax: Syntax, test: Node | None = None) -> Block:
-        start, end, parent = self.at(syntax)
-        self.block = Block(kind, self.scope, parent, start, end, test)
+        self.block = Block(kind, self.scope, self.block, syntax.start_byte, syntax.end_byte, test)
         self.facts.blocks.append(self.block)
         return self.block
 
     def close(self) -> None:
         closed = self.block
         self.block = closed.parent or closed
-        if closed.kind is BlockKind.WITH and closed.exits:
+        if closed.exits and closed.kind is BlockKind.WITH:
             self.block.exits = True
 
     def within(self, kind: BlockKind, syntax: Syntax | None, test: Node | None = None) -> None:
@@ -302,7 +340,7 @@ class Lowering:
         values = []
         for test, body in arms:
             if body is not None:
-                blocks.append(self.open(BlockKind.BRANCH, body, test))
+                blocks.append(self.open(_BRANCH, body, test))
                 self.block.arms = blocks
                 values.append(self.lower(body))
                 self.close()
@@ -335,9 +373,9 @@ class Lowering:
         """Make a nested scope, whose body is lowered when it is first needed."""
         start, end, block = self.at(syntax)
         scope = Scope(kind, name, self.scope.file, self.scope, start, end)
-        front_end, base = type(self), self.base
+        front_end = type(self)
         scope.parts = [
-            Part(scope.file, start, end, lambda part: front_end(scope, base).run(part, lower_body))
+            Part(scope.file, start, end, lambda part: front_end(scope).run(part, lower_body))
         ]
         scope.decorators = decorators
         scope.definition = ir.Definition(start, end, block, scope)

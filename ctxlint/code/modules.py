@@ -4,16 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
-from tree_sitter import Node as Syntax
-
 from ctxlint.code import outline
 from ctxlint.code.ir import Definition, Facts, Node
 from ctxlint.code.lowering import Lowering
 from ctxlint.code.outline import Piece
+from ctxlint.code.parsing import parse_range, statements_despite_errors, syntax_error
 from ctxlint.code.python import PythonLowering
 from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.script import ScriptLowering
-from ctxlint.project.grammars import parser_for
 from ctxlint.project.project import InProject, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.project.vocabulary import Picker, word_around
@@ -27,65 +25,19 @@ def family(file: SourceFile) -> frozenset[Kind]:
     return PYTHON if file.kind is Kind.PYTHON else SCRIPT
 
 
-def _parse(kind: Kind, data: bytes) -> Syntax:
-    return parser_for(kind).parse(data).root_node
-
-
-@memo
-def _whole(file: SourceFile) -> Syntax:
-    return _parse(file.kind, file.data)
-
-
-def syntax_error(file: SourceFile) -> str:
-    """Parse all of a file and describe its first syntax error, if it has one."""
-    error = _first_error(_whole(file))
-    if error is None:
-        return ""
-    return f"syntax error at line {error.start_point.row + 1}; the code around it is not checked"
-
-
-def _first_error(root: Syntax) -> Syntax | None:
-    """Pass over errors in types: the grammar lags TypeScript there, and no type is analysed."""
-    pending = [root] if root.has_error else []
-    while pending:
-        syntax = pending.pop()
-        broken = [child for child in syntax.children if child.has_error]
-        if syntax.is_error or not broken:
-            return syntax
-        pending += [child for child in reversed(broken) if not _is_type(child)]
-    return None
-
-
-def _is_type(syntax: Syntax) -> bool:
-    if syntax.type == "export_statement":
-        return (syntax.text or b"").startswith((b"export type ", b"export { type "))
-    return syntax.type in ("interface_declaration", "type_alias_declaration", "type_annotation")
-
-
-def _statements_from_whole(file: SourceFile, start: int, end: int) -> Iterator[Syntax]:
-    pending = [_whole(file)]
-    while pending:
-        for child in pending.pop().named_children:
-            if start <= child.start_byte < end:
-                yield child
-            elif child.start_byte < start < child.end_byte:
-                pending.append(child)
-
-
 def _lower_piece(scope: Scope, piece: Piece, part: Part) -> Facts:
     file = scope.file
     members: list[Piece] = []
     if piece.is_class and scope.kind is ScopeKind.MODULE:
         piece, *members = outline.python_members(file.data, piece.start, piece.end)
-    root = _parse(file.kind, file.data[piece.start : piece.end])
-    statements, base = root.named_children, piece.start
-    if _first_error(root):
-        part.problem = syntax_error(file)
-        if not part.problem:
-            statements = list(_statements_from_whole(file, part.start, part.end))
-            base, members = 0, []
+    if root := parse_range(file, piece.start, piece.end):
+        statements = root.named_children
+    elif syntax_error(file):
+        statements, part.problem = statements_despite_errors(file, piece.start, piece.end)
+    else:  # it was cut wrongly
+        statements, members = statements_despite_errors(file, part.start, part.end)[0], []
     front_end: type[Lowering] = PythonLowering if file.kind is Kind.PYTHON else ScriptLowering
-    facts = front_end(scope, base).run(part, lambda lowering: [*map(lowering.lower, statements)])
+    facts = front_end(scope).run(part, lambda lowering: [*map(lowering.lower, statements)])
     if members and facts.scopes:
         owner = facts.scopes[-1]
         owner.end = part.end

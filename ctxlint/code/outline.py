@@ -7,6 +7,7 @@ then taken from a parse of the whole file.
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ctxlint.patterns import lazy_pattern
@@ -34,6 +35,12 @@ _SCRIPT_HEAD = lazy_pattern(
     rb"(@)|(?:export )?(?:(?:async )?function\*? |(?:abstract )?class |interface "
     rb"|(?:const|var) (?=[\w$]+ = (?:async |function|class |\(\w*\) =>|__)))([\w$]+)"
 )
+_INDENT = lazy_pattern(rb"\n([ \t]+)[^\s*]")
+_FUNCTION_HEAD = lazy_pattern(
+    rb"(?!(?:if|for|while|switch|\} else|\} catch)\b)(?>.{0,300}\))(?::.{1,200}| =>)? \{\n"
+)
+# A script is parsed in two steps only where the second may be saved, and saves enough.
+SMALLEST_BODY, _SMALLEST_HOLDER = 150, 3000
 
 
 class Piece(NamedTuple):
@@ -124,6 +131,24 @@ def python_members(data: bytes, start: int, end: int) -> list[Piece]:
     if members[0].declares:
         return [Piece(start, members[0].start), *members]
     return [Piece(start, members[0].end), *members[1:]]
+
+
+@cache
+def _line_at(indent: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"\n%b(?=\S)" % indent)
+
+
+def script_bodies(text: bytes) -> list[tuple[int, int]]:
+    """Return the ranges, braces included, that seem to be the bodies of methods and closures."""
+    indent = _INDENT.search(text) if len(text) >= _SMALLEST_HOLDER else None
+    lines = [line.end() for line in _line_at(indent[1]).finditer(text)] if indent else []
+    return [
+        (head.end() - 2, closer + 1)
+        for opener, closer in pairwise(lines)
+        if text.startswith(b"}", closer)
+        and (head := _FUNCTION_HEAD.match(text, opener))
+        and closer - head.end() >= SMALLEST_BODY
+    ]
 
 
 def script_pieces(data: bytes) -> list[Piece]:

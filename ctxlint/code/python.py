@@ -11,7 +11,8 @@ from ctxlint.code.scopes import ScopeKind
 
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
-_GETTERS = ("property", "cached_property")
+_QUOTES = frozenset(b"\"'")
+_GETTERS = frozenset({"property", "cached_property"})
 
 
 class PythonLowering(Lowering):
@@ -20,8 +21,8 @@ class PythonLowering(Lowering):
         pass
 
     @handles("identifier")
-    def _identifier(self, syntax: Syntax) -> Node:
-        node = self.variable(syntax)
+    def variable(self, syntax: Syntax) -> ir.Name:
+        node = Lowering.variable(self, syntax)
         return self.name(syntax, THIS) if node.name == "cls" and self.scope.owner else node
 
     @handles("attribute")
@@ -49,16 +50,19 @@ class PythonLowering(Lowering):
         listed = syntax.child_by_field_name("arguments")
         args: list[Node] = []
         keywords = []
-        for arg in parts_of(listed) if listed and listed.type == "argument_list" else [listed]:
-            kind = arg.type if arg else ""
-            if arg and kind == "keyword_argument":
-                name = self.text(arg.child_by_field_name("name"))
-                keywords.append(self.field(arg, name, self.child(arg, "value")))
-            elif arg and kind == "dictionary_splat":
-                keywords.append(self.field(arg, None, self.spread(arg)))
-            else:
-                args.append(self.lower(arg))
-        if isinstance(callee, ir.Name):
+        if listed is None or listed.type != "argument_list":
+            args.append(self.lower(listed))
+        elif listed.named_child_count:
+            for arg in parts_of(listed):
+                kind = arg.type
+                if kind == "keyword_argument":
+                    name = self.text(arg.child_by_field_name("name"))
+                    keywords.append(self.field(arg, name, self.child(arg, "value")))
+                elif kind == "dictionary_splat":
+                    keywords.append(self.field(arg, None, self.spread(arg)))
+                else:
+                    args.append(self.lower(arg))
+        if type(callee) is ir.Name:
             if callee.name == "getattr" and len(args) > 1:
                 read = self.index(syntax, args[0], args[1])
                 return (
@@ -70,6 +74,10 @@ class PythonLowering(Lowering):
 
     @handles("string")
     def _string(self, syntax: Syntax) -> Node:
+        start, end = syntax.byte_range
+        quote = self.data[start]
+        if quote in _QUOTES and self.data[start + 1] != quote and not syntax.has_error:
+            return self.joined(syntax, [self.string(start + 1, end - 1)])
         return self.joined(syntax, list(self._string_parts(syntax)))
 
     @handles("concatenated_string")
@@ -108,7 +116,7 @@ class PythonLowering(Lowering):
     @handles("comparison_operator")
     def _comparison(self, syntax: Syntax) -> Node:
         operator = self.text(syntax.child_by_field_name("operators"))
-        return self.operation(syntax, operator, [self.lower(side) for side in parts_of(syntax)])
+        return self.operation(syntax, operator, self.all_parts(syntax))
 
     @handles("not_operator", "unary_operator")
     def _unary(self, syntax: Syntax) -> Node:
@@ -119,14 +127,15 @@ class PythonLowering(Lowering):
         chosen, test, *other = parts_of(syntax)
         return self.conditional(syntax, test, chosen, *other)
 
-    @handles("await", "parenthesized_expression", "expression_statement", "decorator")
+    @handles(
+        "await", "parenthesized_expression", "expression_statement", "decorator", "case_pattern"
+    )
     def _wrapper(self, syntax: Syntax) -> Node | None:
-        values = [self.lower(child) for child in parts_of(syntax)]
-        return values[-1] if values else None
+        return self.last_part(syntax)
 
     @handles("list", "tuple", "set", "expression_list")
     def _items(self, syntax: Syntax) -> Node:
-        items = [self.lower(item) for item in parts_of(syntax)]
+        items = self.all_parts(syntax)
         return self.adopt(ir.Items(*self.at(syntax), items, syntax.type == "set"))
 
     @handles("list_splat")
@@ -135,7 +144,7 @@ class PythonLowering(Lowering):
 
     @handles("dictionary")
     def _dictionary(self, syntax: Syntax) -> Node:
-        return self.adopt(ir.Record(*self.at(syntax), [self._entry(e) for e in parts_of(syntax)]))
+        return self.adopt(ir.Record(*self.at(syntax), [*map(self._entry, parts_of(syntax))]))
 
     def _entry(self, syntax: Syntax) -> ir.Field:
         if syntax.type == "dictionary_splat":
@@ -202,12 +211,12 @@ class PythonLowering(Lowering):
         "return_statement", "raise_statement", "break_statement", "continue_statement", "yield"
     )
     def _exit(self, syntax: Syntax) -> None:
-        values = [self.lower(child) for child in parts_of(syntax)]
+        values = self.all_parts(syntax)
         self.exit(syntax, syntax.type.removesuffix("_statement"), values[0] if values else None)
 
     @handles("delete_statement")
     def _delete(self, syntax: Syntax) -> None:
-        self.facts.deletions += [self.lower(child) for child in parts_of(syntax)]
+        self.facts.deletions += self.all_parts(syntax)
 
     @handles("global_statement", "nonlocal_statement")
     def _outer(self, syntax: Syntax) -> None:
@@ -215,13 +224,12 @@ class PythonLowering(Lowering):
 
     @handles("if_statement")
     def _if(self, syntax: Syntax) -> None:
-        self.branches(
-            (
-                self.optional(arm.child_by_field_name("condition")),
-                arm.child_by_field_name("consequence") or arm.child_by_field_name("body"),
-            )
-            for arm in (syntax, *syntax.children_by_field_name("alternative"))
-        )
+        arms = (syntax, *syntax.children_by_field_name("alternative"))
+        self.branches(map(self._arm, arms))
+
+    def _arm(self, syntax: Syntax) -> tuple[Node | None, Syntax | None]:
+        field = syntax.child_by_field_name
+        return self.optional(field("condition")), field("consequence") or field("body")
 
     @handles("match_statement")
     def _match(self, syntax: Syntax) -> None:
@@ -234,10 +242,6 @@ class PythonLowering(Lowering):
             )
             for case in (parts_of(body) if body else ())
         )
-
-    @handles("case_pattern")
-    def _case_pattern(self, syntax: Syntax) -> Node | None:
-        return self._wrapper(syntax)
 
     @handles("for_statement")
     def _for(self, syntax: Syntax) -> None:
@@ -301,9 +305,9 @@ class PythonLowering(Lowering):
         kind = ScopeKind.CLASS if syntax.type == "class_definition" else ScopeKind.FUNCTION
         node = self.define(kind, syntax, name, lambda inner: inner._body(syntax), decorators)
         bases = syntax.child_by_field_name("superclasses")
-        node.defined.bases = [self.lower(base) for base in parts_of(bases)] if bases else ()
+        node.defined.bases = self.all_parts(bases) if bases else ()
         node.defined.annotation = self.text(syntax.child_by_field_name("return_type"))
-        node.defined.is_getter = any(ir.name_of(each) in _GETTERS for each in decorators)
+        node.defined.is_getter = not _GETTERS.isdisjoint(map(ir.name_of, decorators))
         if name:
             self.bind(syntax, name, node)
         return node

@@ -27,6 +27,9 @@ class ScopeKind(Enum):
     FUNCTION = auto()
 
 
+_CLASS, _FUNCTION = ScopeKind.CLASS, ScopeKind.FUNCTION  # quicker to reach than as members
+
+
 class Part:
     """A run of a scope's statements. A function has one; a module or class may have many."""
 
@@ -49,7 +52,7 @@ class Part:
 
     @property
     def facts(self) -> Facts:
-        if not isinstance(self._facts, Facts):
+        if callable(self._facts):
             self._facts = self._facts(self)  # which lets go of the syntax tree
         if self.problem:
             self.file.project.report_problem(self.file.path, self.problem)
@@ -64,11 +67,13 @@ class Scope:
         "bases",
         "decorators",
         "definition",
+        "depth",
         "end",
         "file",
         "is_getter",
         "kind",
         "name",
+        "owner",
         "parent",
         "parts",
         "start",
@@ -87,6 +92,9 @@ class Scope:
         self.name = name  # a function value takes the name of the variable or field that holds it
         self.file = file
         self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
+        # The class that `self` belongs to here.
+        self.owner: Scope | None = self if kind is _CLASS else parent and parent.owner
         self.start = start
         self.end = end
         self.parts: list[Part] = []
@@ -120,15 +128,10 @@ class Scope:
         return [exit for exit in self.facts.exits if exit.value and exit.keyword != "raise"]
 
     @property
-    def owner(self) -> Scope | None:
-        """The class that `self` belongs to here."""
-        return next((scope for scope in self.outwards() if scope.kind is ScopeKind.CLASS), None)
-
-    @property
     def named(self) -> Scope:
         """This function or, if it is an anonymous callback, the function that it is written in."""
         scope = self
-        while not scope.name and scope.parent and scope.parent.kind is ScopeKind.FUNCTION:
+        while not scope.name and scope.parent and scope.parent.kind is _FUNCTION:
             scope = scope.parent
         return scope
 
@@ -139,7 +142,8 @@ class Scope:
             scope = scope.parent
 
     def part_at(self, offset: int) -> Part:
-        return self.parts[max(bisect_right(self.parts, offset, key=_start_of) - 1, 0)]
+        parts = self.parts
+        return parts[bisect_right(parts, offset, 1, key=_start_of) - 1]
 
     def facts_at(self, offset: int) -> Facts:
         return self.part_at(offset).facts
@@ -156,7 +160,7 @@ class Scope:
 
     def bindings(self, name: str) -> Sequence[Binding]:
         """Return the writes to a name that this scope's own statements make, in source order."""
-        if self.kind is ScopeKind.FUNCTION or len(self.parts) == 1:
+        if len(self.parts) == 1:
             return self.parts[0].facts.bindings.get(name, ())
         found = self._bindings.get(name)
         if found is None:

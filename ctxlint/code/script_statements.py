@@ -8,6 +8,7 @@ from tree_sitter import Node as Syntax
 from ctxlint.code import ir
 from ctxlint.code.ir import ANY, THIS, BlockKind, Node, Write
 from ctxlint.code.lowering import Lowering, handles, parts_of
+from ctxlint.code.parsing import is_left_out, parse_range, statements_despite_errors
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _TYPES = (
@@ -27,6 +28,13 @@ _WRAPPERS = frozenset(
     {"__toESM", "__importStar", "__importDefault", "_interopRequireDefault", "promisify", "freeze"}
     | {"_interopRequireWildcard", "_interopNamespace", "_interopDefault", "__name", "useCallback"}
 )
+_SLICES = frozenset({"slice", "substring", "substr", "subarray"})
+_NOTABLE_CALLS = (
+    _REQUIRES
+    | _WRAPPERS
+    | _SLICES
+    | {"await", "__awaiter", "__exportStar", "__reExport", "bind", "assign"}
+)
 
 
 class StatementLowering(Lowering):
@@ -37,9 +45,18 @@ class StatementLowering(Lowering):
     def _nothing(self, syntax: Syntax) -> None:
         pass
 
-    @handles("identifier")
-    def _identifier(self, syntax: Syntax) -> Node:
-        return self.variable(syntax)
+    @handles("statement_block")
+    def _block(self, syntax: Syntax) -> None:
+        if not is_left_out(syntax):
+            return self.search(syntax)
+        file, start, end = self.scope.file, syntax.start_byte + 1, syntax.end_byte - 1
+        if root := parse_range(file, start, end):
+            return self.search(root)
+        statements, error = statements_despite_errors(file, start, end)
+        self.problem = self.problem or error
+        for statement in statements:
+            self.lower(statement)
+        return None
 
     @handles("this")
     def _this(self, syntax: Syntax) -> Node:
@@ -63,13 +80,17 @@ class StatementLowering(Lowering):
 
     @handles("call_expression", "new_expression")
     def _call(self, syntax: Syntax) -> Node:
-        callee = self.child(syntax, "function" if syntax.type[0] == "c" else "constructor")
+        callee = self.child(
+            syntax, "function" if syntax.type == "call_expression" else "constructor"
+        )
         listed = syntax.child_by_field_name("arguments")
         if listed and listed.type == "template_string":
             args = [self.lower(listed)]
         else:
-            args = [self.lower(arg) for arg in parts_of(listed)] if listed else []
-        name = callee.name if isinstance(callee, (ir.Name, ir.Attr)) else ""
+            args = self.all_parts(listed) if listed and listed.named_child_count else []
+        name = callee.name if type(callee) is ir.Attr or type(callee) is ir.Name else ""
+        if name.rstrip("0123456789$") not in _NOTABLE_CALLS:
+            return self.call(syntax, callee, args, [])
         if args and name == "await":
             return args[-1]  # the grammar reads `await (0, mod.f)(x)` as a call of `await`
         if args and name in _REQUIRES and (module := ir.text_of(args[0])):
@@ -81,7 +102,7 @@ class StatementLowering(Lowering):
         if name in ("__exportStar", "__reExport") and args:
             self.bind(syntax, ANY, args[0] if name == "__exportStar" else args[-1])
         if isinstance(callee, ir.Attr):
-            if name in ("slice", "substring", "substr", "subarray"):
+            if name in _SLICES:
                 low, high = [*args, None, None][:2]
                 return self.adopt(ir.Slice(*self.at(syntax), callee.base, low, high))
             if name == "bind":
@@ -153,8 +174,7 @@ class StatementLowering(Lowering):
         "decorator",
     )
     def _last(self, syntax: Syntax) -> Node | None:
-        values = [self.lower(child) for child in parts_of(syntax)]
-        return values[-1] if values else None
+        return self.last_part(syntax)
 
     @handles("as_expression", "satisfies_expression", "non_null_expression")
     def _first(self, syntax: Syntax) -> Node:
@@ -162,7 +182,7 @@ class StatementLowering(Lowering):
 
     @handles("array")
     def _array(self, syntax: Syntax) -> Node:
-        return self.adopt(ir.Items(*self.at(syntax), [self.lower(i) for i in parts_of(syntax)]))
+        return self.adopt(ir.Items(*self.at(syntax), self.all_parts(syntax)))
 
     @handles("spread_element")
     def _spread(self, syntax: Syntax) -> Node:
@@ -170,7 +190,7 @@ class StatementLowering(Lowering):
 
     @handles("object")
     def _object(self, syntax: Syntax) -> Node:
-        return self.adopt(ir.Record(*self.at(syntax), [self._entry(e) for e in parts_of(syntax)]))
+        return self.adopt(ir.Record(*self.at(syntax), [*map(self._entry, parts_of(syntax))]))
 
     def _entry(self, syntax: Syntax) -> ir.Field:
         kind = syntax.type
@@ -178,9 +198,7 @@ class StatementLowering(Lowering):
             key = self._key(syntax.child_by_field_name("key"))
             return self.field(syntax, key, self.child(syntax, "value"))
         if kind == "shorthand_property_identifier":
-            return self.field(
-                syntax, self.text(syntax), self._identifier(syntax) or self.lower(None)
-            )
+            return self.field(syntax, self.text(syntax), self.variable(syntax))
         if kind == "method_definition":
             method = self._method(syntax, ())
             return self.field(syntax, method.defined.name, method)

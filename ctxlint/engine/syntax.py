@@ -22,7 +22,7 @@ def syntax_problems(files: Sequence[SourceFile]) -> set[Problem]:
 
 def _problems_in(file: SourceFile) -> set[Problem]:
     if file.kind in CODE:
-        from ctxlint.code.modules import syntax_error
+        from ctxlint.code.parsing import syntax_error
 
         return {Problem(file.path, error)} if (error := syntax_error(file)) else set()
     from ctxlint.data import documents

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ctxlint.project.source import Kind
 
 if TYPE_CHECKING:
-    from tree_sitter import Parser
+    from tree_sitter import Language, Parser
 
 GRAMMARS = {
     Kind.PYTHON: ("tree_sitter_python", "language"),
@@ -22,8 +22,15 @@ GRAMMARS = {
 
 
 @cache
-def parser_for(kind: Kind) -> "Parser":
-    from tree_sitter import Language, Parser
+def grammar_of(kind: Kind) -> "Language":
+    from tree_sitter import Language
 
     module, function = GRAMMARS[kind]
-    return Parser(Language(getattr(import_module(module), function)()))
+    return Language(getattr(import_module(module), function)())
+
+
+@cache
+def parser_for(kind: Kind) -> "Parser":
+    from tree_sitter import Parser
+
+    return Parser(grammar_of(kind))

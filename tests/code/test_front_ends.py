@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from ctxlint.api.testing import project_of
 from ctxlint.code import outline
 from ctxlint.code.meanings import library_names
-from ctxlint.code.modules import mentions, module_of, syntax_error
+from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.parsing import syntax_error
 from ctxlint.code.values import number
 from ctxlint.engine.dependencies import problems_in, reachable
 from ctxlint.project.project import Answer

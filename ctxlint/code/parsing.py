@@ -1,0 +1,91 @@
+"""Parses a file, or as little of it as a question needs, and says where it is broken."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from tree_sitter import Node as Syntax
+
+from ctxlint.code import outline
+from ctxlint.project.grammars import parser_for
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind, SourceFile
+
+
+def _parse(kind: Kind, data: bytes, start: int = 0) -> Syntax:
+    """Parse some text that stands at an offset of its file."""
+    return cast(Syntax, parser_for(kind).parse(data).root_node_with_offset(start, (0, 0)))
+
+
+@memo
+def _whole(file: SourceFile) -> Syntax:
+    return _parse(file.kind, file.data)
+
+
+def parse_range(file: SourceFile, start: int, end: int) -> Syntax | None:
+    """Parse a run of statements, unless it has an error. See `is_left_out` for what is missing."""
+    text = file.data[start:end]
+    if file.kind is not Kind.PYTHON and (bodies := outline.script_bodies(text)):
+        blanked = bytearray(text)
+        for first, last in bodies:
+            blanked[first + 1 : last - 1] = b" " * (last - first - 2)
+        root = _parse(file.kind, bytes(blanked), start)
+        are_blocks = (_is_block(root, start + first, start + last) for first, last in bodies)
+        if not _first_error(root, file.data) and all(are_blocks):
+            return root
+    root = _parse(file.kind, text, start)
+    return None if _first_error(root, file.data) else root
+
+
+def _is_block(root: Syntax, start: int, end: int) -> bool:
+    syntax = root.descendant_for_byte_range(start, end)
+    return bool(syntax and syntax.type == "statement_block" and syntax.byte_range == (start, end))
+
+
+def is_left_out(block: Syntax) -> bool:
+    """Say whether a block of a script was passed over, to be parsed if it is ever lowered."""
+    return (
+        not block.named_child_count and block.end_byte - block.start_byte >= outline.SMALLEST_BODY
+    )
+
+
+def statements_despite_errors(file: SourceFile, start: int, end: int) -> tuple[list[Syntax], str]:
+    """Return the statements of a range that does not parse alone, and the file's error, if any."""
+    if error := syntax_error(file):
+        return _parse(file.kind, file.data[start:end], start).named_children, error
+    return list(_statements_from_whole(file, start, end)), ""
+
+
+def syntax_error(file: SourceFile) -> str:
+    """Parse all of a file and describe its first syntax error, if it has one."""
+    error = _first_error(_whole(file), file.data)
+    if error is None:
+        return ""
+    return f"syntax error at line {error.start_point.row + 1}; the code around it is not checked"
+
+
+def _first_error(root: Syntax, data: bytes) -> Syntax | None:
+    """Pass over errors in types: the grammar lags TypeScript there, and no type is analysed."""
+    pending = [root] if root.has_error else []
+    while pending:
+        syntax = pending.pop()
+        broken = [child for child in syntax.children if child.has_error]
+        if syntax.is_error or not broken:
+            return syntax
+        pending += [child for child in reversed(broken) if not _is_type(child, data)]
+    return None
+
+
+def _is_type(syntax: Syntax, data: bytes) -> bool:
+    if syntax.type == "export_statement":
+        return data.startswith((b"export type ", b"export { type "), syntax.start_byte)
+    return syntax.type in ("interface_declaration", "type_alias_declaration", "type_annotation")
+
+
+def _statements_from_whole(file: SourceFile, start: int, end: int) -> Iterator[Syntax]:
+    pending = [_whole(file)]
+    while pending:
+        for child in pending.pop().named_children:
+            if start <= child.start_byte < end:
+                yield child
+            elif child.start_byte < start < child.end_byte:
+                pending.append(child)
