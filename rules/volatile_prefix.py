@@ -1,7 +1,11 @@
 """A value that keeps changing is sent ahead of the history.
 
 A clock finer than a day, a random id, a counter or live state (the git status, a to-do list,
-recalled memories) is built into the system prompt or a tool definition.
+recalled memories) is built into the system prompt, a tool definition or a message that is put
+ahead of the history.
+
+Where the prompt is rebuilt on every turn, live state is also known by a sign: it is looked up for
+the newest message, the run writes to it, or its heading says so ("Current plan", "File tree").
 
 It gets there through code, a slot in a stored prompt, or a framework's option such as agno's
 `add_datetime_to_context`. A time that a stored request already holds is a note.
@@ -44,7 +48,8 @@ user_prompt: "[{{ now }}] {{ question }}"
 ## Not reported
 
 A date alone. A value in the newest message, which the expansion of a skill or command is too.
-A value that is only logged. A one-shot call with a prompt too short to be cached.
+A value that is only logged. State that is read once, or again only for a command or a compaction.
+A one-shot call with a prompt too short to be cached.
 
 A slot that the project's code fills with a fixed value, or whose value is reported in the code.
 
@@ -78,6 +83,7 @@ from ctxlint.api import (
     code,
     fixer,
     judge,
+    loops,
     page,
     requests,
     rewrites,
@@ -107,9 +113,10 @@ _FEWEST_UNEXPLAINED = 3
 @check("volatile-prefix", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     seen = set()
-    for sink in code.prefixes(file):
+    openings = list(code.opening_messages(file))
+    for sink in (*code.prefixes(file), *openings):
         content = code.content_of(sink)
-        for value in content.volatile:
+        for value in (*content.volatile, *loops.live_state(sink)):
             if value.step.node in seen:
                 continue
             seen.add(value.step.node)
@@ -118,7 +125,10 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             if content.one_shot and estimates.tokens_in(sum(map(len, texts))) < rates.min_prefix:
                 continue
             part = "system prompt" if sink.part == "system" else "tool list"
+            part = "opening message" if sink in openings else part
             repeats = value.cadence >= code.Cadence.TURN
+            if sink in openings and not repeats:
+                continue
             every: estimates.Cadence = "session"
             if repeats:
                 every = "request" if value.cadence is code.Cadence.REQUEST else "turn"
@@ -133,7 +143,9 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 why="the cache is reused only up to the first difference, so all that follows is"
                 " paid for again",
                 help=_HELP[value.kind],
-                severity=_severity(value.cadence, certain=sink.cadence is not None),
+                severity=_severity(
+                    value.cadence, sink.cadence is not None and value in content.volatile
+                ),
                 confidence=value.confidence,
                 estimate=estimates.broken_prefix(rates, every),
                 evidence=Evidence(

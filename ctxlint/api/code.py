@@ -13,6 +13,7 @@ from ctxlint.harness.prefixes import prefixes, usage
 from ctxlint.harness.results import Carried
 from ctxlint.harness.routes import head_span, hops, telling_texts, text_beside
 from ctxlint.harness.sinks import Cadence, Sink
+from ctxlint.harness.system_messages import opening_messages
 from ctxlint.harness.tools import Tool, tools
 from ctxlint.harness.volatility import Content, Volatile, content_of
 
@@ -34,6 +35,7 @@ __all__ = [
     "head_cuts",
     "head_span",
     "hops",
+    "opening_messages",
     "payloads",
     "prefixes",
     "telling_texts",

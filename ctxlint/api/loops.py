@@ -2,6 +2,7 @@
 
 from ctxlint.harness.conversation.evidence import system_lines
 from ctxlint.harness.conversation.history import Change, Rewrite
+from ctxlint.harness.conversation.live_state import live_state
 from ctxlint.harness.conversation.loop_caps import cap_of
 from ctxlint.harness.conversation.loops import AgentLoop, agent_loops
 from ctxlint.harness.conversation.masks import content_rewrites
@@ -24,6 +25,7 @@ __all__ = [
     "cap_of",
     "content_rewrites",
     "fillings",
+    "live_state",
     "routings",
     "sliding_windows",
     "system_lines",

@@ -3,18 +3,26 @@
 from typing import Literal
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import TEXT
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
+from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import THIS, Write, name_of
-from ctxlint.code.ir_questions import loops_around
+from ctxlint.code.ir_questions import facts_of, loops_around
 from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 
 VolatileKind = Literal["clock", "id", "counter", "state"]
 
-_FILE_LIST, GIT_STATUS = "the workspace's file list", "the git status"
+_FILE_LIST = "the workspace's file list"
+_GIT_NOUNS = {"status": "the git status", "log": "the git log", "diff": "the git diff"}
+GIT_STATE = tuple(_GIT_NOUNS.values())
 # Most harnesses take these once a session, so a repeat has to be shown.
-SNAPSHOTS = (_FILE_LIST, GIT_STATUS)
+SNAPSHOTS = (_FILE_LIST, *GIT_STATE)
+_GIT_COMMAND = lazy_pattern(r"(?:^|&& )git (?:-C (?:[^-\s]\S* )??|--\S+ )*(status|log|diff)\b")
+_WORKSPACE = lazy_pattern(r"(?i)_?(?:get)?cwd|_?work(?:ing|space)?_?(?:dir|directory|root|path)?")
+_COMMAND_LENGTH = 120
+_TAKE_PROSE = TEXT | {"append", "push", "extend", "add"}
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
 _TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
 _TOKEN_COUNT = lazy_pattern(
@@ -92,12 +100,11 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
             return "clock", "the clock"
     if kind == "random" and whole and not step.climbs and not _is_fallback(step):
         return "id", "a random value"
-    if kind in ("process", "command-output"):
-        text = call.source_text[:120]
-        return ("state", GIT_STATUS) if "git" in text and "status" in text else None
-    if _asks_git_for_status(call):
-        return "state", GIT_STATUS
-    if kind == "listing" and _TREE.search(call.scope.name):
+    if kind == "gauge":
+        return "state", "the machine's load"
+    if noun := git_state(call):
+        return "state", noun
+    if kind == "listing" and _lists_workspace(call):
         return "state", _FILE_LIST
     if _FILE_TREE.fullmatch(call.name):
         return "state", _FILE_LIST
@@ -110,13 +117,30 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     return None
 
 
-def _asks_git_for_status(call: ir.Call) -> bool:
-    """Recognise a wrapper's call: `git("status")` or `run(["git", "status"])`."""
-    if "git" in call.name.lower():
-        return any(ir.text_of(each) == "status" for each in call.walk())
-    command = call.args[0] if call.args else None
-    words = command.items[:2] if isinstance(command, ir.Items) else ()
-    return [ir.text_of(word) for word in words] == ["git", "status"]
+def git_state(call: ir.Call) -> str | None:
+    """Name what a call asks git for, as in `sh("git log")`, `git("status")` or `git.diff()`."""
+    if not call.args:
+        return _GIT_NOUNS.get(call.name) if last_word(name_of(call.receiver)) == "git" else None
+    if "git" not in call.source_text[:_COMMAND_LENGTH].lower() or call.name in _TAKE_PROSE:
+        return None
+    listed = (each.children() if isinstance(each, ir.Items) else [each] for each in call.args[:3])
+    texts = (ir.text_of(_opening(word)) for words in listed for word in words)
+    command = " ".join(["git"] * ("git" in words_in(call.name)) + list(filter(None, texts)))
+    asked = _GIT_COMMAND.search(command)
+    return _GIT_NOUNS[asked[1]] if asked else None
+
+
+def _opening(text: ir.Node) -> ir.Node:
+    return text.parts[0] if isinstance(text, ir.Concat) and text.parts else text
+
+
+def _lists_workspace(listing: ir.Call) -> bool:
+    folder = listing.args[0] if listing.args and listing.name not in ("glob", "rglob") else None
+    folder = folder or listing.receiver
+    is_here = ir.text_of(folder) == "." or _WORKSPACE.fullmatch(name_of(folder))
+    # A search for one file, such as the project's instructions, lists nothing.
+    searches = listing.name == "glob" or any(c.name == "next" for c in facts_of(listing).calls)
+    return bool(_TREE.search(listing.scope.name) or (is_here and not searches))
 
 
 def _is_fallback(step: Step) -> bool:

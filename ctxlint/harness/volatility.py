@@ -13,14 +13,14 @@ from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import THIS, Node, Write, name_of
-from ctxlint.code.ir_questions import in_loop, loops_around
+from ctxlint.code.ir_questions import expanded, facts_of, in_loop, loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
 from ctxlint.findings import Confidence, Span
-from ctxlint.harness.changing_values import GIT_STATUS, SNAPSHOTS, VolatileKind, described
+from ctxlint.harness.changing_values import GIT_STATE, SNAPSHOTS, VolatileKind, described, git_state
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
 from ctxlint.harness.names import is_history, is_label, may_be_prose
 from ctxlint.harness.prefixes import usage
@@ -32,10 +32,13 @@ from ctxlint.project.project import memo
 
 _FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
 _METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
+# A function that is out of sight, and whose name says that it puts its arguments into words.
+_WORDS_DATA = lazy_pattern(r"_?(?:assemble|compose|build|render_|format_|(?:render|format)[A-Z])")
 _TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
 _MOST_CHANGING = 500  # judging each walks its route, and a generated prompt has thousands
+_TRAILED = (ir.Const, ir.Binding, ir.Call, ir.Attr)
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
 
 
@@ -55,6 +58,7 @@ class Content(Struct, frozen=True):
     volatile: list[Volatile]
     literals: list[ir.Const]
     one_shot: bool
+    trail: list[Step]  # the texts, writes and calls on the way, nearest first
 
 
 class PrefixFlow(Flow):
@@ -93,6 +97,9 @@ def _stands_for_prompt(step: Step) -> bool:
     return all(isinstance(each.node, passing) for each in step.route())
 
 
+_Found = tuple[VolatileKind, str, Step]
+
+
 class _Mark(NamedTuple):
     in_text: bool = False
     rendering: Step | None = None  # the nearest call that fills in a template
@@ -102,12 +109,15 @@ class _Mark(NamedTuple):
 class _Volatility(PrefixFlow):
     def __init__(self) -> None:
         super().__init__()
-        self.found: list[tuple[VolatileKind, str, Step]] = []
+        self.found: list[_Found] = []
         self.literals: dict[ir.Const, None] = {}
         self.reads: list[Step] = []
+        self.trail: list[Step] = []
 
     def visit(self, step: Step) -> bool:
         node, mark = step.node, cast(_Mark, step.mark)
+        if isinstance(node, _TRAILED):
+            self.trail.append(step)
         if isinstance(node, ir.Const):
             if isinstance(node.value, str) and not step.path:
                 self.literals[node] = None
@@ -128,6 +138,8 @@ class _Volatility(PrefixFlow):
             at = at.previous if name_of(at.node) == THIS and at.previous else at
             self.found.append((*what, at))
             return False
+        if isinstance(node, ir.Exit) and b"git" in node.file.words and _is_worded(node):
+            self._summarised_git(step)
         if isinstance(node, ir.Call) and is_rendering(node) and not callees(node):
             self.follow_all(step, node.children()[:1] if not node.receiver else [node.receiver], ())
             step.mark = _Mark(True, step)
@@ -135,7 +147,24 @@ class _Volatility(PrefixFlow):
             return False
         if not mark.in_text and _makes_text(node):
             step.mark = mark._replace(in_text=True)
+        if isinstance(node, ir.Call) and not step.path and _WORDS_DATA.match(node.name):
+            self.follow_all(step, () if callees(node) else node.args, ())
+        if isinstance(node, ir.Call) and (factory := node.option("default_factory")):
+            maker = defined_scope(factory)
+            self.follow_all(step, maker.results if maker else (), step.path)
         return super().visit(step)
+
+    def _summarised_git(self, result: Step) -> None:
+        """A function that asks for the git status tells of it, if only by a count or a word."""
+        for call in facts_of(result.node).calls:
+            if git_state(call) == GIT_STATE[0] and not result.path:
+                self.follow(result, call, ())
+
+
+def _is_worded(result: ir.Exit) -> bool:
+    """Tell a report from a label, such as a version."""
+    texts = (ir.text_of(part) or "" for part in expanded(result, 2))
+    return any(" " in text for text in texts)
 
 
 def _makes_text(node: Node) -> bool:
@@ -148,7 +177,7 @@ def _makes_text(node: Node) -> bool:
     )
 
 
-def _limits(step: Step) -> Iterator[Cadence]:
+def limits(step: Step) -> Iterator[Cadence]:
     """Yield the cadence of each place on a route at which the value is kept and reused."""
     for each in step.route():
         node = each.node
@@ -160,7 +189,7 @@ def _limits(step: Step) -> Iterator[Cadence]:
             yield Cadence.SESSION
         elif node.scope.kind is not ScopeKind.FUNCTION and isinstance(node, ir.Call):
             yield Cadence.IMPORT
-        elif isinstance(node, ir.Binding) and _is_set_once(node):
+        elif isinstance(node, ir.Binding) and is_set_once(node):
             yield Cadence.SESSION
         elif (
             isinstance(node, ir.Binding)
@@ -196,13 +225,13 @@ def _is_default(origin: Step, param: Step) -> bool:
     return is_python and any(each.node is default for each in origin.route())
 
 
-def _is_kept(binding: ir.Binding) -> bool:
+def is_kept(binding: ir.Binding) -> bool:
     """Tell whether a write outlives the call that makes it."""
     return binding.name == THIS or home(binding) is not binding.scope
 
 
-def _is_set_once(binding: ir.Binding) -> bool:
-    return _is_kept(binding) and (binding.scope.name in CONSTRUCTORS or _fills_gap(binding))
+def is_set_once(binding: ir.Binding) -> bool:
+    return is_kept(binding) and (binding.scope.name in CONSTRUCTORS or _fills_gap(binding))
 
 
 def _fills_gap(binding: ir.Binding) -> bool:
@@ -217,13 +246,12 @@ def _fills_gap(binding: ir.Binding) -> bool:
 
 
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
-    stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and _is_kept(e.node)]
+    stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and is_kept(e.node)]
     # A time or id that is kept with a record describes the record, and does not change again.
     unworded = takewhile(lambda each: not _makes_text(each.node), step.route())
-    if (
-        kind in ("clock", "id")
-        and len({each.node.scope for each in unworded}) > _MOST_SCOPES_AS_DATA
-    ):
+    is_printed = kind == "clock" and not stored and _is_formatted(step)
+    most = _MOST_SCOPES_AS_DATA + 2 * is_printed
+    if kind in ("clock", "id") and len({each.node.scope for each in unworded}) > most:
         return Confidence.LOW
     if kind == "id" and any(
         isinstance(each.node, (ir.Attr, ir.Index)) and each.node.scope is not step.node.scope
@@ -234,6 +262,11 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     if kind in ("clock", "id") and any(of_record or b.write is Write.INSERT for b in stored):
         return Confidence.LOW
     return sink.confidence if kind in ("clock", "id") and not stored else Confidence.MEDIUM
+
+
+def _is_formatted(read: Step) -> bool:
+    near = takewhile(lambda each: each.node.scope is read.node.scope, read.route())
+    return any(_FORMATS.match(name_of(each.node)) for each in near)
 
 
 def _place_to_change(step: Step) -> Step:
@@ -306,6 +339,13 @@ def _as_rendered(value: Volatile) -> Volatile | None:
     return replace(value, printed_at=slot.span) if slot else None
 
 
+def _one_for_git(found: list[_Found]) -> list[_Found]:
+    """The status, the log and the diff are one snapshot, which the first of them stands for."""
+    asked = {noun for _, noun, _ in found}
+    others = [noun for noun in GIT_STATE if noun in asked][1:]
+    return [each for each in found if each[1] not in others]
+
+
 @memo
 def _content(node: Node, sink: Sink) -> Content:
     flow = _Volatility()
@@ -320,23 +360,23 @@ def _content(node: Node, sink: Sink) -> Content:
             node.file.path,
             f"only {_MOST_CHANGING} changing values that reach line {node.span.line} are judged",
         )
-    for kind, noun, step in flow.found[:_MOST_CHANGING]:
+    for kind, noun, step in _one_for_git(flow.found[:_MOST_CHANGING]):
         value = Volatile(
-            kind, noun, step, min([cadence, *_limits(step)]), _confidence(kind, step, sink)
+            kind, noun, step, min([cadence, *limits(step)]), _confidence(kind, step, sink)
         )
         # State that is read once is as good as a constant.
         changes = kind in ("clock", "id") or value.cadence >= Cadence.TURN
         if noun in SNAPSHOTS and not _is_surely_repeated(sink, step):
             value = replace(value, cadence=min(value.cadence, Cadence.SESSION))
             changes = False
-        changes = changes or noun == GIT_STATUS  # it differs between sessions as a clock does
+        changes = changes or noun in GIT_STATE  # it differs between sessions as a clock does
         if changes and (rendered := _as_rendered(value)):
             place = _place_to_change(step) if kind in ("clock", "id") else step
             line = place.node.span.path, place.node.span.line
             changing.setdefault(
                 line, replace(rendered, step=place, reads=_reads_of(step, flow.reads))
             )
-    return Content(list(changing.values()), list(flow.literals), one_shot)
+    return Content(list(changing.values()), list(flow.literals), one_shot, flow.trail)
 
 
 def content_of(sink: Sink) -> Content:

@@ -11,6 +11,9 @@ sources:
     [uuid.uuid1, uuid.uuid4, uuid.uuid7, uuid.v4, uuid.v7, secrets.token_hex, secrets.token_urlsafe,
      os.urandom, random.random, random.randint, random.choice, random.choices, random.sample,
      crypto.randomUUID, crypto.randomBytes, nanoid.nanoid, ulid.ulid, Math.random]
+  gauge:
+    [os.freemem, os.uptime, os.loadavg, os.getloadavg, process.uptime, process.memoryUsage,
+     psutil.cpu_percent]
   # Node sorts a directory's names, so `readdir` is not here.
   listing: [os.listdir, os.scandir, os.walk, glob.glob, glob.iglob, .iterdir, .glob, .rglob]
   tool-listing: [.list_tools, .listTools, langchain_mcp_adapters.tools.load_mcp_tools]

@@ -1,0 +1,80 @@
+"""The headings by which a prompt says that what follows is the state of the moment."""
+
+from ctxlint.code import ir
+from ctxlint.code.flow import Step
+from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import facts_of
+from ctxlint.code.scopes import ScopeKind
+from ctxlint.patterns import lazy_pattern
+
+_HEADINGS = (
+    r"(?:current|active|live|latest|pending|open|remaining|running) (?:\w+ )?(?:task list|tasks"
+    r"|plan|to-?dos?|state|status|progress|snapshot|step|turn|iteration|errors|diagnostics)",
+    r"recent(?:ly)? (?!commit|git)\w+",  # git is known by its command
+    r"(?:relevant|retrieved|recalled|related) (?:\w+ )?(?:memor|context|knowledge|doc|passage|code"
+    r"|snippet|file|fact|experience|information|note|lesson)\w*",
+    r"files (?:\w+ ){0,3}(?:modified|changed|edited|read|written|touched|created)",
+    r"(?:modified|changed|edited|touched) files",
+    r"(?:workspace|project|directory|file|repo\w*)"
+    r" (?:files|tree|structure|snapshot|listing|contents|map)",
+    r"(?:previous|last) (?:attempt|error|action|tool|result)\w*",
+    r"so far|scratch ?pad(?! dir)|working memory|(?:user|saved|stored|your|agent) memories",
+    r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
+)
+_CHINESE_HEADINGS = (
+    r"(?:当前|目前|最新)的?(?:任务列表|计划|状态|进度|待办)|最近的?(?!提交)\w{2}"
+    r"|(?:相关|检索到)的?(?:记忆|上下文|知识|代码|文档)|已修改的?文件|(?:项目|目录)结构"
+)
+_LIVE = lazy_pattern(rf"(?i)\b(?:{'|'.join(_HEADINGS)})\b|{_CHINESE_HEADINGS}")
+_TEMPLATE_SLOT = lazy_pattern(r"\{\{? ?([A-Za-z_]\w*) ?\}")
+_LONGEST_HEADING = 160
+
+
+def announced_slot(literal: Step) -> tuple[str, Step] | None:
+    """Return the words of a heading that announces live state, and the value that follows them."""
+    node, text = literal.node, ir.text_of(literal.node) or ""
+    if "{" in text:
+        for slot in _TEMPLATE_SLOT.finditer(text):
+            heading = _heading(text[max(slot.start() - 2 * _LONGEST_HEADING, 0) : slot.start()])
+            if heading and (filled := _filling(literal, slot[1])):
+                return heading, filled
+    if node.scope.kind is not ScopeKind.FUNCTION or not (heading := _heading(text)):
+        return None
+    if value := _value_after(node):
+        return heading, Step(value, (), literal.frame, previous=literal.previous)
+    # A heading that is a line of its own, to which further lines are added.
+    is_line = "\n" not in text.strip() and not isinstance(
+        node.parent, (ir.Exit, ir.Choice, ir.Concat)
+    )
+    return (heading, literal) if is_line and _is_title(text.strip()) else None
+
+
+def _heading(text: str) -> str:
+    line = text[-2 * _LONGEST_HEADING :].rstrip(" \n`-").rpartition("\n")[2].strip()
+    found = _LIVE.search(line.replace("_", " ")) if _is_title(line) else None
+    return found[0] if found else ""
+
+
+def _is_title(line: str) -> bool:
+    marked = line.startswith(("#", "[", "<", "**", "==", "--", "【")) or line.endswith(
+        (":", "\uff1a", "(", ":**")
+    )
+    return (
+        len(line) <= _LONGEST_HEADING and not line.startswith("</") and (marked or line.isupper())
+    )
+
+
+def _value_after(literal: Node) -> Node | None:
+    joined = literal.parent
+    later = joined.parts[joined.parts.index(literal) + 1 :] if isinstance(joined, ir.Concat) else []
+    return later[0] if later and not isinstance(later[0], ir.Const) else None
+
+
+def _filling(template: Step, variable: str) -> Step | None:
+    """Return the value that a function on a template's way gives for one of its variables."""
+    for step in template.route():
+        if step.node.scope.kind is ScopeKind.FUNCTION:
+            for entry in facts_of(step.node).mentions.get(variable, ()):
+                if isinstance(entry, ir.Field) and not isinstance(entry.value, ir.Const):
+                    return Step(entry.value, (), step.frame, previous=step.previous)
+    return None

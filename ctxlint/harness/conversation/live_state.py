@@ -1,0 +1,186 @@
+"""Live state in a system prompt that no source and no name gives away.
+
+The prompt is shown to be rebuilt on every turn, and a part of it shows a sign of changing.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.code import builtins, ir
+from ctxlint.code.builtins import words
+from ctxlint.code.flow import Step, is_positional
+from ctxlint.code.ir import THIS, BlockKind, Node, Write, name_of
+from ctxlint.code.ir_questions import expanded, facts_of, measured, words_of
+from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.values import values
+from ctxlint.code.variables import definition_of
+from ctxlint.findings import Confidence
+from ctxlint.harness.announcements import announced_slot
+from ctxlint.harness.changing_values import VolatileKind
+from ctxlint.harness.conversation.recurrence import (
+    holds_turns,
+    is_newest_message,
+    keeps_history,
+    recurs,
+)
+from ctxlint.harness.model_call import call_of
+from ctxlint.harness.names import is_history
+from ctxlint.harness.occasions import is_occasional
+from ctxlint.harness.sinks import Cadence, Sink
+from ctxlint.harness.tools import tools
+from ctxlint.harness.volatility import Volatile, content_of, is_kept, is_set_once, limits
+from ctxlint.patterns import lazy_pattern
+
+_SETS_UP = lazy_pattern(r"(?i)regist|load|scan|discover|connect|install|configur|enable")
+# Fields that are filled on first use, or that change on an occasion only.
+_STEADY = lazy_pattern(r"(?i)regist|config|cache|tools|skill|plugin|mcp|prompt|summary|mode|cwd")
+_NEAR = 3  # hops from the prompt
+_RETRIEVED = words("rag retrieved recalled")
+_PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQUE) - {
+    "search",
+    "match",
+}
+_NO_LOOKUP = words("convert normalize split hook hooks submit messages")
+_MOST_SIGNS = 2  # a prompt that has more is reported often enough
+
+
+class _Sign(NamedTuple):
+    kind: VolatileKind
+    noun: str
+    step: Step
+
+
+def live_state(sink: Sink) -> Iterator[Volatile]:
+    """Yield the changing parts of a prompt, in the functions where nothing else is known to."""
+    content = content_of(sink)
+    if sink.part != "system" or sink.one_shot:
+        return
+    told = {
+        value.step.node.scope.named
+        for value in content.volatile
+        if value.cadence >= Cadence.TURN and value.confidence is not Confidence.LOW
+    }
+    most = len(told) + _MOST_SIGNS
+    for sign in filter(None, map(_sign, content.trail)):
+        function = sign.step.node.scope.named
+        if function not in told and _is_rebuilt(sign.step, sink):
+            told.add(function)
+            yield Volatile(*sign, Cadence.TURN, Confidence.MEDIUM)
+            if len(told) == most:
+                return
+
+
+def _sign(step: Step) -> _Sign | None:
+    node = step.node
+    if isinstance(node, ir.Const):
+        if (announced := announced_slot(step)) and _is_fresh(announced[1]):
+            return _Sign("state", f'the part headed "{announced[0]}"', announced[1])
+    elif isinstance(node, ir.Binding):
+        if _counts_steps(node):
+            return _Sign("counter", f"the counter `{node.name}`", step.previous or step)
+        if _changes_in_run(step, node):
+            return _Sign("state", f"`{name_of(node)}`, which the run writes to,", _read_of(step))
+    elif isinstance(node.parent, ir.Concat) and is_history(name_of(measured(node))):
+        return _Sign("counter", "the length of the history", step)
+    elif isinstance(node, ir.Call) and (lookup := _lookup_behind(step)):
+        return _Sign("state", "what is chosen for the newest message", lookup)
+    elif isinstance(node, ir.Attr) and words_of(node) & _RETRIEVED and not call_of(node):
+        return _Sign("state", "what is looked up for this turn", step)
+    return None
+
+
+def _is_fresh(slot: Step) -> bool:
+    """Say whether a value may be made anew, and is no constant or copy from the start."""
+    if isinstance(slot.node, ir.Const):
+        return True
+    made = values(slot.node, (), slot.frame, climbs=1)
+    return not made or any(
+        not isinstance(each.node, ir.Const)
+        and not is_occasional(each.node)
+        and _is_renewed(each, _stores(each))
+        for each in made
+    )
+
+
+def _lookup_behind(step: Step) -> Step | None:
+    """Return the call, in or behind an expression, that is given the newest message."""
+    parts = expanded(step.node, 2 if step.hops < 2 else 0)
+    call = next((part for part in parts if isinstance(part, ir.Call) and _looks_up(part)), None)
+    return Step(call, (), step.frame, previous=step.previous) if call else None
+
+
+def _looks_up(call: ir.Call) -> bool:
+    given = (*call.args, *(entry.value for entry in call.keywords))
+    said = next(filter(is_newest_message, given), None)
+    if said is None or name_of(said) == name_of(call.parent):  # it only cleans the message
+        return False
+    return call.name not in _PLAIN_CALLS and not words_of(call) & _NO_LOOKUP
+
+
+def _counts_steps(write: ir.Binding) -> bool:
+    value = write.value
+    if write.path or write.scope.kind is not ScopeKind.FUNCTION:
+        return False
+    if isinstance(value, ir.Index) and not value.key and name_of(value.base) == "range":
+        return holds_turns(write.block)
+    if not isinstance(value, ir.Const) or value.value not in (0, 1):
+        return False
+    # The head of a JavaScript `for`, or a step in the body of a loop.
+    loops = (each for each in facts_of(write).blocks if each.kind is BlockKind.LOOP)
+    counts = write.write is Write.EXTEND
+    return any(
+        loop.holds(write.start)
+        and (counts or (loop.test and write.end <= loop.test.start))
+        and holds_turns(loop)
+        for loop in loops
+    )
+
+
+def _changes_in_run(step: Step, write: ir.Binding) -> bool:
+    function, name = write.scope.named, name_of(write)
+    if function.kind is not ScopeKind.FUNCTION or step.hops > _NEAR or not is_kept(write):
+        return False
+    if _STEADY.search(name) or is_history(name) or _SETS_UP.search(function.name):
+        return False
+    if is_set_once(write) or is_occasional(write):
+        return False
+    if any(tool.handler is function for tool in tools(write.file)):
+        return True
+    is_given = isinstance(definition_of(write.value), ir.Param) and all(
+        map(is_positional, step.path)
+    )
+    return (write.write is not Write.ASSIGN or is_given) and recurs(write)
+
+
+def _read_of(write: Step) -> Step:
+    read = write.previous or write
+    return read.previous if name_of(read.node) == THIS and read.previous else read
+
+
+def _stores(step: Step) -> list[ir.Binding]:
+    """Return the fields and globals in which a value waits on its way."""
+    passed = [*(each.node for each in step.route()), step.root.node.parent]
+    return [node for node in passed if isinstance(node, ir.Binding) and is_kept(node)]
+
+
+def _is_renewed(step: Step, stores: list[ir.Binding]) -> bool:
+    if min(limits(step), default=Cadence.TURN) < Cadence.TURN:
+        return False
+    return not any(map(is_set_once, stores)) and all(map(recurs, stores))
+
+
+def _is_rebuilt(step: Step, sink: Sink) -> bool:
+    stores = _stores(step)
+    if not _is_renewed(step, stores):
+        return False
+    if stores:
+        return True
+    site: Node = step.node
+    frame = step.frame
+    while frame:
+        site, frame = frame.call, frame.outer
+    if sink.cadence is None or site.scope is not sink.node.scope:
+        return recurs(site)
+    if sink.cadence < Cadence.TURN or is_occasional(site):
+        return False
+    return (site.scope.kind is ScopeKind.FUNCTION and keeps_history(site.scope)) or recurs(site)

@@ -1,0 +1,137 @@
+"""Whether code runs again for each message or step of one conversation."""
+
+from collections.abc import Iterable
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.identifiers import last_word, words_in
+from ctxlint.code.ir import Block, Call, Node, Write, name_of
+from ctxlint.code.ir_questions import calls_in, conditions, loops_around
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import home
+from ctxlint.harness.conversation.turns import first_turn, is_agent_run
+from ctxlint.harness.names import is_history
+from ctxlint.harness.occasions import is_occasional, reads_user
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+
+_MOST_LEVELS, _MOST_CALLERS = 3, 6
+_MAKES_USER_MESSAGE = lazy_pattern(
+    r"(?i)_?(?:add|append|push)_?(?:user|human)(?:_?(?:message|turn|msg))?"
+    r"|(?:human|user)_?message"
+)
+_USERS_WORDS = words("input message msg prompt text query question request content")
+_THREAD_KEYS = ("thread_id", "threadId", "checkpointer", "previous_response_id")
+
+
+def recurs(node: Node, levels: int = _MOST_LEVELS) -> bool:
+    if is_occasional(node):
+        return False
+    if any(map(holds_turns, loops_around(node))):
+        return True
+    function = node.scope.named
+    return function.kind is ScopeKind.FUNCTION and _runs_each_turn(function, levels)
+
+
+@memo
+def _runs_each_turn(function: Scope, levels: int) -> bool:
+    calls = function.facts.calls
+    if said_in(function) or _asks(calls):
+        if keeps_history(function):
+            return True
+        if _makes_history(function):
+            return False
+    if not levels or is_popular(function):
+        return False
+    return any(recurs(call, levels - 1) for call in callers(function)[:_MOST_CALLERS])
+
+
+def holds_turns(loop: Block) -> bool:
+    """Tell a loop of steps or of the user's messages from one over separate jobs."""
+    repeats = loop.source is None or name_of(loop.source) == "range"
+    calls = calls_in(loop) if repeats else []
+    return any(map(reads_user, calls)) or _asks(calls)
+
+
+def _asks(calls: Iterable[Call]) -> bool:
+    calls = list(calls)
+    return any(map(is_agent_run, calls)) or bool(first_turn(calls))
+
+
+def _histories(function: Scope) -> list[Node]:
+    mentions = function.facts.mentions
+    return [node for name, nodes in mentions.items() if is_history(name) for node in nodes]
+
+
+def keeps_history(function: Scope) -> bool:
+    """Tell whether a function goes on with a history that was there before it was called."""
+    if any(key in function.facts.mentions for key in _THREAD_KEYS):
+        return True
+    for call in function.facts.calls:
+        if isinstance(call.receiver, ir.Attr) and _MAKES_USER_MESSAGE.fullmatch(call.name):
+            return True
+    histories = _histories(function)
+    started = {name_of(each) for each in histories if _starts_history(each)}
+    return any(name_of(each) not in started and _is_from_outside(each) for each in histories)
+
+
+def _makes_history(function: Scope) -> bool:
+    return any(map(_starts_history, _histories(function)))
+
+
+def _starts_history(node: Node) -> bool:
+    if not isinstance(node, ir.Binding) or node.write is not Write.ASSIGN:
+        return False
+    is_written_out = isinstance(node.value, ir.Items) and not any(
+        isinstance(item, ir.Spread) for item in node.value.items
+    )
+    tests = (part for test in conditions(node) for part in test.walk())
+    return is_written_out and not any(is_history(name_of(part)) for part in tests)
+
+
+def _is_from_outside(history: Node) -> bool:
+    if isinstance(history, ir.Attr):
+        user = history.parent  # `client.messages.create` is no history
+        return not (isinstance(user, ir.Attr) and user.name in ("create", "stream"))
+    if not isinstance(history, ir.Name):
+        return False
+    params = (param.name for param in history.scope.params)
+    return history.name in params or home(history) is not history.scope
+
+
+@memo
+def said_in(function: Scope) -> frozenset[str]:
+    """Return the variables that a function adds to a history as the user's message."""
+    facts = function.facts
+    texts = [
+        call.option("content") or call.args[0]
+        for call in facts.calls
+        if _MAKES_USER_MESSAGE.fullmatch(call.name) and (call.args or call.option("content"))
+    ]
+    for role in (*facts.mentions.get("user", ()), *facts.mentions.get("USER", ())):
+        holder = role.parent
+        if isinstance(holder, Call) and holder.args[1:] and holder.args[0] is role:
+            texts.append(holder.args[1])
+        elif isinstance(holder, ir.Field) and holder.name == "role" and holder.parent:
+            beside = holder.parent.children()
+            texts += [f.value for f in beside if isinstance(f, ir.Field) and f.name == "content"]
+    return frozenset(
+        text.name
+        for text in texts
+        if isinstance(text, ir.Name) and not any(loop.source for loop in loops_around(text))
+    )
+
+
+def is_newest_message(node: Node) -> bool:
+    """Tell an expression that is what the user has just said, by its use or by its name."""
+    if not isinstance(node, (ir.Name, ir.Attr)):
+        return False
+    if last_word(node.name) in _USERS_WORDS and words_in(node.name) & {"user", "latest", "last"}:
+        return True
+    if isinstance(node, ir.Attr):
+        newest = node.base
+        return (
+            isinstance(newest, ir.Attr) and newest.name == "-1" and is_history(name_of(newest.base))
+        )
+    return node.scope.kind is ScopeKind.FUNCTION and node.name in said_in(node.scope)

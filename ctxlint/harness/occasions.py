@@ -1,0 +1,50 @@
+"""Tells code that runs on an occasion, such as a command or a start, from that of every turn."""
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir import BlockKind, Node
+from ctxlint.code.ir_questions import facts_of, loops_around
+from ctxlint.code.meanings import CONSTRUCTORS
+from ctxlint.code.variables import shared_loop
+from ctxlint.patterns import lazy_pattern
+
+_OCCASIONS = words(
+    """compact compaction compress summarize summarise clear reset switch resume restore reload
+    init initialize initialise setup bootstrap cmd slash fallback"""
+)
+_COMMAND = lazy_pattern(r"/[a-z][\w-]* ?")
+_READS_USER = lazy_pattern(
+    r"_?(?:(?:get|read)_?(?:[Uu]ser_?)?)?[Ii]nput|prompt(?:_async)?|question"
+)
+_COMMAND_NAME = lazy_pattern(r"(?i)_?(?:handle|on|do|run|process)\w*command")
+
+
+def is_occasional(node: Node) -> bool:
+    name = node.scope.named.name
+    if name in CONSTRUCTORS or words_in(name) & _OCCASIONS or _COMMAND_NAME.fullmatch(name):
+        return True
+    if precedes_dialogue(node):
+        return True
+    tests = (b.test for b in node.block.outwards() if b.test and b.kind is BlockKind.BRANCH)
+    return any(map(_is_about_a_command, tests))
+
+
+def precedes_dialogue(node: Node) -> bool:
+    """Tell a node that stands before the loop in which its function reads the user's messages."""
+    later = (call for call in facts_of(node).calls if call.start > node.start)
+    return any(reads_user(call) and not shared_loop(call, node) for call in later)
+
+
+def reads_user(call: ir.Call) -> bool:
+    """A question that comes late in a loop, or in an inner one, only asks for an approval."""
+    loops = list(loops_around(call)) if _READS_USER.fullmatch(call.name) else []
+    if len(loops) != 1 or loops[0].source:
+        return False
+    return call.start - loops[0].start < loops[0].end - call.start
+
+
+def _is_about_a_command(test: Node) -> bool:
+    parts = list(test.walk())
+    is_denied = any(isinstance(part, ir.Op) and part.operator in ("not", "!=") for part in parts)
+    return not is_denied and any(_COMMAND.fullmatch(ir.text_of(part) or "") for part in parts)

@@ -1,0 +1,254 @@
+"""The system messages that code writes, and whether each stands ahead of a conversation."""
+
+from collections.abc import Iterator
+from typing import TypeGuard
+
+from ctxlint.code import ir
+from ctxlint.code.ir import Node, Write, name_of
+from ctxlint.code.ir_questions import conditions, facts_of, in_loop
+from ctxlint.code.meanings import CONSTRUCTORS
+from ctxlint.code.modules import mentions
+from ctxlint.code.variables import definition_of, home, reaching, writes
+from ctxlint.findings import Confidence
+from ctxlint.harness.libraries import listed
+from ctxlint.harness.matching import CALLED, mentions_at
+from ctxlint.harness.model_call import call_of
+from ctxlint.harness.names import ANY_HISTORY_WORD, is_history
+from ctxlint.harness.occasions import is_occasional
+from ctxlint.harness.sinks import Cadence, Sink
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import SourceFile
+
+_QUOTE = (b'"', b"'")
+_ENDS_ROLE = lazy_pattern(rb"[\"'](?: as \w+)?(?:,|\s*\})")
+_ROLE_TYPES = (b"Role.", b"Roles.", b"ROLE.", b"ROLES.")
+_MESSAGE_TYPES = (b"Message.", b"Msg.")
+_FIRST_CONTENT = lazy_pattern(rb"(?:[\"']\])? ?\+?=(?!=)")
+_FIRST = (b'[0]["', b"[0]['", b"[0].")
+_LEADS = lazy_pattern(r"(?i)^_?(?!add|create|new|make|to_?|append|convert)\w*system")
+_HISTORY = lazy_pattern(f"(?i){ANY_HISTORY_WORD}|hist|past|recent|memory|turns")
+# What stands for a part of the history changes only when that is cut.
+_NOTICE = lazy_pattern(r"(?i)summar|compact|compress|dropped|omitted|truncated|removed|pruned")
+_NOTICE_LENGTH = 100
+_INSERTED = lazy_pattern(rb"\([01], |(?<=unshift)\(")
+_BEFORE_HISTORY = lazy_pattern(
+    rb"\}(?:,\s*(?:\*|\.\.\.)|,?\s*\] \+ )[\w.]*(?:essages|istory|msgs)\b"
+)
+_ADDS = lazy_pattern(r"_?(?:add|append|push)(?:_?[Mm](?:essage|sg))?")
+
+
+@memo
+def system_messages(file: SourceFile) -> list[Sink]:
+    """Return the system messages that stand ahead of a conversation."""
+    placed = []
+    for message, content in _written_messages(file):
+        if (cadence := _placement(message)) is not None:
+            one_shot = cadence is Cadence.SESSION and _used_once(message)
+            cadence = Cadence.SESSION if _is_notice(message, content) else cadence
+            placed.append(Sink("system", content, cadence, one_shot=one_shot))
+    return [*placed, *_overwritten(file)]
+
+
+def _is_notice(message: Node, content: Node) -> bool:
+    parts = content.parts if isinstance(content, ir.Concat) else []
+    text = "".join(filter(None, map(ir.text_of, parts)))[:_NOTICE_LENGTH]
+    flags = (entry.name or "" for entry in message.children() if isinstance(entry, ir.Field))
+    is_own_text = bool(parts) and isinstance(parts[0], ir.Const)
+    return any(map(_NOTICE.search, [text * is_own_text, *flags]))
+
+
+def opening_messages(file: SourceFile) -> Iterator[Sink]:
+    """Yield the other messages that are put ahead of a history, such as one with context."""
+    if b"role" not in file.words:
+        return
+    places = [match.start() for match in _BEFORE_HISTORY.finditer(file.data)]
+    for role in mentions_at(file, "role", places):
+        message = role.parent
+        if message and isinstance(message.parent, ir.Items) and _precedes_history(message):
+            yield from _opening(message, is_kept=False)
+    for method in ("insert", "unshift", "splice"):
+        for call in filter(None, map(call_of, mentions(file, method, _INSERTED, (b".",)))):
+            is_first = method == "unshift" or call.source_text.partition("(")[2][:2] in ("0,", "1,")
+            if call.args and is_first and is_history(name_of(call.receiver)):
+                is_kept = isinstance(call.receiver, ir.Attr)
+                yield from _opening(definition_of(call.args[-1]), is_kept)
+
+
+def _precedes_history(message: Node) -> bool:
+    holder = message.parent
+    joined = holder.parent if holder and isinstance(holder.parent, ir.Concat) else None
+    parts = (part for each in (holder, joined) if each for part in each.children())
+    later = (part for part in parts if part.start >= message.end)
+    return any(is_history(name_of(p.value if isinstance(p, ir.Spread) else p)) for p in later)
+
+
+def _opening(message: Node, is_kept: bool) -> Iterator[Sink]:
+    """A message in a list that is kept comes anew only if the code around it runs again."""
+    if isinstance(message, ir.Record) and ir.text_of(message.get("role")) == "user":
+        for _, content in _content_of(message):
+            cadence = _repeated(message)
+            if cadence >= Cadence.TURN and not _is_notice(message, content):
+                yield Sink("system", content, None if is_kept else cadence, Confidence.MEDIUM)
+
+
+def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
+    for role in _roles(file):
+        holder = role.parent
+        if holder and _is_role(holder):
+            yield from _content_of(holder.parent)
+        elif isinstance(holder, ir.Items) and len(holder.items) == 2 and holder.items[0] is role:
+            yield holder, holder.items[1]
+        elif isinstance(holder, ir.Call) and holder.args[1:] and holder.args[0] is role:
+            yield holder, holder.args[1]
+    makers = [
+        *(
+            n
+            for name in listed(file.project, "system_messages")
+            for n in mentions(file, name, CALLED)
+        ),
+        *mentions(file, "system", CALLED, _MESSAGE_TYPES),
+    ]
+    for node in makers:
+        yield from _content_of(call_of(node))
+
+
+def _roles(file: SourceFile) -> Iterator[Node]:
+    for role in ("system", "developer"):
+        yield from (n for n in mentions(file, role, _ENDS_ROLE, _QUOTE) if isinstance(n, ir.Const))
+    for role in ("SYSTEM", "System"):
+        yield from (n for n in mentions(file, role, before=_ROLE_TYPES) if isinstance(n, ir.Attr))
+
+
+def _content_of(message: Node | None) -> Iterator[tuple[Node, Node]]:
+    content = None
+    if isinstance(message, ir.Record):
+        content = message.get("content") or message.get("text") or message.get("parts")
+    elif isinstance(message, ir.Call):
+        content = message.option("content") or next(iter(message.args), None)
+    if message and content:
+        yield message, content
+
+
+def _overwritten(file: SourceFile) -> Iterator[Sink]:
+    """Yield the new text in `messages[0]["content"] = ...`."""
+    for write in mentions(file, "content", _FIRST_CONTENT, _FIRST):
+        if not isinstance(write, ir.Binding) or write.path[-2:] != ("0", "content"):
+            continue
+        if is_history((write.name, *write.path)[-3]):
+            yield Sink("system", write.value, _repeated(write))
+
+
+def _is_system(item: Node) -> bool:
+    return "system" in item.source_text[:60].lower()
+
+
+def _placement(message: Node) -> Cadence | None:
+    """Say how often a message is put ahead of a conversation; None if it is put at its end."""
+    holder = message.parent
+    if isinstance(holder, ir.Items):
+        return _in_list(message, holder)
+    if isinstance(holder, ir.Call) and holder.receiver and _ADDS.fullmatch(holder.name):
+        return _when_added(holder, holder.receiver)
+    if isinstance(message, ir.Call) and message.receiver and _ADDS.fullmatch(message.name):
+        return _when_added(message, message.receiver)
+    if isinstance(holder, ir.Call):
+        leads = holder.name == "unshift" or (
+            holder.name == "insert" and holder.args[0].source_text == "0"
+        )
+        return _repeated(message) if leads else None
+    if isinstance(holder, ir.Exit) and _LEADS.search(holder.scope.name):
+        return Cadence.TURN
+    return _when_kept(holder) if isinstance(holder, ir.Binding) else None
+
+
+def _in_list(message: Node, holder: ir.Items) -> Cadence | None:
+    if not all(map(_is_system, holder.items[: holder.items.index(message)])):
+        return None
+    joined = holder.parent.parts if isinstance(holder.parent, ir.Concat) else [holder]
+    if joined[0] is not holder and not _is_system(joined[0]):
+        return None
+    if len(joined) > 1 or any(isinstance(item, ir.Spread) for item in holder.items[1:]):
+        return _repeated(message)
+    return _by_later_writes(holder.parent, message)
+
+
+def _when_added(addition: ir.Call, history: Node) -> Cadence | None:
+    earlier = reaching(history) if isinstance(history, ir.Name) else ()
+    if earlier and all(_is_opening(b) for b in earlier if b.end < addition.start):
+        return _by_later_writes(earlier[0], addition)
+    is_empty = any(
+        isinstance(test, ir.Op)
+        and (test.operator == "not" or test.source_text.endswith("= 0"))
+        and history.source_text in test.source_text
+        for test in conditions(addition)
+    )
+    return Cadence.SESSION if is_empty or addition.scope.name in CONSTRUCTORS else None
+
+
+def _when_kept(holder: ir.Binding) -> Cadence | None:
+    """Judge a message that is stored by its place or its name, or by the lists that it opens."""
+    if name_of(holder) == "0" or "sys" in name_of(holder).lower():
+        return _repeated(holder)
+    reads = () if holder.path else facts_of(holder).mentions.get(holder.name, ())
+    cadences = (_in_list(read, read.parent) for read in reads if isinstance(read.parent, ir.Items))
+    return next(filter(None, cadences), None)
+
+
+def _is_opening(binding: ir.Binding) -> bool:
+    value = binding.value
+    return all(map(_is_system, value.items)) if isinstance(value, ir.Items) else _is_system(value)
+
+
+def _repeated(message: Node) -> Cadence:
+    if is_occasional(message):
+        return Cadence.SESSION
+    return Cadence.REQUEST if in_loop(message) else Cadence.TURN
+
+
+def _later_writes(holder: Node | None) -> list[ir.Binding]:
+    scope = home(holder) if isinstance(holder, ir.Binding) and not holder.path else None
+    if not isinstance(holder, ir.Binding) or scope is None:
+        return []
+    return [b for b in writes(scope, holder.name) if b.write is not Write.ASSIGN]
+
+
+def _by_later_writes(holder: Node | None, message: Node) -> Cadence:
+    """A list that is then given an earlier history is built anew for each turn."""
+    if isinstance(holder, ir.Binding) and not holder.path:
+        for read in facts_of(holder).mentions.get(holder.name, ()):
+            if _is_joined_to_more(read):
+                return _repeated(message)
+    for binding in _later_writes(holder):
+        added = [block.source for block in binding.block.outwards() if block.source]
+        added += [binding.value] if binding.write is Write.EXTEND else []
+        # A role that varies is that of an earlier message, which is being copied.
+        copies = added and any(_is_role(n) and _varies(n.value) for n in binding.walk())
+        if copies or any(_HISTORY.search(source.source_text[:80]) for source in added):
+            return _repeated(message)
+    return Cadence.SESSION
+
+
+def _is_joined_to_more(read: Node) -> bool:
+    """Recognise `opening + history` and `[*opening, *history]`."""
+    first = read.parent if isinstance(read.parent, ir.Spread) else read
+    parts = first.parent.children() if isinstance(first.parent, (ir.Concat, ir.Items)) else ()
+    rest = (part.value if isinstance(part, ir.Spread) else part for part in parts[1:])
+    is_first = bool(parts) and parts[0] is first
+    return is_first and any(isinstance(part, (ir.Name, ir.Attr, ir.Slice)) for part in rest)
+
+
+def _is_role(node: Node) -> TypeGuard[ir.Field]:
+    return isinstance(node, ir.Field) and node.name == "role"
+
+
+def _varies(role: Node) -> bool:
+    return not isinstance(role, ir.Const) and not role.source_text[:1].isupper()
+
+
+def _used_once(message: Node) -> bool:
+    holder = message.parent.parent if isinstance(message.parent, ir.Items) else None
+    if isinstance(holder, ir.Binding):
+        returned = any(name_of(exit.value) == holder.name for exit in holder.scope.results)
+        return not (holder.path or returned or _later_writes(holder))
+    return isinstance(holder, (ir.Field, ir.Call))
