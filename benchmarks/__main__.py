@@ -31,6 +31,9 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Comparison]]] = {
     "log-scaling": traces.log_scaling,
     "reports": traces.reports,
     "readers": traces.readers,
+    "what-if": traces.what_if,
+    "verify": traces.verify,
+    "compare": traces.compare,
 }
 
 
