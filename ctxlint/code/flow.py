@@ -40,6 +40,7 @@ from ctxlint.code.variables import reaching, writes
 
 __all__ = ["Flow", "Frame", "Step", "is_positional"]
 
+_FUNCTION, _INSERT = ScopeKind.FUNCTION, Write.INSERT  # quicker to reach than as members
 _DATA_EVENTS = ("data", "line", "message")
 _VALUE_OPERATORS = frozenset({"%", "-", "*", "/", "//", "|", "format"})
 
@@ -82,24 +83,18 @@ class Flow:
     ) -> None:
         if type(node) is ir.Const and (path or not self.follows_constants):
             return
-        key = (node, path, step.mark, frame.context if frame else None)
+        key = (node, path, step.mark, frame and frame.context)
         if key in self._seen or len(path) > self.longest_path:
             return
-        scope = node.block.scope
-        hops = step.hops
-        origin = step.node.block.scope
-        if (
-            scope is not origin
-            and scope.kind is ScopeKind.FUNCTION
-            and scope.named is not origin.named
-        ):
+        scope, origin, hops = node.block.scope, step.node.block.scope, step.hops
+        if scope is not origin and scope.kind is _FUNCTION and scope.named is not origin.named:
             # Going back from a parameter to the call that was entered ends a hop.
-            returns = isinstance(step.node, ir.Param) and not climbs
-            hops += -1 if returns else 1
+            hops += -1 if type(step.node) is ir.Param and not climbs else 1
         if hops <= self.most_hops:
             self._seen.add(key)
-            mark, climbs = step.mark, step.climbs + climbs
-            self._pending.append(Step(node, path, frame, mark, step, climbs, hops))
+            self._pending.append(
+                Step(node, path, frame, step.mark, step, step.climbs + climbs, hops)
+            )
 
     def follow_all(self, step: Step, nodes: Iterable[Node], path: Path) -> None:
         for node in nodes:
@@ -120,12 +115,12 @@ class Flow:
     ) -> None:
         for binding in bindings:
             place = binding.path
-            if binding.write is Write.INSERT:
+            if binding.write is _INSERT:
                 by_name = len(path) > len(place) and not is_positional(path[len(place)])
                 if by_name and binding.key is None:
                     continue
                 place = (*place, ANY)
-            if (rest := within(path, place)) is not None:
+            if (rest := within(path, place) if place else path) is not None:
                 self.follow_in(frame, step, binding, rest)
 
     def _instance(self, step: Step, cls: Scope, frame: Frame | None, built_here: bool) -> None:
@@ -172,12 +167,15 @@ class Flow:
                             self._written(step, filling, step.path, frame)
 
     def _value(self, step: Step, node: ir.Binding | ir.Exit | ir.Spread) -> None:
-        is_empty = isinstance(node.value, (ir.Items, ir.Record)) and not node.value.children()
-        if is_empty and isinstance(node, ir.Binding) and not node.path:
-            self._filled_by_callees(step, node)
-        if node.value is not None:
-            yielded = isinstance(node, ir.Exit) and node.keyword == "yield"
-            self.follow(step, node.value, in_element(step.path) if yielded else step.path)
+        value, path = node.value, step.path
+        if value is None:
+            return
+        if type(node) is ir.Binding:
+            if type(value) in (ir.Items, ir.Record) and not (value.children() or node.path):
+                self._filled_by_callees(step, node)
+        elif type(node) is ir.Exit and node.keyword == "yield":
+            path = in_element(path)
+        self.follow_in(step.frame, step, value, path)
 
     def _attr(self, step: Step, node: ir.Attr) -> None:
         if node.name not in ("length", "size"):

@@ -9,6 +9,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -71,17 +72,21 @@ class Node(_Linked, eq=False):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.file.path}:{self.span.line} {self.source_text[:50]!r})"
 
-    @property
-    def scope(self) -> Scope:
-        return self.block.scope
+    if TYPE_CHECKING:
 
-    @property
-    def file(self) -> SourceFile:
-        return self.block.scope.file
+        @property
+        def scope(self) -> Scope: ...
 
-    @property
-    def project(self) -> Project:
-        return self.block.scope.file.project
+        @property
+        def file(self) -> SourceFile: ...
+
+        @property
+        def project(self) -> Project: ...
+
+    else:  # every step of a flow reads these, and so they make no call
+        scope = property(attrgetter("block.scope"))
+        file = property(attrgetter("block.scope.file"))
+        project = property(attrgetter("block.scope.project"))
 
     @property
     def span(self) -> Span:
@@ -316,7 +321,7 @@ class Facts(Struct, eq=False):
     deletions: list[Node] = field(default_factory=list)
 
     def sentence_at(self, offset: int) -> Const | None:
-        index = bisect_right(self.sentences, offset, key=lambda node: node.start) - 1
+        index = bisect_right(self.sentences, offset, key=attrgetter("start")) - 1
         return self.sentences[index] if index >= 0 and offset < self.sentences[index].end else None
 
 
@@ -343,7 +348,7 @@ def text_of(node: Node | None) -> str | None:
 def place_of(node: Node) -> tuple[Node, Path]:
     """Split `root.a[i].b` into its root and a path."""
     path: list[str] = []
-    while isinstance(node, (Attr, Index)):
-        path.append(node.name if isinstance(node, Attr) else ANY)
+    while type(node) is Attr or type(node) is Index:
+        path.append(node.name if type(node) is Attr else ANY)
         node = node.base
     return node, tuple(reversed(path))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from ctxlint.code import outline
 from ctxlint.code.ir import Definition, Facts, Node
@@ -58,6 +58,7 @@ def module_of(file: SourceFile) -> Scope:
     return module
 
 
+@lru_cache(maxsize=4096)
 def search_word(name: str) -> bytes:
     """Return the word of the index by which to look for a name."""
     word = name.encode()
@@ -78,13 +79,16 @@ def mentions(
     and stands at an offset that `where` accepts. These filters save time and are not exact: other
     mentions in such a function come too.
     """
-    word, data = search_word(name), file.data
-    if word not in file.words:
+    if search_word(name) not in file.words:
         return []
+    word, data = search_word(name), file.data
     tail = len(name.encode()) - name.encode().find(word)
     found: list[Node] = []
     seen: set[Facts] = set()
-    places = file.offsets_between(word, within.start, within.end) if within else file.offsets(word)
+    if within:
+        places: Iterable[int] = file.offsets_between(word, within.start, within.end)
+    else:
+        places = file.offsets_after(before, word)
     for at in places:
         if (
             (after is None or after.match(data, at + tail))
@@ -146,4 +150,4 @@ def project_mentions(
 
 
 def defined_scope(node: Node | None) -> Scope | None:
-    return node.defined if isinstance(node, Definition) else None
+    return node.defined if type(node) is Definition else None

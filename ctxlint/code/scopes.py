@@ -12,7 +12,6 @@ from ctxlint.code.ir import Binding, Definition, Exit, Facts, Node, Param
 from ctxlint.patterns import lazy_pattern
 
 if TYPE_CHECKING:
-    from ctxlint.project.project import Project
     from ctxlint.project.source import SourceFile
 
 _start_of = attrgetter("start")
@@ -76,6 +75,7 @@ class Scope:
         "owner",
         "parent",
         "parts",
+        "project",
         "start",
     )
 
@@ -91,6 +91,7 @@ class Scope:
         self.kind = kind
         self.name = name  # a function value takes the name of the variable or field that holds it
         self.file = file
+        self.project = file.project
         self.parent = parent
         self.depth: int = parent.depth + 1 if parent else 0
         # The class that `self` belongs to here.
@@ -108,10 +109,6 @@ class Scope:
 
     def __repr__(self) -> str:
         return f"Scope({self.file.path}:{self.file.position(self.start)[0]} {self.name})"
-
-    @property
-    def project(self) -> Project:
-        return self.file.project
 
     @property
     def facts(self) -> Facts:
@@ -181,13 +178,11 @@ class Scope:
         data, size = self.file.data, len(name.encode())
         word = name.encode().strip(b"$").partition(b"$")[0]
         parts: list[Part] = []
-        at, end = self._declared[""][0].start, self._declared[""][-1].end
-        while (at := next(self.file.offsets_between(word, at, end), -1)) >= 0:
+        start, end = self._declared[""][0].start, self._declared[""][-1].end
+        for at in self.file.offsets_between(word, start, end):
             part = self.part_at(at)
-            if not part.declares:
-                if _USE.match(data, at + size) and not data.endswith(_DECLARING, 0, at):
-                    at += 1
-                    continue
+            if not (part.declares or (parts and parts[-1] is part)) and (
+                not _USE.match(data, at + size) or data.endswith(_DECLARING, 0, at)
+            ):
                 parts.append(part)
-            at = max(part.end, at + 1)
         return parts

@@ -19,6 +19,7 @@ WRITTEN = lazy_pattern(
 )
 # Each read weighs each write, so a generated function would take time by the square of its size.
 _MOST_WRITES, _NEARBY_WRITES = 1000, 20
+_DOT = ord(".")
 _ALWAYS_RUN = (BlockKind.TRY, BlockKind.WITH)
 
 
@@ -49,11 +50,11 @@ def home(node: Name | Binding) -> Scope | None:
 def writing_scopes(outer: Scope, name: str, before: tuple[bytes, ...] = ()) -> list[Scope]:
     """Return the scopes inside another whose text may write to a name."""
     data, word = outer.file.data, search_word(name)
+    size = len(word)
     found: dict[Scope, None] = {}
     for at in _occurrences(outer, word):
-        if (data.endswith(before, 0, at) if before else data[at - 1] != ord(".")) and WRITTEN.match(
-            data, at + len(word)
-        ):
+        is_led = data.endswith(before, 0, at) if before else data[at - 1] != _DOT
+        if is_led and WRITTEN.match(data, at + size):
             found[module_of(outer.file).innermost(at)] = None
     return [scope for scope in found if scope is not outer]
 

@@ -127,14 +127,16 @@ class Session:
         def is_gone(thing: object) -> bool:
             return id(getattr(thing, "file", thing)) in replaced
 
-        def is_kept(key: tuple[Any, ...], answer: Answer) -> bool:
+        def is_kept(key: Any, answer: Answer) -> bool:
             if answer.inputs:
                 return answer in sound
-            _, subject, arguments, *_ = key
-            return not (is_gone(subject) or (arguments and any(map(is_gone, arguments))))
+            if type(key) is not tuple:
+                return not is_gone(key)
+            subject, arguments, *_ = key
+            return not (is_gone(subject) or any(map(is_gone, arguments)))
 
-        answers = self.project.answers
-        self.project.answers = {key: a for key, a in answers.items() if is_kept(key, a)}
+        for question, answers in self.project.answers.items():
+            self.project.answers[question] = {k: a for k, a in answers.items() if is_kept(k, a)}
 
     def _jobs(self, wanted: frozenset[int], changed: Set[str], repeats: Set[Task]) -> list[Job]:
         def by_kind(positions: Set[int]) -> dict[Kind, set[int]]:

@@ -5,6 +5,7 @@ That records what an answer rests on, so a later run repeats only the work that 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -49,7 +50,8 @@ class Project:
         self.config = config
         self.libraries = libraries  # gives the library models: built in, from plugins, from config
         self.project = self  # lets `memo` take a project as it takes a file
-        self.answers: dict[tuple[Any, ...], Answer] = {}
+        # By question, and then by subject or, with more arguments, by a tuple of them all.
+        self.answers: defaultdict[object, dict[object, Answer]] = defaultdict(dict)
         self.inputs: list[Input] = []  # of the answer that is being worked out
         self.set_files(files)
 
@@ -150,20 +152,23 @@ def memo(
     @wraps(question)
     def ask(subject: Subject, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         project = subject.project
-        key: tuple[object, ...] = (question, subject, args)
-        if kwargs:
-            key += tuple(kwargs.items())
-        answer = project.answers.get(key)
+        key: object = subject
+        if args or kwargs:
+            key = (subject, args, *kwargs.items())
+        answer = project.answers[question].get(key)
         if answer is None:
             answer = Answer([])
             outer, project.inputs = project.inputs, answer.inputs
             try:
-                answer.value = question(subject, *args, **kwargs)
+                if key is subject:  # a call without unpacking is much quicker
+                    answer.value = question(subject)  # type: ignore[call-arg]
+                else:
+                    answer.value = question(subject, *args, **kwargs)
             finally:
                 project.inputs = outer
                 if answer.inputs:  # a caller that catches an error relies on these too
                     outer.append(answer)
-            project.answers[key] = answer
+            project.answers[question][key] = answer
         elif answer.inputs:  # most answers rest on their subject alone, and stay out of the graph
             project.inputs.append(answer)
         return answer.value  # type: ignore[no-any-return]

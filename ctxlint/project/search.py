@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
-from itertools import chain, compress, islice, repeat
+from itertools import compress, islice, repeat
 from operator import contains
 from typing import Literal
 
@@ -36,22 +36,13 @@ class WordSearch(Struct, frozen=True, array_like=True):
         return next(self.places(file), None) is not None
 
     def places(self, file: SourceFile) -> Iterator[int]:
-        """Yield the offsets, in no order."""
         if file.kind not in self.kinds or self.word not in file.words:
             return
-        data, size, before = file.data, len(self.word), self.before or b""
+        data, size = file.data, len(self.word)
         after = _matcher(self.after, self.flags)
-        for at in self._candidates(file):
-            if data.endswith(before, 0, at) and after(data, at + size):
+        for at in file.offsets_after(self.before, self.word):
+            if after(data, at + size):
                 yield at
-
-    def _candidates(self, file: SourceFile) -> Iterator[int]:
-        """A common word is rare after a given text, so the two are sought together."""
-        if not self.before:
-            return file.offsets(self.word)
-        return chain.from_iterable(
-            file.offsets_between(self.word, 0, len(file.data), lead) for lead in _leads(self.before)
-        )
 
     def count(self, file: SourceFile) -> int:
         return len(list(self.places(file)))
@@ -60,14 +51,6 @@ class WordSearch(Struct, frozen=True, array_like=True):
 @cache
 def _matcher(source: bytes, flags: int) -> Callable[[bytes, int], object]:
     return re.compile(source, flags).match
-
-
-@cache
-def _leads(before: tuple[bytes, ...]) -> Sequence[bytes]:
-    """Return texts of which exactly one stands at the end of each of those given."""
-    if len(before) == 1 or not all(before):
-        return [min(before)]
-    return sorted({lead[-1:] for lead in before})
 
 
 class Found(Struct, frozen=True, tag=True):

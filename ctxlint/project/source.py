@@ -1,9 +1,9 @@
 """One file of the project: its text, its words and positions in it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -42,6 +42,15 @@ _WORD_BYTES = bytes(
 )
 # Words are indexed by block, so that a search in a bundle reads little of it.
 _BLOCK_SIZE = 65_536
+_Block = tuple[int, int, frozenset[bytes]]  # its start, its end and its words
+
+
+@cache
+def _leads(before: tuple[bytes, ...]) -> Sequence[bytes]:
+    """Return texts of which exactly one stands at the end of each of those given."""
+    if len(before) == 1 or not all(before):
+        return [min(before)]
+    return sorted({lead[-1:] for lead in before})
 
 
 class SourceFile:
@@ -53,7 +62,7 @@ class SourceFile:
         self.path = path  # relative to the project's root, with `/`
         self.kind = kind
         self.data = data
-        self._offsets: dict[bytes, tuple[int, ...]] = {}
+        self._offsets: dict[bytes, list[int]] = {}
 
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
@@ -63,7 +72,7 @@ class SourceFile:
         return self.data.decode()
 
     @cached_property
-    def _blocks(self) -> list[tuple[int, int, frozenset[bytes]]]:
+    def _blocks(self) -> list[_Block]:
         spaced = self.data.translate(_WORD_BYTES)
         blocks = []
         start = 0
@@ -95,27 +104,40 @@ class SourceFile:
         if word not in self.words:
             return iter(())
         if word not in self._offsets:
-            self._offsets[word] = tuple(self.offsets_between(word, 0, len(self.data)))
+            self._offsets[word] = self._whole(word, b"", self._blocks)
         return iter(self._offsets[word])
 
-    def offsets_between(
-        self, word: bytes, start: int, end: int, lead: bytes = b""
-    ) -> Iterator[int]:
-        """Yield the offsets of a word in a range, or only those that directly follow `lead`."""
-        data, text, size = self.data, lead + word, len(self.data)
+    def offsets_after(self, before: tuple[bytes, ...], word: bytes) -> Iterable[int]:
+        """Give the offsets of a word that follow one of some texts. With none, give them all."""
+        if not before:
+            return self.offsets(word)
+        # A common word is rare after a given text, so the two are sought together.
+        data, found = self.data, []
+        for lead in _leads(before):
+            for at in self._whole(word, lead, self._blocks):
+                if data.endswith(before, 0, at):
+                    found.append(at)
+        return sorted(found)
+
+    def offsets_between(self, word: bytes, start: int, end: int) -> Iterator[int]:
         for first, last, words in self._blocks:
-            if first >= end:
-                return
-            if start < last and word in words:
-                stop = last if last < end else end
-                at = find(data, text, max(first - len(lead), start - len(lead), 0), stop)
+            if first < end and start < last:
+                yield from self._whole(word, b"", [(max(first, start), min(last, end), words)])
+
+    def _whole(self, word: bytes, lead: bytes, blocks: Iterable[_Block]) -> list[int]:
+        data, text, shift = self.data, lead + word, len(lead)
+        size, length, found = len(data), len(text), []
+        for first, last, words in blocks:
+            if word in words:
+                at = find(data, text, first - shift if first > shift else 0, last)
                 while at >= 0:
-                    begin, after = at + len(lead), at + len(text)
-                    if (begin == 0 or _WORD_BYTES[data[begin - 1]] == _SPACE) and (
-                        after == size or _WORD_BYTES[data[after]] == _SPACE
+                    start, end = at + shift, at + length
+                    if (start == 0 or _WORD_BYTES[data[start - 1]] == _SPACE) and (
+                        end == size or _WORD_BYTES[data[end]] == _SPACE
                     ):
-                        yield begin
-                    at = find(data, text, at + 1, stop)
+                        found.append(start)
+                    at = find(data, text, at + 1, last)
+        return found
 
     @cached_property
     def line_starts(self) -> list[int]:

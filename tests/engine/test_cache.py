@@ -143,7 +143,7 @@ def test_a_workspace_forgets_answers_about_old_versions(write):
     for number in range(9):
         workspace.set_buffer("a.json", f'["SOURCE", {number}]')
         workspace.check()
-        sizes.append(len(workspace.project.answers))
+        sizes.append(sum(map(len, workspace.project.answers.values())))
     assert sizes[-1] == sizes[2]
 
 
