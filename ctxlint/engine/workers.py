@@ -2,11 +2,11 @@
 
 import gc
 from collections.abc import Sequence
-from types import ModuleType
 
 import msgspec
 
 from ctxlint.engine.dependencies import Packed, pack, unpack
+from ctxlint.engine.preparation import prepare
 from ctxlint.engine.tasks import Outcomes, Question, perform
 from ctxlint.processes import Progress, cores, share
 from ctxlint.project.project import Project
@@ -29,10 +29,7 @@ def perform_all(
     processes = processes or _processes_for(jobs)
     outcomes: Outcomes = {}
     code = [file for file, _ in jobs if file.kind in CODE]
-    if processes > 1:
-        _load_areas(questions)
-    if code:  # each process would need all their words, and now they share them
-        code[0].project.vocabulary.add(code)
+    prepare(code, questions, processes)
     is_large = sum(len(file.data) for file in code) > _LARGE_BYTES
     held = 0
 
@@ -60,15 +57,6 @@ def perform_all(
     finally:
         gc.unfreeze()
     return outcomes
-
-
-def _load_areas(questions: Sequence[Question]) -> None:
-    """Load the lazy modules that the questions name once, rather than in every process."""
-    for question in questions:
-        if code := getattr(question.run, "__code__", None):
-            for value in map(question.run.__globals__.get, code.co_names):
-                if isinstance(value, ModuleType):
-                    vars(value)
 
 
 def _processes_for(jobs: list[Job]) -> int:

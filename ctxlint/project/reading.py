@@ -22,7 +22,7 @@ def read_bytes(path: str) -> bytes:
             raise Unreadable("not a regular file")
         if status.st_size > MAX_FILE_SIZE:
             raise Unreadable(f"larger than the limit of {MAX_FILE_SIZE >> 20} MB")
-        with open(path, "rb", buffering=0) as file:
+        with io.FileIO(path) as file:
             return file.readall()
     except OSError as error:
         broken = isinstance(error, FileNotFoundError) and os.path.islink(path)

@@ -43,6 +43,7 @@ _WORD_BYTES = bytes(
 # Words are indexed by block, so that a search in a bundle reads little of it.
 _BLOCK_SIZE = 65_536
 _Block = tuple[int, int, frozenset[bytes]]  # its start, its end and its words
+WordList = list[tuple[int, int, bytes]]
 
 
 @cache
@@ -88,6 +89,13 @@ class SourceFile:
         if len(self._blocks) == 1:
             return self._blocks[0][2]
         return frozenset().union(*(words for _, _, words in self._blocks))
+
+    def word_list(self) -> WordList:
+        """Return the index of words as plain data, from which it is quickly built again."""
+        return [(start, end, b" ".join(words)) for start, end, words in self._blocks]
+
+    def restore_words(self, words: WordList) -> None:
+        self._blocks = [(start, end, frozenset(text.split())) for start, end, text in words]
 
     def holds(self, word: bytes) -> bool:
         """Say whether `word` is in `words`, without working them out if a scan rules it out."""
