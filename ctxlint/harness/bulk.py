@@ -12,6 +12,7 @@ from ctxlint.code.calls import callees, callers, is_popular
 from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import Cap
@@ -25,7 +26,7 @@ from ctxlint.project.project import memo
 
 _PREVIEW = 500  # characters; a shorter cut makes a label of something beside the content
 _CONTENT = {
-    Promise.OUTPUT: words("stdout output"),
+    Promise.OUTPUT: words("stdout output result"),
     Promise.LOG: words("stdout output log logs diff patch text content"),
     Promise.DOCUMENT: words(
         "content contents text body html markdown transcript stdout base64 data"
@@ -35,6 +36,7 @@ _CONTENT = {
 }
 _SOURCES = (*OUTPUT_KINDS, "file", "http", "document", "database")
 _FETCHING = ("get_", "read", "fetch", "exec", "query", "run", "download", "scrape", "export")
+_MEDIA = ("image", "image_url", "input_image", "audio", "base64", "resource")
 _LISTS_ONE_FOLDER = words("listdir scandir iterdir readdir readdirSync")
 _GLOBS = words("glob globSync globby fg")
 _LANGUAGE = builtins.OPAQUE | builtins.SAME | builtins.PAIRS | builtins.TEXT | builtins.EACH
@@ -81,7 +83,7 @@ class _Making(Carry):
         self.contents: list[Step] = []
         self.caps: dict[Node, Cap] = {}
         self.scopes: dict[Scope, None] = {}
-        self.is_printed = self.is_from_a_page = self.asks_a_model = False
+        self.is_printed = self.reads_files = self.is_from_a_page = self.asks_a_model = False
 
     def visit(self, step: Step) -> bool:
         node, earlier = step.node, step.mark
@@ -93,6 +95,8 @@ class _Making(Carry):
         if node.scope.kind is ScopeKind.FUNCTION:
             self.scopes[node.scope] = None
         self.asks_a_model = self.asks_a_model or bool(_ASKS_A_MODEL.search(name_of(node)))
+        if isinstance(node, ir.Record) and ir.text_of(node.get("type")) in _MEDIA:
+            return False  # priced by its pixels or seconds, not its bytes
         if self._is_content(step):
             self.contents.append(step)
         return goes_on
@@ -101,8 +105,9 @@ class _Making(Carry):
     def kind(self) -> str:
         promise = self.offer.promise
         if promise is Promise.OUTPUT:
-            return "document" if self.is_from_a_page and not self.is_printed else "process"
-        if promise in (Promise.LOG, Promise.MATCHES) and self.is_printed:
+            is_value = self.is_from_a_page or "evaluate" in self.offer.name
+            return "document" if is_value and not self.is_printed else "process"
+        if promise in (Promise.LOG, Promise.MATCHES) and self.is_printed and not self.reads_files:
             return "process"
         return "database" if promise is Promise.ROWS else promise.value
 
@@ -120,6 +125,7 @@ class _Making(Carry):
         self.is_printed = self.is_printed or kind in OUTPUT_KINDS
         self.is_from_a_page = self.is_from_a_page or kind == "document"
         if self.offer.promise is Promise.MATCHES:
+            self.reads_files = self.reads_files or kind == "file"
             return _walks(step, node, kind)
         is_whole = all(part in wanted | builtins.READS for part in step.path)
         if not is_whole and wanted.intersection(step.path) <= {"data", "results"}:
@@ -169,6 +175,13 @@ def _bounds_content(cap: Cap) -> bool:
     return (cap.limit or _PREVIEW) >= _PREVIEW or bool(_LISTS.search(name_of(cut.base) or "list"))
 
 
+def _gathers_pages(content: Step) -> bool:
+    """Recognise a `while` that adds page to page, so that the size of one bounds nothing."""
+    writes = (step.node for step in content.route() if isinstance(step.node, ir.Binding))
+    loops = (loop_around(write) for write in writes if write.write is not ir.Write.ASSIGN)
+    return any(loop and loop.source is None for loop in loops)
+
+
 def _is_failure(result: Node) -> bool:
     in_handler = any(block.kind is BlockKind.HANDLER for block in result.block.outwards())
     return in_handler or _IS_ERROR.search(result.source_text) is not None
@@ -183,6 +196,7 @@ def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     content = max(flow.contents, key=lambda step: step.root.node.start, default=None)
     cuts = list({step.mark: None for step in flow.contents if isinstance(step.mark, Cap)})
     caps = list(flow.caps.values())
-    if content and is_known and not caps and applies_a_limit(offer, list(flow.scopes)):
+    scopes = [] if any(map(_gathers_pages, flow.contents)) else list(flow.scopes)
+    if content and is_known and not caps and applies_a_limit(offer, scopes):
         is_known = False
     return Bulk(offer, content if is_known else None, caps, cuts, flow.kind)

@@ -18,6 +18,7 @@ from ctxlint.project.source import Kind
 # A limit of about a megabyte protects the process's memory, not the model's context.
 NO_CAP = 900_000
 _SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
+_SMALLEST_FILE = 1000  # below it, `size` counts the entries of a map
 _MEASURES = lazy_pattern(
     r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
 )
@@ -101,7 +102,9 @@ def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
 
 def _budget(bound: Node) -> Node:
     """Return the limit in `LIMIT - len(kept)`."""
-    return bound.operands[0] if isinstance(bound, ir.Op) and bound.operator == "-" else bound
+    made = definition_of(bound)
+    is_rest = isinstance(made, ir.Op) and made.operator == "-" and len(made.operands) == 2
+    return made.children()[0] if is_rest else bound
 
 
 def _may_be_length(bound: Node, depth: int = 4) -> bool:
@@ -208,7 +211,9 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                     measures = any(_MEASURES.fullmatch(name_of(each)) for each in bound.walk())
                     is_limit = not measures and bool(_LIMIT_NAME.search(bound.source_text))
                 else:
-                    is_limit = _SMALLEST_LIMIT <= limit < NO_CAP
+                    is_limit = (
+                        (_SMALLEST_FILE if ANY in subjects else _SMALLEST_LIMIT) <= limit < NO_CAP
+                    )
                 if subjects and is_limit:
                     yield _Guard(
                         block, node.operator.startswith("<") != bool(side), subjects, limit, bound
@@ -284,8 +289,24 @@ def guard_cap(step: Step) -> Cap | None:
             else:
                 limit = number(guard.bound, step.frame) if step.frame else guard.limit
             if limit is None or limit < NO_CAP:
-                return Cap("some", guard.block.test or node, limit)
+                keeps_head = _stops_growth(guard, node)
+                return Cap("head" if keeps_head else "some", guard.block.test or node, limit)
     return None
+
+
+def _stops_growth(guard: _Guard, node: Node) -> bool:
+    """Recognise text that is added to only until it is long enough, so that its end is lost."""
+    block = guard.block
+    if guard.optional or not isinstance(node, ir.Binding) or node.write is Write.ASSIGN:
+        return False
+    if guard.small:
+        return block.kind is BlockKind.BRANCH and len(block.arms) < 2 and block.holds(node.start)
+    exits = block.scope.facts_at(block.start).exits
+    return any(each.block is block and each.keyword == "break" for each in exits)
+
+
+def has_size_test(scope: Scope) -> bool:
+    return any(not guard.optional and (guard.limit or NO_CAP) > 100 for guard in _guards(scope))
 
 
 def _guarded(guard: _Guard, step: Step) -> bool:

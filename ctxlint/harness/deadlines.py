@@ -1,5 +1,6 @@
 """The commands that a model chooses, and whether anything ends the wait for them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
@@ -7,21 +8,27 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import name_of
+from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import option_values, values
 from ctxlint.code.variables import definition_of
+from ctxlint.harness.inputs import subject_of
+from ctxlint.harness.matching import CALLED
 from ctxlint.harness.outputs import payloads
 from ctxlint.harness.results import dispatches
 from ctxlint.harness.sources import source_kind
-from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, spawns
+from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, spawns
+from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import Kind, SourceFile
 
 _TIMERS = words(
     """setTimeout Timer alarm call_later timeout timeout_at wait_for fail_after move_on_after select
     settimeout expect expect_exact race"""
 )
+_ISOLATES = (b"Thread", b"multiprocessing", b"ThreadPoolExecutor", b"signal")
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server)")
 
@@ -119,7 +126,7 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
             for step in route.route()
             if isinstance(step.node, ir.Call) and step.node is not call
         )
-        or any(_DETACHED.search(scope.name) for scope in scopes)
+        or any(map(_DETACHED.search, (tool, *(scope.name for scope in scopes))))
         or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
         or any(_is_timed(step.node) for step in dispatches(call.project))
     )
@@ -140,4 +147,15 @@ def commands(file: SourceFile) -> list[Command]:
     for spawn in spawns(file):
         if spawn.call not in traced and spawn.route.previous:
             found.append(_command(spawn.call, spawn.route, None, spawn.tool))
-    return found
+    return [*found, *_evaluations(file)]
+
+
+def _evaluations(file: SourceFile) -> Iterator[Command]:
+    """Yield the calls of Python's `exec` that run a model's code in the harness's own process."""
+    is_possible = file.kind is Kind.PYTHON and b"exec" in file.words and tools(file)
+    for name in mentions(file, "exec", CALLED, (b" ",)) if is_possible else ():
+        call = name.parent
+        if isinstance(name, ir.Name) and isinstance(call, ir.Call) and call.callee is name:
+            at = subject_of(call, None, lambda s: handler_name(s) is not None, climbs=2).chosen_at
+            if at and library_names(name) == ["exec"] and file.words.isdisjoint(_ISOLATES):
+                yield _command(call, at, None, handler_name(at.node.scope) or "")

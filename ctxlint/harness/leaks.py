@@ -12,6 +12,7 @@ from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.mcp import client_calls
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
+from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import OUTPUT_KINDS, Carried, carried, dispatches
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.shared_caps import (
@@ -89,9 +90,14 @@ def uncapped_results(file: SourceFile) -> list[Leak]:
 def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
     """Yield the tools that promise much and bound nothing, unless a flow has found the source."""
     for offer in offers(file):
-        if _is_reported(offer, followed) or library_caps(file):
+        # A search may have two engines: a process, and the tool's own reading of files.
+        is_search = offer.promise is Promise.MATCHES
+        rivals = [leak for leak in followed if not (is_search and leak.kind in OUTPUT_KINDS)]
+        if _is_reported(offer, rivals) or library_caps(file):
             continue
         bulk = bulk_of(offer.handler, offer)
+        if bulk.kind in OUTPUT_KINDS and _is_reported(offer, followed):
+            continue
         if bulk.content and not bulk.caps and not shared_caps(file.project).in_every_loop:
             seen = head_span(bulk.content.node).label("this can be of any size")
             leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), Confidence.MEDIUM)
@@ -153,7 +159,8 @@ def _is_open_ended(payload: Payload) -> bool:
     if "download" in payload.first.tool_name:
         return False
     if kind == "document":
-        return True
+        is_protocol = payload.call.args and ir.text_of(payload.call.args[0]) == "Runtime.evaluate"
+        return not is_protocol or promised_by_name(payload.first.tool_name) is Promise.OUTPUT
     if kind == "listing":
         is_recursive = payload.call.name in ("rglob", "walk")
         return is_recursive and bool(_LISTS.search(payload.first.tool_name))
@@ -234,6 +241,11 @@ def _place_of_read(route: Carried) -> ir.Node:
         for step in route.step.route()
         if isinstance(step.node, (ir.Attr, ir.Call)) and step.node.name in _BODY_NAMES
     )
+    if route.kind == "mcp":  # the tool's own call, and not that of the client behind it
+        calls = (step.node for step in route.step.route() if isinstance(step.node, ir.Call))
+        *_, outermost = (route.call, *(call for call in calls if call.name == route.call.name))
+        is_own = route.tool is not None and outermost.scope.named is route.tool.handler
+        return outermost if is_own else route.call
     if route.kind == "http":
         return next((read for read in taken if read.file is route.call.file), route.call)
     call, frame = route.call, route.step.frame

@@ -4,9 +4,10 @@ from functools import cached_property
 
 from ctxlint.code import ir
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.caps import NO_CAP, Cap
 from ctxlint.harness.inputs import Subject, subject_of
+from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
 from ctxlint.harness.shared_caps import library_caps, shared_caps
@@ -20,6 +21,9 @@ AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "c
 # A command with one of these fixed words is no open-ended job, whatever its tool is called.
 _QUERIES = frozenset({"grep", "rg", "find", "ls", "which", "status", "rev-parse", "--version"})
 _PREVIEW = 300  # characters; less than this is a label, not the output
+_SAVES = lazy_pattern(
+    r"(?i)spill|overflow|mkstemp|NamedTemporaryFile|(?:save|persist|store)_?(?:full|large|tool|output)"
+)
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
 
 
@@ -99,7 +103,8 @@ class Payload:
         widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
         # A later cut matters only if more than it keeps can reach it.
         size = max((route.cap.limit or 0) if route.cap else NO_CAP for route in self.routes)
-        shared = shared_head_cuts(self.call.project) if self.first.tool else []
+        is_followed = not self.first.tool and any(route.cap for route in self.routes)
+        shared = [] if is_followed else shared_head_cuts(self.call.project)
         later = [(self.first, cap) for cap in shared if (cap.limit or NO_CAP - 1) < size]
         return [widest, *later] if widest else later
 
@@ -111,6 +116,8 @@ def shared_head_cuts(project: Project) -> list[Cap]:
     marks = (step.mark for step in steps if isinstance(step.mark, Cap))
     with_tails = {cap.node.file for cap in marks if cap.keeps == "tail"}
     caps = dict.fromkeys(shared_caps(project).caps)
+    if not caps:
+        return list(filter(is_head_only, late_cuts(project)))[:1]
     if any(cap.keeps == "tail" for cap in caps):
         return []
     whole = {step.root.node.scope for step in steps if step.mark is None and not step.path}
@@ -122,11 +129,19 @@ def shared_head_cuts(project: Project) -> list[Cap]:
     return [cap for cap in dict.fromkeys(widest.values()) if cap.node.file not in with_tails]
 
 
+def _saves_the_rest(cut: ir.Node) -> bool:
+    """A file with the whole output lets the model page to its end."""
+    calls = cut.scope.facts_at(cut.start).calls if cut.scope.kind is ScopeKind.FUNCTION else ()
+    return any(_SAVES.search(call.name) for call in calls)
+
+
 def is_head_only(cap: Cap) -> bool:
     """Tell whether a function takes nothing but the start of the value that it cuts."""
     cut = cap.node
-    if cap.keeps != "head" or not isinstance(cut, ir.Slice):
-        return cap.keeps == "head"
+    if cap.keeps != "head" or _saves_the_rest(cut):
+        return False
+    if not isinstance(cut, ir.Slice):
+        return True
     if any(block.kind is ir.BlockKind.HANDLER for block in cut.block.outwards()):
         return False  # a fallback for when the proper cut fails
     if (cap.limit or NO_CAP) < _PREVIEW and "line" not in cut.base.source_text.lower():

@@ -81,7 +81,11 @@ def promised_by_name(name: str) -> Promise | None:
         held & _TABLES and held & {"read", "export"}
     ):
         return Promise.ROWS
-    if said[-1] in _SHELLS or said[-1] == "output" or (held & _RUNS and held & _RUNNABLE):
+    if (
+        said[-1] in _SHELLS
+        or said[-1] in ("output", "eval", "evaluate")
+        or (held & _RUNS and held & _RUNNABLE)
+    ):
         return Promise.OUTPUT
     is_git = "git" in held
     if said[-1] in _LOGS or (is_git and held & {"diff", "show"}):

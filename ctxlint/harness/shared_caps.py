@@ -8,6 +8,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.modules import project_mentions
 from ctxlint.code.values import number
 from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
+from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.matching import CALLED, names_package
 from ctxlint.harness.names import spellings
@@ -80,6 +81,8 @@ def names_a_shared_cap(project: Project) -> bool:
     """Tell whether the project seems to cap every result, on a route that could not be followed."""
     if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
         return False
+    if not shared_caps(project).caps and late_cuts(project):
+        return True
     names = ("_".join(parts) for form in _CAP_NAMES for parts in product(*map(str.split, form)))
     spelt = (word for name in names for word in spellings(name))
     return any(project.holds(word.encode()) and _may_be_applied(project, word) for word in spelt)

@@ -11,7 +11,7 @@ from ctxlint.code.flow import Step
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.caps import is_capping_call, slice_cap
+from ctxlint.harness.caps import has_size_test, is_capping_call, slice_cap
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.sources import source_kind, source_names
@@ -41,7 +41,7 @@ class Spawn(NamedTuple):
         return list(dict.fromkeys(step.node.scope.named for step in self.route.route()))
 
 
-def _handler_name(scope: Scope) -> str | None:
+def handler_name(scope: Scope) -> str | None:
     return next((tool.name for tool in tools(scope.file) if tool.handler is scope), None)
 
 
@@ -70,10 +70,10 @@ def spawns(file: SourceFile) -> list[Spawn]:
         return []
     found = []
     for call in _calls(file):
-        subject = subject_of(call, None, lambda s: _handler_name(s) is not None, climbs=4)
+        subject = subject_of(call, None, lambda s: handler_name(s) is not None, climbs=4)
         if subject.is_any_command and (at := subject.chosen_at):
             found.append(
-                Spawn(call, at, tool_in_branch(at.node) or _handler_name(at.node.scope) or "")
+                Spawn(call, at, tool_in_branch(at.node) or handler_name(at.node.scope) or "")
             )
         elif subject.is_any_command and "tool" in file.path.lower() and calls_a_model(file.project):
             found.append(Spawn(call, Step(call), ""))  # a shell that is kept open
@@ -100,14 +100,21 @@ def has_cut(scope: Scope) -> bool:
     return any(map(_cuts, _facts_within([scope])))
 
 
+def _is_count(write: ir.Binding) -> bool:
+    return isinstance(write.value, ir.Const) or write.key is not None
+
+
 def gathers_uncut(spawn: Spawn) -> bool:
     """Tell whether code beside a live process collects text, and none near it cuts any."""
     if spawn.call.name in BLOCKING:
         return False  # its output is a plain value, which a flow would have reached
     scope = spawn.call.scope
-    beside = list(
-        _facts_within([scope.owner or (scope.named if spawn.tool else module_of(scope.file))])
-    )
+    around = scope.owner or (scope.named if spawn.tool else module_of(scope.file))
+    beside = list(_facts_within([around]))
     writes = (b for facts in beside for found in facts.bindings.values() for b in found)
-    gathers = any(binding.write is not ir.Write.ASSIGN for binding in writes)
-    return gathers and not any(map(_cuts, (*beside, *_facts_within(spawn.scopes))))
+    gathers = any(b.write is not ir.Write.ASSIGN and not _is_count(b) for b in writes)
+    is_measured = any(
+        map(has_size_test, (each for part in around.parts for each in part.facts.scopes))
+    )
+    is_cut = any(map(_cuts, (*beside, *_facts_within(spawn.scopes))))
+    return gathers and not is_cut and not is_measured

@@ -50,6 +50,9 @@ sources:
      trafilatura.extract, mammoth.extractRawText, youtube-captions-scraper.getSubtitles]
   database: [.execute, .query, .prepare, .fetch, .all, .raw, .read_sql, .read_sql_query]
   mcp: [.call_tool, .callTool]
+# Of the Chrome DevTools Protocol.
+rpc-methods:
+  {Runtime.evaluate: document, DOM.getOuterHTML: document, Accessibility.getFullAXTree: document}
 tool-decorators:
   [tool, tool_plain, function_tool, beta_tool, beta_async_tool, register_tool, call_tool,
    kernel_function, ai_function]

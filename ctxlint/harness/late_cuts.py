@@ -1,0 +1,74 @@
+"""Cuts that a harness makes to every result as it builds a prompt, far from where tools run.
+
+Results wait in a stored history until then, which no flow follows. So these are found by shape.
+"""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.ir import name_of
+from ctxlint.code.ir_questions import expanded, loops_around, words_under
+from ctxlint.code.modules import module_of
+from ctxlint.code.scopes import ScopeKind
+from ctxlint.harness.caps import Cap, slice_cap
+from ctxlint.harness.names import HISTORY_WORDS
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, SourceFile
+from ctxlint.scanning import occurrences
+
+_SMALLEST = 1000  # characters; a shorter cut is a preview or a mask
+_MARKS = (
+    b"tool_result",
+    b"toolResult",
+    b"tool_calls",
+    b"toolCalls",
+    b"tool_output",
+    b"observation",
+)
+_HEADS = (b"[:", b".slice(0,", b".substring(0,")
+_CUT_NAME = lazy_pattern(rb"(?i)(?:result|content|output|observation)\w*[\"'\]]*\Z")
+_RESULT_NAME = lazy_pattern(r"(?i)tool_?(?:result|output)|observation")
+_OTHER_JOBS = lazy_pattern(
+    r"(?i)compact|summar|compress|prun|display|render|print|show|log|save|export|title|memor|emit"
+    r"|event|persist|serial|transcript|extract|review|reflect|verif|judge|classif|hook|dedup|trace"
+)
+
+
+@memo
+def late_cuts(project: Project) -> list[Cap]:
+    files = {file for word in _MARKS for file in project.containing(word, CODE)}
+    return [cap for file in sorted(files, key=lambda file: file.path) for cap in _cuts_in(file)]
+
+
+@memo
+def _cuts_in(file: SourceFile) -> list[Cap]:
+    if _OTHER_JOBS.search(file.path.rpartition("/")[2]):
+        return []
+    caps = (slice_cap(cut, None) for cut in _head_slices(file) if _cuts_each_result(cut))
+    return [cap for cap in caps if cap and (cap.limit or 0) >= _SMALLEST]
+
+
+def _head_slices(file: SourceFile) -> Iterator[ir.Slice]:
+    data = file.data
+    for at in sorted(at for head in _HEADS for at in occurrences(data, head)):
+        size = data[at : at + 20].lstrip(b"[:.slicebtrng(").removeprefix(b"0,").lstrip()
+        is_short = size[:1].isdigit() and not size[:4].replace(b"_", b"0").isdigit()
+        if not is_short and _CUT_NAME.search(data, max(at - 40, 0), at):
+            scope = module_of(file).innermost(at)
+            if scope.kind is ScopeKind.FUNCTION and not _OTHER_JOBS.search(scope.named.name):
+                nodes = (node.parent for found in scope.facts.mentions.values() for node in found)
+                yield from {n for n in nodes if isinstance(n, ir.Slice) and n.base.end == at}
+
+
+def _cuts_each_result(cut: ir.Slice) -> bool:
+    holder = cut.parent
+    while holder is not None and not isinstance(holder, (ir.Binding, ir.Field, ir.Call, ir.Exit)):
+        holder = holder.parent
+    if holder is None or isinstance(holder, ir.Call):
+        return False  # given to a logger, a screen or a side request
+    if any(_RESULT_NAME.search(name_of(part)) for part in expanded(cut.base, 2)):
+        return True
+    histories = (loop.source for loop in loops_around(cut) if loop.source)
+    is_put_back = isinstance(holder, ir.Binding) and holder.path == ("content",)
+    return is_put_back and any(words_under(source) & HISTORY_WORDS for source in histories)
