@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import THIS, Call, Node, Param, Path
 from ctxlint.code.meanings import CONSTRUCTORS, Instance, constructor, meanings, members
 from ctxlint.code.modules import (
@@ -20,6 +21,7 @@ from ctxlint.code.variables import home
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind
+from ctxlint.scanning import matches_at
 
 # A method that is found by its name alone must be nearly the only one of that name.
 _MOST_NAMESAKES = 4
@@ -27,6 +29,7 @@ _MOST_NAMESAKES = 4
 _MOST_FILES = 12
 _MOST_CALLS = 20
 _CALLED = lazy_pattern(rb"\)?(?:\?\.)?[(<]")
+_CLASS_NAME = lazy_pattern(rb"\w+")
 _OPENED = lazy_pattern(rb"\(")
 _METHOD_HEAD = lazy_pattern(rb"(?:<[^\n]*>)?\((?:[^\n]*\{)?\n")
 _METHOD_LEADS = (b"  ", b"\t", b"async ", b"static ", b"private ", b"public ", b"protected ")
@@ -83,7 +86,9 @@ def callees(call: Call) -> list[Scope]:
         ):
             return own
         namesakes = methods_named(call.project, method, family(call.file))
-        return namesakes if 0 < len(namesakes) <= _MOST_NAMESAKES else found
+        if 0 < len(namesakes) <= _MOST_NAMESAKES:
+            return namesakes
+        return found or _of_class_beside(call, method)
     return found
 
 
@@ -98,6 +103,17 @@ def _of_class_named(method: ir.Attr, receiver: str) -> list[Scope]:
     classes = (defined_scope(b.value) for file in files[:2] for b in module_of(file).bindings(name))
     found = (defined_scope(b.value) for cls in classes if cls for b in members(cls, method.name))
     return [scope for scope in found if scope and not _is_stub(scope)]
+
+
+def _of_class_beside(call: Call, method: str) -> list[Scope]:
+    """Take `shell.run` for a method of `PersistentShell`, if that class is in the same file."""
+    ending, file = last_word(ir.name_of(call.receiver)).title().encode(), call.file
+    heads = matches_at(file.data, b"class ", _CLASS_NAME) if ending else ()
+    names = [head[0] for head in heads if head[0].endswith(ending)]
+    bindings = module_of(file).bindings(names[0].decode()) if len(names) == 1 else ()
+    classes = filter(None, (defined_scope(binding.value) for binding in bindings))
+    found = (defined_scope(b.value) for cls in classes for b in members(cls, method))
+    return [scope for scope in found if scope and scope is not call.scope and not _is_stub(scope)]
 
 
 def _may_be_ours(target: ir.Attr) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees, callers, is_popular
-from ctxlint.code.flow import Step
+from ctxlint.code.flow import Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import loop_around
@@ -40,8 +40,9 @@ _MEDIA = ("image", "image_url", "input_image", "audio", "base64", "resource")
 _LISTS_ONE_FOLDER = words("listdir scandir iterdir readdir readdirSync")
 _GLOBS = words("glob globSync globby fg")
 _LANGUAGE = builtins.OPAQUE | builtins.SAME | builtins.PAIRS | builtins.TEXT | builtins.EACH
-_ASKS_A_MODEL = lazy_pattern(
-    r"(?i)^(?:choices|completions|llm|generate(?:_?content|Text)\d*)$|summari"
+# The result is a model's answer, or that of another tool.
+_HANDS_OVER = lazy_pattern(
+    r"(?i)^(?:choices|dispatch|completions|llm|generate(?:_?content|Text)\d*)$|summari"
 )
 _IS_ERROR = lazy_pattern(
     r"(?i)is_?error\W+true|(?:success|ok)\W+false|^return\W+(?:\w+\.)?\w*(?:error|fail)"
@@ -52,8 +53,8 @@ _LISTS = lazy_pattern(r"(?i)[a-z]s$|list|split|sort|filter|data|result")
 class Bulk(NamedTuple):
     offer: Offer
     content: Step | None  # where the promised content is seen on its way into the result
-    caps: list[Cap]
-    cuts: list[Cap]  # those of the caps that the content is seen to pass
+    is_uncapped: bool
+    cuts: list[Cap]  # those that the content is seen to pass
     kind: str  # as in `Carried`, or "log" or "matches"
 
     @property
@@ -81,25 +82,35 @@ class _Making(Carry):
         super().__init__(None)
         self.offer, self.most_climbs, self.from_tool = offer, 0, True
         self.contents: list[Step] = []
-        self.caps: dict[Node, Cap] = {}
+        self.caps: dict[Node, Step] = {}  # each at the step that meets it
         self.scopes: dict[Scope, None] = {}
-        self.is_printed = self.reads_files = self.is_from_a_page = self.asks_a_model = False
+        self.is_printed = self.reads_files = self.is_from_a_page = self.hands_over = False
 
     def visit(self, step: Step) -> bool:
         node, earlier = step.node, step.mark
         goes_on = super().visit(step)
         if isinstance(step.mark, Cap) and step.mark is not earlier and _bounds_content(step.mark):
-            self.caps[step.mark.node] = step.mark
+            self.caps[step.mark.node] = step
         elif step.mark is None and isinstance(earlier, Cap):
             self.caps.pop(earlier.node, None)  # a helper that turned out to cut too late
         if node.scope.kind is ScopeKind.FUNCTION:
             self.scopes[node.scope] = None
-        self.asks_a_model = self.asks_a_model or bool(_ASKS_A_MODEL.search(name_of(node)))
+        self.hands_over = self.hands_over or bool(_HANDS_OVER.search(name_of(node)))
         if isinstance(node, ir.Record) and ir.text_of(node.get("type")) in _MEDIA:
             return False  # priced by its pixels or seconds, not its bytes
         if self._is_content(step):
             self.contents.append(step)
         return goes_on
+
+    def uncapped(self) -> list[Step]:
+        """Return the content that passes no cap, neither before the step nor after it."""
+        before_a_cap = {each for step in self.caps.values() for each in step.route()}
+        cut = {step.node for step in self.contents if step.mark or step in before_a_cap}
+        free = [step for step in self.contents if step.node not in cut]
+        if not self.caps:
+            return self.contents
+        # Beside a cap, a name is too little: a page's title has a `text` too.
+        return [step for step in free if isinstance(step.node, ir.Call) and source_kind(step.node)]
 
     @property
     def kind(self) -> str:
@@ -127,7 +138,7 @@ class _Making(Carry):
         if self.offer.promise is Promise.MATCHES:
             self.reads_files = self.reads_files or kind == "file"
             return _walks(step, node, kind)
-        is_whole = all(part in wanted | builtins.READS for part in step.path)
+        is_whole = all(p in wanted or p in builtins.READS or is_positional(p) for p in step.path)
         if not is_whole and wanted.intersection(step.path) <= {"data", "results"}:
             return False
         is_named = (
@@ -192,11 +203,11 @@ def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     flow = _Making(offer)
     results = [result for result in offer.results if not _is_failure(result)]
     flow.run(*map(Step, reversed(results)))
-    is_known = not flow.cut_short and not flow.asks_a_model
-    content = max(flow.contents, key=lambda step: step.root.node.start, default=None)
+    if flow.cut_short or flow.hands_over or not flow.contents:
+        return Bulk(offer, None, False, [], flow.kind)
+    free = flow.uncapped()
+    scopes = [] if any(map(_gathers_pages, free)) else list(flow.scopes)
+    is_uncapped = bool(free) and not applies_a_limit(offer, scopes)
+    content = max(free or flow.contents, key=lambda step: step.root.node.start)
     cuts = list({step.mark: None for step in flow.contents if isinstance(step.mark, Cap)})
-    caps = list(flow.caps.values())
-    scopes = [] if any(map(_gathers_pages, flow.contents)) else list(flow.scopes)
-    if content and is_known and not caps and applies_a_limit(offer, scopes):
-        is_known = False
-    return Bulk(offer, content if is_known else None, caps, cuts, flow.kind)
+    return Bulk(offer, content, is_uncapped, cuts, flow.kind)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.flow import Frame, Step
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -19,6 +20,7 @@ from ctxlint.project.source import Kind
 NO_CAP = 900_000
 _SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
 _SMALLEST_FILE = 1000  # below it, `size` counts the entries of a map
+_NOTICES = words("hint notice note marker warning footer")  # these say that something was cut
 _MEASURES = lazy_pattern(
     r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
 )
@@ -139,7 +141,7 @@ def _is_position(bound: Node) -> bool:
 
 
 def is_capping_call(call: ir.Call) -> bool:
-    return _CAPPING_NAME.search(call.name) is not None
+    return bool(_CAPPING_NAME.search(call.name)) and last_word(call.name) not in _NOTICES
 
 
 def checked_cap(node: Node) -> Cap | None:

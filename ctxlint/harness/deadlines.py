@@ -28,7 +28,7 @@ _TIMERS = words(
     """setTimeout Timer alarm call_later timeout timeout_at wait_for fail_after move_on_after select
     settimeout expect expect_exact race"""
 )
-_ISOLATES = (b"Thread", b"multiprocessing", b"ThreadPoolExecutor", b"signal")
+_ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server)")
 
@@ -157,5 +157,5 @@ def _evaluations(file: SourceFile) -> Iterator[Command]:
         call = name.parent
         if isinstance(name, ir.Name) and isinstance(call, ir.Call) and call.callee is name:
             at = subject_of(call, None, lambda s: handler_name(s) is not None, climbs=2).chosen_at
-            if at and library_names(name) == ["exec"] and file.words.isdisjoint(_ISOLATES):
+            if at and library_names(name) == ["exec"] and not _ISOLATES.search(file.data):
                 yield _command(call, at, None, handler_name(at.node.scope) or "")

@@ -47,7 +47,7 @@ _RUNNERS = dict.fromkeys(
     ("execute", "run", "dispatch", "invoke", "call"),
     (b"tool.", b"tools.", b"egistry.", b"xecutor.", b"ispatcher."),
 )
-_ADDS_MESSAGE = lazy_pattern(r"(?i)add_?(?:user|observation|tool)\w*|add_?message")
+ADDS_MESSAGE = lazy_pattern(r"(?i)add_?(?:user|observation|tool)\w*|add_?message")
 _PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _OBSERVATION = lazy_pattern(
@@ -105,7 +105,7 @@ def plain_results(file: SourceFile) -> Iterator[Node]:
         yield from (
             c.args[-1]
             for c in facts.calls
-            if c.start > call.start and c.args and _ADDS_MESSAGE.fullmatch(c.name)
+            if c.start > call.start and c.args and ADDS_MESSAGE.fullmatch(c.name)
         )
 
 

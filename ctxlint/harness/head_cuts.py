@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ctxlint.findings import Label
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.caps import NO_CAP, Cap
+from ctxlint.harness.late_cuts import feedback_cuts
 from ctxlint.harness.offers import offers
 from ctxlint.harness.outputs import is_head_only, payloads, shared_head_cuts
 from ctxlint.harness.promises import Promise
@@ -25,14 +26,17 @@ def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
     for route, cap in (cut for payload in followed for cut in payload.head_cuts):
         start = head_span(route.call).label("the command runs here")
         yield HeadCut(cap, route.tool_name, (start, *hops(route.step, "given to the model")))
+    for cap, sender in feedback_cuts(file):
+        if is_head_only(cap):
+            yield HeadCut(cap, "", (head_span(sender).label("given to the model"),))
     for offer in offers(file):
         if offer.promise is not Promise.OUTPUT or any(
             offer.holds(step.node) for each in followed for step in each.first.step.route()
         ):
             continue
         bulk = bulk_of(offer.handler, offer)
-        if bulk.content and bulk.kind == "process" and all(c.keeps != "tail" for c in bulk.caps):
+        if bulk.content and bulk.kind == "process" and all(c.keeps != "tail" for c in bulk.cuts):
             heads = sorted(filter(is_head_only, bulk.cuts), key=lambda cap: -(cap.limit or NO_CAP))
             given = head_span(bulk.place).label("given to the model")
-            for cap in heads[:1] if bulk.caps else shared_head_cuts(file.project):
+            for cap in shared_head_cuts(file.project) if bulk.is_uncapped else heads[:1]:
                 yield HeadCut(cap, offer.name, (given,))

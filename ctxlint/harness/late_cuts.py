@@ -1,16 +1,19 @@
-"""Cuts that a harness makes to every result as it builds a prompt, far from where tools run.
+"""Cuts that a harness makes outside its tools: to stored results, and to its own test runs.
 
-Results wait in a stored history until then, which no flow follows. So these are found by shape.
+No flow from a tool reaches them, so they are found by their shape.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callers
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import expanded, loops_around, words_under
 from ctxlint.code.modules import module_of
-from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.caps import Cap, slice_cap
+from ctxlint.harness.dispatch import ADDS_MESSAGE
 from ctxlint.harness.names import HISTORY_WORDS
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -27,8 +30,9 @@ _MARKS = (
     b"observation",
 )
 _HEADS = (b"[:", b".slice(0,", b".substring(0,")
-_CUT_NAME = lazy_pattern(rb"(?i)(?:result|content|output|observation)\w*[\"'\]]*\Z")
+_CUT_NAME = lazy_pattern(rb"(?i)(?:result|content|output|observation|stdout|stderr)\w*[\"'\]]*\Z")
 _RESULT_NAME = lazy_pattern(r"(?i)tool_?(?:result|output)|observation")
+_CHECKS = lazy_pattern(r"(?i)verif|test|build")
 _OTHER_JOBS = lazy_pattern(
     r"(?i)compact|summar|compress|prun|display|render|print|show|log|save|export|title|memor|emit"
     r"|event|persist|serial|transcript|extract|review|reflect|verif|judge|classif|hook|dedup|trace"
@@ -45,18 +49,43 @@ def late_cuts(project: Project) -> list[Cap]:
 def _cuts_in(file: SourceFile) -> list[Cap]:
     if _OTHER_JOBS.search(file.path.rpartition("/")[2]):
         return []
-    caps = (slice_cap(cut, None) for cut in _head_slices(file) if _cuts_each_result(cut))
+    caps = (
+        slice_cap(cut, None)
+        for cut in _head_slices(file, _may_build_prompt)
+        if _cuts_each_result(cut)
+    )
     return [cap for cap in caps if cap and (cap.limit or 0) >= _SMALLEST]
 
 
-def _head_slices(file: SourceFile) -> Iterator[ir.Slice]:
+def feedback_cuts(file: SourceFile) -> Iterator[tuple[Cap, ir.Call]]:
+    """Yield the cuts to the output of checks that a loop runs, each with the call that sends it."""
+    for cut in _head_slices(file, _CHECKS.search) if b"stdout" in file.words else ():
+        cap = slice_cap(cut, None)
+        is_output = any(name_of(part) in ("stdout", "stderr") for part in expanded(cut.base))
+        is_returned = any(cut in expanded(result) for result in cut.scope.results)
+        if cap and (cap.limit or 0) >= _SMALLEST and is_output and is_returned:
+            senders = (call for call in callers(cut.scope) if _adds_messages(call.scope))
+            yield from ((cap, call) for call in islice(senders, 1))
+
+
+def _adds_messages(scope: Scope) -> bool:
+    facts = scope.facts
+    adds = (ADDS_MESSAGE.fullmatch(call.name) for call in facts.calls)
+    return scope.kind is ScopeKind.FUNCTION and ("role" in facts.mentions or any(adds))
+
+
+def _may_build_prompt(function: str) -> bool:
+    return not _OTHER_JOBS.search(function)
+
+
+def _head_slices(file: SourceFile, is_wanted: Callable[[str], object]) -> Iterator[ir.Slice]:
     data = file.data
     for at in sorted(at for head in _HEADS for at in occurrences(data, head)):
         size = data[at : at + 20].lstrip(b"[:.slicebtrng(").removeprefix(b"0,").lstrip()
         is_short = size[:1].isdigit() and not size[:4].replace(b"_", b"0").isdigit()
         if not is_short and _CUT_NAME.search(data, max(at - 40, 0), at):
             scope = module_of(file).innermost(at)
-            if scope.kind is ScopeKind.FUNCTION and not _OTHER_JOBS.search(scope.named.name):
+            if scope.kind is ScopeKind.FUNCTION and is_wanted(scope.named.name):
                 nodes = (node.parent for found in scope.facts.mentions.values() for node in found)
                 yield from {n for n in nodes if isinstance(n, ir.Slice) and n.base.end == at}
 

@@ -98,7 +98,7 @@ def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
         bulk = bulk_of(offer.handler, offer)
         if bulk.kind in OUTPUT_KINDS and _is_reported(offer, followed):
             continue
-        if bulk.content and not bulk.caps and not shared_caps(file.project).in_every_loop:
+        if bulk.content and bulk.is_uncapped and not shared_caps(file.project).in_every_loop:
             seen = head_span(bulk.content.node).label("this can be of any size")
             leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), Confidence.MEDIUM)
             if not _is_reported_from_message(offer, file):
@@ -245,7 +245,11 @@ def _place_of_read(route: Carried) -> ir.Node:
         calls = (step.node for step in route.step.route() if isinstance(step.node, ir.Call))
         *_, outermost = (route.call, *(call for call in calls if call.name == route.call.name))
         is_own = route.tool is not None and outermost.scope.named is route.tool.handler
-        return outermost if is_own else route.call
+        is_adapter = (
+            isinstance(route.call.parent, ir.Exit)
+            and route.call.scope.named.name == route.call.name
+        )
+        return outermost if is_own or is_adapter else route.call
     if route.kind == "http":
         return next((read for read in taken if read.file is route.call.file), route.call)
     call, frame = route.call, route.step.frame

@@ -24,6 +24,7 @@ _PREVIEW = 300  # characters; less than this is a label, not the output
 _SAVES = lazy_pattern(
     r"(?i)spill|overflow|mkstemp|NamedTemporaryFile|(?:save|persist|store)_?(?:full|large|tool|output)"
 )
+_ASIDES = frozenset({"raw", "trace", "preview"})
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
 
 
@@ -120,11 +121,11 @@ def shared_head_cuts(project: Project) -> list[Cap]:
         return list(filter(is_head_only, late_cuts(project)))[:1]
     if any(cap.keeps == "tail" for cap in caps):
         return []
-    whole = {step.root.node.scope for step in steps if step.mark is None and not step.path}
+    whole = {step.node for step in steps if step.mark is None and not step.path}
     widest: dict[Scope, Cap] = {}
     for step in steps:
         cap, loop = step.mark, step.root.node.scope
-        if isinstance(cap, Cap) and cap in caps and is_head_only(cap) and loop not in whole:
+        if isinstance(cap, Cap) and cap in caps and is_head_only(cap) and step.node not in whole:
             widest[loop] = max(widest.get(loop, cap), cap, key=lambda each: each.limit or NO_CAP)
     return [cap for cap in dict.fromkeys(widest.values()) if cap.node.file not in with_tails]
 
@@ -142,6 +143,9 @@ def is_head_only(cap: Cap) -> bool:
         return False
     if not isinstance(cut, ir.Slice):
         return True
+    holder = cut.parent.parent if isinstance(cut.parent, ir.Choice) else cut.parent
+    if words_in(ir.name_of(holder)) & _ASIDES and not isinstance(holder, ir.Call):
+        return False  # beside what was parsed from all of the output
     if any(block.kind is ir.BlockKind.HANDLER for block in cut.block.outwards()):
         return False  # a fallback for when the proper cut fails
     if (cap.limit or NO_CAP) < _PREVIEW and "line" not in cut.base.source_text.lower():

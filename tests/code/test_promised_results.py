@@ -203,3 +203,22 @@ class ShellTool(Tool):
         return subprocess.Popen(command, shell=True, stdout=subprocess.PIPE).stdout.read()
 """
     assert found({"tool.py": text}, NO_TIMEOUT) == [(NO_TIMEOUT, 7)]
+
+
+def test_a_page_size_bounds_nothing_when_every_page_is_gathered():
+    body = """const all = [];
+        let token;
+        do {
+          const page = await logPage(token); all.push(page.logs); token = page.next;
+        } while (token);
+        """
+    files = server("get_service_logs", body + answer("all.join('')"))
+    files["server.ts"] += (
+        "async function logPage(token) { return await api.entries({ pageSize: 100, token }); }\n"
+    )
+    assert rules_for(files) == [WHOLE]
+
+
+def test_an_image_is_not_priced_by_its_bytes():
+    image = 'return { content: [{ type: "image", data: page.raw.toString("base64") }] };'
+    assert found(server("download_file", FETCH + image)) == []
