@@ -1,6 +1,7 @@
 """Edits that bound a command's output and its time."""
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node, Write, name_of
 from ctxlint.code.ir_questions import in_loop
@@ -46,10 +47,16 @@ def keep_tail(output: Step, characters: int) -> Edit | None:
         target = added.source_text.partition("+=")[0].strip()
         tail = f"[-{characters}:]" if is_python(added) else f".slice(-{characters})"
         return Edit(added.span, f"{target} = ({target} + {operand(added.value)}){tail}")
+    # A helper that is given the output may return it in ways that this route does not show.
+    helpers = {step.node.scope for step in route if isinstance(step.node, ir.Param)}
     for step in route[growing[-1] + 1 if growing else 1 :]:
         node = step.node
+        if node.scope in helpers and len(node.scope.results) > 1:
+            continue
         if step.path or isinstance(node, (ir.Binding, ir.Field, ir.Exit, ir.Param, ir.Spread)):
             continue
+        if _is_text(node) and any(_is_read_in_another_arm(each, node) for each in route):
+            return None
         if is_python(node) and _is_text(node):
             return Edit(node.span, f"{operand(node)}[-{characters}:]")
         if not is_python(node) and _is_text(node):
@@ -57,6 +64,22 @@ def keep_tail(output: Step, characters: int) -> Edit | None:
             key = f"{node.source_text}: " * shorthand
             return Edit(node.span, f"{key}{operand(node)}.slice(-{characters})")
     return None
+
+
+def _is_read_in_another_arm(step: Step, text: Node) -> bool:
+    """Recognise output that is made text in two ways, of which a route shows only one."""
+    read = step.node
+    if (
+        step.path
+        or not isinstance(read, ir.Name)
+        or not text.start <= read.start < text.end
+        or read.file is not text.file
+    ):
+        reads: list[Node] = []
+    else:
+        reads = read.scope.facts_at(read.start).mentions.get(read.name, [])
+    others = [arm for arm in read.block.arms if arm is not read.block]
+    return any(arm.holds(other.start) for arm in others for other in reads)
 
 
 def _grows(step: Step) -> bool:
@@ -70,6 +93,8 @@ def _is_text(node: Node) -> bool:
     holder = node.parent
     if isinstance(node, ir.Call) and node.name in _TEXT_METHODS:
         return node.name != "decode" or node.receiver is not None
+    if isinstance(node, ir.Call) and (helpers := callees(node)):
+        return all(helper.annotation in ("str", "string") for helper in helpers)
     if isinstance(node, ir.Concat):
         texts = (
             ir.text_of(part) is not None

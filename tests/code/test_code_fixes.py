@@ -173,3 +173,24 @@ def test_a_guarded_cut_gets_a_mark_and_no_second_test():
     whole = "".join(f"{n}\n" for n in range(1, 1001))
     shell = run_python(text, "head-only-truncation")["shell"]
     assert shell("seq 1000") == f"{whole[:200]} [...] {whole[-200:]}!"
+
+
+DECODING = """
+    import subprocess
+
+    def readable(raw) -> str:
+        try:
+            return raw.decode()
+        except UnicodeError:
+            return raw.decode("latin-1")
+
+    class ShellTool(Tool):
+        def execute(self, command):
+            raw = subprocess.check_output(command, shell=True, timeout=9)
+            {}
+    """
+
+
+def test_the_cap_stands_outside_a_helper_that_returns_in_two_ways():
+    text = fixed({"a.py": DECODING.format("return readable(raw)")}, "unbounded-shell-output")
+    assert "return readable(raw)[-16000:]" in text["a.py"]
