@@ -11,12 +11,18 @@ from ctxlint.findings import Suppression
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.grammars import GRAMMARS, parser_for
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import occurrences
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _DIRECTIVE = lazy_pattern(
     rb"ctxlint: *ignore(?P<file>-file)?(?: ?\[(?P<names>[^\]\n]*)\]|(?![\w-]))"
+)
+# What people write from their habits with other linters, and misspellings.
+_MISTAKEN = lazy_pattern(
+    rb"ctxlint(?:: *|[ -])(?:(?:disable|enable|noqa|nolint|off|skip|suppress|ignor)[\w-]*"
+    rb"|[\w-]+(?=[\[=]))"
 )
 # A directive opens its comment, or follows another tool's: `# ctxlint: ...`.
 _OPENER = lazy_pattern(rb"(?:#|//|/\*+|<!--|\{#-?|\{\{!(?:--)?)\s*\Z")
@@ -37,15 +43,22 @@ class _Syntax(Struct):
 
 def suppressions_in(file: SourceFile) -> Iterator[Suppression]:
     data = file.data
-    if b"ctxlint:" not in data:
-        return
     syntax = None
-    for directive in _DIRECTIVE.finditer(data):
-        at = directive.start()
-        if opener := _OPENER.search(data, max(0, at - _OPENER_REACH), at):
+    for at in occurrences(data, b"ctxlint"):
+        directive = _DIRECTIVE.match(data, at)
+        attempt = directive or _MISTAKEN.match(data, at)
+        if attempt and (opener := _OPENER.search(data, max(0, at - _OPENER_REACH), at)):
             syntax = syntax or _syntax_of(file)
-            if syntax.is_comment(opener[0], opener.start(), at):
+            if not syntax.is_comment(opener[0], opener.start(), at):
+                continue
+            if directive:
                 yield _suppression(file, syntax, opener, directive)
+            else:
+                file.project.report_problem(
+                    file.path,
+                    f"`{attempt[0].decode()}` at line {file.position(at)[0]} has no effect; "
+                    "write `ctxlint: ignore[rule]` or `ctxlint: ignore-file[rule]`",
+                )
 
 
 def unit_around(file: SourceFile, line: int) -> tuple[int, bool]:

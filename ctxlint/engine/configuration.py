@@ -52,7 +52,9 @@ def parse_config(table: Mapping[str, Any], folder: Path, registry: Registry) -> 
     try:
         config = msgspec.convert(table, Config)
     except msgspec.ValidationError as error:
-        raise UsageError(str(error).replace("`$.", "`").replace(" | null", "")) from None
+        from ctxlint.engine.config_faults import fault_in_table
+
+        raise UsageError(fault_in_table(table, Config) or str(error)) from None
     registry.require_rules([*config.select, *config.ignore, *config.severity])
     for override in config.overrides:
         registry.require_rules([*override.ignore, *override.severity])

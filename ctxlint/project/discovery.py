@@ -42,6 +42,13 @@ class Discovery:
         self._attempts: dict[str, tuple[Kind, bool]] = {}  # the arguments of each `_read`
         self._entered: dict[str, list[_Ignore]] = {}
         self._walk("", _inherited_ignores(root), _Walk("", self._exclude))
+        for glob in config.prompts:
+            if not glob.startswith("!") and not any(
+                map(Globs.configured([glob]).match, self._attempts)
+            ):
+                self.problems.add(
+                    Problem(".", f"`{glob}` in `prompts` matches no file that is read")
+                )
 
     def add_named(self, path: str) -> None:
         """Add a file or folder that the user asked for, even if the walk passed over it."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -28,18 +29,29 @@ from ctxlint.prose.timings import Sense, lengths
 from ctxlint.prose.wording import closes, has_cue_word, opens, says
 
 _INTERFACE = lazy_pattern(r"(?<![a-z])(?:api|sdk)(?![a-z])[^/]*$")
+_MOST_SENTENCES = 500  # each is weighed with its neighbours, which takes up to a millisecond
 _SHORT_JOB = 60  # seconds; a wait that is over this soon takes only a few checks
 
 
 def polls_in(prompt: Prompt) -> list[Gap]:
     """Return a gap for each pace that a section orders, or the first poll if none states one."""
     gaps: dict[object, Gap] = {}
-    for section in prompt.sections_about("may_poll"):
-        for sentence in _statements(prompt, section):
-            if says("may_poll", sentence.plain) or says("repeat", sentence.said):
-                for gap in _gaps(Step(prompt, sentence)):
-                    pace = (section, gap.length.high) if gap.length else None
-                    gaps.setdefault((pace, gap.doubtful), gap)
+    candidates = (
+        sentence
+        for section in prompt.sections_about("may_poll")
+        for sentence in _statements(prompt, section)
+        if says("may_poll", sentence.plain) or says("repeat", sentence.said)
+    )
+    for sentence in islice(candidates, _MOST_SENTENCES):
+        for gap in _gaps(Step(prompt, sentence)):
+            pace = (sentence.block.section, gap.length.high) if gap.length else None
+            gaps.setdefault((pace, gap.doubtful), gap)
+    if unread := next(candidates, None):
+        prompt.project.report_problem(
+            prompt.file.path,
+            f"analysis cut short: more than {_MOST_SENTENCES} sentences speak of polling; "
+            f"those from line {prompt.span(unread.start, unread.end).line} are not checked for it",
+        )
     is_stated = any(gap.length and not gap.doubtful for gap in gaps.values())
     return [gap for gap in gaps.values() if gap.length or not is_stated]
 

@@ -53,6 +53,32 @@ def test_pieces_cover_any_text_and_lower_without_error(text):
             assert all(scope.facts for scope in part.facts.scopes)
 
 
+PADDING = "    work(1);\n" * 150
+BODIES = [
+    PADDING,
+    f"{PADDING}    const sample = `\n  }}\n  fake() {{\n    probe();\n{PADDING}  }}`;\n",
+    f"    /*\n  fake() {{\n    probe();\n{PADDING}  }}\n    */\n",
+    f"    const inner = () => {{\n{PADDING.replace('    ', '      ') * 2}    }};\n",
+]
+
+
+@given(st.permutations([*BODIES, f"{PADDING}    probe();\n"]))
+def test_methods_that_are_parsed_late_hold_the_real_call_only(bodies):
+    methods = "".join(f"  m{number}() {{\n{body}  }}\n" for number, body in enumerate(bodies))
+    file = file_of("a.ts", f"class Large {{\n{methods}}}\n")
+    real = next(number for number, body in enumerate(bodies) if body.endswith("probe();\n"))
+    assert [node.scope.name for node in mentions(file, "probe")] == [f"m{real}"]
+
+
+def test_a_syntax_error_in_a_method_that_is_parsed_late_is_named():
+    text = f"class Large {{\n  a() {{\n{PADDING * 2}    probe(1 +);\n  }}\n}}\n"
+    file = file_of("a.ts", text)
+    file.project.inputs = []
+    assert [node.scope.name for node in mentions(file, "probe")] == ["a"]
+    (problem,) = problems_in(reachable([Answer(file.project.inputs)]))
+    assert "syntax error at line 303" in problem.message
+
+
 def test_a_syntax_error_spares_the_other_functions():
     file = file_of("a.py", "def broken(:\n    pass\n\ndef sound():\n    probe()\n")
     assert "line 1" in syntax_error(file)

@@ -155,3 +155,9 @@ def test_a_missing_path_names_the_nearest(write, cli):
         "",
         "error: agnet.py: no such file or folder; did you mean `agent.py`?\n",
     )
+
+
+def test_a_prompts_glob_that_matches_nothing_is_named(write, cli):
+    write({"ctxlint.toml": 'prompts = ["brief/*", "breif/*", "!brief/old"]', "brief/ORDERS": "Go."})
+    status, _, err = cli("check")
+    assert (status, err) == (0, "warning: .: `breif/*` in `prompts` matches no file that is read\n")

@@ -117,3 +117,21 @@ def test_a_comment_written_for_an_editor_works(write, path, text):
     write({path: apply_edits(text.encode(), kind, workspace.suppression_for(finding).edits)})
     report = workspace.check()
     assert (report.findings, report.suppressed, report.problems) == ([], 1, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("BAD  # ctxlint: disable=bad-word", "ctxlint: disable"),
+        ("BAD  # ctxlint-disable-line bad-word", "ctxlint-disable-line"),
+        ("BAD  # ctxlint: ignroe[bad-word]", "ctxlint: ignroe"),
+        ("BAD  # ctxlint ignore[bad-word]", "ctxlint ignore"),
+        ("BAD  # ctxlint: a linter that we run", None),
+        ('BAD, "# ctxlint: disable=bad-word"', None),
+    ],
+)
+def test_a_comment_in_another_linters_form_gets_a_warning(write, cli, line, named):
+    write({"a.py": f"x = 1\n{line}"})
+    status, _, err = cli("check")
+    warnings = [f"warning: a.py: `{named}` at line 2 has no effect"] if named else []
+    assert (status, [each.partition(";")[0] for each in err.splitlines()]) == (1, warnings)
