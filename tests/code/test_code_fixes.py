@@ -194,3 +194,13 @@ DECODING = """
 def test_the_cap_stands_outside_a_helper_that_returns_in_two_ways():
     text = fixed({"a.py": DECODING.format("return readable(raw)")}, "unbounded-shell-output")
     assert "return readable(raw)[-16000:]" in text["a.py"]
+
+
+def test_no_fix_is_offered_that_would_cap_only_one_arm():
+    arms = """if isinstance(raw, bytes):
+                text = raw.decode()
+            else:
+                text = str(raw)
+            return text"""
+    text = DECODING.format(arms)
+    assert fixed({"a.py": text}, "unbounded-shell-output")["a.py"].count("16000") == 0
