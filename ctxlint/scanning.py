@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sys import maxsize
 from typing import TYPE_CHECKING
 
-__all__ = ["contains", "find", "matches_at", "occurrences"]
+__all__ = ["contains", "count", "digest", "find", "matches_at", "occurrences"]
 
 if TYPE_CHECKING:
 
@@ -13,8 +13,14 @@ if TYPE_CHECKING:
 
     def contains(data: bytes, text: bytes, start: int = 0, end: int = maxsize, /) -> bool: ...
 
+    def count(data: bytes, text: bytes, /) -> int: ...
+
+    def digest(data: bytes | str, /) -> int:
+        """Return a hash of 64 bits that is the same in every run."""
+
 else:
-    from stringzilla import contains, find
+    from stringzilla import contains, count, find
+    from stringzilla import hash as digest
 
 
 def occurrences(data: bytes, text: bytes, start: int = 0, end: int = maxsize) -> list[int]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from ctxlint.config import Config
-from ctxlint.trace.file import TraceFile, Unreadable
+from ctxlint.trace.file import TraceFile
 from ctxlint.trace.findings import Premium, TraceFinding, evidence_of
 from ctxlint.trace.ledger import Account, Ledger, Load, Poll, Rebuild, Step, Wait
 from ctxlint.trace.loading import Trace, load
@@ -24,6 +24,7 @@ from ctxlint.trace.questions import broken_by, is_new_day, large_results, pollin
 from ctxlint.trace.reading import Window
 from ctxlint.trace.rebuilds import cache_age, changes_in
 from ctxlint.trace.recorder import Reader, Recorder, Thread
+from ctxlint.trace.streams import Unreadable
 
 __all__ = [
     "Account",

@@ -1,29 +1,29 @@
-"""One trace file as a stream of records, within limits of size and nesting."""
+"""One trace file as a stream of records."""
 
 import io
 import os
 import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
-from typing import IO, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 
 from ctxlint.patterns import lazy_pattern
+from ctxlint.scanning import count
+from ctxlint.trace import streams
 from ctxlint.trace.model import Notes
+from ctxlint.trace.streams import Unreadable
+
+if TYPE_CHECKING:
+    from ctxlint.trace.long_document import LongDocument
 
 STDIN = "-"
-MAX_RECORD = 512 << 20  # bytes in one line, or in a file that is one document
-MAX_EXPANSION = 300  # times the compressed size; logs reach about 20
-FREE_EXPANSION = 32 << 20  # bytes that any compressed input may give
-_CHUNK = 1 << 20  # bytes whose records are decoded in one go
 _LINES_SAMPLED = 100
 _PROBLEMS_LISTED = 5
-_GZIP = b"\x1f\x8b"
 
 # JavaScript writes half of a pair when it cuts a string inside an emoji.
 _LONE_SURROGATE = lazy_pattern(rb"(\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\u[dD][89a-fA-F]..")
@@ -34,10 +34,6 @@ Record = TypeVar("Record")
 Keys = dict[str, Raw]
 
 
-class Unreadable(Exception):
-    """The rest of a file cannot be read. The message does not name the file."""
-
-
 class NoTrace(Unreadable):
     """Nothing suggests that a file was ever a trace."""
 
@@ -46,8 +42,8 @@ class _Typed(Struct):
     type: Any = None
 
 
-_decoder: Callable[[Any], Callable[[Any], Any]] = cache(
-    lambda shape: msgspec.json.Decoder(shape, strict=False).decode
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(
+    lambda shape: msgspec.json.Decoder(shape, strict=False)
 )
 
 
@@ -55,12 +51,12 @@ def decode(data: bytes | Raw | str, shape: type[Record] | Any) -> Record:
     """Decode JSON, or raise `ValueError`."""
     try:
         try:
-            return _decoder(shape)(data)  # type: ignore[no-any-return]
+            return _decoder(shape).decode(data)  # type: ignore[no-any-return]
         except msgspec.DecodeError as error:
             text = data.encode() if isinstance(data, str) else bytes(data)
             if isinstance(error, msgspec.ValidationError) or (mended := _mended(text)) == text:
                 raise
-            return _decoder(shape)(mended)  # type: ignore[no-any-return]
+            return _decoder(shape).decode(mended)  # type: ignore[no-any-return]
     except RecursionError:
         raise ValueError(f"it is nested more than {sys.getrecursionlimit()} deep") from None
 
@@ -72,53 +68,27 @@ def _mended(text: bytes) -> bytes:
     return text
 
 
-def unpack(data: bytes) -> bytes:
-    """Return a body that may be compressed with gzip, within the limit of expansion."""
-    if not data.startswith(_GZIP):
-        return data
-    import zlib
-
-    inflater = zlib.decompressobj(wbits=31)
-    try:
-        text = inflater.decompress(data, min(len(data) * MAX_EXPANSION + (1 << 20), MAX_RECORD))
-    except zlib.error as error:
-        raise ValueError(f"a compressed body is damaged ({error})") from None
-    if inflater.unconsumed_tail:
-        raise ValueError(f"a compressed body expands more than {MAX_EXPANSION} times")
-    return text
-
-
-class _Counted:
-    """A stream whose start is in hand, and which knows how much has been read, as no pipe does."""
-
-    def __init__(self, start: bytes, read: Callable[[int], bytes]) -> None:
-        self._start = io.BytesIO(start)
-        self._read = read
-        self.count = 0
-
-    def read(self, size: int = -1) -> bytes:
-        data = self._start.read(size) or self._read(size)
-        self.count += len(data)
-        return data
-
-
 class TraceFile:
-    """An open file or standard input. It is read once, from start to end."""
+    """An open file or standard input, which a reader goes through once."""
 
     def __init__(self, stream: IO[bytes], name: str, notes: Notes) -> None:
         self.name = name
         self.notes = notes
+        self._stream = stream
         self._problems = 0
-        self._document: bytes | None = None
+        self._head: list[bytes] = []  # the blocks of lines that have been sampled
+        self._rest: Iterator[bytes] = iter(())
+        self._text: bytes | None = None
         self._items: list[Raw] | None = None  # of a file that is one array of records
-        start = stream.read(_CHUNK)
-        self._is_text = not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-        self._rest = _batches_of_lines(
-            _inflated(_Counted(start, stream.read))
-            if start.startswith(_GZIP)
-            else _chunks(start, stream)
-        )
-        self._head: list[list[bytes]] = []  # the batches that have been sampled
+        self._long: LongDocument | None = None
+        self._spool: IO[bytes] | None = None
+
+    def __enter__(self) -> "TraceFile":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._spool is not None:
+            self._spool.close()
 
     @property
     def stem(self) -> str:
@@ -130,16 +100,15 @@ class TraceFile:
 
     @property
     def _opening(self) -> bytes:
-        lines = islice(chain.from_iterable(self._head), _LINES_SAMPLED)
+        lines = islice(_lines_of(self._head), _LINES_SAMPLED)
         return next(filter(None, (line[:200].lstrip() for line in lines)), b"")[:1]
 
     def samples(self) -> Iterator[Keys]:
         """Yield the top-level keys of the first records, or of the whole document."""
-        if not self._is_text:
-            raise Unreadable("it is UTF-16; save it as UTF-8")
+        self._begin()
         keys: Keys
         found = False
-        for line in islice(self._sampled_lines(), _LINES_SAMPLED):
+        for line in islice(_lines_of(self._sampled_blocks()), _LINES_SAMPLED):
             if line.startswith(b"{"):
                 try:
                     keys = decode(line, Keys)
@@ -153,39 +122,66 @@ class TraceFile:
         if not opening:
             raise NoTrace("it is empty")
         if opening == b"[":
-            self._items = self.document(list[Raw])
+            self._items = self._decoded(self._held_text(), list[Raw])
             yield from self._keys_of(self._items[:_LINES_SAMPLED])
         elif opening == b"{" and not found:
-            yield self.document(Keys)
+            yield self._decoded(self._held_text(), Keys)
 
-    def _sampled_lines(self) -> Iterator[bytes]:
-        for batch in self._rest:
-            if not self._head:
-                batch[0] = batch[0].removeprefix(BOM_UTF8)
-            self._head.append(batch)
-            yield from batch
+    def _begin(self) -> None:
+        """Set up the lines. Those of a long document are abridged, and serve only as samples."""
+        chunks = streams.chunks_of(self._stream)
+        start = next(chunks, b"")
+        if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            raise Unreadable("it is UTF-16; save it as UTF-8")
+        is_file = isinstance(self._stream, io.FileIO) and self._stream.seekable()
+        if start.startswith(streams.GZIP):
+            chunks, is_file = streams.inflated(chain([start], chunks)), False
+            start = next(chunks, b"")
+        chunks = chain([start], chunks)
+        if (len(start) == streams.CHUNK or not is_file) and _may_open_document(start):
+            from ctxlint.trace.long_document import scan
+
+            if is_file:
+                store, self._long = self._stream, scan(chunks, self._stream)
+            else:
+                store = self._spool = streams.spool()
+                self._long = scan(streams.copied(chunks, store), store)
+            store.seek(0)
+            again = streams.chunks_of(store)
+            chunks = iter([self._long.abridged()]) if self._long else chain(again, chunks)
+        self._rest = streams.in_whole_lines(chunks)
+
+    def _sampled_blocks(self) -> Iterator[bytes]:
+        for block in self._rest:
+            self._head.append(block if self._head else block.removeprefix(BOM_UTF8))
+            yield self._head[-1]
 
     @staticmethod
     def _keys_of(items: Iterable[Raw]) -> Iterator[Keys]:
         return (decode(item, Keys) for item in items if bytes(memoryview(item)[:1]) == b"{")
 
+    def _held_text(self) -> bytes:
+        if self._text is None:
+            self._text = streams.joined(chain(self._head, self._rest))
+        return self._text
+
     def lines(self) -> Iterator[bytes]:
-        return chain.from_iterable(chain(self._head, self._rest))
+        return _lines_of([self.text()] if self._long else chain(self._head, self._rest))
 
-    def text(self) -> bytes:
-        if self._document is None:
-            whole = io.BytesIO()
-            for line in self.lines():
-                whole.write(line)
-                if whole.tell() >= MAX_RECORD:
-                    raise Unreadable(f"it is one document of over {MAX_RECORD >> 20} MiB")
-            self._document = whole.getvalue()
-        return self._document
+    def text(self, lists: Container[str | None] = ()) -> bytes:
+        return self._long.text(lists) if self._long else self._held_text()
 
-    def document(self, shape: type[Record] | Any) -> Record:
-        """Decode the file as one JSON document."""
+    def document(self, shape: type[Record] | Any, lists: Collection[str] = ()) -> Record:
+        """Decode the file as one JSON document.
+
+        The lists under the keys in `lists` are not held in memory if they are long. The shape
+        must make them `list[Raw]`, and only `entries` can read them.
+        """
+        return self._decoded(self.text(lists), shape)
+
+    def _decoded(self, text: bytes, shape: type[Record] | Any) -> Record:
         try:
-            return decode(self.text(), shape)
+            return decode(text, shape)
         except ValueError as error:
             # Among a folder's files, a config in lax JSON is no damaged trace.
             is_lax = self.name.endswith(".json") and "malformed" in str(error)
@@ -193,43 +189,67 @@ class TraceFile:
             raise fault(f"it is not the JSON expected: {_reason(error)}") from None
 
     def records(
-        self, shape: type[Record], types: Container[str] | None = None
+        self, shape: type[Record], types: Container[str] | None = None, lists: Collection[str] = ()
     ) -> Iterator[tuple[int, Record]]:
-        """Yield each record that fits, with its line. Only those of `types` have to fit."""
-        return chain.from_iterable(self._runs(shape, types))
+        """Yield each record that fits, with its line. Only those of `types` have to fit.
 
-    def _runs(
+        For `lists`, see `document`.
+        """
+        if self._items is not None:
+            items = (
+                self._decoded(self.text([None, *lists]), list[Raw]) if self._long else self._items
+            )
+            return self._one_by_one(self._unfolded(items), 1, shape, types)
+        if self._long or self._text is not None:
+            return self._one_by_one([self.text(lists)], 1, shape, types)
+        return chain.from_iterable(self._block_by_block(shape, types))
+
+    def _block_by_block(
         self, shape: type[Record], types: Container[str] | None
     ) -> Iterator[Iterable[tuple[int, Record]]]:
-        """Decode many lines and then hand them over, which is faster than taking turns."""
-        if self._items is None and self._document is not None:
-            self._items = [Raw(self._document)]
-        batches: Iterable[Sequence[bytes | Raw]] = (
-            chain(self._head, self._rest) if self._items is None else _in_batches(self._items)
-        )
-        fast = _decoder(shape)
-        done = 0
-        for batch in batches:
-            lines, before = iter(batch), done
-            while done < before + len(batch):
-                run: list[Record] = []
-                with suppress(ValueError, RecursionError):
-                    run.extend(map(fast, lines))  # it keeps those ahead of an error
-                yield enumerate(run, done + 1)
-                done += len(run)
-                if done < before + len(batch):
-                    line = bytes(batch[done - before])
-                    done += 1
-                    if (record := self._second_look(done, line, shape, types)) is not None:
-                        yield [(done, record)]
+        decode_lines = _decoder(shape).decode_lines
+        first = 1
+        for block in chain(self._head, self._rest):
+            lines = count(block, b"\n") or 1
+            try:
+                records = decode_lines(block)
+            except (ValueError, RecursionError):
+                records = []
+            if len(records) == lines:
+                yield enumerate(records, first)
+            else:  # a line is blank or does not fit
+                yield self._one_by_one(io.BytesIO(block), first, shape, types)
+            first += lines
 
-    def entries(self, items: Iterable[Raw], shape: type[Record]) -> Iterator[tuple[int, Record]]:
+    def _one_by_one(
+        self,
+        lines: Iterable[bytes | Raw],
+        first: int,
+        shape: type[Record],
+        types: Container[str] | None,
+    ) -> Iterator[tuple[int, Record]]:
+        decode_line = _decoder(shape).decode
+        for number, line in enumerate(lines, first):
+            try:
+                record = decode_line(line)
+            except (ValueError, RecursionError):
+                record = self._second_look(number, bytes(line), shape, types)
+                if record is None:
+                    continue
+            yield number, record
+
+    def entries(
+        self, items: Iterable[Raw], shape: type[Record], unit: str = "entry"
+    ) -> Iterator[tuple[int, Record]]:
         """Yield the entries of a document that fit, with their positions."""
-        for number, item in enumerate(items, 1):
+        for number, item in enumerate(self._unfolded(items), 1):
             try:
                 yield number, decode(item, shape)
             except ValueError as error:
-                self.corrupt(number, error, "entry")
+                self.corrupt(number, error, unit)
+
+    def _unfolded(self, items: Iterable[Raw]) -> Iterable[Raw]:
+        return self._long.items(items) if self._long else items
 
     def _second_look(
         self, number: int, line: bytes, shape: type[Record], types: Container[str] | None
@@ -272,42 +292,11 @@ def _reason(error: Exception) -> str:
     return "it is not UTF-8" if isinstance(error, UnicodeError) else str(error)[:200]
 
 
-def _in_batches(items: list[Raw]) -> Iterator[list[Raw]]:
-    return (items[at : at + _LINES_SAMPLED] for at in range(0, len(items), _LINES_SAMPLED))
+def _lines_of(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    return chain.from_iterable(map(io.BytesIO, blocks))
 
 
-def _batches_of_lines(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
-    pending = io.BytesIO()  # the start of a line
-    for chunk in chunks:
-        lines = io.BytesIO(chunk).readlines()
-        start = b"" if chunk.endswith(b"\n") else lines.pop()
-        if lines and pending.tell():
-            pending.write(lines[0])
-            lines[0], pending = pending.getvalue(), io.BytesIO()
-        pending.write(start)
-        if pending.tell() >= MAX_RECORD or (lines and len(lines[0]) >= MAX_RECORD):
-            raise Unreadable(f"it has a line of over {MAX_RECORD >> 20} MiB")
-        if lines:
-            yield lines
-    if pending.tell():
-        yield [pending.getvalue()]
-
-
-def _chunks(chunk: bytes, stream: IO[bytes]) -> Iterator[bytes]:
-    while chunk:
-        yield chunk
-        chunk = stream.read(_CHUNK)
-
-
-def _inflated(packed: _Counted) -> Iterator[bytes]:
-    import gzip
-    import zlib
-
-    source = gzip.GzipFile(fileobj=packed, mode="rb")  # type: ignore[call-overload]
-    try:
-        while chunk := source.read1(_CHUNK):
-            if source.tell() > max(FREE_EXPANSION, packed.count * MAX_EXPANSION):
-                raise Unreadable(f"it expands more than {MAX_EXPANSION} times")
-            yield chunk
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise Unreadable(f"its compression is damaged: {error}") from None
+def _may_open_document(start: bytes) -> bool:
+    """Tell whether a text starts with a JSON value that does not end on its first line."""
+    is_json = start[:200].removeprefix(BOM_UTF8).lstrip().startswith((b"{", b"["))
+    return is_json and not start[: start.find(b"\n") + 1].rstrip().endswith(b"}")

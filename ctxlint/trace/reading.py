@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from ctxlint.errors import describe
 from ctxlint.trace.discovery import Group
-from ctxlint.trace.file import STDIN, NoTrace, TraceFile, Unreadable
+from ctxlint.trace.file import STDIN, NoTrace, TraceFile
 from ctxlint.trace.model import Notes, Request, Session
 from ctxlint.trace.recorder import Reader, Recorder
+from ctxlint.trace.streams import Unreadable
 
 
 class Window(Struct, frozen=True):
@@ -39,8 +40,10 @@ def read_group(group: Group, readers: Sequence[Reader], keep_text: bool = False)
         name = "<stdin>" if path == STDIN else path
         reader = None
         try:
-            with nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb", 0) as stream:
-                file = TraceFile(stream, name, notes)
+            with (
+                nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb", 0) as stream,
+                TraceFile(stream, name, notes) as file,
+            ):
                 reader = next(
                     (r for keys in file.samples() for r in readers if r.recognises(keys)), None
                 )

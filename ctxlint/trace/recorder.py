@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from typing import Annotated, Any
-from zlib import crc32
 
 import msgspec
 from msgspec import Meta, Struct
 
 from ctxlint.cost.rates import Usage
+from ctxlint.scanning import contains, digest
 from ctxlint.trace.file import Keys, TraceFile, decode
 from ctxlint.trace.model import Agent, Notes, Request, Session, Speaker, ToolCall
 from ctxlint.trace.tools import Text, tool_call
@@ -42,7 +42,7 @@ class Thread:
         self._compacted = False
         self._changed: tuple[str, ...] = ()
         self._ready: float | None = None  # when the last input arrived
-        self._last_read: Text | None = None
+        self._last_read: bytes | None = None
 
     def prompt(self, text: Text, time: float | None, speaker: Speaker = "") -> None:
         """Note a message for the model. The host's own additions have no speaker."""
@@ -101,7 +101,7 @@ class Thread:
         request.output_size += call.argument_size
         if self._last_read is not None and call.kind == "read" and len(request.calls) == 1:
             stem = call.path.replace("\\", "/").rpartition("/")[2].partition(".")[0]
-            call.follows = stem.encode() in bytes(self._last_read)
+            call.follows = not stem or contains(self._last_read, stem.encode())
         self._last_read = None
         return call
 
@@ -120,12 +120,13 @@ class Thread:
         if time:
             call.end = self._ready = time
         call.result_size = len(text)
-        if failed:
-            call.failed = True
-            call.result_digest = crc32(text)
-        elif call.kind == "read":
-            call.result_digest = crc32(text)
-            self._last_read = text
+        if failed or call.kind == "read":
+            copy = bytes(text)  # a `Raw` would keep all the lines around it
+            call.result_digest = digest(copy) if copy else 0
+            if failed:
+                call.failed = True
+            else:
+                self._last_read = copy
         if self._keep_text:
             call.result = plain_text(text)
         return call

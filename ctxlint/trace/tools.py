@@ -3,12 +3,12 @@
 import os
 from functools import cache
 from typing import Any
-from zlib import crc32
 
 import msgspec
 from msgspec import Raw, Struct
 
 from ctxlint.patterns import lazy_pattern
+from ctxlint.scanning import digest
 from ctxlint.trace.model import ToolCall, ToolKind
 
 Text = bytes | Raw
@@ -91,7 +91,7 @@ def tool_call(name: str, arguments: Text, time: float | None) -> ToolCall:
         if kind == "shell" and (file := _file_printed_by(command)):
             kind, path, partial = "read", file, not command.rpartition("&& ")[2].startswith("cat ")
     timeout = given.timeout if type(given.timeout) in (int, float) else None
-    signature = crc32(command.encode() if command else arguments)
+    signature = digest(command or bytes(arguments))
     return ToolCall(
         name,
         kind,

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from ctxlint.trace import file as trace_file
+from ctxlint.trace import streams
 
 
 def test_a_cut_off_last_line_and_an_unknown_record_are_counted(log, report):
@@ -87,7 +87,7 @@ def test_a_refusal_names_the_file_and_the_cause(log, write, cli, content, cause)
 
 
 def test_a_line_past_the_limit_is_refused(log, write, cli, monkeypatch):
-    monkeypatch.setattr(trace_file, "MAX_RECORD", 1 << 20)
+    monkeypatch.setattr(streams, "MAX_RECORD", 1 << 20)
     write({"run.jsonl": str(log().call("Bash", tokens=1 << 19).reply())})
     assert "run.jsonl: it has a line of over 1 MiB" in cli("trace", "run.jsonl").err
 

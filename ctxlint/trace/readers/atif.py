@@ -66,7 +66,7 @@ class _Trajectory(Struct):
 
 
 def read(file: TraceFile, recorder: Recorder) -> None:
-    for _, trajectory in file.records(_Trajectory):
+    for _, trajectory in file.records(_Trajectory, lists=["steps"]):
         name = os.path.basename(file.name)
         is_part = name.count(".") > 1 and len(recorder.paths) > 1
         # Runs often share a placeholder for their id, so the place tells them apart.

@@ -65,7 +65,7 @@ def read(file: TraceFile, recorder: Recorder) -> None:
 
 
 def _records(file: TraceFile) -> Iterator[tuple[int, _Record]]:
-    for number, record in file.records(_Record, ("", "gemini", "user")):
+    for number, record in file.records(_Record, ("", "gemini", "user"), lists=["messages"]):
         yield number, record
         yield from file.entries(record.messages, _Record)
 

@@ -58,7 +58,7 @@ def _bodies(entry: _Entry) -> tuple[Payload, Payload]:
 
 def read(file: TraceFile, recorder: Recorder) -> None:
     conversations = Conversations(file, recorder)
-    archive: _Archive = file.document(_Archive)
+    archive: _Archive = file.document(_Archive, lists=["entries"])
     for number, entry in file.entries(archive.log.entries, _Entry):
         time = parse_time(entry.startedDateTime)
         end = time + entry.time / 1000 if time and entry.time and 0 < entry.time < _DAY_MS else None

@@ -49,7 +49,7 @@ class _Trajectory(Struct):
 
 
 def read(file: TraceFile, recorder: Recorder) -> None:
-    for line, trajectory in file.records(_Trajectory):
+    for line, trajectory in file.records(_Trajectory, lists=["messages"]):
         session = recorder.session(file.name + (f":{line}" if line > 1 else ""))
         thread = recorder.thread(session, "main", file)
         waiting: list[str] = []  # actions that have no result yet

@@ -72,7 +72,7 @@ class _Record(Struct):
 
 def read(file: TraceFile, recorder: Recorder) -> None:
     steps: dict[str, tuple[float | None, list[_Part]]] = {}  # under way, by session
-    for number, record in file.records(_Record):
+    for number, record in file.records(_Record, lists=["messages"]):
         if record.info:
             _read_export(file, recorder, record.info, record.messages)
         elif (part := record.part) is None:

@@ -1,15 +1,16 @@
 """OpenTelemetry spans with GenAI attributes, as OTLP JSON or a Tempo export."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from ctxlint.trace.file import TraceFile
 from ctxlint.trace.model import Request
 from ctxlint.trace.readers.otel_messages import reply_blocks, request_of
 from ctxlint.trace.recorder import Count, Moment, Recorder, as_text
+from ctxlint.trace.streams import spool
 from ctxlint.trace.times import parse_time
 from ctxlint.trace.wire.conversations import Conversations, Exchange
 from ctxlint.trace.wire.reply import Reply
@@ -17,6 +18,7 @@ from ctxlint.trace.wire.usage import Billed, inclusive
 
 _MODEL_CALLS = ("chat", "text_completion", "generate_content")
 _ERROR = (2, "STATUS_CODE_ERROR")
+_LISTS = ("resourceSpans", "batches", "spans")
 _DEEPEST = 200  # spans between one and the agent that it belongs to
 
 
@@ -36,7 +38,7 @@ class _Span(Struct, rename="camel"):
 
 
 class _Scope(Struct):
-    spans: list[_Span] = []
+    spans: list[Raw] = []
 
 
 class _Resource(Struct, rename="camel"):
@@ -45,11 +47,13 @@ class _Resource(Struct, rename="camel"):
 
 
 class _Export(Struct, rename="camel"):
-    resource_spans: list[_Resource] = []
-    batches: list[_Resource] = []
+    resource_spans: list[Raw] = []
+    batches: list[Raw] = []
 
 
-class _Node(Struct, eq=False):
+class _Node(Struct, eq=False, gc=False):
+    """What places a span among the others. Spans come in any order, so all are held."""
+
     number: int
     trace: str
     id: str
@@ -57,63 +61,84 @@ class _Node(Struct, eq=False):
     start: float | None
     end: float | None
     failed: bool
-    facts: dict[str, Any]  # the GenAI attributes, without their prefix
+    has_usage: bool
+    session: str
+    agent: str
+    offset: int  # of its facts in the spool
+    size: int
+
+
+class _Facts(dict[str, Any]):
+    """A span's GenAI attributes, without their prefix."""
 
     def count(self, *names: str) -> int | None:
-        given = (self.facts.get(f"usage.{name}") for name in names)
-        value = next((value for value in given if value is not None), None)
-        return msgspec.convert(value, Count | None, strict=False)
+        for name in names:
+            if (value := self.get(f"usage.{name}")) is not None:
+                return msgspec.convert(value, Count, strict=False)
+        return None
 
     def text(self, *names: str) -> str:
-        return next((str(self.facts[name]) for name in names if self.facts.get(name)), "")
-
-    @property
-    def has_usage(self) -> bool:
-        return "usage.input_tokens" in self.facts or "usage.prompt_tokens" in self.facts
+        for name in names:
+            if value := self.get(name):
+                return str(value)
+        return ""
 
 
 Tree = dict[tuple[str, str], _Node]
 
 
 def read(file: TraceFile, recorder: Recorder) -> None:
-    tree = {(node.trace, node.id): node for node in _nodes(file)}
-    # Stacked instrumentations report a call on several spans, and an agent's span may hold sums.
-    outer = {above for node in tree.values() if node.has_usage for above in _ancestors(node, tree)}
     conversations = Conversations(file, recorder)
     latest: dict[tuple[str, str], Request] = {}
-    for node in sorted(tree.values(), key=lambda node: node.start or 0):
-        operation = node.facts.get("operation.name")
-        if node in outer or not node.facts:
-            continue
-        chain = [node, *_ancestors(node, tree)]
-        session = _inherited(chain, "conversation.id") or node.trace
-        agent = _inherited(chain, "agent.name")
+    for chain, facts in _in_order(file):
+        node = chain[0]
+        session = next((above.session for above in chain if above.session), node.trace)
+        agent = next((above.agent for above in chain if above.agent), "")
         try:
             if node.has_usage:
-                if request := conversations.add(_exchange(node, session, agent)):
+                if request := conversations.add(_exchange(node, facts, session, agent)):
                     latest[session, agent] = request
-            elif "tool.name" in node.facts and (request := latest.get((session, agent))):
-                _add_tool(conversations, request, node)
-            elif operation in _MODEL_CALLS and not any(above.has_usage for above in chain):
-                recorder.notes.uncounted_calls += not node.failed
+            elif "tool.name" in facts and (request := latest.get((session, agent))):
+                _add_tool(conversations, request, node, facts)
+            elif facts.get("operation.name") in _MODEL_CALLS:
+                is_counted = any(above.has_usage for above in chain)
+                recorder.notes.uncounted_calls += not (is_counted or node.failed)
         except (ValueError, RecursionError) as error:
             file.corrupt(node.number, error, "span")
 
 
-def _nodes(file: TraceFile) -> Iterator[_Node]:
-    spans = (
-        span
-        for _, export in file.records(_Export)
-        for resource in export.resource_spans + export.batches
-        for scope in resource.scope_spans + resource.instrumentation_library_spans
-        for span in scope.spans
-    )
-    for number, span in enumerate(spans, 1):
-        facts = {
-            attribute.key.removeprefix("gen_ai."): next(iter(attribute.value.values()), None)
+def _in_order(file: TraceFile) -> Iterator[tuple[list[_Node], _Facts]]:
+    """Yield each GenAI span with its ancestors, and its facts, in the order that they began."""
+    with spool() as store:
+        tree = {(node.trace, node.id): node for node in _nodes(file, store)}
+        # Stacked instrumentations report a call on several spans, and an agent's may hold sums.
+        outer = {up for node in tree.values() if node.has_usage for up in _ancestors(node, tree)}
+        for node in sorted(tree.values(), key=lambda node: node.start or 0):
+            if node.size and node not in outer:
+                store.seek(node.offset)
+                facts = _Facts(msgspec.json.decode(store.read(node.size)))
+                yield [node, *_ancestors(node, tree)], facts
+
+
+def _spans(file: TraceFile) -> Iterator[_Span]:
+    for line, export in file.records(_Export, lists=_LISTS):
+        resources = export.resource_spans + export.batches
+        for _, resource in file.entries(resources, _Resource, f"line {line}, resource"):
+            for scope in resource.scope_spans + resource.instrumentation_library_spans:
+                yield from (
+                    span for _, span in file.entries(scope.spans, _Span, f"line {line}, span")
+                )
+
+
+def _nodes(file: TraceFile, store: IO[bytes]) -> Iterator[_Node]:
+    offset = 0
+    for number, span in enumerate(_spans(file), 1):
+        facts = _Facts(
+            (attribute.key.removeprefix("gen_ai."), next(iter(attribute.value.values()), None))
             for attribute in span.attributes
             if attribute.key.startswith("gen_ai.")
-        }
+        )
+        size = store.write(msgspec.json.encode(facts)) if facts else 0
         yield _Node(
             number,
             span.trace_id,
@@ -122,8 +147,13 @@ def _nodes(file: TraceFile) -> Iterator[_Node]:
             parse_time(span.start_time_unix_nano),
             parse_time(span.end_time_unix_nano),
             (span.status or {}).get("code") in _ERROR,
-            facts,
+            "usage.input_tokens" in facts or "usage.prompt_tokens" in facts,
+            facts.text("conversation.id"),
+            facts.text("agent.name"),
+            offset,
+            size,
         )
+        offset += size
 
 
 def _ancestors(node: _Node, tree: Tree) -> Iterator[_Node]:
@@ -135,25 +165,21 @@ def _ancestors(node: _Node, tree: Tree) -> Iterator[_Node]:
         yield above
 
 
-def _inherited(chain: list[_Node], name: str) -> str:
-    return next(filter(None, (node.text(name) for node in chain)), "")
-
-
-def _exchange(node: _Node, session: str, agent: str) -> Exchange:
-    read = node.count("cache_read.input_tokens", "cache_read_input_tokens")
-    written = node.count("cache_creation.input_tokens", "cache_creation_input_tokens")
+def _exchange(node: _Node, facts: _Facts, session: str, agent: str) -> Exchange:
+    read = facts.count("cache_read.input_tokens", "cache_read_input_tokens")
+    written = facts.count("cache_creation.input_tokens", "cache_creation_input_tokens")
     usage = inclusive(
-        node.count("input_tokens", "prompt_tokens") or 0,
-        node.count("output_tokens", "completion_tokens") or 0,
+        facts.count("input_tokens", "prompt_tokens") or 0,
+        facts.count("output_tokens", "completion_tokens") or 0,
         read or 0,
         written or 0,
     )
     billed = Billed(usage, cache_known=read is not None or written is not None)
-    model = node.text("response.model", "request.model")
+    model = facts.text("response.model", "request.model")
     return Exchange(
         line=node.number,
-        request=request_of(node.facts),
-        reply=Reply(node.text("response.id"), model, billed, reply_blocks(node.facts)),
+        request=request_of(facts),
+        reply=Reply(facts.text("response.id"), model, billed, reply_blocks(facts)),
         time=node.start,
         end=node.end,
         session=session,
@@ -163,11 +189,11 @@ def _exchange(node: _Node, session: str, agent: str) -> Exchange:
     )
 
 
-def _add_tool(conversations: Conversations, request: Request, node: _Node) -> None:
+def _add_tool(conversations: Conversations, request: Request, node: _Node, facts: _Facts) -> None:
     thread = conversations.thread_of(request)
-    id = node.text("tool.call.id") or node.id
+    id = facts.text("tool.call.id") or node.id
     if not thread.awaits(id):
-        arguments = as_text(node.text("tool.call.arguments", "tool.input"))
-        thread.call(request, id, node.text("tool.name"), arguments, node.start)
-    if result := node.text("tool.call.result", "tool.output"):
+        arguments = as_text(facts.text("tool.call.arguments", "tool.input"))
+        thread.call(request, id, facts.text("tool.name"), arguments, node.start)
+    if result := facts.text("tool.call.result", "tool.output"):
         thread.result(id, as_text(result), node.end, node.failed)

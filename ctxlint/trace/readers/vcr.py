@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from ctxlint.trace.file import TraceFile
 from ctxlint.trace.readers.yaml_stream import items_under
@@ -14,6 +14,8 @@ from ctxlint.trace.recorder import Recorder
 from ctxlint.trace.times import parse_time
 from ctxlint.trace.wire.conversations import Conversations, Exchange
 from ctxlint.trace.wire.http import Payload, add_call
+
+_Other = dict[str, Any] | str | float | bool | None  # another program's file may use these keys
 
 
 class _Status(Struct):
@@ -51,6 +53,11 @@ class _Interaction(Struct):
     response: _Side
 
 
+class _Cassette(Struct):
+    interactions: list[Raw] | _Other = None
+    http_interactions: list[Raw] | _Other = None
+
+
 def _bodies(interaction: _Interaction) -> tuple[Payload, Payload]:
     return interaction.request.payload(), interaction.response.payload()
 
@@ -78,6 +85,6 @@ def _items(file: TraceFile) -> Any:
     keys = "interactions", "http_interactions"
     if not file.is_json:
         return items_under(file.lines(), keys)
-    document: dict[str, Any] = file.document(dict[str, Any])
-    items = document.get(keys[0]) or document.get(keys[1])
-    return enumerate(items if isinstance(items, list) else (), 1)
+    cassette: _Cassette = file.document(_Cassette, lists=keys)
+    items = cassette.interactions or cassette.http_interactions
+    return file.entries(items if isinstance(items, list) else (), Any)

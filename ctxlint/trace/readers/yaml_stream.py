@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from ctxlint.patterns import lazy_pattern
-from ctxlint.trace.file import Unreadable
+from ctxlint.trace.streams import Unreadable
 
 MAX_DEPTH = 200
 MAX_ALIASED = 100  # what aliases may stand for, in multiples of the text read so far

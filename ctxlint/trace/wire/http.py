@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxlint.trace.file import decode, unpack
+from ctxlint.trace.file import decode
 from ctxlint.trace.recorder import Recorder
+from ctxlint.trace.streams import unpack
 from ctxlint.trace.wire.body import Json
 from ctxlint.trace.wire.conversations import Conversations, Exchange
 from ctxlint.trace.wire.reply import parse_reply

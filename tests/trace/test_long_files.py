@@ -1,0 +1,122 @@
+"""A file gives the same report however it is cut into pieces, and is never held whole."""
+
+import gzip
+import io
+import json
+import tracemalloc
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import Raw, Struct
+from msgspec.json import decode
+
+from benchmarks.generated import FORMATS, turns_of
+from ctxlint.trace import long_document, streams
+
+DOCUMENTS = ["atif", "mini-swe-agent", "har", "otel", "vcr", "plain", "gemini-cli"]
+
+
+def document(format, requests):
+    records = list(FORMATS[format](turns_of(0, requests)))
+    if format == "otel":
+        spans = [one["resourceSpans"][0]["scopeSpans"][0]["spans"][0] for one in records]
+        halves = spans[: requests // 2], spans[requests // 2 :]
+        return {"resourceSpans": [{"scopeSpans": [{"spans": half}]} for half in halves]}
+    if format == "vcr":
+        return {"interactions": [json.loads(line[2:]) for line in records[1:]]}
+    if format == "gemini-cli":
+        return {"messages": records[1:], **records[0]}
+    return records if format == "plain" else records[0]
+
+
+def shrink(monkeypatch, size):
+    monkeypatch.setattr(streams, "CHUNK", size)
+    monkeypatch.setattr(streams, "_SPOOLED_IN_MEMORY", size)
+    monkeypatch.setattr(long_document, "WINDOW", size)
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda value: json.dumps(value).encode(),
+        lambda value: json.dumps(value, indent=1).replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda value: gzip.compress(json.dumps(value).encode()),
+    ],
+    ids=["compact", "indented", "compressed"],
+)
+def test_a_long_document_reads_as_a_short_one(write, cli, monkeypatch, format, saved):
+    write({"run.json": saved(document(format, 12))})
+    whole = cli("trace", "run.json", "--format", "json")
+    assert json.loads(whole.out)["totals"]["requests"] == 12
+    shrink(monkeypatch, 300)
+    assert cli("trace", "run.json", "--format", "json") == whole
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_lines_keep_their_numbers_across_blocks(log, write, cli, monkeypatch, pack):
+    lines = str(log().work(20)).splitlines()
+    lines[9:9] = ["", '{"type": "assistant", "message": 3}', "{} {}"]
+    write({"run.jsonl": pack("\n".join([*lines, '{"type": "assis']).encode())})
+    whole = cli("trace", "run.jsonl", "--format", "csv")
+    assert "line 11 is corrupt" in whole.err
+    assert "line 12 is corrupt" in whole.err
+    for size in 50, 3_000:
+        shrink(monkeypatch, size)
+        assert cli("trace", "run.jsonl", "--format", "csv") == whole
+
+
+def test_a_damaged_long_document_is_named(write, cli, monkeypatch):
+    write({"run.har": json.dumps(document("har", 3))[:-50]})
+    shrink(monkeypatch, 300)
+    assert "run.har: not a trace (it is not the JSON expected" in cli("trace", "run.har").err
+
+
+class Listing(Struct):
+    items: list[Raw]
+    other: object
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-(10**15), 10**15) | st.text('a"\\]},é😀 '),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text('a"é'), inner),
+    max_leaves=4,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(VALUES, min_size=1), VALUES, st.sampled_from([None, 1]), st.integers(1, 90))
+def test_scanning_loses_nothing(items, other, indent, size):
+    text = json.dumps({"items": items, "other": other}, indent=indent, ensure_ascii=False).encode()
+    chunks = (text[at : at + size] for at in range(0, len(text), size))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(long_document, "WINDOW", 20)
+        found = long_document.scan(chunks, io.BytesIO(text))
+    if found is None:
+        assert len(json.dumps(items, ensure_ascii=False)) <= 40 + size
+        return
+    assert found.text() == text
+    listing = decode(found.text(["items"]), type=Listing)
+    assert [decode(item) for item in found.items(listing.items)] == items
+    assert listing.other == other
+
+
+@pytest.mark.parametrize("format", ["atif", "har", "otel"])
+def test_memory_does_not_follow_the_bytes(write, cli, monkeypatch, format):
+    def peak(padding):
+        monkeypatch.setattr("benchmarks.generated._LINE", "x" * padding)
+        text = json.dumps(document(format, 150))
+        write({"run.json": text})
+        tracemalloc.start()
+        try:
+            assert cli("trace", "run.json").status == 0
+            return len(text), tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    shrink(monkeypatch, 1 << 15)
+    monkeypatch.setattr("ctxlint.trace.wire.conversations._OPEN", 2)
+    peak(1)  # modules load
+    (small, little), (large, much) = peak(40), peak(400)
+    assert much - little < (large - small) / 2
