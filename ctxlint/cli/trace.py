@@ -17,10 +17,11 @@ from ctxlint.findings import Severity
 from ctxlint.registry import installed
 from ctxlint.report.terminal import plain
 from ctxlint.rule import TraceCheck
-from ctxlint.trace.analysis import Job, analyse, examine
+from ctxlint.trace.analysis import Job, analyse
 from ctxlint.trace.discovery import find_groups
 from ctxlint.trace.reading import Window
-from ctxlint.trace.summary import Summary, summarise
+from ctxlint.trace.summary import Summary
+from ctxlint.trace.sweep import Sweep
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,24 +64,22 @@ def run(args: argparse.Namespace) -> int:
     registry = installed()
     rules = registry.selected(config.select, config.ignore)
     paths = args.paths or _host_logs(root)
-    job = Job(
-        registry.trace_readers,
-        [check for check in registry.parts(TraceCheck) if check.rule in rules],
-        config,
-        _window(args.since, args.until),
-        each_request=args.format in ("csv", "html"),
-    )
-    summary = _projected(paths, job, args.what_if) if args.what_if else _analysed(paths, job)
+    window = _window(args.since, args.until)
+    checks = [check for check in registry.parts(TraceCheck) if check.rule in rules]
+    job = Job(checks, each_request=args.format in ("csv", "html"))
+    with progress_bar() as progress:
+        sweep = Sweep(registry.trace_readers, config, window, progress=progress)
+        summary = _summary(paths, sweep, job, args.what_if)
     notes = summary.notes
     errors = [*registry.failures, *notes.errors]
     if notes.files:
         import_module(f"ctxlint.report.trace.{args.format}").write(summary, sys.stdout)
     elif not errors:
-        formats = ", ".join(reader.name for reader in job.readers)
+        formats = ", ".join(reader.name for reader in sweep.readers)
         errors.append(f"no trace in {', '.join(paths)}; ctxlint reads {formats}")
     if notes.files and not summary.agents:
         tell_each(
-            "warning", ["no model request is recorded" + " in that time" * (job.window != Window())]
+            "warning", ["no model request is recorded" + " in that time" * (window != Window())]
         )
     failed = list(_failed_gates(summary, args)) if notes.files else []
     tell_each("warning", notes.problems)
@@ -89,22 +88,13 @@ def run(args: argparse.Namespace) -> int:
     return 2 if errors else 1 if failed else 0
 
 
-def _analysed(paths: list[str], job: Job) -> Summary:
-    with progress_bar() as progress:
-        return analyse(find_groups(paths), job, progress=progress)
-
-
-def _projected(paths: list[str], job: Job, what_if: list[str]) -> Summary:
+def _summary(paths: list[str], sweep: Sweep, job: Job, what_if: list[str] | None) -> Summary:
+    if not what_if:
+        return analyse(find_groups(paths), sweep, job)
+    from ctxlint.replay.analysis import analyse_under
     from ctxlint.replay.changes import parse_changes
-    from ctxlint.replay.projection import project
-    from ctxlint.trace.loading import load
 
-    changes = parse_changes(what_if)
-    trace = load(paths, job.readers, job.config, job.window, keep_text=True)
-    sessions = [examine(ledger, job, trace.notes) for ledger in trace.ledgers]
-    summary = summarise(sessions, trace.notes)
-    summary.what_if = project(trace.ledgers, changes, job.config)
-    return summary
+    return analyse_under(parse_changes(what_if), find_groups(paths), sweep, job)
 
 
 def _host_logs(root: Path) -> list[str]:

@@ -38,10 +38,8 @@ class Change(Struct, frozen=True):
     value: Any
     agents: str  # a glob of names, or `subagents`
 
-    def applies_to(self, agent: Agent) -> bool:
-        return fnmatchcase(agent.name, self.agents) or (
-            self.agents == "subagents" and agent.is_subagent
-        )
+    def applies_to(self, name: str, is_subagent: bool) -> bool:
+        return fnmatchcase(name, self.agents) or (self.agents == "subagents" and is_subagent)
 
 
 def _quantity(units: Mapping[str, float], least: int) -> Callable[[str], int]:
@@ -114,4 +112,5 @@ def _parse(text: str) -> Change:
 
 def policy_for(agent: Agent, changes: Iterable[Change]) -> Policy:
     """Of two changes with one name, the later holds."""
-    return Policy(**{change.field: change.value for change in changes if change.applies_to(agent)})
+    chosen = (change for change in changes if change.applies_to(agent.name, agent.is_subagent))
+    return Policy(**{change.field: change.value for change in chosen})

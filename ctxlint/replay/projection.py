@@ -80,25 +80,43 @@ class Projection(Struct, frozen=True, kw_only=True):
     assumptions: list[str]
 
 
-def project(ledgers: Sequence[Ledger], changes: Sequence[Change], config: Config) -> Projection:
-    _require_agents(ledgers, changes)
-    agents = []
-    unexplained: list[Unexplained] = []
+class Replayed(Struct, frozen=True, array_like=True):
+    """One account's part of a projection."""
+
+    bills: AgentProjection
+    unchanged_ite: float
+    unexplained: list[Unexplained]
+    record: assumptions.Record | None  # None for a total with no listed requests
+
+
+def replay(ledger: Ledger, changes: Sequence[Change]) -> list[Replayed]:
+    replays, config = [], ledger.config
+    for account in ledger.accounts + ledger.unlisted:
+        turns, opening = turns_of(account), opening_of(account)
+        listed = account not in ledger.unlisted
+        before = _total(((turn, turn.step.request.usage) for turn in turns), config, listed)
+        unexplained: list[Unexplained] = []
+        unchanged_ite = _replay_unchanged(account, turns, opening, unexplained)
+        policy = policy_for(account.agent, changes)
+        if not listed:  # a total has no prompts to change
+            policy = Policy(model=policy.model, batch=policy.batch)
+        turns = edit(turns, account, ledger.session, policy, config)
+        after = _total(bill(lay_out(turns, opening, policy)), config, listed, policy.batch)
+        bills = AgentProjection(ledger.session.id, account.agent.name, before, after)
+        record = assumptions.record_of(account) if listed else None
+        replays.append(Replayed(bills, unchanged_ite, unexplained, record))
+    return replays
+
+
+def project(replays: Sequence[Replayed], changes: Sequence[Change]) -> Projection:
+    records = [one.record for one in replays if one.record]
+    _require_agents(records, changes)
     recorded = projected = Bill()
     replayed_ite = 0.0
-    for ledger in ledgers:
-        for account in ledger.accounts + ledger.unlisted:
-            turns, opening = turns_of(account), opening_of(account)
-            listed = account not in ledger.unlisted
-            before = _total(((turn, turn.step.request.usage) for turn in turns), config, listed)
-            replayed_ite += _replay_unchanged(account, turns, opening, unexplained)
-            policy = policy_for(account.agent, changes)
-            if not listed:  # a total has no prompts to change
-                policy = Policy(model=policy.model, batch=policy.batch)
-            turns = edit(turns, account, ledger.session, policy, config)
-            after = _total(bill(lay_out(turns, opening, policy)), config, listed, policy.batch)
-            agents.append(AgentProjection(ledger.session.id, account.agent.name, before, after))
-            recorded, projected = recorded.plus(before), projected.plus(after)
+    for one in replays:
+        recorded, projected = recorded.plus(one.bills.recorded), projected.plus(one.bills.projected)
+        replayed_ite += one.unchanged_ite
+    unexplained = [entry for one in replays for entry in one.unexplained]
 
     change = projected.plus(recorded, -1)
     is_trade = (
@@ -114,27 +132,26 @@ def project(ledgers: Sequence[Ledger], changes: Sequence[Change], config: Config
             if is_trade
             else None
         ),
-        agents=agents,
+        agents=[one.bills for one in replays],
         replay=Fidelity(
             recorded.ite,
             replayed_ite,
             (replayed_ite - recorded.ite) / recorded.ite if recorded.ite else 0.0,
             sorted(unexplained, key=lambda entry: -math.fabs(entry.ite)),
         ),
-        assumptions=assumptions.of(changes, ledgers),
+        assumptions=assumptions.of(changes, records),
     )
 
 
-def _require_agents(ledgers: Sequence[Ledger], changes: Sequence[Change]) -> None:
-    accounts = [account for ledger in ledgers for account in ledger.accounts]
-    if not accounts:
+def _require_agents(records: Sequence[assumptions.Record], changes: Sequence[Change]) -> None:
+    if not records:
         raise UsageError("--what-if has no requests to replay")
     for change in changes:
-        chosen = [account for account in accounts if change.applies_to(account.agent)]
+        chosen = [one for one in records if change.applies_to(one.name, one.is_subagent)]
         if not chosen:
-            nearest = did_you_mean(change.agents, {account.agent.name for account in accounts})
+            nearest = did_you_mean(change.agents, {record.name for record in records})
             raise UsageError(f"--what-if {change.text}: no agent is `{change.agents}`{nearest}")
-        longest = max(len(account.steps) for account in chosen)
+        longest = max(record.requests for record in chosen)
         if change.field == "split" and max(change.value) > longest:
             raise UsageError(f"--what-if {change.text}: the longest run has {longest} requests")
 

@@ -3,16 +3,14 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from itertools import accumulate
 
 from msgspec import Struct
 
 from ctxlint.cost import laws
 from ctxlint.cost.rates import Rates
 from ctxlint.trace.ledger import Account, Step
-from ctxlint.trace.model import Body, ToolCall
+from ctxlint.trace.model import Layout, ToolCall
 from ctxlint.trace.rebuilds import cache_age
-from ctxlint.trace.wire.difference import first_difference
 
 _FEW_TOKENS = 100  # that a provider puts after the last block
 
@@ -105,53 +103,31 @@ def turns_of(account: Account) -> list[Turn]:
             turn.unmarked_tail = usage.input
         elif marked:
             turn.last_marker = step.context - usage.input
-        if request.body and not request.body.continues:
-            ruler.measure(turn, request.body)
+        if request.layout:
+            ruler.measure(turn, request.layout)
         turns.append(turn)
     return turns
 
 
 class _Ruler:
-    """Places a request's breaks and markers in tokens, between lengths that were measured.
-
-    It counts characters from the start of the history, so the opening has negative offsets.
-    """
+    """Places a request's breaks and markers in tokens, between lengths that were measured."""
 
     def __init__(self) -> None:
-        self._body: Body | None = None
-        self._offsets: list[int] = []  # of each block of that body, and of its end
-        self._known: list[tuple[float, float]] = []  # offsets, with their positions
+        self._known: list[tuple[float, float]] = []  # offsets in a layout, with their positions
 
-    def measure(self, turn: Turn, body: Body) -> None:
-        if self._body:
-            self._place_breaks(turn, self._body, body)
-        ends = list(accumulate((len(block.text) + 1 for block in body.blocks), initial=0))
-        self._body, self._offsets = body, [end - ends[body.history_start] for end in ends]
-        self._known[:1] = [(self._offsets[0], 0)]
-        usage = turn.step.request.usage
-        markers = sorted(self._offsets[marker.block + 1] for marker in body.markers)
+    def measure(self, turn: Turn, layout: Layout) -> None:
+        if self._known:
+            self._place_breaks(turn, layout)
+        self._known[:1] = [(layout.start, 0)]
+        usage, markers = turn.step.request.usage, layout.markers
         if markers and usage.context > usage.input:
             self._learn(markers[-1], usage.context - usage.input)
-        self._learn(self._offsets[-1], usage.context)
+        self._learn(layout.end, usage.context)
         turn.earlier_markers = tuple(map(self._position, markers[:-1]))
 
-    def _place_breaks(self, turn: Turn, old: Body, new: Body) -> None:
-        start = old.history_start
-        was, now = old.blocks[:start], new.blocks[: new.history_start]
-        if was != now:
-            change = first_difference(was, now)
-            offset = self._offsets[change.block] + change.offset if change else 0
-            turn.prefix_break = self._position(offset)
-        shift = new.history_start - start
-        change = first_difference(old.blocks[start:], new.blocks[start + shift :])
-        # A message ahead of the model's first reply is a part of the prefix too.
-        while change and change.in_opening and change.kind == "edited":
-            offset = self._offsets[start + change.block] + change.offset
-            turn.prefix_break = min(turn.prefix_break, self._position(offset))
-            start += change.block + 1
-            change = first_difference(old.blocks[start:], new.blocks[start + shift :])
-        if change:
-            offset = self._offsets[start + change.block] + change.offset
+    def _place_breaks(self, turn: Turn, layout: Layout) -> None:
+        turn.prefix_break = min(map(self._position, layout.prefix_breaks), default=math.inf)
+        if (offset := layout.history_break) is not None:
             turn.history_break = self._position(offset) / (self._known[-1][1] or 1)
             del self._known[max(bisect_right(self._known, (offset, math.inf)), 1) :]
 

@@ -11,7 +11,7 @@ from ctxlint.trace.discovery import find_groups
 from ctxlint.trace.ledger import Ledger
 from ctxlint.trace.model import Notes
 from ctxlint.trace.reading import Window, claim_of, copies_in, merged_notes, read_group, sessions_of
-from ctxlint.trace.recorder import Reader
+from ctxlint.trace.recorder import Kept, Reader
 
 
 class Trace(Struct, frozen=True):
@@ -26,7 +26,8 @@ def load(
     window: Window,
     keep_text: bool,
 ) -> Trace:
-    recorders = [read_group(group, readers, keep_text) for group in find_groups(paths)]
+    level = Kept.TEXT if keep_text else Kept.FIGURES
+    recorders = [read_group(group, readers, level) for group in find_groups(paths)]
     copies = copies_in([claim_of(recorder) for recorder in recorders])
     ledgers = [
         ledger_of(session, config)

@@ -98,6 +98,17 @@ class Sent(Struct, frozen=True):
     verbatim: bool = True  # if not, the record leaves out markers and keys
 
 
+class Layout(Struct, frozen=True, gc=False):
+    """Places in a body, in characters from the start of its history, so the first is negative."""
+
+    start: int
+    end: int
+    markers: list[int]
+    # Where the body before it stops being true of this one, counted in that body.
+    prefix_breaks: list[int]
+    history_break: int | None
+
+
 class Request(Struct, gc=False, eq=False):
     """One model call, with what entered the context before it and the tools that it called."""
 
@@ -119,6 +130,7 @@ class Request(Struct, gc=False, eq=False):
     sent: Sent | None = None
     prompt: str = ""  # only when text is kept
     body: Body | None = None  # likewise
+    layout: Layout | None = None  # only for a replay
 
 
 class Agent(Struct, eq=False):

@@ -11,7 +11,7 @@ from ctxlint.errors import describe
 from ctxlint.trace.discovery import Group
 from ctxlint.trace.file import STDIN, NoTrace, TraceFile
 from ctxlint.trace.model import Notes, Request, Session
-from ctxlint.trace.recorder import Reader, Recorder
+from ctxlint.trace.recorder import Kept, Reader, Recorder
 from ctxlint.trace.streams import Unreadable
 
 
@@ -33,8 +33,8 @@ class Claim(Struct, frozen=True, array_like=True):
     originals: dict[str, str]  # the id of each possible copy, by the id of its original
 
 
-def read_group(group: Group, readers: Sequence[Reader], keep_text: bool = False) -> Recorder:
-    recorder = Recorder(group.paths, keep_text)
+def read_group(group: Group, readers: Sequence[Reader], kept: Kept = Kept.FIGURES) -> Recorder:
+    recorder = Recorder(group.paths, kept)
     notes = recorder.notes
     for path in group.paths:
         name = "<stdin>" if path == STDIN else path

@@ -1,6 +1,7 @@
 """What a reader writes to: it turns events, in the order that they happened, into requests."""
 
 from collections.abc import Callable
+from enum import IntEnum
 from typing import Annotated, Any
 
 import msgspec
@@ -14,6 +15,15 @@ from ctxlint.trace.tools import Text, tool_call
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 Moment = str | float | None
+
+
+class Kept(IntEnum):
+    """How much of a request is kept. Each level has all of the one before."""
+
+    FIGURES = 0
+    LAYOUT = 1
+    BODIES = 2
+    TEXT = 3  # of messages and results too
 
 
 class Thread:
@@ -135,9 +145,10 @@ class Thread:
 class Recorder:
     """Gathers the sessions of files that are read together."""
 
-    def __init__(self, paths: list[str], keep_text: bool = False) -> None:
+    def __init__(self, paths: list[str], kept: Kept = Kept.FIGURES) -> None:
         self.paths = paths
-        self.keep_text = keep_text
+        self.kept = kept
+        self.keep_text = kept is Kept.TEXT
         self.notes = Notes()
         self.sessions: dict[tuple[str, str], Session] = {}
         self.by_id: dict[str, Request] = {}  # for readers that meet a request more than once

@@ -142,6 +142,7 @@ class Candidate(Struct, array_like=True, gc=False):
 
 class SessionRows(Struct, array_like=True):
     id: str
+    failure: str  # of a check
     agents: list[AgentRow] = []
     rebuilds: list[RebuildRow] = []
     findings: list[FindingRow] = []
@@ -154,9 +155,11 @@ class SessionRows(Struct, array_like=True):
     unpriced: list[str] = []
 
 
-def rows_of(ledger: Ledger, findings: list[TraceFinding], each_request: bool) -> SessionRows:
+def rows_of(
+    ledger: Ledger, findings: list[TraceFinding], failure: str, each_request: bool
+) -> SessionRows:
     session = ledger.session
-    rows = SessionRows(session.id)
+    rows = SessionRows(session.id, failure)
     for account in ledger.accounts + ledger.unlisted:
         listed = len(rows.agents) < len(ledger.accounts)
         rows.agents.append(_agent(account, session, rows.spells, listed))

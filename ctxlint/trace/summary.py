@@ -97,6 +97,7 @@ class Summary(Struct):
 
 
 def summarise(sessions: list[SessionRows], notes: Notes) -> Summary:
+    notes.errors += [rows.failure for rows in sessions if rows.failure]
     agents = [agent for rows in sessions for agent in rows.agents]
     findings = [finding for rows in sessions for finding in rows.findings]
     findings.sort(key=lambda finding: -finding.ite)

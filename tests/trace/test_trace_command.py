@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -18,9 +19,12 @@ from ctxlint.api.traces import read_trace
 from ctxlint.config import Config
 from ctxlint.credentials import masked
 from ctxlint.registry import installed
+from ctxlint.replay.analysis import analyse_under
+from ctxlint.replay.changes import parse_changes
 from ctxlint.rule import TraceCheck
 from ctxlint.trace.analysis import Job, analyse
 from ctxlint.trace.discovery import find_groups
+from ctxlint.trace.sweep import Sweep
 
 
 def requests_in(outcome):
@@ -125,7 +129,8 @@ def test_the_csv_has_a_row_for_each_request_and_adds_up(log, report, cli):
         assert sum(float(row[column]) for row in rows) == pytest.approx(totals[column], abs=1e-5)
 
 
-def test_one_process_and_several_agree(log, write):
+@pytest.mark.parametrize("run", [analyse, partial(analyse_under, parse_changes(["cap=2k"]))])
+def test_one_process_and_several_agree(log, write, run):
     trace = log().call("Bash", tokens=9_000)
     write(
         {
@@ -133,8 +138,9 @@ def test_one_process_and_several_agree(log, write):
             for n in range(12)
         }
     )
-    job = Job(installed().trace_readers, installed().parts(TraceCheck), Config(), each_request=True)
-    alone, shared = (analyse(find_groups(["."]), job, processes) for processes in (1, 3))
+    job = Job(installed().parts(TraceCheck), each_request=True)
+    sweeps = (Sweep(installed().trace_readers, Config(), processes=count) for count in (1, 3))
+    alone, shared = (run(find_groups(["."]), sweep, job) for sweep in sweeps)
     assert msgspec.json.encode(alone) == msgspec.json.encode(shared)
     assert alone.totals.requests == 17 + 3 + 6 + 9
 

@@ -7,9 +7,10 @@ from msgspec import Struct, structs
 from ctxlint.cost.rates import Usage
 from ctxlint.trace.file import TraceFile
 from ctxlint.trace.model import Agent, Block, Body, Difference, Request, Sent, Session
-from ctxlint.trace.recorder import Recorder, Thread
+from ctxlint.trace.recorder import Kept, Recorder, Thread
 from ctxlint.trace.wire.body import Json, parse_body
 from ctxlint.trace.wire.difference import first_difference, likeness
+from ctxlint.trace.wire.layout import layout_of
 from ctxlint.trace.wire.reply import Reply
 
 _OPEN = 256  # conversations that a request may continue; memory holds one body of each
@@ -37,6 +38,7 @@ class _Conversation(Struct, eq=False):
     body: Body | None = None
     history: frozenset[Block] = frozenset()
     reply: Reply | None = None
+    whole: Body | None = None  # the last that did not leave its history to the server
 
 
 class Conversations:
@@ -93,22 +95,25 @@ class Conversations:
     def _remember(
         self, conversation: _Conversation, request: Request, body: Body, reply: Reply
     ) -> None:
-        if self._recorder.keep_text:  # each block once, however many requests repeat it
+        if self._recorder.kept >= Kept.BODIES:  # each block once, however many requests repeat it
             blocks = tuple(self._kept.setdefault(block, block) for block in body.blocks)
             request.body = body = structs.replace(body, blocks=blocks)
+        if self._recorder.kept >= Kept.LAYOUT and not body.continues:
+            request.layout, conversation.whole = layout_of(body, conversation.whole), body
         conversation.body, conversation.reply = body, reply
         conversation.history = frozenset(body.blocks[body.history_start :])
         if conversation in self._open:
             self._open.remove(conversation)
         self._open.append(conversation)
         for closed in self._open[:-_OPEN]:
-            closed.body, closed.reply, closed.history = None, None, frozenset()
+            closed.body = closed.whole = closed.reply = None
+            closed.history = frozenset()
         del self._open[:-_OPEN]
 
     def _add_refused(self, session: Session, exchange: Exchange, body: Body) -> None:
         request = Request("", body.model, Usage(), exchange.line, exchange.time, None, None, [])
         request.sent = _sent(body)
-        request.body = body if self._recorder.keep_text else None
+        request.body = body if self._recorder.kept >= Kept.BODIES else None
         session.refused.append(Agent(exchange.agent or "main", self._file.name, [request]))
 
     def _start(self, session: Session, label: str, body: Body | None) -> _Conversation:
