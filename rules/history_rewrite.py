@@ -9,7 +9,9 @@ message slides out, or an old tool result becomes a stub, everything after it is
 more than ten times the price of reading it. The prompt gets shorter and the bill gets larger.
 
 Three shapes are reported: a window that keeps or loads the last few messages, or as many as fit a
-budget; a mask over all but the newest results; and a result sent whole but stored shortened.
+budget; a mask over all but the newest results, or over as many old ones as a budget needs; and a
+result sent whole but stored shortened. A cut at a threshold counts when it is never stored: the
+full history stays over the threshold, so the cut is made again, further on, for every request.
 
 ## Example
 
@@ -34,7 +36,7 @@ def reply(client, history, text):
 
 ## Not reported
 
-- Compaction at a threshold that leaves room, and removal in batches.
+- Stored compaction at a threshold that leaves room, and removal in batches.
 - A cut made for display, for an export, or for a separate call such as a title or a summary.
 - A list that holds no model messages, and cache markers that move.
 

@@ -1,6 +1,7 @@
 """A job is judged dead because its log is quiet.
 
-A prompt says so, or code kills the job by the time since its last output.
+A prompt says so, or code gives the job up by the time since its last output: with a comparison,
+a timer that output sets back, or a timeout on each read.
 
 ## Why it costs
 

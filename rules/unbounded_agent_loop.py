@@ -53,10 +53,11 @@ agent:
 
 - A loop that waits for a person, drains a stream or retries one request.
 - A limit that a helper or a predicate enforces, or a deadline around the loop.
-- A limit that is off by default, if any code or setting of the project gives it a number.
+- A limit that is off by default, if any code or setting gives it a number for the main run.
 - A framework's loop that has a default cap, and a cap that a config leaves out or empty.
 
 A count of failures in a row is not a cap: a run whose every step succeeds never reaches it.
+Nor is a `range` of about 10,000 steps or more.
 """
 
 from __future__ import annotations

@@ -60,3 +60,18 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_marked_lines_are_reported(name):
     assert_marked({name: CASES[name]}, "tool-churn")
+
+
+def test_a_list_made_anew_beside_a_tool_that_loads_tools():
+    loop = """
+        def run(session):
+            while True:
+                tool_defs = session.tool_defs()%s
+                reply = session.llm.chat(session.messages, tools=tool_defs)
+                if not reply.tool_calls:
+                    return
+                session.messages += run_tools(reply)
+    """
+    loader = 'register("load_tools", load_group)'
+    assert_marked({"agent.py": loop % "  # fires", "groups.py": loader}, "tool-churn")
+    assert_marked({"agent.py": loop % ""}, "tool-churn")

@@ -5,22 +5,27 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from ctxlint.code import ir
+from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir import Node
+from ctxlint.code.ir import Block, Node
 from ctxlint.code.ir_questions import expanded, loop_around, words_of
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence, Label
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.turns import HISTORY
 from ctxlint.harness.routes import head_span
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import SourceFile
 
 _LISTS = HISTORY | words(
-    "message turns runs recent memory context exchanges chat window buffer log"
+    "message turns runs recent memory context exchanges chat window buffer log thread"
 )
 _ANY_LIST = words("items entries")  # messages, in a class that is named for them
 _NOT_LISTS = words("text str content line lines output id ids name names key error errors files")
+_ADDITION = lazy_pattern(rb"\b(\w+)(?:\[\w+\])?\.(?:append|push)\([\w.]*[({\s\"']+\Z")
+_ROLES = frozenset({b"user", b"assistant", b"content"})
 OTHER_HISTORIES = words(
     """command cmd input prompt run error event metrics usage score execution search key call sync
     recovery price status alert shell"""
@@ -62,8 +67,24 @@ class Rewrite(Struct, eq=False):
         return (*labels, head_span(request).label("sent as the history here"))
 
 
+@memo
+def role_lists(file: SourceFile) -> frozenset[str]:
+    """Return the names of the lists to which a file adds something that has a role."""
+    heads = (file.data[max(at - 100, 0) : at] for at in file.offsets(b"role"))
+    additions = (_ADDITION.search(h) for h in heads if b".append(" in h or b".push(" in h)
+    return frozenset(match[1].decode() for match in additions if match)
+
+
+def holds_a_conversation(file: SourceFile) -> bool:
+    return text_outline.speaks_of_messages(file) or (
+        not _ROLES.isdisjoint(file.words) and bool(role_lists(file))
+    )
+
+
 def is_message_list(node: Node) -> bool:
     """Tell by its name, or by that of what it is made from, whether a value may be messages."""
+    if isinstance(node, (ir.Name, ir.Attr)) and node.name in role_lists(node.file):
+        return True
     if words_of(node) & _NOT_LISTS and not words_of(node) & HISTORY:
         return False
     parts = list(expanded(node, 2))
@@ -119,3 +140,8 @@ def is_rounded(node: Node) -> bool:
             if any(each.operator in ("/", "//") for each in inner):
                 return True
     return False
+
+
+def runs_backwards(loop: Block) -> bool:
+    head = text_outline.line_at(loop.scope.file.data, loop.start)
+    return text_outline.holds_any(head, b"reverse", b"Reverse", b"--", b", -1)")

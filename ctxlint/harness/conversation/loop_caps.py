@@ -24,11 +24,12 @@ from ctxlint.code.ir_questions import (
 from ctxlint.code.meanings import Instance, meanings, members
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.values import values
+from ctxlint.code.values import largest, number, values
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.conversation.loops import AgentLoop, runs_tool
+from ctxlint.harness.conversation.loops import AgentLoop, counts_of, runs_tool
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
-from ctxlint.project.source import CODE, DATA
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import CODE, DATA, SourceFile
 
 _STEPS = words(
     """step steps iteration iterations iter iters turn turns round rounds loop loops depth cycle
@@ -52,6 +53,8 @@ _COMPACTING = words("context compact compaction compress trim fit truncate prune
 _POLICIES = words("middleware limiter governor guardrails termination")
 _DEADLINES = words("timeout timeout_at fail_after move_on_after")
 _ENDLESS = ("Infinity", "POSITIVE_INFINITY", "inf")
+_PRACTICALLY_ENDLESS = 9999
+_SUBAGENTS = lazy_pattern(r"(?i)sub.?agent|delegat|\btools/(?:task|agent)")
 _DEEPEST = 2
 
 
@@ -65,8 +68,8 @@ def cap_of(loop: AgentLoop) -> Node | None:
 
 def _caps(loop: AgentLoop) -> Iterator[Node]:
     body = loop.body
-    if isinstance(body.source, Call) and body.source.name == "range":
-        yield body.source
+    ranges = [each for each in counts_of(body) if isinstance(each, Call) and each.name == "range"]
+    yield from (each for each in ranges if each.args and _ends_in_practice(each.args[-1], body))
     if body.test:
         yield from filter(_compares_size, expanded(body.test, 0))
     yield from _deadlines_around(body)
@@ -96,21 +99,37 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
         yield from filter(None, deadlines)
 
 
+def _ends_in_practice(end: Node, loop: Block) -> bool:
+    if isinstance(end, ir.Const):
+        return (number(end) or 0) < _PRACTICALLY_ENDLESS
+    return len(counts_of(loop)) == 1 or not _is_off(end)
+
+
 def _is_never_set(cap: Node) -> bool:
     """Tell a comparison with a limit that is off by default, and that nothing gives a number."""
-    sides = cap.operands if isinstance(cap, ir.Op) else []
+    sides = cap.operands if isinstance(cap, ir.Op) else [cap]
     limit = next((side for side in sides if words_of(side) & {"max", "limit"}), None)
-    if limit is None or not isinstance(limit, (ir.Name, ir.Attr)):
+    return limit is not None and _is_off(limit)
+
+
+def _is_off(limit: Node) -> bool:
+    if not isinstance(limit, (ir.Name, ir.Attr)) or _may_be_given_a_number(limit):
         return False
-    if _may_be_given_a_number(limit):
-        return False
-    made = [step.node for step in values(limit, climbs=2)]
+    made = [step for step in values(limit, climbs=2) if _is_for_main_run(step.node.file, limit)]
     endless = any(ir.name_of(part) in _ENDLESS for part in expanded(limit, 2))
-    is_off = (
-        (isinstance(node, ir.Const) and node.value in (None, 0)) or "inf" in node.source_text
-        for node in made
-    )
-    return bool(made or endless) and all(is_off)
+    # What is read from a file or the environment, with no default, is the user's choice.
+    return not largest(made) and (endless or any(_means_no_limit(step.node) for step in made))
+
+
+def _means_no_limit(value: Node) -> bool:
+    if isinstance(value, ir.Const):
+        return value.value is None or (value.value == 0 and value.value is not False)
+    return isinstance(value, Call) and any(ir.text_of(arg) == "inf" for arg in value.args)
+
+
+def _is_for_main_run(file: SourceFile, limit: Node) -> bool:
+    """What a sub-agent is given leaves the main run as it is."""
+    return file is limit.file or not _SUBAGENTS.search(file.path)
 
 
 def _may_be_given_a_number(limit: ir.Name | ir.Attr) -> bool:
@@ -118,7 +137,8 @@ def _may_be_given_a_number(limit: ir.Name | ir.Attr) -> bool:
     parts = split_words(limit.name)
     name = "[-_]?".join(parts).encode()
     setting = re.compile(
-        rb"(?i)%b[\"']?(?:,[^)]*?default|:[^=\n]*)? ?(?:[=:,]|\?\?|\|\||or)[^\n]*?\b[1-9]" % name
+        rb"(?i)%b[\"']?(?:,[^)]*?default|:[^=\n]*)? ?(?:[=:,]|\?\?|\|\||or)"
+        rb"(?:(?!help)[^\n#])*?(?<![\w.])[1-9]" % name
     )
     forms = {limit.name, parts[-1], "_".join(parts), "_".join(parts).upper()}
     files = (
@@ -126,7 +146,7 @@ def _may_be_given_a_number(limit: ir.Name | ir.Attr) -> bool:
         for form in sorted(forms)
         for file in limit.project.containing(form.encode(), CODE | DATA)
     )
-    return any(setting.search(file.data) for file in files)
+    return any(setting.search(file.data) for file in files if _is_for_main_run(file, limit))
 
 
 def _names_a_cap(node: Node) -> bool:
@@ -235,7 +255,7 @@ def _is_verdict(node: Node) -> bool:
     if isinstance(node.parent, ir.Op) and node.parent.operator in ORDERINGS:
         return False
     own = words_under(node.callee) if isinstance(node, Call) else words_of(node)
-    unrelated = _SETBACKS | {"rate", "context", "thinking", "output", "result", "token"}
+    unrelated = _SETBACKS | {"rate", "context", "thinking", "output", "result", "token", "wait"}
     reached = bool(own & {"max"} and own & _SPENT and own & {"reached", "hit", "is", "at"})
     policed = isinstance(node, Call) and words_of(node.receiver) & _POLICIES
     return bool(own & _VERDICTS or reached or policed) and not own & unrelated
@@ -297,7 +317,8 @@ def _limits_in(function: Scope, depth: int) -> Iterator[Node]:
     """Yield the limits by which a function decides what to return, raise or mark."""
     facts = function.facts
     for block in facts.blocks:
-        if block.kind is BlockKind.BRANCH and block.test and _decides(block):
+        decides = block.kind is BlockKind.BRANCH and _decides(block)
+        if decides and block.test and not inside(BlockKind.HANDLER, block.test):
             yield from _limits(block.test, None, 0)
     for result in function.results:
         if isinstance(result.value, (ir.Op, ir.Choice, Call)):

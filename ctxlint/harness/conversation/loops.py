@@ -1,7 +1,6 @@
 """Agent loops: code that asks a model, runs the tools that it asks for, and asks again."""
 
-from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -21,36 +20,32 @@ from ctxlint.code.ir_questions import (
     loop_around,
     mentioned_in,
     words_of,
+    words_under,
 )
 from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence, Span
+from ctxlint.harness.conversation.loop_places import (
+    LONGEST_CYCLE,
+    loop_heads,
+    may_be_agent_loop,
+    recursive_functions,
+)
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     Route,
     first_turn,
     functions_run_by,
     is_turn,
+    may_ask,
     tools_given,
     turn_by_reply,
+    turn_of,
 )
-from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.source import SourceFile
 
-_PYTHON_COUNTING = lazy_pattern(rb" in (?:range|count|itertools\.count)\(")
-_SCRIPT_COUNTING = lazy_pattern(rb"for ?\((?: ?;|(?:let|var) [^;\n]+;(?![^;\n]*\.length\b))")
-_TOOL_TEXT = lazy_pattern(
-    rb"tool(?:s\b|_?(?:call|use|res|mess|exec)|\(|[\"'])|function_?call|step\(|observation"
-    rb"|action\(|[\"']assistant"
-)
-_TURN_TEXT = lazy_pattern(
-    rb"(?:llm|chat|complet|generat|stream|invoke|creat|step|turn|think|ask|quer|model|infer|call"
-    rb"|send|respon|convers|fetch|post|request|iterat)(?<!return)[\w$]*\)?[(,<]"
-)
-_TALK_TEXT = (b"messages", b"history", b"conversation", b"llm", b"model", b"step(", b"respon")
-_RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult tool_results
-    toolResults function_call_output functionResponse ToolMessage execute_tool executeTool tool_use
-    tool_calls toolCalls function_call functionCall""".split()
+_TOOL_CALL_WORDS = frozenset(b"tool_call toolCall tool_call_id tool_use_id toolCallId".split())
 
 _TOOL = words("tool tools function functions action actions")
 _RUNNING = words(
@@ -66,23 +61,10 @@ _WAITING = words(
 _BESIDE_WAITING = words(
     "get read wait for next user cli async sync message line inbound text json multiline styled"
 )
+_ASIDE = words("compact compress summarize summarise summary title reflect memory check maybe")
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
-_LONGEST_CYCLE = 3
-# The functions of a recursion stand within this many bytes of each other, and have few callers.
-_CYCLE_REACH = 40_000
-_MOST_CALLS = 8
-_CALL_LEADS = (
-    b"self.",
-    b"this.",
-    b"await ",
-    b"return ",
-    b"from ",
-    b"* ",
-    b"= ",
-    b" in ",
-    b"  ",
-    b"\t",
-)
+_STUCK = words("cycle stuck repeated malformed invalid")
+_TRIES = words("retry retries attempt continues continuation continuations")
 
 
 class AgentLoop(Struct, eq=False):
@@ -104,21 +86,16 @@ class AgentLoop(Struct, eq=False):
 
 def repeats_freely(block: Block) -> bool:
     """Tell a `while` or a counting loop from one that runs over a collection or a stream."""
-    source = block.source
-    counts = isinstance(source, Call) and source.name in ("range", "count")
-    return block.kind is BlockKind.LOOP and (source is None or counts)
+    counts = (
+        isinstance(each, Call) and each.name in ("range", "count") for each in counts_of(block)
+    )
+    return block.kind is BlockKind.LOOP and (block.source is None or all(counts))
 
 
-def loop_heads(file: SourceFile) -> list[int]:
-    """Return where the text suggests that a loop of that sort begins."""
-    data = file.data
-    heads = list(file.offsets(b"while"))
-    if file.kind is Kind.PYTHON:
-        heads = [at for at in heads if not data[text_outline.line_start(data, at) : at].strip()]
-        return heads + [match.start() for match in _PYTHON_COUNTING.finditer(data)]
-    heads = [at for at in heads if data.startswith((b" (", b"("), at + 5)]
-    heads += [at for at in file.offsets(b"do") if data.startswith(b" {", at + 2)]
-    return heads + [match.start() for match in _SCRIPT_COUNTING.finditer(data)]
+def counts_of(loop: Block) -> list[Node]:
+    """Return what a `for` runs over: two things for `count() if cap is None else range(cap)`."""
+    source = definition_of(loop.source) if loop.source else None
+    return source.options if isinstance(source, ir.Choice) else [source] if source else []
 
 
 def loop_at(file: SourceFile, at: int) -> Block | None:
@@ -127,41 +104,26 @@ def loop_at(file: SourceFile, at: int) -> Block | None:
     return loop if loop and repeats_freely(loop) else None
 
 
-def may_take_turn(text: bytes) -> bool:
-    """Filter lower-case text."""
-    return text_outline.holds_any(text, *_TALK_TEXT) and bool(_TURN_TEXT.search(text))
-
-
 @memo
 def agent_loops(file: SourceFile) -> list[AgentLoop]:
-    data = file.data
-    if not text_outline.speaks_of_messages(file):
+    if not text_outline.speaks_of_messages(file) and file.words.isdisjoint(_TOOL_CALL_WORDS):
         return []
     blocks: dict[Block | None, None] = {}
     for at in loop_heads(file):
-        if _may_be_agent_loop(data, at):
+        if may_be_agent_loop(file, at):
             blocks[loop_at(file, at)] = None
     found = [_as_agent_loop(block) for block in blocks if block]
-    found += map(_as_recursion, _recursive_functions(file))
+    found += map(_as_recursion, recursive_functions(file))
     return sorted(filter(None, found), key=lambda loop: loop.span)
-
-
-def _may_be_agent_loop(data: bytes, at: int) -> bool:
-    if text_outline.holds_any(text_outline.line_at(data, at), b"attempt", b"retr"):
-        return False
-    text = data[at : text_outline.end_of_block(data, at)].lower()
-    if not _TOOL_TEXT.search(text):
-        return False
-    return may_take_turn(text) or text_outline.holds_any(
-        text, b".tool_calls", b".toolcalls", b'"tool_calls"'
-    )
 
 
 def _as_agent_loop(block: Block) -> AgentLoop | None:
     if words_in(block.scope.name) & {"retry", "retries", "recovery"}:
         return None
     calls = [call for call in calls_in(block) if not inside(BlockKind.HANDLER, call, block)]
-    turn = first_turn(calls) or turn_by_reply(block)
+    turn = first_turn(calls) or turn_by_reply(block) or _hidden_turn(block, calls)
+    is_guessed = not turn
+    turn = turn or _turn_by_role(block, calls)
     if not turn or _passes_inner_loop(turn, block) or leaves_on_success(turn[0], block):
         return None
     run = _tool_run(block, turn)
@@ -175,7 +137,46 @@ def _as_agent_loop(block: Block) -> AgentLoop | None:
         return None
     if not all(_skipped_after_tools(call, block) for call in waits):
         return None
-    return AgentLoop(block, turn, run, (), Confidence.MEDIUM if waits else Confidence.HIGH)
+    confidence = Confidence.MEDIUM if waits or is_guessed else Confidence.HIGH
+    return AgentLoop(block, turn, run, (), confidence)
+
+
+def _hidden_turn(loop: Block, calls: list[Call]) -> Route:
+    """Return a turn that is taken in a callback, or in a method of any name."""
+    callbacks = (each for each in facts_of(loop).scopes if loop.holds(each.start) and not each.name)
+    for callback in callbacks:
+        call = callback.definition.parent if callback.definition else None
+        if isinstance(call, Call) and call in calls and (route := turn_of(callback, 1)):
+            return (call, *route)
+    own = (call for call in calls if ir.name_of(call.receiver) == ir.THIS and not runs_tool(call))
+    for call in own:
+        for function in functions_run_by(call) if not words_of(call) & _ASIDE else ():
+            if route := turn_of(function, 1):
+                return (call, *route)
+    return ()
+
+
+def _turn_by_role(loop: Block, calls: list[Call]) -> Route:
+    """Return the call that must be the turn, in a loop that ends when no tool is asked for.
+
+    The loop answers each of a list of calls, and leaves if that list is empty.
+    """
+    inner = (block for block in facts_of(loop).blocks if block.source and block.parent is loop)
+    for answering in (block for block in inner if _answers_calls(block)):
+        asked = ir.name_of(answering.source)
+        exits = (e for e in facts_of(loop).exits if loop.holds(e.start) and e.keyword != "raise")
+        tests = (test for each in exits for test in conditions(each, loop))
+        if asked and any(ir.name_of(part) == asked for test in tests for part in test.walk()):
+            earlier = (call for call in calls if call.end <= answering.start)
+            return tuple(islice(filter(may_ask, earlier), 1))
+    return ()
+
+
+def _answers_calls(loop: Block) -> bool:
+    names = mentioned_in(loop)
+    return not _ANSWER_KEYS.isdisjoint(names) or any(
+        {"tool", "result"} <= words_in(name) for name in names
+    )
 
 
 def _is_console(loop: Block) -> bool:
@@ -197,11 +198,17 @@ def _only_resumes(loop: Block, turn: Route) -> bool:
 
 def _only_asks_again(loop: Block) -> bool:
     """Tell a loop that collects one reply, over several tries, and has no tool results to send."""
-    names = [words_in(name) for name in mentioned_in(loop)]
+    tries = {
+        name
+        for name, group in facts_of(loop).bindings.items()
+        if words_in(name) & _TRIES
+        if any(loop.holds(each.start) and loop_around(each) is not loop for each in group)
+    }  # the counter of an inner loop that retries
+    names = [words_in(name) for name in mentioned_in(loop) if name not in tries]
     answers = any(
         own == {"tool"} or own & _ANSWERS or ("tool" in own and "id" in own) for own in names
     )
-    return not answers and any(own & {"retry", "retries", "attempt"} for own in names)
+    return not answers and any(own & _TRIES for own in names)
 
 
 def _skipped_after_tools(question: Call, loop: Block) -> bool:
@@ -273,7 +280,8 @@ def runs_tool(call: Call) -> bool:
     target = target_of(call)
     own = words_of(target)
     if isinstance(target, ir.Index):
-        return bool(words_of(target.base) & (_TOOL | {"handlers"}))
+        chosen = words_under(target.key) if target.key else frozenset()
+        return bool(words_of(target.base) & (_TOOL | {"handlers"}) or chosen & (_TOOL | {"name"}))
     if not own & _RUNNING or own & {"on", "format", "print", "render", "parse", "llm", "before"}:
         return False
     if own & {"call"} and not own & (_RUNNING - {"call"}) and not call.name.startswith("call"):
@@ -316,44 +324,13 @@ def _tool_run(block: Block, turn: Route) -> Node | None:
 
 def _parses_commands(call: Call) -> bool:
     own = words_of(call)
-    return bool(own & {"parse", "extract"} and own & (_TOOL | {"command", "commands"}))
-
-
-def _recursive_functions(file: SourceFile) -> Iterator[Scope]:
-    """Yield the functions that handle tool calls and whose text leads back to themselves."""
-    places = [at for word in _RESULT_WORDS if word in file.words for at in file.offsets(word)]
-    if not places:
-        return
-    seen: set[text_outline.Stretch] = set()
-    for start in set(filter(None, text_outline.stretches_around(file, places))):
-        paths = {start: [start]}
-        for _ in range(_LONGEST_CYCLE):
-            for callee, path in list(paths.items()):
-                for caller in _text_callers(file, callee):
-                    seen.update(path if caller == start else ())
-                    paths.setdefault(caller, [*path, caller])
-    for stretch in sorted(seen):
-        scope = text_outline.function_of(file, stretch)
-        if scope and may_take_turn(text_outline.text_of_stretch(file, stretch).lower()):
-            yield scope
-
-
-@memo
-def _text_callers(file: SourceFile, callee: text_outline.Stretch) -> list[text_outline.Stretch]:
-    data, call = file.data, callee.name + b"("
-    end = callee.start + _CYCLE_REACH
-    places: list[int] = []
-    at = data.find(call, max(callee.start - _CYCLE_REACH, 0), end)
-    while at >= 0 and len(places) < _MOST_CALLS:
-        if at != callee.start and data.endswith(_CALL_LEADS, 0, at):
-            places.append(at)
-        at = data.find(call, at + 1, end)
-    return list(dict.fromkeys(filter(None, text_outline.stretches_around(file, places))))
+    found = _TOOL | {"command", "commands", "code", "blocks"}
+    return bool(own & {"parse", "extract"} and own & found) or own in ({"shell"}, {"bash"})
 
 
 def _as_recursion(function: Scope) -> AgentLoop | None:
     calls = function.facts.calls
-    cycle = _way_back(function, function, _LONGEST_CYCLE)
+    cycle = _way_back(function, function, LONGEST_CYCLE)
     if not cycle or any(inside(BlockKind.HANDLER, call) for call in cycle):
         return None
     turn = first_turn((c for c in calls if c is not cycle[0] and c.start < cycle[0].start), 1)
@@ -361,6 +338,8 @@ def _as_recursion(function: Scope) -> AgentLoop | None:
         return None
     runs = (run for call in cycle for run in facts_of(call).calls if run.start < call.start)
     run = next(filter(runs_tool, runs), None)
+    if run is None and any(words_under(test) & _STUCK for test in conditions(cycle[-1])):
+        return None  # it asks again, once it finds that the model goes in circles
     tested = (test for call in cycle for test in guards(call))
     run_or_test = run or next(filter(_about_tools, tested), None)
     if run_or_test is None:

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Node, Write
 from ctxlint.code.ir_questions import (
     bindings_in,
+    calls_in,
     comparisons,
     conditions,
     expanded,
+    facts_of,
     guards,
     loop_around,
     measured,
@@ -19,6 +22,7 @@ from ctxlint.code.ir_questions import (
 )
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.history import (
     Change,
@@ -26,9 +30,17 @@ from ctxlint.harness.conversation.history import (
     is_message_list,
     is_rounded,
     kept_from_end,
+    runs_backwards,
 )
-from ctxlint.harness.conversation.sending import Trail, request_of, request_of_changed
-from ctxlint.harness.conversation.thresholds import SIZES, happens_every_turn, in_tokens
+from ctxlint.harness.conversation.loops import agent_loops, repeats_freely
+from ctxlint.harness.conversation.sending import Trail, is_aside, request_of, request_of_changed
+from ctxlint.harness.conversation.thresholds import (
+    SIZES,
+    happens_every_turn,
+    in_tokens,
+    limit_that_ends,
+)
+from ctxlint.harness.conversation.turns import first_turn, may_ask
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -37,57 +49,77 @@ _EDITING_NAME = lazy_pattern(
     rb"|evict|collaps|context|messages|history|recent|observation|result|slim|stub|age_|decay|save|persist|store|record"
 )
 _RECENCY_TEXT = lazy_pattern(
-    rb"\[: ?-(?!1\])|slice\(0, -(?!1\))|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser"
+    rb"\[: ?-|slice\(0, -|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser|, -1, -1\)"
+    rb"|<= ?[\w.]*(?:budget|max|limit)|findLastIndex|\bage\b|\[::-1\]"
 )
 _STUB_TEXT = lazy_pattern(
     rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
-    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6|\bclip|stale|shorten|trimmed|summari[sz]e_?(?:tool|output|result)"
+    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6|\bclip|stale|shorten|dropped|discard|trimmed|summari[sz]e_?(?:tool|output|result)"
 )
 _STUB_WORDS = (b"omitted", b"elided", b"cleared", b"pruned", b"masked", b"Previous")
 _CUT_TEXT = lazy_pattern(rb"\[: ?[\w.]+\]|(?:slice|substring)\(0, [\w.]+\)")
-_CONTENT = words("content text output result parts observation")
+_CONTENT = words("content text output result parts observation tool_results toolResults")
+_EDITED = lazy_pattern(rb"[\"']?\]? = ")
+_COPIED = lazy_pattern(rb"(?:\.\.\.|\*\*)\w+,\s+[\"']?\Z")
+_EDITED_KINDS = (b"tool", b"Tool", b"mage", b"bservation", b"function_resp", b"thinking")
+_KIND_WORDS = frozenset(
+    b"role tool_result tool_results toolResults ToolMessage image_url function_response".split()
+)
 _STUBS = words(
     """placeholder stub truncate truncated omitted cleared pruned elided mask masked clip shorten
     summarize summarise compress"""
 )
 _CUT_CONTENT = lazy_pattern(rb"content[\"']?\]?(?:\[: ?\w|\.(?:slice|substring)\(0)")
+_SHORT_EDIT = lazy_pattern(
+    rb"content[\"']?\]?(?: =|:) (?:f?[\"'`][\[(<]|[\w.]*(?:[sS]ummary|content\.filter))|\.summary\b"
+)
+_CUT_IN_PLACE = lazy_pattern(
+    rb"content[\"']?\]? = (?:\(\s+)?[^\n]*(?:\[: ?\w|\.(?:slice|substring)\(0)"
+)
 _KEEPING = words("keep recent max last preserve protect retain n limit window")
+_MOST_CALLERS = 8
 _SAVING = words("save persist store record commit")
 
 
 def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
     if not text_outline.speaks_of_messages(file) or not file.words & {b"content", b"parts"}:
         return
-    if not file.words & {
-        b"role",
-        b"tool_result",
-        b"ToolMessage",
-        b"image_url",
-        b"function_response",
-    }:
+    if file.words.isdisjoint(_KIND_WORDS):
         return
     stubs = (at for word in _STUB_WORDS for at in file.offsets(word))
     cuts = (match.start() for match in _CUT_CONTENT.finditer(file.data))
-    with_stub = set(text_outline.stretches_around(file, (*stubs, *cuts)))
+    with_stub = set(text_outline.stretches_around(file, (*stubs, *cuts, *_edits(file))))
     for stretch in text_outline.stretches(file):
         if stretch not in with_stub and not _EDITING_NAME.search(stretch.name.lower()):
             continue
         text = text_outline.text_of_stretch(file, stretch)
-        if not text_outline.holds_any(
-            text, b"tool", b"Tool", b"image", b"bservation", b"function_resp"
-        ):
+        if not text_outline.holds_any(text, *_EDITED_KINDS):
             continue
         saves = (
             words_in(stretch.name.decode()) & _SAVING and _CUT_TEXT.search(text) and b"role" in text
         )
         masks = _RECENCY_TEXT.search(text) and (
-            _STUB_TEXT.search(text.lower()) or _CUT_CONTENT.search(text)
+            _STUB_TEXT.search(text.lower()) or _CUT_CONTENT.search(text) or _SHORT_EDIT.search(text)
         )
-        function = text_outline.function_of(file, stretch) if saves or masks else None
-        if function and masks:
-            yield from _rolling_mask(function)
+        cuts_in_place = _CUT_IN_PLACE.search(text)
+        is_likely = saves or masks or cuts_in_place
+        function = text_outline.function_of(file, stretch) if is_likely else None
+        rolling = list(_rolling_mask(function)) if function and masks else []
+        yield from rolling
+        if function and cuts_in_place and not rolling:
+            yield from _shortened_between_turns(function)
         if function and saves:
             yield from _shortened_on_save(function)
+
+
+def _edits(file: SourceFile) -> Iterator[int]:
+    """Yield where the text suggests that a message, or a copy of it, is given new content."""
+    data = file.data
+    for at in file.offsets(b"content"):
+        if data[at - 1] in b".\"'" and _EDITED.match(data, at + len(b"content")):
+            yield at
+        elif data.startswith((b":", b'":', b"':"), at + len(b"content")):
+            yield from [at] if _COPIED.search(data, max(at - 60, 0), at) else ()
 
 
 def _content_writes(function: Scope) -> Iterator[tuple[Node, Node]]:
@@ -122,6 +154,10 @@ def _loops_around(node: Node) -> Iterator[Block]:
 def _is_stub(value: Node) -> bool:
     if isinstance(value, ir.Name) and value.name.isupper():
         return True
+    if (ir.text_of(value) or "").startswith(("[", "<")) or "summary" in words_of(value):
+        return True
+    if ir.name_of(value) == "filter" and "mage" in value.source_text:
+        return True
     for part in expanded(value, 2):
         text = ir.text_of(part)
         if isinstance(part, ir.Slice) and part.high and words_of(part.base) & _CONTENT:
@@ -135,17 +171,94 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
     for write, value in _content_writes(function):
         loops = list(_loops_around(write))
         spared = (_newest_spared(write, loop) or _newest_tier(value, loop) for loop in loops)
-        keep = next(filter(None, spared), None)
+        budgets = (limit_that_ends(loop) for loop in loops if loop.source)
+        budget = next((limit for limit in budgets if limit and in_tokens(limit)), None)
+        keep = budget or next(filter(None, spared), None)
+        keep = keep or next(filter(None, (_age_test(write, loop) for loop in loops)), None)
         if keep is None or not _is_stub(value):
             continue
         outermost = Node(loops[-1].start, loops[-1].end, loops[-1].parent or loops[-1])
         if not happens_every_turn(outermost, keep, compacts_rarely=False):
             return
-        if trail := _sent_from(function):
-            kept = number(keep)
-            confidence = Confidence.LOW if in_tokens(keep) else Confidence.HIGH
+        trail = _sent_from(function)
+        if trail or _is_used_on_a_conversation(function):
+            kept = None if budget else number(keep)
+            sure = Confidence.HIGH if trail and not budget else Confidence.MEDIUM
+            confidence = Confidence.LOW if in_tokens(keep) and not budget else sure
             yield Rewrite(Change.MASK, write, trail, abs(kept) if kept else None, confidence)
         return
+
+
+def _is_used_on_a_conversation(function: Scope) -> bool:
+    """Tell a function that is called beside a model's turn, where its list is out of sight."""
+    if is_aside(function.name) or words_in(function.name) & _SAVING:
+        return False
+    return any(
+        first_turn(facts_of(call).calls, 1) or _agent_loops_beside(call) or _is_in_steps(call)
+        for call in callers(function)[:_MOST_CALLERS]
+    )
+
+
+def _is_in_steps(call: ir.Call) -> bool:
+    loop = loop_around(call)
+    return loop is not None and repeats_freely(loop) and any(map(may_ask, calls_in(loop)))
+
+
+def _agent_loops_beside(node: Node) -> list[Block]:
+    return [loop.body for loop in agent_loops(node.file) if loop.body.scope is node.scope]
+
+
+def _age_test(write: Node, loop: Block) -> Node | None:
+    """Return any other test by which a loop tells older messages from newer."""
+    stepped = {b.name for b in bindings_in(loop) if not b.path and not b.call and not b.declared}
+    for test in guards(write, loop):
+        if runs_backwards(loop) and isinstance(test, ir.Name) and test.name in stepped:
+            is_flag = isinstance(definition_of(test), ir.Name)  # it is set in more than one place
+            return test if is_flag and not words_of(test) & SIZES else None
+        for comparison in comparisons(test, 0):
+            if any(map(measured, comparison.operands)) or is_rounded(comparison):
+                continue
+            sides = comparison.operands
+            for side, other in zip(sides, reversed(sides), strict=True):
+                if kept_from_end(side) and loop.holds(definition_of(side).start):
+                    return other  # an age
+                if any(ir.name_of(part) == "findLastIndex" for part in expanded(side, 1)):
+                    return side
+    source = loop.source
+    about_results = any("ool" in test.source_text for test in conditions(write, loop))
+    return (
+        source.high if isinstance(source, ir.Slice) and about_results and _is_last(source) else None
+    )
+
+
+def _is_last(head: ir.Slice) -> bool:
+    return head.high is not None and head.high.source_text == "-1"
+
+
+def _shortened_between_turns(function: Scope) -> Iterator[Rewrite]:
+    """Yield a cut of the stored results that is made before or after the loop that sent them."""
+    for write, value in _content_writes(function):
+        cut = next((p for p in value.walk() if isinstance(p, ir.Slice) and p.high), None)
+        loop = loop_around(write)
+        if not (cut and cut.high and loop and loop.source and is_message_list(loop.source)):
+            continue
+        if not isinstance(write, ir.Binding) or not _is_about_results(write):
+            continue
+        head = Node(loop.start, loop.end, loop.parent or loop)
+        places: list[Node] = (
+            [head] if _agent_loops_beside(head) else [*callers(function)[:_MOST_CALLERS]]
+        )
+        steps = [(place, body) for place in places for body in _agent_loops_beside(place)]
+        is_outside = steps and not any(body.holds(place.start) for place, body in steps)
+        if is_outside and happens_every_turn(head, cut.high, compacts_rarely=False):
+            trail = request_of_changed(loop.source)
+            yield Rewrite(Change.REPLAY, write, trail, number(cut.high), Confidence.MEDIUM)
+            return
+
+
+def _is_about_results(write: Node) -> bool:
+    texts = (ir.text_of(part) for test in guards(write) for part in test.walk())
+    return any(text in ("tool", "tool_result") for text in texts)
 
 
 def _newest_spared(write: Node, loop: Block) -> Node | None:
@@ -165,7 +278,7 @@ def _newest_spared(write: Node, loop: Block) -> Node | None:
             if not measured(other) and (keep := _more_than_last(kept_from_end(side))):
                 return keep
             is_count = isinstance(side, ir.Const) or words_under(side) & (_KEEPING | SIZES)
-            if is_count and ir.name_of(other) in counted and _runs_backwards(loop):
+            if is_count and ir.name_of(other) in counted and runs_backwards(loop):
                 return side
             if {"last", "user"} <= words_of(side):
                 return side  # the turn that has just ended is edited as the next begins
@@ -179,7 +292,7 @@ def _newest_spared(write: Node, loop: Block) -> Node | None:
 
 def _newest_tier(value: Node, loop: Block) -> Node | None:
     """Return the rank up to which a loop from the newest item lets a text stay longer."""
-    if loop.source is None or ir.name_of(loop.source) != "enumerate" or not _runs_backwards(loop):
+    if loop.source is None or ir.name_of(loop.source) != "enumerate" or not runs_backwards(loop):
         return None
     ranks = {each.name for each in bindings_in(loop) if each.start < loop.source.start}
     parts = [part for part in expanded(value, 1) if loop.holds(part.start)]
@@ -192,11 +305,6 @@ def _newest_tier(value: Node, loop: Block) -> Node | None:
 
 def _more_than_last(keep: Node | None) -> Node | None:
     return None if isinstance(keep, ir.Const) and keep.value == 1 else keep
-
-
-def _runs_backwards(loop: Block) -> bool:
-    head = text_outline.line_at(loop.scope.file.data, loop.start)
-    return text_outline.holds_any(head, b"reverse", b"Reverse", b"--", b", -1)")
 
 
 def _sent_from(function: Scope) -> Trail | None:

@@ -71,6 +71,12 @@ def request_of_changed(target: Node) -> Trail | None:
     return _Search().run(_aliases(target, 3))
 
 
+def is_aside(function: str) -> bool:
+    """Summarising old results leaves a conversation that goes on."""
+    own = words_in(function)
+    return bool(own & ASIDE) and not own & {"old", "older", "stale"}
+
+
 def _is_sdk_history(node: Node) -> bool:
     return isinstance(node, ir.Attr) and node.name in listed(node.project, "history_fields")
 
@@ -156,7 +162,7 @@ class _Search:
             key = (trail.node, trail.path)
             if key not in self.seen and len(trail.path) <= _LONGEST_PATH:
                 self.seen.add(key)
-                if not words_in(trail.node.scope.name) & ASIDE:
+                if not is_aside(trail.node.scope.name):
                     self.sources.append(self._onwards(trail))
             self.sources.append(source)
         return self.found

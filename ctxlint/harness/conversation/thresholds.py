@@ -7,15 +7,18 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir import THIS, BlockKind, Call, Node
+from ctxlint.code.ir import THIS, Block, BlockKind, Call, Node
 from ctxlint.code.ir_questions import (
     calls_in,
     comparisons,
     conditions,
     expanded,
+    facts_of,
     guards,
     inside,
+    loop_around,
     measured,
+    tests_of,
     words_of,
     words_under,
 )
@@ -78,6 +81,17 @@ def _limit_passed(condition: Node, holds: bool) -> Node | None:
     return sides[1] if says_larger == holds else None
 
 
+def limit_that_ends(loop: Block | None) -> Node | None:
+    """Return the size of history at which a loop stops, if it goes on only until that fits."""
+    if loop is None:
+        return None
+    stops = (e for e in facts_of(loop).exits if e.keyword == "break" and loop_around(e) is loop)
+    tests = [(test, False) for stop in stops for test in tests_of(stop.block)]
+    tests += [(loop.test, True)] if loop.test else []
+    limits = (_limit_passed(each, holds) for test, holds in tests for each in comparisons(test, 0))
+    return next((limit for limit in limits if limit and not words_under(limit) & _LOW_MARKS), None)
+
+
 def in_tokens(node: Node) -> bool:
     return bool(words_under(node) & (SIZES - {"threshold"}))
 
@@ -101,7 +115,7 @@ def _names(node: Node) -> set[str]:
     return set(map(ir.name_of, parts)) - callees - {"", THIS, "length"}
 
 
-def _scales(node: Node) -> list[str]:
+def scales(node: Node) -> list[str]:
     parts = expanded(node, 1)
     scaling = (p for p in parts if isinstance(p, ir.Op) and p.operator in ("*", "/", "//", ">>"))
     return sorted({p.operator + p.operands[-1].source_text for p in scaling})
@@ -113,7 +127,7 @@ def _leaves_room(limit: Node, keep: Node) -> bool:
     most, kept = number(limit), number(keep)
     if most is not None and kept is not None:
         return most - abs(kept) > max(_LEAST_SLACK, most * _LEAST_SHARE)
-    return not _names(limit) & _names(keep) or _scales(limit) != _scales(keep)
+    return not _names(limit) & _names(keep) or scales(limit) != scales(keep)
 
 
 def _requirements(node: Node) -> Iterator[tuple[Node, bool]]:
@@ -142,6 +156,10 @@ def _is_rare(condition: Node) -> bool:
         return True
     if _tells_of_compaction(condition):
         return True
+    return _is_asked_or_counted(condition)
+
+
+def _is_asked_or_counted(condition: Node) -> bool:
     return any(
         (ir.text_of(part) or "").startswith("/")
         or (isinstance(part, ir.Op) and part.operator == "%")
@@ -160,7 +178,7 @@ def _returns_if_it_fits(node: Node, keep: Node) -> bool:
     exits = (each for each in node.scope.results if each.end <= node.start)
     tests = (part for each in exits for test in conditions(each) for part in comparisons(test, 0))
     limits = filter(None, (_limit_passed(test, holds=False) for test in tests))
-    return any(_names(limit) & _names(keep) and _scales(limit) == _scales(keep) for limit in limits)
+    return any(_names(limit) & _names(keep) and scales(limit) == scales(keep) for limit in limits)
 
 
 def gate_at(node: Node, keep: Node) -> Gate:
@@ -192,6 +210,15 @@ def happens_every_turn(node: Node, keep: Node, *, compacts_rarely: bool = True) 
     With `compacts_rarely`, a function named for compaction is taken at its word.
     """
     return _every_turn(node, keep, compacts_rarely, 3)
+
+
+def is_routine(node: Node) -> bool:
+    """Tell whether some way to a node needs no command and no failure, only a long history."""
+    own = words_in(node.scope.name)
+    if own & (_OCCASIONAL | _RECOVERING) or inside(BlockKind.HANDLER, node):
+        return False
+    tests = (test for test, holds in _requirements(node) if holds)
+    return not any(_is_asked_or_counted(test) or _tells_of_compaction(test) for test in tests)
 
 
 def _runs_each_round(call: Call) -> bool:

@@ -32,7 +32,7 @@ from ctxlint.harness.conversation.turns import (
     tools_given,
 )
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import CODE, SourceFile
 
 _GIVEN = rb"(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160})"
 # One pattern for each name, since a search is quick only for a literal start.
@@ -47,6 +47,11 @@ _SAID = words("query question utterance input message msg text prompt")
 _NOT_SAID = words("system id type config options count tokens")
 _FINISHING = words("max last final limit remaining budget exhausted force wrap")
 _LOADED = words("loaded activated discovered unlocked revealed promoted")
+_LOADING_TOOLS = [
+    f"{verb}_{noun}".encode()
+    for verb in ("load", "enable", "activate", "unlock")
+    for noun in ("tools", "toolset")
+]
 _ADDED_TO = lazy_pattern(rb"\.(?:add|update)\(")
 _SETTLED = words("support supports supported enabled disabled native capabilities provider mode")
 
@@ -81,7 +86,7 @@ def _changed_in_loop(tools: Node, loop: Block) -> Iterator[ToolChange]:
             yield ToolChange(place, tools, "request", confidence)
             return
     for part in (part for part in expanded(tools, 2) if loop.holds(part.start)):
-        if _follows_history(part, loop) or _lists_loaded_tools(part, 2):
+        if _follows_history(part, loop) or _lists_loaded_tools(part, 2) or _is_relisted(part):
             yield ToolChange(part, tools, "request", Confidence.MEDIUM)
             return
 
@@ -113,6 +118,13 @@ def _lists_loaded_tools(node: Node, depth: int) -> bool:
             node.start < n.start < node.end and _is_loaded_set(n) for g in mentions for n in g
         )
     return False
+
+
+def _is_relisted(node: Node) -> bool:
+    """Tell a list that is made anew for each step, in a project with a tool that loads tools."""
+    if not isinstance(node, Call) or not words_of(node) & TOOL_LISTS:
+        return False
+    return any(node.project.holds(name, CODE, (b'"', b"'")) for name in _LOADING_TOOLS)
 
 
 def _is_loaded_set(node: Node) -> bool:

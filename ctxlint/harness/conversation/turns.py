@@ -106,7 +106,7 @@ def tools_given(call: Call) -> Iterator[Node]:
         return
     for argument in (*arguments_of(call), *(entry.value for entry in call.keywords)):
         holder = argument.value if isinstance(argument, ir.Spread) else argument
-        if words_of(holder) & TOOL_LISTS:
+        if words_of(holder) & TOOL_LISTS and not words_of(holder) & {"used", "called"}:
             yield holder
         elif isinstance(holder, ir.Name):
             for binding in reaching(holder):
@@ -124,10 +124,15 @@ def turn_by_reply(block: Block) -> Route:
     reads = (node for field in fields for node in mentions.get(field, ()))
     replies = (read.base for read in reads if isinstance(read, ir.Attr) and block.holds(read.start))
     for part in (part for reply in replies for part in expanded(reply, 2)):
-        may_ask = ir.name_of(part) not in _PLAIN_CALLS and not words_of(part) & _NOT_ASKING
-        if isinstance(part, Call) and may_ask and block.holds(part.start):
+        is_asking = ir.name_of(part) not in _PLAIN_CALLS and not words_of(part) & _NOT_ASKING
+        if isinstance(part, Call) and is_asking and block.holds(part.start):
             return (part,)
     return ()
+
+
+def may_ask(call: Call) -> bool:
+    own = words_of(target_of(call))
+    return bool(own & (_STEPPING | {"open"})) and not own & _NOT_ASKING
 
 
 def functions_run_by(call: Call) -> list[Scope]:

@@ -6,11 +6,12 @@ from msgspec import Struct
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
-from ctxlint.code.ir import Call, Facts, Node
+from ctxlint.code.ir import BlockKind, Call, Facts, Node
 from ctxlint.code.ir_questions import (
     comparisons,
     conditions,
     expanded,
+    facts_of,
     guards,
     loop_around,
     words_of,
@@ -24,9 +25,17 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import Kind, SourceFile
 
 _STOPS = (b"kill", b"killpg", b"terminate", b"abort", b"interrupt", b"cancel")
+_STOP_WORDS = frozenset(
+    spelling.encode()
+    for verb in ("kill", "terminate")
+    for rest in ("", "process", "proc", "child", "tree", "group", "process_tree", "process_group")
+    for name in [f"{verb}_{rest}".rstrip("_")]
+    for spelling in (name, f"_{name}", verb + rest.title().replace("_", ""))
+) | {*_STOPS, b"exit", b"reject"}
 _QUIET_TEXT = lazy_pattern(
     rb"- ?[\w.?(\[\"']*(?:last_?(?:output|activity|update|progress|log|line|data|change|write"
     rb"|msg|message|event)|mtime)|cleartimeout\([^}]*settimeout\("
+    rb"|std(?:out|err)\.read(?:line)?\(\d*\),\s*timeout"
 )
 _HARNESS_TEXT = (b"agent", b"Agent", b"tool", b"Tool", b"claude", b"llm", b"LLM", b"codex")
 _OTHER_SIGNS = (b"cpu", b"psutil", b"/proc/", b"pidusage")
@@ -53,7 +62,7 @@ def watchdogs(file: SourceFile) -> Iterator[Watchdog]:
     seen: set[Facts] = set()
     for at in _stop_places(file):
         near = data[max(at - 1200, 0) : at + 200].lower()
-        if not text_outline.holds_any(near, b"last", b"mtime", b"cleartimeout"):
+        if not text_outline.holds_any(near, b"last", b"mtime", b"cleartimeout", b"stdout.read"):
             continue
         if not _QUIET_TEXT.search(near) or not text_outline.holds_any(data, *_HARNESS_TEXT):
             continue
@@ -62,21 +71,28 @@ def watchdogs(file: SourceFile) -> Iterator[Watchdog]:
         facts = text_outline.scope_at(file, at).facts_at(at)
         if facts not in seen:
             seen.add(facts)
-            for stop in filter(_stops_job, facts.calls):
+            stops = list(filter(_stops_job, facts.calls))
+            for stop in stops:
                 yield from _by_comparison(stop)
                 yield from _by_timer(stop)
+                yield from _by_read(stop)
+            ends = (call for call in facts.calls if call.name in ("exit", "reject"))
+            for end in () if stops else ends:
+                yield from _by_timer(end)
 
 
 def _stop_places(file: SourceFile) -> Iterator[int]:
-    for word in _STOPS:
+    for word in sorted(_STOP_WORDS & file.words):
         yield from (at for at in file.offsets(word) if file.data.startswith(b"(", at + len(word)))
 
 
 def _stops_job(call: Call) -> bool:
-    if call.name.encode() not in _STOPS:
+    if call.name.encode() not in _STOP_WORDS:
         return False
+    if call.name == "kill" and call.args and call.args[-1].source_text == "0":
+        return False  # it only asks whether the process is there
     holder = words_under(call.receiver) if call.receiver else frozenset()
-    kills = call.name in ("kill", "killpg", "terminate")
+    kills = bool(words_of(call) & {"kill", "killpg", "terminate"})
     return not holder & _NETWORK and (kills or bool(holder & _JOBS))
 
 
@@ -113,7 +129,29 @@ def _watchdog(test: Node, stop: Call, limit: Node, sign: Node) -> Iterator[Watch
         # Activity is often a user's, and ending an idle session is no fault.
         text = stop.file.data[stop.scope.start : stop.scope.end]
         vague = words_of(sign) & _VAGUE_SIGNS and not text_outline.holds_any(text, *_ABOUT_JOBS)
-        yield Watchdog(test, stop, seconds, Confidence.LOW if vague else Confidence.MEDIUM)
+        is_doubtful = vague or "session" in words_of(limit)
+        yield Watchdog(test, stop, seconds, Confidence.LOW if is_doubtful else Confidence.MEDIUM)
+
+
+def _by_read(stop: Call) -> Iterator[Watchdog]:
+    """Yield a loop that reads a child's output, and kills the child when one read times out."""
+    handler = next((b for b in stop.block.outwards() if b.kind is BlockKind.HANDLER), None)
+    if handler is None or conditions(stop, handler):
+        return
+    for wait in facts_of(stop).calls:
+        limit = wait.option("timeout") if wait.name == "wait_for" and wait.args else None
+        if limit is None or wait.end > handler.start or not loop_around(wait):
+            continue
+        is_fixed = not any(
+            isinstance(part, ir.Op) and part.operator == "-" for part in expanded(limit, 2)
+        )
+        is_output = words_under(wait.args[0]) & {"stdout", "stderr"}
+        if (
+            is_output
+            and is_fixed
+            and b"Timeout" in text_outline.line_at(stop.file.data, handler.start)
+        ):
+            yield from _watchdog(wait.callee, stop, limit, wait)
 
 
 def _by_timer(stop: Call) -> Iterator[Watchdog]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from ctxlint.code import text_outline
 from ctxlint.harness.conversation.history import (
     OTHER_HISTORIES,
+    role_lists,
 )
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import Kind, SourceFile
 
-_PYTHON_TAIL = lazy_pattern(rb":\]")
+_PYTHON_TAIL = lazy_pattern(rb":(?:\]|\n *\])")
 _FROM_THE_END = lazy_pattern(rb"(?:\[|slice\()\s*(?:-(?!1\b)|[^\]\n]*(?:len\(.*\)|\.length) ?-)")
 _OTHER_HISTORY = lazy_pattern(f"(?:{'|'.join(sorted(OTHER_HISTORIES))})_?history".encode())
 _RECEIVER = lazy_pattern(rb"(?<![\w.])[\w.]+(?:\[[^\]]*\])?\.$")
@@ -17,7 +18,7 @@ _DELETED_FRONT = lazy_pattern(rb"del [^\n]*\[[012]? ?(?:\]|: ?[^\]])")
 _FROM_A_VARIABLE = lazy_pattern(rb"(?:\[|slice\()([a-z_]\w*|[1-4]) ?(?::\]|\))")
 _LIST_TEXT = lazy_pattern(
     rb"messages|msgs|history|conversation|convo|turns|runs|recent(?!_)|memory|context|transcript|chat"
-    rb"|histories|dialog|exchanges|non_?system|contents"
+    rb"|histories|dialog|exchanges|non_?system|contents|thread"
     rb"|\b_?(?:rest|body|tail|others?|kept|trimmed|remaining|groups|items|entries|conv|hist)(?:\[|\.(?:$|slice))"
 )
 _DROPPING = {
@@ -28,6 +29,10 @@ _DROPPING = {
     b"shift": (b"(",),
     b"splice": (b"(0,", b"(1,", b"(2,"),
 }
+# One item, at a position that is worked out.
+_PICKED = lazy_pattern(rb"\([a-z_]\w*(?:\)|, [12]\))| [\w.]+\[[a-z_]\w*\]")
+_SIZE_TEST = lazy_pattern(rb"(?:while|if) [^\n]*> ?[\w.]*(?:max|limit|budget|window|\d\d)")
+_WORD = lazy_pattern(rb"\w+")
 _START_REACH = 4000  # bytes before a slice in which its start is computed
 _STEP_BACK = lazy_pattern(rb"-1[)\]]:\n")
 _BUDGET_TEXT = (b"token", b"budget", b"chars", b"bytes", b"> limit", b"> max")
@@ -47,26 +52,38 @@ def likely_cuts(file: SourceFile) -> Iterator[int]:
         if _OTHER_HISTORY.search(line):
             continue
         if _FROM_THE_END.search(line):
-            if _LIST_TEXT.search(line) or b"role" in data[max(at - 400, 0) : at + 400]:
+            if _names_a_list(file, line) or b"role" in data[max(at - 400, 0) : at + 400]:
                 yield at
-        elif (start := _FROM_A_VARIABLE.search(line)) and _LIST_TEXT.search(line):
+        elif (start := _FROM_A_VARIABLE.search(line)) and _names_a_list(file, line):
             before = data[max(at - _START_REACH, 0) : at].lower()
             if _is_computed_from_length(start[1], before) or _is_stepped(start[1], before):
                 yield at
     for word, endings in _DROPPING.items():
         for at in file.offsets(word):
-            if not data.startswith(endings, at + len(word)):
+            is_picked = _PICKED.match(data, at + len(word)) and _is_under_size_test(data, at)
+            if not is_picked and not data.startswith(endings, at + len(word)):
                 continue
             line = text_outline.line_at(data, at).lower()
             is_method = data.endswith(b".", 0, at)
             subject = _RECEIVER.search(data[max(at - 60, 0) : at].lower()) if is_method else None
-            is_named = _LIST_TEXT.search(subject[0] if subject else line)
+            is_named = _names_a_list(file, subject[0] if subject else line)
             if not (is_named or _is_under_token_test(data, at)) or _OTHER_HISTORY.search(line):
                 continue
             if word != b"del":
                 yield at
-            elif _DELETED_FRONT.match(data, at):
+            elif is_picked or _DELETED_FRONT.match(data, at):
                 yield at + len(b"del ")
+
+
+def _names_a_list(file: SourceFile, text: bytes) -> bool:
+    if _LIST_TEXT.search(text):
+        return True
+    return any(name.lower().encode() in _WORD.findall(text) for name in role_lists(file))
+
+
+def _is_under_size_test(data: bytes, at: int) -> bool:
+    before = data[max(at - 600, 0) : at].lower()
+    return b"overflow" in before or _SIZE_TEST.search(before) is not None
 
 
 def _is_under_token_test(data: bytes, at: int) -> bool:
@@ -92,10 +109,11 @@ def _is_stepped(name: bytes, before: bytes) -> bool:
         b" = i + 1",
         b" = idx",
         b" = index",
+        b" in range(len(",
     )
     return text_outline.holds_any(
         before, *(name + step for step in steps)
-    ) and text_outline.holds_any(before, b"max", b"budget", b"limit")
+    ) and text_outline.holds_any(before, b"max", b"budget", b"limit", b"keep")
 
 
 def backward_loops(file: SourceFile) -> Iterator[int]:

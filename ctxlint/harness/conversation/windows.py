@@ -16,19 +16,24 @@ from ctxlint.code.ir_questions import (
     facts_of,
     guards,
     loop_around,
+    loops_around,
     measured,
     tests_of,
     words_of,
 )
 from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.scopes import Scope
 from ctxlint.code.values import largest, number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.history import (
     Change,
     Rewrite,
+    holds_a_conversation,
     is_message_list,
     kept_from_end,
+    role_lists,
+    runs_backwards,
 )
 from ctxlint.harness.conversation.loading import newest_loaded
 from ctxlint.harness.conversation.sending import request_of, request_of_changed
@@ -38,8 +43,11 @@ from ctxlint.harness.conversation.thresholds import (
     is_a_cap,
     is_backstop,
     limit_in,
+    limit_that_ends,
+    scales,
 )
 from ctxlint.harness.conversation.turns import HISTORY
+from ctxlint.harness.conversation.views import is_a_view, may_be_a_view
 from ctxlint.harness.conversation.window_places import backward_loops, likely_cuts
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
@@ -47,6 +55,9 @@ from ctxlint.project.source import SourceFile
 _SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
 _WIDGETS = words("input readline editor composer textarea")
+_KEEPERS = words("memory conversation history context agent session buffer")
+_OTHER_KEEPERS = words("ui view widget panel screen log logger recorder tracker service")
+_FOR_A_MODEL = words("llm model api provider request openai anthropic context")
 _FEW = 4
 _NEARBY = 4000  # bytes before a class in which its message type is defined
 
@@ -59,22 +70,28 @@ class _Cut(NamedTuple):
 
 
 def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
-    if not text_outline.speaks_of_messages(file):
+    if not holds_a_conversation(file):
         return
     # Two pops in a row are one cut.
-    cuts = {(cut.node.block, cut.keep): cut for cut in reversed(list(_cuts(file)))}
+    cuts = {
+        (loop_around(cut.node) or cut.node.block, cut.keep): cut
+        for cut in reversed(list(_cuts(file)))
+    }
     for cut in cuts.values():
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
         is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
         if kept and not is_budget and not 2 <= kept <= _LARGEST_WINDOW:
             continue
-        if not _is_ring(cut.node) and not happens_every_turn(cut.node, cut.keep):
+        is_constant = _is_ring(cut.node) or happens_every_turn(cut.node, cut.keep)
+        if not is_constant and (cut.changed or not may_be_a_view(cut.node)):
             continue
         trail = request_of_changed(cut.changed) if cut.changed else request_of(cut.made or cut.node)
-        if trail is None and not _trims_a_memory(cut):
+        if not (is_constant or (trail and is_a_view(trail))):
             continue
-        sure = trail is not None and cut.made is None and not in_tokens(cut.keep)
+        if trail is None and not _trims_a_memory(cut) and not _is_offered_to_a_model(cut):
+            continue
+        sure = is_constant and trail is not None and cut.made is None and not in_tokens(cut.keep)
         confidence = Confidence.HIGH if sure else Confidence.MEDIUM
         if _is_doubtful(cut):
             confidence = Confidence.LOW
@@ -119,9 +136,9 @@ def _nodes_at(facts: Facts, at: int) -> list[Node]:
 
 
 def _tail(node: ir.Slice) -> _Cut | None:
-    if node.high or not node.low or not is_message_list(node.base):
+    if node.high or not node.low or not (is_message_list(node.base) or _is_replayed(node)):
         return None
-    keep = _limit_of_cursor(node.low) or kept_from_end(node.low)
+    keep = _limit_of_cursor(node.low) or _count_from_end(node) or kept_from_end(node.low)
     stored = node.parent
     while isinstance(stored, (ir.Concat, ir.Choice, ir.Items, ir.Spread)):
         stored = stored.parent
@@ -131,6 +148,28 @@ def _tail(node: ir.Slice) -> _Cut | None:
         return None
     in_place = isinstance(stored, ir.Binding) and ":]" in stored.source_text.partition("=")[0]
     return _Cut(node, keep, node.base if in_place else None) if keep else None
+
+
+def _is_replayed(tail: ir.Slice) -> bool:
+    """Tell a list, whatever its name, whose items a loop turns into the model's own messages."""
+    loops = (block for block in facts_of(tail).blocks if block.source is tail)
+    roles = facts_of(tail).mentions.get("assistant", ())
+    return any(loop.holds(role.start) for loop in loops for role in roles)
+
+
+def _count_from_end(tail: ir.Slice) -> Node | None:
+    """Return the number of turns after which a loop from the newest message cuts."""
+    moves = facts_of(tail).bindings.get(ir.name_of(tail.low), ())
+    for place in (tail, *moves):
+        loop = loop_around(place)
+        if loop is None or not runs_backwards(loop):
+            continue
+        counts = {b.name for b in bindings_in(loop) if b.write is ir.Write.EXTEND and not b.call}
+        for test in conditions(place, loop):
+            sides = test.operands if isinstance(test, ir.Op) else []
+            if len(sides) == 2 and ir.name_of(sides[0]) in counts and not in_tokens(test):
+                return sides[1]
+    return None
 
 
 def _is_split(tail: ir.Slice) -> bool:
@@ -183,8 +222,8 @@ def _is_few(node: Node | None) -> bool:
 
 def _size_limit(node: Node) -> Node | None:
     """Return the limit of the innermost test of size that a node runs under."""
-    loop = loop_around(node)
-    tests = [*conditions(node, loop), *([loop.test] if loop and loop.test else []), *guards(node)]
+    repeated = [loop.test for loop in loops_around(node) if loop.test]
+    tests = [*conditions(node, loop_around(node)), *repeated, *guards(node)]
     limits = (limit_in(each) for test in tests for each in comparisons(test, 1))
     return next(filter(None, limits), None)
 
@@ -194,20 +233,41 @@ def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
     amount: Node | None = None  # None for one message
     if node in facts.deletions and isinstance(node, ir.Slice) and node.high:
         target, amount = node.base, node.high
-    elif node in facts.deletions and isinstance(node, ir.Attr) and node.name in ("0", "1"):
+    elif (node in facts.deletions and isinstance(node, ir.Attr) and node.name in ("0", "1")) or (
+        node in facts.deletions and isinstance(node, ir.Index)
+    ):
         target = node.base
     elif isinstance(node, Call) and (size := node.option("maxlen")):
-        is_history = words_of(_holder_of(node)) & (HISTORY | {"turns", "memory", "conversations"})
-        return _Cut(node, size) if is_history else None
+        holder = _holder_of(node)
+        is_history = words_of(holder) & (HISTORY | {"turns", "memory", "conversations"})
+        return (
+            _Cut(node, size) if is_history or ir.name_of(holder) in role_lists(node.file) else None
+        )
     elif isinstance(node, Call) and node.name == "splice" and len(node.args) == 2:
         target, amount = node.receiver, node.args[1]
     elif isinstance(node, Call) and node.name in ("pop", "popleft", "shift"):
-        target = node.receiver if node.name != "pop" or any(map(_is_few, node.args)) else None
+        is_early = any(_is_few(arg) or isinstance(arg, ir.Name) for arg in node.args)
+        target = node.receiver if node.name != "pop" or is_early else None
     if target is None or not is_message_list(target) or _holds_typed_lines(target, facts):
         return None
     keep = _size_limit(node) if amount is None or _is_few(amount) else kept_from_end(amount)
     keep = (_limit_of_cursor(amount) if amount else None) or keep
+    if keep is None and isinstance(amount, ir.Name) and not scales(amount):
+        keep = limit_that_ends(loop_around(node))
+    if keep is None and node.scope.owner and "sliding" in words_in(node.scope.owner.name):
+        keep = next((test for test in _conditions_outwards(node) if _tests_fullness(test)), None)
     return _Cut(node, keep, target) if keep else None
+
+
+def _conditions_outwards(node: Node) -> Iterator[Node]:
+    """Yield the conditions around a node, and around the callback that it stands in."""
+    yield from conditions(node)
+    if not node.scope.name and node.scope.definition:
+        yield from _conditions_outwards(node.scope.definition)
+
+
+def _tests_fullness(test: Node) -> bool:
+    return bool(words_of(test) & {"overflow", "full", "exceeds", "exceeded"})
 
 
 def _holds_typed_lines(target: Node, facts: Facts) -> bool:
@@ -256,13 +316,27 @@ def _trims_a_memory(cut: _Cut) -> bool:
         return False
     if isinstance(stored, ir.Binding) and stored.name != ir.THIS:
         return False
-    text = owner.file.data[max(owner.start - _NEARBY, 0) : owner.end]
-    return bool(
-        words_in(owner.name) & {"memory", "conversation", "history", "context", "agent"}
-        and words_of(stored) & HISTORY
-        and b"role" in text
-        and b"assistant" in text
-    )
+    is_named = words_of(stored) & HISTORY or ir.name_of(stored) in role_lists(owner.file)
+    return bool(is_named) and _keeps_a_conversation(owner)
+
+
+def _keeps_a_conversation(cls: Scope) -> bool:
+    own = words_in(cls.name)
+    if not own & _KEEPERS or own & _OTHER_KEEPERS:
+        return False
+    text = cls.file.data[max(cls.start - _NEARBY, 0) : cls.end + _NEARBY]
+    return b"role" in text or {"sliding", "memory"} <= own
+
+
+def _is_offered_to_a_model(cut: _Cut) -> bool:
+    """Tell a conversation class's method that returns its newest messages for a request."""
+    function = cut.node.scope
+    if function.owner is None or not words_in(function.name) & _FOR_A_MODEL or cut.changed:
+        return False
+    results = (part for each in function.results if each.value for part in expanded(each.value, 2))
+    parts = list(results)
+    is_text = any(ir.name_of(part) == "join" for part in parts)
+    return not is_text and cut.node in parts and _keeps_a_conversation(function.owner)
 
 
 def _is_doubtful(cut: _Cut) -> bool:
@@ -274,7 +348,8 @@ def _is_doubtful(cut: _Cut) -> bool:
         return b"_full(" in owner.file.data[owner.start : owner.end]
     if number(cut.keep) is not None:
         return False
-    sizes = [step.node for step in values(cut.keep, climbs=2)]
+    size = cut.keep.operands[0] if isinstance(cut.keep, ir.Op) else cut.keep  # as in `limit - 1`
+    sizes = [step.node for step in values(size, climbs=2)]
     is_off = bool(sizes) and all(isinstance(size, ir.Const) and not size.value for size in sizes)
     return is_off and not any(map(_has_default_size, _settings_behind(cut.keep)))
 

@@ -1,0 +1,72 @@
+"""Cuts that shape one request and are never stored, so that a threshold gives them no rest."""
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.ir import Node, Write
+from ctxlint.code.ir_questions import expanded, facts_of, loop_around, words_of
+from ctxlint.code.variables import definition_of, home
+from ctxlint.harness.conversation.sending import Trail
+from ctxlint.harness.conversation.thresholds import is_routine
+from ctxlint.harness.conversation.turns import first_turn, is_turn
+
+_STORING = words("set replace save store persist splice reset rewrite commit update extend push")
+_SUMMARISING = words("summarize summarise summary")
+
+
+def may_be_a_view(cut: Node) -> bool:
+    """A summary that a model wrote is too dear to be thrown away."""
+    if not isinstance(cut, ir.Slice) or not is_routine(cut) or _is_kept(cut):
+        return False
+    calls = facts_of(cut).calls
+    return not first_turn((call for call in calls if words_of(call) & _SUMMARISING), 2)
+
+
+def is_a_view(trail: Trail) -> bool:
+    """Tell whether no function on the way to the request keeps the shortened list."""
+    nodes = trail.nodes()
+    entries = {node.scope: node for node in reversed(nodes)}.values()
+    if any(_is_kept(node) or not is_routine(node) for node in entries):
+        return False
+    return not any(map(_replaces_its_source, nodes))
+
+
+def _is_kept(value: Node) -> bool:
+    """Tell whether its function puts a list into a field, or hands it to something that stores."""
+    facts = facts_of(value)
+    writes = (b for group in facts.bindings.values() for b in group if _outlasts_the_call(b))
+    stores = (call for call in facts.calls if words_of(call) & _STORING and _is_an_objects(call))
+    takers: list[Node] = [*(write.value for write in writes), *stores]
+    given = (list(expanded(taker, 4)) for taker in takers)
+    return any(value in parts and not any(map(_is_a_reply, parts)) for parts in given)
+
+
+def _is_a_reply(node: Node) -> bool:
+    return isinstance(node, ir.Call) and is_turn(node)
+
+
+def _outlasts_the_call(binding: ir.Binding) -> bool:
+    is_in_place = ":]" in binding.source_text.partition("=")[0]
+    return binding.write is Write.ASSIGN and (bool(binding.path) or is_in_place)
+
+
+def _is_an_objects(call: ir.Call) -> bool:
+    """Set aside an addition to a list that the function has just made."""
+    made = definition_of(call.receiver) if call.receiver else None
+    return not isinstance(made, ir.Items) or loop_around(made) is not loop_around(call)
+
+
+def _replaces_its_source(node: Node) -> bool:
+    """Tell `history = fit(history)`, where the variable lives on, or is a caller's to keep."""
+    if not isinstance(node, ir.Binding):
+        return False
+    if node.path or home(node) is not node.scope:
+        return True
+    if not node.declared and (loop := loop_around(node)):
+        earlier = facts_of(node).bindings.get(node.name, ())
+        return node.write is Write.ASSIGN and any(each.end <= loop.start for each in earlier)
+    if node.declared:
+        return False
+    own = (
+        part for part in node.value.walk() if isinstance(part, ir.Name) and part.name == node.name
+    )
+    return any(not isinstance(definition_of(name), ir.Param) for name in own)
