@@ -117,6 +117,7 @@ def test_memory_does_not_follow_the_bytes(write, cli, monkeypatch, format):
 
     shrink(monkeypatch, 1 << 15)
     monkeypatch.setattr("ctxlint.trace.wire.conversations._OPEN", 2)
+    monkeypatch.setattr("ctxlint.trace.wire.body._REMEMBERED_BYTES", 1 << 15)
     peak(1)  # modules load
     (small, little), (large, much) = peak(40), peak(400)
     assert much - little < (large - small) / 2

@@ -11,6 +11,8 @@ from ctxlint.trace.model import Block, Body, Marker, Section
 
 Json = dict[str, Any]
 
+_REMEMBERED_BYTES = 4 << 20
+_PIECE_BYTES = 500  # of memory, beside its text
 _LONG = ("1h", "12h")
 _SYSTEM_ROLES = ("system", "developer")
 _SETTINGS = ("tool_choice", "thinking", "reasoning_effort", "reasoning", "output_config", "speed")
@@ -29,35 +31,77 @@ class _Body(Struct):
     previous_response_id: str | None = None
 
 
-def parse_body(request: Json) -> Body | None:
-    """Return None if the request has no messages. Raise `ValueError` if it is malformed."""
-    given = msgspec.convert(request, _Body)
-    messages = given.messages or given.input
-    if not messages:
-        return None
-    # A deferred tool is not in the prompt until the model asks for it.
-    parts = [(_tool(tool), tool) for tool in given.tools or () if not tool.get("defer_loading")]
-    parts += _content(given.system or given.instructions, "system", "system")
-    section: Section = "system"
-    history_start = len(parts)
-    for message in [{"content": messages}] if isinstance(messages, str) else messages:
-        if message.get("role") not in _SYSTEM_ROLES:
-            section = "messages"
-        parts += message_parts(message, section)
-        if section == "system":
-            history_start = len(parts)
-    markers = {at: marker for at, (_, part) in enumerate(parts) if (marker := _marker(at, part))}
-    if automatic := _marker(len(parts) - 1, request):
-        markers.setdefault(automatic.block, automatic)
-    return Body(
-        given.model or "",
-        tuple(block for block, _ in parts),
-        tuple(markers.values()),
-        history_start,
-        {name: _json(request[name]) for name in _SETTINGS if request.get(name)},
-        given.prompt_cache_key or "",
-        given.previous_response_id or "",
-    )
+class _Piece(Struct, frozen=True, gc=False):
+    """The blocks of some tools or of a message. Its markers count from its first block."""
+
+    blocks: list[Block]
+    markers: list[Marker]
+
+
+class BodyParser:
+    """Each request repeats most of an earlier one, so the parser remembers their recent pieces."""
+
+    def __init__(self) -> None:
+        self._recent: dict[tuple[str, bytes], _Piece] = {}
+        self._size = 0
+
+    def parse(self, request: Json) -> Body | None:
+        """Return None if the request has no messages. Raise `ValueError` if it is malformed."""
+        given = msgspec.convert(request, _Body)
+        messages = given.messages or given.input
+        if not messages:
+            return None
+        if self._size > _REMEMBERED_BYTES:
+            self._recent, self._size = {}, 0
+        pieces = [
+            self._piece("tools", given.tools),
+            self._piece("instructions", given.system or given.instructions),
+        ]
+        opening = len(pieces)
+        section = "system"
+        for message in [{"content": messages}] if isinstance(messages, str) else messages:
+            if message.get("role") not in _SYSTEM_ROLES:
+                section = "messages"
+            pieces.append(self._piece(section, message))
+            opening += section == "system"
+        blocks: list[Block] = []
+        markers: dict[int, Marker] = {}
+        for piece in pieces:
+            for marker in piece.markers:
+                at = len(blocks) + marker.block
+                markers[at] = Marker(at, marker.long)
+            blocks += piece.blocks
+        if automatic := _marker(len(blocks) - 1, request):
+            markers.setdefault(automatic.block, automatic)
+        return Body(
+            given.model or "",
+            tuple(blocks),
+            tuple(markers.values()),
+            sum([len(piece.blocks) for piece in pieces[:opening]]),
+            {name: _json(request[name]) for name in _SETTINGS if request.get(name)},
+            given.prompt_cache_key or "",
+            given.previous_response_id or "",
+        )
+
+    def _piece(self, place: str, value: Any) -> _Piece:
+        key = place, msgspec.json.encode(value)  # equal dictionaries may differ in their order
+        piece = self._recent.get(key)
+        if piece is None:
+            parts = list(_parts(place, value))
+            markers = [_marker(at, part) for at, (_, part) in enumerate(parts)]
+            piece = _Piece([block for block, _ in parts], list(filter(None, markers)))
+            self._recent[key] = piece
+            self._size += len(key[1]) + _PIECE_BYTES
+        return piece
+
+
+def _parts(place: str, value: Any) -> Iterator[tuple[Block, Json]]:
+    if place == "tools":
+        # A deferred tool is not in the prompt until the model asks for it.
+        return ((_tool(tool), tool) for tool in value or () if not tool.get("defer_loading"))
+    if place == "instructions":
+        return _content(value, "system", "system")
+    return message_parts(value, "system" if place == "system" else "messages")
 
 
 def message_parts(message: Json, section: Section = "messages") -> Iterator[tuple[Block, Json]]:

@@ -8,7 +8,7 @@ from ctxlint.cost.rates import Usage
 from ctxlint.trace.file import TraceFile
 from ctxlint.trace.model import Agent, Block, Body, Difference, Request, Sent, Session
 from ctxlint.trace.recorder import Kept, Recorder, Thread
-from ctxlint.trace.wire.body import Json, parse_body
+from ctxlint.trace.wire.body import BodyParser, Json
 from ctxlint.trace.wire.difference import first_difference, likeness
 from ctxlint.trace.wire.layout import layout_of
 from ctxlint.trace.wire.reply import Reply
@@ -45,6 +45,7 @@ class Conversations:
     def __init__(self, file: TraceFile, recorder: Recorder) -> None:
         self._file = file
         self._recorder = recorder
+        self._bodies = BodyParser()
         self._open: list[_Conversation] = []  # the most recent last
         self._named: dict[tuple[Session, str], _Conversation] = {}  # for calls with no body
         self._opened: Counter[tuple[Session, str]] = Counter()
@@ -54,7 +55,7 @@ class Conversations:
     def add(self, exchange: Exchange) -> Request | None:
         """Raise `ValueError` if the request is malformed."""
         session = self._recorder.session(exchange.session or self._file.name)
-        body = parse_body(exchange.request) if exchange.request else None
+        body = self._bodies.parse(exchange.request) if exchange.request else None
         reply = exchange.reply
         if reply is None:
             if body:
@@ -102,9 +103,10 @@ class Conversations:
             request.layout, conversation.whole = layout_of(body, conversation.whole), body
         conversation.body, conversation.reply = body, reply
         conversation.history = frozenset(body.blocks[body.history_start :])
-        if conversation in self._open:
-            self._open.remove(conversation)
-        self._open.append(conversation)
+        if self._open[-1:] != [conversation]:
+            if conversation in self._open:
+                self._open.remove(conversation)
+            self._open.append(conversation)
         for closed in self._open[:-_OPEN]:
             closed.body = closed.whole = closed.reply = None
             closed.history = frozenset()
@@ -174,7 +176,7 @@ def _prefix(body: Body) -> tuple[Block, ...]:
 
 
 def _size(blocks: tuple[Block, ...]) -> int:
-    return sum(len(block.text) for block in blocks)
+    return sum([len(block.text) for block in blocks])
 
 
 def _sent(body: Body) -> Sent:
