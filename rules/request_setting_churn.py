@@ -91,12 +91,15 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
 @check("request-setting-churn", CODE)
 def in_routers(file: SourceFile) -> Iterator[Finding]:
     for decision, request in loops.routings(file):
-        if any(switch.call.call is request for switch in requests.switches(file)):
+        if any(
+            switch.call.call is request or switch.decision.scope is decision.scope
+            for switch in requests.switches(file)
+        ):
             continue
         yield Finding(
             message="`model` is switched inside a conversation",
             primary=code.head_span(decision).label("decided anew for each message"),
-            related=(code.head_span(request).label("sent here"),),
+            related=(code.head_span(request).label("sent here"),) if request else (),
             why="each model has a cache of its own, so a switch pays for the history again",
             help="route once for a conversation, and hand work that needs another model to a"
             " separate one",

@@ -19,7 +19,7 @@ from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
-_RECOVERY = lazy_pattern(r"(?i)err|fail|retr(?:y|ies)|attempt|fallback|overload|refus|status")
+RECOVERY = lazy_pattern(r"(?i)err|fail|retr(?:y|ies)|attempt|fallback|overload|refus|status")
 _COUNT = lazy_pattern(r"(?i)^[ik]$|step|turn|round|iter|index|count|messages|history")
 _ARITHMETIC = ("*", "-", "//", "/")
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
@@ -128,7 +128,7 @@ def _decisions(call: ModelCall, given: Step) -> Iterator[Step]:
                 if block not in around and not handles:
                     tests += [arm.test for arm in block.arms]
             for test in tests:
-                if test and not _RECOVERY.search(test.source_text):
+                if test and not RECOVERY.search(test.source_text):
                     yield Step(test, frame=step.frame, previous=step)
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
 from ctxlint.code.flow import Step, is_positional
-from ctxlint.code.ir import THIS, BlockKind, Node, Write, name_of
-from ctxlint.code.ir_questions import expanded, facts_of, measured, words_of
+from ctxlint.code.ir import THIS, Node, Write, name_of
+from ctxlint.code.ir_questions import expanded, measured, words_of
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of
@@ -18,7 +18,7 @@ from ctxlint.findings import Confidence
 from ctxlint.harness.announcements import announced_slot
 from ctxlint.harness.changing_values import VolatileKind
 from ctxlint.harness.conversation.recurrence import (
-    holds_turns,
+    counts_steps,
     is_newest_message,
     keeps_history,
     recurs,
@@ -76,7 +76,7 @@ def _sign(step: Step) -> _Sign | None:
         if (announced := announced_slot(step)) and _is_fresh(announced[1]):
             return _Sign("state", f'the part headed "{announced[0]}"', announced[1])
     elif isinstance(node, ir.Binding):
-        if _counts_steps(node):
+        if counts_steps(node):
             return _Sign("counter", f"the counter `{node.name}`", step.previous or step)
         if _changes_in_run(step, node):
             return _Sign("state", f"`{name_of(node)}`, which the run writes to,", _read_of(step))
@@ -115,25 +115,6 @@ def _looks_up(call: ir.Call) -> bool:
     if said is None or name_of(said) == name_of(call.parent):  # it only cleans the message
         return False
     return call.name not in _PLAIN_CALLS and not words_of(call) & _NO_LOOKUP
-
-
-def _counts_steps(write: ir.Binding) -> bool:
-    value = write.value
-    if write.path or write.scope.kind is not ScopeKind.FUNCTION:
-        return False
-    if isinstance(value, ir.Index) and not value.key and name_of(value.base) == "range":
-        return holds_turns(write.block)
-    if not isinstance(value, ir.Const) or value.value not in (0, 1):
-        return False
-    # The head of a JavaScript `for`, or a step in the body of a loop.
-    loops = (each for each in facts_of(write).blocks if each.kind is BlockKind.LOOP)
-    counts = write.write is Write.EXTEND
-    return any(
-        loop.holds(write.start)
-        and (counts or (loop.test and write.end <= loop.test.start))
-        and holds_turns(loop)
-        for loop in loops
-    )
 
 
 def _changes_in_run(step: Step, write: ir.Binding) -> bool:

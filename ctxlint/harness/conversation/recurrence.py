@@ -6,8 +6,8 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.identifiers import last_word, words_in
-from ctxlint.code.ir import Block, Call, Node, Write, name_of
-from ctxlint.code.ir_questions import calls_in, conditions, loops_around
+from ctxlint.code.ir import Block, BlockKind, Call, Node, Write, name_of
+from ctxlint.code.ir_questions import calls_in, conditions, facts_of, in_loop, loops_around
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.harness.conversation.turns import first_turn, is_agent_run
@@ -52,6 +52,25 @@ def holds_turns(loop: Block) -> bool:
     repeats = loop.source is None or name_of(loop.source) == "range"
     calls = calls_in(loop) if repeats else []
     return any(map(reads_user, calls)) or _asks(calls)
+
+
+def counts_steps(write: ir.Binding) -> bool:
+    value = write.value
+    if write.path or write.scope.kind is not ScopeKind.FUNCTION:
+        return False
+    if isinstance(value, ir.Index) and not value.key and name_of(value.base) == "range":
+        return holds_turns(write.block)
+    if not isinstance(value, ir.Const) or value.value not in (0, 1):
+        return False
+    # The head of a JavaScript `for`, or a step in the body of a loop.
+    loops = (each for each in facts_of(write).blocks if each.kind is BlockKind.LOOP)
+    counts = write.write is Write.EXTEND
+    return any(
+        loop.holds(write.start)
+        and (counts or (loop.test and write.end <= loop.test.start))
+        and holds_turns(loop)
+        for loop in loops
+    )
 
 
 def _asks(calls: Iterable[Call]) -> bool:
@@ -127,6 +146,8 @@ def is_newest_message(node: Node) -> bool:
     """Tell an expression that is what the user has just said, by its use or by its name."""
     if not isinstance(node, (ir.Name, ir.Attr)):
         return False
+    if isinstance(node, ir.Name) and _is_typed_in(node):
+        return True
     if last_word(node.name) in _USERS_WORDS and words_in(node.name) & {"user", "latest", "last"}:
         return True
     if isinstance(node, ir.Attr):
@@ -135,3 +156,12 @@ def is_newest_message(node: Node) -> bool:
             isinstance(newest, ir.Attr) and newest.name == "-1" and is_history(name_of(newest.base))
         )
     return node.scope.kind is ScopeKind.FUNCTION and node.name in said_in(node.scope)
+
+
+def _is_typed_in(variable: ir.Name) -> bool:
+    if not in_loop(variable):
+        return False
+    writes = facts_of(variable).bindings.get(variable.name, ())
+    return any(
+        isinstance(part, Call) and reads_user(part) for each in writes for part in each.walk()
+    )
