@@ -1,7 +1,8 @@
 """An order that can differ between runs reaches the tools or the system prompt.
 
 The order comes from a Python set, a directory listing, an MCP server's tool listing, or tasks as
-they finish.
+they finish. A listing of MCP tools, of tool modules that are imported, or of skills that the model
+is offered counts even where its way to the request is out of sight, unless the project sorts them.
 
 ## Why it costs
 
@@ -70,11 +71,13 @@ from .shared.request_verdicts import if_alone
 
 PAGE = page("unstable-order", __doc__)
 
+_PARTS = {"system": "system prompt", "tools": "tool list"}
+
 
 @check("unstable-order", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for noun, step, sink in code.unordered_values(file):
-        part = "system prompt" if sink.part == "system" else "tool list"
+        part = _PARTS[sink.part]
         found = _finding(file, code.head_span(step.node), part, noun)
         related = code.hops(step, f"becomes the {part}, unsorted")
         yield replace(
@@ -83,8 +86,8 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             confidence=sink.confidence,
             evidence=Evidence(*code.text_beside(step)),
         )
-    for call in code.unsorted_listings(file):
-        yield _finding(file, code.head_span(call), "tool list", "an MCP server's tool listing")
+    for place, destination, noun in code.unsorted_listings(file):
+        yield _finding(file, code.head_span(place), _PARTS[destination], noun)
 
 
 def _finding(file: SourceFile, span: Span, part: str, noun: str) -> Finding:

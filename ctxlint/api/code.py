@@ -4,7 +4,8 @@ from ctxlint.harness.caps import Cap
 from ctxlint.harness.deadlines import Command, commands
 from ctxlint.harness.head_cuts import HeadCut, head_cuts
 from ctxlint.harness.leaks import Leak, uncapped_outputs, uncapped_results
-from ctxlint.harness.order import Unordered, unordered_values, unsorted_listings
+from ctxlint.harness.listings import unsorted_listings
+from ctxlint.harness.order import Unordered, unordered_values
 from ctxlint.harness.outputs import (
     Payload,
     payloads,

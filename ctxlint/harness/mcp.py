@@ -4,18 +4,20 @@ Their results travel through registries and closures that a flow often cannot fo
 """
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callees
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir_questions import expanded, words_of
 from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.matching import CALLED, occurrences
 from ctxlint.harness.sources import rpc_methods, source_kind, source_names
-from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import SourceFile
 
+_CLIENTS = words("client session conn connection")
+_SENDING = words("send request rpc call post")
+_CONNECTING = words("connect start init initialize load discover register setup")
 _SHOWN = ("print", "echo", "log", "add_row", "table")
-_SORTS_TOOLS = lazy_pattern(
-    rb"sorted\([^\n]{0,40}(?:[Tt]ool(?!_?[Cc]all)|definition|schema)"
-    rb"|\.(?:sort|toSorted)\((?:(?<=ools\.sort\()|(?<=ions\.sort\()|[^\n]{0,60}(?:[Tt]ool|\.name\b))"
-)
 
 
 def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
@@ -27,24 +29,44 @@ def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
             nodes += module_of(file).innermost(at).facts_at(at).mentions.get(name, ())
     calls = [
         call
-        for call in dict.fromkeys(node.parent for node in nodes)
-        if isinstance(call, ir.Call) and source_kind(call) == kind and _is_handed_on(call)
+        for call in dict.fromkeys(
+            _sender_of(node) if kind == "tool-listing" else node.parent for node in nodes
+        )
+        if isinstance(call, ir.Call) and _is_of_kind(call, kind) and _is_handed_on(call, kind)
     ]
     # A client's own method is one cause with the call that uses it.
     return [call for call in calls if call.scope.named.name not in methods] or calls[:1]
 
 
-def _is_handed_on(call: ir.Call) -> bool:
-    if call.parent is None or isinstance(call.parent, ir.Definition):
+def _sender_of(name: ir.Node) -> ir.Node | None:
+    """Return the call that is given a method's name, also inside a request that is written out."""
+    if not isinstance(name.parent, ir.Field) or name.parent.name != "method":
+        return name.parent
+    request = name.parent.parent
+    calls = name.scope.facts_at(name.start).calls
+    return next((c for c in calls if any(definition_of(arg) is request for arg in c.args)), None)
+
+
+def _is_of_kind(call: ir.Call, kind: str) -> bool:
+    if source_kind(call) == kind:
+        return True
+    if kind != "tool-listing":
         return False
-    return not any(each.name in _SHOWN for each in call.scope.facts_at(call.start).calls)
+    if words_of(call) & _SENDING:
+        given = (ir.text_of(part) for arg in call.args for part in expanded(arg, 1))
+        return any(rpc_methods(call.project).get(text or "") == kind for text in given)
+    # The project's own client, unless that is seen to ask the server and is reported for it.
+    inner = (each for client in callees(call) for each in client.facts.calls)
+    is_client = "mcp" in call.file.path.lower() and words_of(call.receiver) & _CLIENTS
+    return bool(is_client) and not any(source_kind(each) == kind for each in inner)
 
 
-@memo
-def sorts_tools(project: Project) -> bool:
-    """Tell whether the project sorts anything that is named for tools."""
-    return any(
-        _SORTS_TOOLS.search(file.data)
-        for word in (b"sorted", b"sort", b"toSorted")
-        for file in project.containing(word, CODE)
-    )
+def _is_handed_on(call: ir.Call, kind: str) -> bool:
+    facts = call.scope.facts_at(call.start)
+    if call.parent is None or isinstance(call.parent, ir.Definition):
+        # The answer to a request may be read by another call.
+        return kind == "tool-listing" and bool(call.args) and "tools" in facts.mentions
+    # A function that connects reports how many tools it has found, and keeps them.
+    keeps = any(write.start > call.start for write in facts.bindings.get(ir.THIS, ()))
+    connects = kind == "tool-listing" and (keeps or bool(words_in(call.scope.name) & _CONNECTING))
+    return connects or not any(each.name in _SHOWN for each in facts.calls)

@@ -12,9 +12,8 @@ from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
-from ctxlint.harness.dispatch import files_with_tool_messages
+from ctxlint.harness.listings import SORTS, gives_names, is_own_registry
 from ctxlint.harness.matching import CALLED
-from ctxlint.harness.mcp import client_calls, sorts_tools
 from ctxlint.harness.prefixes import prefixes
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Sink
@@ -26,10 +25,10 @@ from ctxlint.project.source import Kind, SourceFile
 
 _NOUNS = {
     "listing": "a directory listing",
+    "file-search": "a directory listing",
     "tool-listing": "an MCP server's tool listing",
     "completion": "tasks as they finish",
 }
-_SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 _TOOL_LIST_WORDS = (
     lazy_pattern(rb"ools(?:_?[Rr]egistry)?\b"),
     lazy_pattern(rb"efinitions\b"),
@@ -58,7 +57,7 @@ class _Order(PrefixFlow):
 
     def visit(self, step: Step) -> bool:
         node = step.node
-        if isinstance(node, ir.Call) and (node.name in _SORTS or node.option("sort_keys")):
+        if isinstance(node, ir.Call) and (node.name in SORTS or node.option("sort_keys")):
             return False
         if isinstance(node, ir.Call) and not step.path and any(map(_has_behaviour, callees(node))):
             return False
@@ -158,6 +157,11 @@ def _unordered(step: Step) -> str:
         several = len(node.items) > 1 or any(item.block is not node.block for item in node.items)
         # Far from the prompt, a set that is written out is mostly a filter.
         return "a set" if node.unordered and several and not step.path and step.hops < 3 else ""
+    if isinstance(node, ir.Op) and node.operator in ("-", "&", "|") and not step.path:
+        is_of_keys = any(
+            isinstance(each, ir.Call) and each.name == "keys" for each in node.operands
+        )
+        return "a set" if is_of_keys and step.hops < 3 else ""
     if name_of(node) in ("set", "frozenset") and _fills_a_field(step):
         return ""
     if not isinstance(node, ir.Call) or step.path not in ((), ("tools",)):
@@ -171,10 +175,10 @@ def _unordered(step: Step) -> str:
             else "a set"
         )
     if node.name == "walk" and any(
-        call.name in _SORTS for call in node.scope.facts_at(node.start).calls
+        call.name in SORTS for call in node.scope.facts_at(node.start).calls
     ):
         return ""  # a walk is sorted from within
-    return _NOUNS.get(source_kind(node), "")
+    return "" if is_own_registry(node) else _NOUNS.get(source_kind(node), "")
 
 
 def _tool_list_builders(file: SourceFile) -> Iterator[Sink]:
@@ -185,7 +189,8 @@ def _tool_list_builders(file: SourceFile) -> Iterator[Sink]:
             if _TOOL_LIST_NAME.fullmatch(name)
             else ()
         ):
-            if isinstance(node, ir.Binding) and defined_scope(node.value):
+            builder = defined_scope(node.value) if isinstance(node, ir.Binding) else None
+            if isinstance(node, ir.Binding) and builder and not gives_names(builder):
                 yield Sink("tools", node.value, confidence=Confidence.MEDIUM)
 
 
@@ -196,10 +201,3 @@ def unordered_values(file: SourceFile) -> Iterator[Unordered]:
         run_reporting(flow, Step(sink.node))
         for noun, step in list(flow.found.values())[known:]:
             yield Unordered(noun, step, sink)
-
-
-def unsorted_listings(file: SourceFile) -> Iterator[ir.Call]:
-    """Yield the listings of MCP tools in a harness that never sorts its tools."""
-    for call in client_calls(file, "tool-listing"):
-        if files_with_tool_messages(file.project) and not sorts_tools(file.project):
-            yield call

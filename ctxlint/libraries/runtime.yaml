@@ -16,7 +16,16 @@ sources:
      psutil.cpu_percent]
   # Node sorts a directory's names, so `readdir` is not here.
   listing: [os.listdir, os.scandir, os.walk, glob.glob, glob.iglob, .iterdir, .glob, .rglob]
-  tool-listing: [.list_tools, .listTools, langchain_mcp_adapters.tools.load_mcp_tools]
+  # These give their matches as they come.
+  file-search:
+    [fast-glob, fast-glob.glob, fast-glob.sync, fast-glob.globSync, glob.globSync, globby.globby,
+     tinyglobby.glob, bun.Glob().scan, bun.Glob().scanSync, Bun.Glob().scan, Bun.Glob().scanSync]
+  tool-listing:
+    [.list_tools, .listTools, langchain_mcp_adapters.tools.load_mcp_tools,
+     langchain_mcp_adapters.client.MultiServerMCPClient().get_tools,
+     "@langchain/mcp-adapters.MultiServerMCPClient().getTools",
+     ai.experimental_createMCPClient().tools, "@ai-sdk/mcp.createMCPClient().tools",
+     "@ai-sdk/mcp.experimental_createMCPClient().tools"]
   completion: [asyncio.as_completed, concurrent.futures.as_completed]
   # The result is a process, or a record with its streams.
   process:

@@ -13,6 +13,7 @@ from ctxlint.code.ir_questions import (
     conditions,
     expanded,
     facts_of,
+    in_loop,
     inside,
     loops_around,
     words_of,
@@ -149,13 +150,13 @@ def _given(call: Call) -> list[Node]:
 
 def _changes(decision: Node) -> bool:
     """Say whether a decision rests on the newest message, the history or the count of steps."""
-    if decision.scope.kind is not ScopeKind.FUNCTION and not any(loops_around(decision)):
+    if decision.scope.kind is not ScopeKind.FUNCTION and not in_loop(decision):
         return False
     if not isinstance(decision, Call) and RECOVERY.search(decision.source_text):
         return False
     said = message_parameters(decision.scope) if decision.scope.kind is ScopeKind.FUNCTION else ()
     for part in (part for each in decision.children() for part in expanded(each, 2)):
-        if is_newest_message(part) or (isinstance(decision, Call) and words_of(part) & HISTORY):
+        if is_newest_message(part) or (in_loop(decision) and words_of(part) & HISTORY):
             return True
         if isinstance(part, ir.Name) and (
             part.name in said or any(map(counts_steps, reaching(part)))
