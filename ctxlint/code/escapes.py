@@ -22,4 +22,8 @@ def decode_escape(match: re.Match[str]) -> str:
 
 
 def unescape(text: str) -> str:
-    return ESCAPE.sub(decode_escape, text) if "\\" in text else text
+    if "\\" not in text:
+        return text
+    if "\\\\" not in text:  # so each backslash starts an escape, and the commonest need no pattern
+        text = text.replace("\\n", "\n").replace('\\"', '"')
+    return ESCAPE.sub(decode_escape, text)

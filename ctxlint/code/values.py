@@ -71,6 +71,8 @@ def strings(node: Node, frame: Frame | None = None, climbs: int = 0) -> list[str
 
 def number(node: Node, frame: Frame | None = None, depth: int = 4) -> float | None:
     """Return the largest number that an expression has by default, where constants tell."""
+    if type(node) is ir.Const:
+        return _fold(node, frame, depth - 1) if depth else None
     return largest(values(node, (), frame), depth)
 
 

@@ -65,7 +65,8 @@ def declaration_of(name: str, user: SourceFile) -> Declaration | None:
 
     def files() -> Iterator[SourceFile]:
         yield user
-        yield from user.project.containing(word, family(user), (b'"', b"'", b"-", b"."))
+        leads = (b'"', b"'", b"-", b".")
+        yield from user.project.containing(word, family(user), leads, beside=b"description")
 
     return next(
         (each for file in files() for each in declarations(file) if each.name == name), None

@@ -81,13 +81,15 @@ class Project:
         kinds: frozenset[Kind] = EVERY_KIND,
         before: tuple[bytes, ...] = (),
         after: re.Pattern[bytes] | None = None,
+        beside: bytes = b"",
     ) -> list[SourceFile]:
         """Return the files in which `word` stands whole, sorted by path.
 
         An edit to any of them repeats the caller's work. So narrow the search where you can, to
-        places that follow one of `before` and are followed by a match of `after`.
+        places that follow one of `before` and are followed by a match of `after`, in files that
+        also hold the word `beside`.
         """
-        files: list[SourceFile] = self._search("files", word, kinds, before, after)
+        files: list[SourceFile] = self._search("files", word, kinds, before, after, beside)
         return files
 
     def count(
@@ -117,10 +119,10 @@ class Project:
         kinds: frozenset[Kind],
         before: tuple[bytes, ...],
         after: re.Pattern[bytes] | None,
+        beside: bytes = b"",
     ) -> Any:
-        search = WordSearch(use, word, kinds, before)
-        if after is not None:
-            search = WordSearch(use, word, kinds, before, after.pattern, after.flags)
+        pattern, flags = (after.pattern, after.flags) if after else (b"", 0)
+        search = WordSearch(use, word, kinds, before, pattern, flags, beside)
         answer = self._searches.get(search)
         if answer is None:
             found = self._searcher.find(search)

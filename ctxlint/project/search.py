@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 from itertools import compress, islice, repeat
-from operator import contains
+from operator import attrgetter, contains
 from typing import Literal
 
 from msgspec import Struct
 
+from ctxlint import scanning
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.project.vocabulary import Vocabulary
 
@@ -29,14 +30,17 @@ class WordSearch(Struct, frozen=True, array_like=True):
     before: tuple[bytes, ...] = ()
     after: bytes = b""
     flags: int = 0
+    beside: bytes = b""  # another word that the file must hold
 
     def finds(self, file: SourceFile) -> bool:
-        if not (self.before or self.after):
+        if not (self.before or self.after or self.beside):
             return file.kind in self.kinds and self.word in file.words
         return next(self.places(file), None) is not None
 
     def places(self, file: SourceFile) -> Iterator[int]:
         if file.kind not in self.kinds or self.word not in file.words:
+            return
+        if self.beside and self.beside not in file.words:
             return
         data, size = file.data, len(self.word)
         after = _matcher(self.after, self.flags)
@@ -118,9 +122,11 @@ class Searcher:
             self.vocabulary.add(group.unindexed)
         group.unindexed = self.vocabulary.without(group.unindexed)
         is_known = self.vocabulary.knows(word)
-        if group.unindexed or not is_known:
-            return (
-                file for file in (group.files if is_known else group.unindexed) if file.holds(word)
-            )
+        if not is_known:  # as with most searches that guess at a name
+            texts = map(attrgetter("data"), group.unindexed)
+            files = list(compress(group.unindexed, map(scanning.contains, texts, repeat(word))))
+            return (file for file in files if word in file.words)
+        if group.unindexed:
+            return (file for file in group.files if file.holds(word))
         group.words = group.words or [file.words for file in group.files]
         return compress(group.files, map(contains, group.words, repeat(word)))
