@@ -1,11 +1,11 @@
 """Searches bytes for fixed text, some ten times as fast as `bytes.find` and `re` do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from sys import maxsize
 from typing import TYPE_CHECKING
 
-__all__ = ["contains", "count", "digest", "find", "matches_at", "occurrences"]
+__all__ = ["contains", "count", "digest", "find", "matches_at", "matches_from", "occurrences"]
 
 if TYPE_CHECKING:
 
@@ -40,3 +40,11 @@ def matches_at(
     for at in occurrences(data, opening):
         if match := pattern.match(data, at + len(opening)):
             yield match
+
+
+def matches_from(
+    data: bytes, starts: Iterable[bytes], pattern: re.Pattern[bytes]
+) -> list[re.Match[bytes]]:
+    """Return, in order, the matches of a pattern that begin with one of some texts."""
+    offsets = sorted({at for start in starts for at in occurrences(data, start)})
+    return [match for at in offsets if (match := pattern.match(data, at))]

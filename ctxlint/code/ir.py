@@ -6,11 +6,12 @@ exits and blocks. Positions are byte offsets in the file, and identity is by obj
 
 from __future__ import annotations
 
+import dataclasses
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, dataclass_transform
 
 if TYPE_CHECKING:
     from ctxlint.code.scopes import Scope
@@ -24,6 +25,7 @@ from msgspec import Struct, field
 Path = tuple[str, ...]
 ANY = "*"
 THIS = "self"  # stands for `this`, `self` and `cls`
+_Class = TypeVar("_Class")
 
 
 class BlockKind(Enum):
@@ -58,16 +60,21 @@ class Block(Struct, eq=False):
             block = block.parent
 
 
-class _Linked(Struct, eq=False, kw_only=True):
-    parent: Node | None = None  # the expression, binding or exit that takes this node's value
+@dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field,))
+def _node(cls: type[_Class]) -> type[_Class]:
+    """Flows ask `isinstance` of every node, which takes a struct nearly three times as long."""
+    return dataclasses.dataclass(cls, slots=True, eq=False, repr=False)
 
 
-class Node(_Linked, eq=False):
+@_node
+class Node:
     """An expression. A bare `Node` is one whose value the analysis does not model."""
 
     start: int
     end: int
     block: Block
+    # The expression, binding or exit that takes this node's value.
+    parent: Node | None = dataclasses.field(default=None, init=False)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.file.path}:{self.span.line} {self.source_text[:50]!r})"
@@ -108,7 +115,8 @@ class Node(_Linked, eq=False):
             pending.extend(reversed(node.children()))
 
 
-class Const(Node, eq=False):
+@_node
+class Const(Node):
     """A literal. `null` and `undefined` are None; a string has its escapes decoded."""
 
     value: str | float | bool | None
@@ -116,11 +124,13 @@ class Const(Node, eq=False):
     text_start: int = 0  # where a string's text begins, after the quote
 
 
-class Name(Node, eq=False):
+@_node
+class Name(Node):
     name: str
 
 
-class Attr(Node, eq=False):
+@_node
+class Attr(Node):
     """`base.name`, `base["name"]`, `base[0]` or `base.get("name")`."""
 
     base: Node
@@ -130,7 +140,8 @@ class Attr(Node, eq=False):
         return (self.base,)
 
 
-class Index(Node, eq=False):
+@_node
+class Index(Node):
     """`base[key]` with a computed key, or with none, each element of a loop over `base`."""
 
     base: Node
@@ -140,7 +151,8 @@ class Index(Node, eq=False):
         return (self.base, self.key) if self.key else (self.base,)
 
 
-class Slice(Node, eq=False):
+@_node
+class Slice(Node):
     """`base[low:high]`, `base.slice(low, high)` or `base.substring(low, high)`."""
 
     base: Node
@@ -151,14 +163,16 @@ class Slice(Node, eq=False):
         return [node for node in (self.base, self.low, self.high) if node]
 
 
-class Spread(Node, eq=False):
+@_node
+class Spread(Node):
     value: Node
 
     def children(self) -> Sequence[Node]:
         return (self.value,)
 
 
-class Field(Node, eq=False):
+@_node
+class Field(Node):
     """An entry of a record, or a keyword argument. A spread or computed key has no name."""
 
     name: str | None
@@ -169,7 +183,8 @@ class Field(Node, eq=False):
         return (self.key, self.value) if self.key else (self.value,)
 
 
-class Record(Node, eq=False):
+@_node
+class Record(Node):
     fields: list[Field]
 
     def children(self) -> Sequence[Node]:
@@ -179,23 +194,20 @@ class Record(Node, eq=False):
         return next((entry.value for entry in self.fields if entry.name == name), None)
 
 
-class Call(Node, eq=False):
+@_node
+class Call(Node):
     """A call or a `new`. An `await` leaves no node."""
 
     callee: Node
     args: list[Node]
     keywords: list[Field]
+    name: str = dataclasses.field(init=False)  # the last word of the callee
+    receiver: Node | None = dataclasses.field(init=False)
 
-    @property
-    def name(self) -> str:
-        """The last word of the callee."""
+    def __post_init__(self) -> None:
         callee = self.callee
-        return callee.name if type(callee) is Attr or type(callee) is Name else ""
-
-    @property
-    def receiver(self) -> Node | None:
-        callee = self.callee
-        return callee.base if type(callee) is Attr else None
+        self.name = callee.name if isinstance(callee, (Attr, Name)) else ""
+        self.receiver = callee.base if isinstance(callee, Attr) else None
 
     def children(self) -> Sequence[Node]:
         return (self.callee, *self.args, *self.keywords)
@@ -211,7 +223,8 @@ class Call(Node, eq=False):
         return None
 
 
-class Concat(Node, eq=False):
+@_node
+class Concat(Node):
     """An interpolated string, or operands joined by `+`, in order."""
 
     parts: list[Node]
@@ -221,7 +234,8 @@ class Concat(Node, eq=False):
         return self.parts
 
 
-class Op(Node, eq=False):
+@_node
+class Op(Node):
     """Any other operator, in Python's spelling. `format` is an f-string slot with its spec."""
 
     operator: str
@@ -231,7 +245,8 @@ class Op(Node, eq=False):
         return self.operands
 
 
-class Choice(Node, eq=False):
+@_node
+class Choice(Node):
     """One of several values: a conditional expression, or with no test, `or` and `??`."""
 
     options: list[Node]
@@ -241,7 +256,8 @@ class Choice(Node, eq=False):
         return (self.test, *self.options) if self.test else self.options
 
 
-class Items(Node, eq=False):
+@_node
+class Items(Node):
     """A list, tuple or set. The item of a comprehension stands in a loop block of its own."""
 
     items: list[Node]
@@ -251,20 +267,23 @@ class Items(Node, eq=False):
         return self.items
 
 
-class Definition(Node, eq=False):
+@_node
+class Definition(Node):
     """A function or a class, as a value."""
 
     defined: Scope
 
 
-class Import(Node, eq=False):
+@_node
+class Import(Node):
     """A module, or one name from it."""
 
     module: str
     name: str | None
 
 
-class Param(Node, eq=False):
+@_node
+class Param(Node):
     """A parameter. One that is destructured has no name."""
 
     name: str
@@ -280,7 +299,8 @@ class Write(Enum):
     INSERT = auto()  # `append`, `push`, `x[k] = v`: the value becomes an element
 
 
-class Binding(Node, eq=False):
+@_node
+class Binding(Node):
     """A write to a variable, or to the part of it that `path` names."""
 
     name: str
@@ -296,7 +316,8 @@ class Binding(Node, eq=False):
         return (self.value,)
 
 
-class Exit(Node, eq=False):
+@_node
+class Exit(Node):
     keyword: str  # return, yield, raise, break or continue
     value: Node | None
 
@@ -325,14 +346,14 @@ class Facts(Struct, eq=False):
         return self.sentences[index] if index >= 0 and offset < self.sentences[index].end else None
 
 
-_NAMED = frozenset({Name, Attr, Call, Param, Field})
+_NAMED = (Name, Attr, Call, Param, Field)
 
 
 def name_of(node: Node | None) -> str:
     """Return the word by which a reader knows a node."""
-    if type(node) in _NAMED:  # far quicker than `isinstance` with these classes
-        return node.name or ""  # type: ignore[union-attr]
-    if type(node) is Binding:
+    if isinstance(node, _NAMED):
+        return node.name or ""
+    if isinstance(node, Binding):
         for step in reversed(node.path):
             if step != ANY:
                 return step
@@ -342,13 +363,13 @@ def name_of(node: Node | None) -> str:
 
 def text_of(node: Node | None) -> str | None:
     """Return the value of a string literal."""
-    return node.value if type(node) is Const and isinstance(node.value, str) else None
+    return node.value if isinstance(node, Const) and isinstance(node.value, str) else None
 
 
 def place_of(node: Node) -> tuple[Node, Path]:
     """Split `root.a[i].b` into its root and a path."""
     path: list[str] = []
-    while type(node) is Attr or type(node) is Index:
-        path.append(node.name if type(node) is Attr else ANY)
+    while isinstance(node, (Attr, Index)):
+        path.append(node.name if isinstance(node, Attr) else ANY)
         node = node.base
     return node, tuple(reversed(path))

@@ -150,4 +150,4 @@ def project_mentions(
 
 
 def defined_scope(node: Node | None) -> Scope | None:
-    return node.defined if type(node) is Definition else None
+    return node.defined if isinstance(node, Definition) else None

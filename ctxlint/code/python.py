@@ -62,7 +62,7 @@ class PythonLowering(Lowering):
                     keywords.append(self.field(arg, None, self.spread(arg)))
                 else:
                     args.append(self.lower(arg))
-        if type(callee) is ir.Name:
+        if isinstance(callee, ir.Name):
             if callee.name == "getattr" and len(args) > 1:
                 read = self.index(syntax, args[0], args[1])
                 return (

@@ -88,7 +88,7 @@ class StatementLowering(Lowering):
             args = [self.lower(listed)]
         else:
             args = self.all_parts(listed) if listed and listed.named_child_count else []
-        name = callee.name if type(callee) is ir.Attr or type(callee) is ir.Name else ""
+        name = callee.name if isinstance(callee, (ir.Attr, ir.Name)) else ""
         if name.rstrip("0123456789$") not in _NOTABLE_CALLS:
             return self.call(syntax, callee, args, [])
         if args and name == "await":

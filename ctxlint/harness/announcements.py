@@ -5,7 +5,7 @@ from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node
 from ctxlint.code.ir_questions import facts_of
 from ctxlint.code.scopes import ScopeKind
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 
 _HEADINGS = (
     r"(?:current|active|live|latest|pending|open|remaining|running) (?:\w+ )?(?:task list|tasks"
@@ -25,7 +25,7 @@ _CHINESE_HEADINGS = (
     r"(?:当前|目前|最新)的?(?:任务列表|计划|状态|进度|待办)|最近的?(?!提交)\w{2}"
     r"|(?:相关|检索到)的?(?:记忆|上下文|知识|代码|文档)|已修改的?文件|(?:项目|目录)结构"
 )
-_LIVE = lazy_pattern(rf"(?i)\b(?:{'|'.join(_HEADINGS)})\b|{_CHINESE_HEADINGS}")
+_LIVE = name_pattern(rf"(?i)\b(?:{'|'.join(_HEADINGS)})\b|{_CHINESE_HEADINGS}")
 _TEMPLATE_SLOT = lazy_pattern(r"\{\{? ?([A-Za-z_]\w*) ?\}")
 _LONGEST_HEADING = 160
 

@@ -21,7 +21,7 @@ from ctxlint.harness.offers import Offer
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.results import OUTPUT_KINDS, Carry, asks_for_content
 from ctxlint.harness.sources import source_kind
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import memo
 
 _PREVIEW = 500  # characters; a shorter cut makes a label of something beside the content
@@ -41,7 +41,7 @@ _LISTS_ONE_FOLDER = words("listdir scandir iterdir readdir readdirSync")
 _GLOBS = words("glob globSync globby fg")
 _LANGUAGE = builtins.OPAQUE | builtins.SAME | builtins.PAIRS | builtins.TEXT | builtins.EACH
 # The result is a model's answer, or that of another tool.
-_HANDS_OVER = lazy_pattern(
+_HANDS_OVER = name_pattern(
     r"(?i)^(?:choices|dispatch|completions|llm|generate(?:_?content|Text)\d*)$|summari"
 )
 _IS_ERROR = lazy_pattern(

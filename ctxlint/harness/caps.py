@@ -12,7 +12,7 @@ from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of, reaching, shared_loop
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind
 
@@ -21,13 +21,13 @@ NO_CAP = 900_000
 _SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
 _SMALLEST_FILE = 1000  # below it, `size` counts the entries of a map
 _NOTICES = words("hint notice note marker warning footer")  # these say that something was cut
-_MEASURES = lazy_pattern(
+_MEASURES = name_pattern(
     r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
 )
 _TOTAL = "+"  # the subject of a test of a running total
 _FILE_SIZES = words("st_size getsize size")
 _SEARCHES = words("index find rfind indexOf lastIndexOf search start end")
-_CAPPING_NAME = lazy_pattern(
+_CAPPING_NAME = name_pattern(
     r"(?i)(?:^|_)(?:clip|cap|clamp|limit|shorten|elide|paginate|bound)(?:_|$|(?-i:[A-Z]))|truncat|trunc$|spill"
 )
 _LIMIT_NAME = lazy_pattern(

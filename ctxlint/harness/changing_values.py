@@ -10,7 +10,8 @@ from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import THIS, Write, name_of
 from ctxlint.code.ir_questions import facts_of, loops_around
 from ctxlint.harness.sources import source_kind
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
+from ctxlint.project.project import memo
 
 VolatileKind = Literal["clock", "id", "counter", "state"]
 
@@ -24,22 +25,22 @@ _WORKSPACE = lazy_pattern(r"(?i)_?(?:get)?cwd|_?work(?:ing|space)?_?(?:dir|direc
 _COMMAND_LENGTH = 120
 _TAKE_PROSE = TEXT | {"append", "push", "extend", "add"}
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
-_TODOS = lazy_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
-_TOKEN_COUNT = lazy_pattern(
+_TODOS = name_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
+_TOKEN_COUNT = name_pattern(
     r"(?i)(?!.*(?:max|limit|threshold|window))_?(?:\w*context_?(?:size|usage)"
     r"|tokens_?(?:used|remaining|left)|(?:used|remaining|total)_?(?:tokens|cost)|(?:session|running|total)_?cost\w*)"
 )
-_RECALL = lazy_pattern(
+_RECALL = name_pattern(
     r"(?i)(?:\w*(?:memor|mem0|store|rag|vector|retriever|knowledge)\w*\.a?(?:search|recall|retrieve|query)"
     r"|\w*\.?_?(?:(?:search|recall|retrieve|get_?relevant)_?(?:relevant_?)?(?:memor|history|context)"
     r"|(?:get|list|fetch)_?(?:recent|latest)?_?events))\w*"
 )
-_WORKING_STATE = lazy_pattern(r"(?i)_?\w*(?:todo|scratch_?pad|task_?list|working_?memory)\w*")
+_WORKING_STATE = name_pattern(r"(?i)_?\w*(?:todo|scratch_?pad|task_?list|working_?memory)\w*")
 _TREE = lazy_pattern(r"(?i)tree|workspace|structure")
-_FILE_TREE = lazy_pattern(
+_FILE_TREE = name_pattern(
     r"(?i)_?(?:get|build|render|scan)?_?(?:file|dir|directory|project|workspace|repo)_?(?:tree|structure|listing)"
 )
-_STEP_COUNT = lazy_pattern(
+_STEP_COUNT = name_pattern(
     r"(?i)_?(?:(?:retry|step|turn|iteration|attempt|message)_?(?:count|number)|current_?(?:step|turn|iteration)|(?:steps|turns|iterations)_?(?:left|remaining|taken)|elapsed\w*)"
 )
 _SHOWS = lazy_pattern(
@@ -117,6 +118,7 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     return None
 
 
+@memo
 def git_state(call: ir.Call) -> str | None:
     """Name what a call asks git for, as in `sh("git log")`, `git("status")` or `git.diff()`."""
     if not call.args:

@@ -15,14 +15,15 @@ from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
 from ctxlint.harness.names import is_history
 from ctxlint.harness.tools import HANDLER_NAMES, tools
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
+from ctxlint.scanning import matches_from
 
 DISPATCHER = lazy_pattern(
     r"(?i)_?(?:handle_?)?(?:exec(?:ute)?|run|call|invoke|dispatch|handle)_?tools?(?:_?call)?"
 )
-_RUNS_TOOL = lazy_pattern(
+_RUNS_TOOL = name_pattern(
     r"(?i)(?:exec|run|call|invoke|dispatch|handle|process|use)\w*tool|tool_?(?:fn|func)"
 )
 # The string that marks a tool message, and the keys that may hold its text.
@@ -53,6 +54,7 @@ _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _OBSERVATION = lazy_pattern(
     rb"Observation:|Tool (?:result|output|Result|Output)|TOOL[ _]RESULT|<tool_result|Result of "
 )
+_OBSERVATION_STARTS = (b"Observation:", b"Tool ", b"TOOL", b"<tool_", b"Result of ")
 _ROLE_LEADS = tuple(
     lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
 )
@@ -71,7 +73,9 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
                     if isinstance(other, ir.Field) and other.name in ("content", "output"):
                         yield other.value
     # A harness with no tool calls of the provider's writes the result into a plain message.
-    for match in _OBSERVATION.finditer(file.data) if b"role" in file.words else ():
+    for match in (
+        matches_from(file.data, _OBSERVATION_STARTS, _OBSERVATION) if b"role" in file.words else ()
+    ):
         facts = module_of(file).innermost(match.start()).facts_at(match.start())
         for text in (*facts.sentences, *facts.mentions.get(match[0].decode(), ())):
             if text.start <= match.start() < text.end and isinstance(text.parent, ir.Concat):

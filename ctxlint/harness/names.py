@@ -1,5 +1,7 @@
 """What the name of a variable says of its value. Flows use this to stay off fruitless routes."""
 
+from functools import lru_cache
+
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import last_word
 
@@ -25,10 +27,12 @@ _PROSE = words(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_history(name: str) -> bool:
     return last_word(name) in HISTORY_WORDS and "system" not in name.lower()
 
 
+@lru_cache(maxsize=4096)
 def is_label(name: str) -> bool:
     return last_word(name) in _LABELS
 

@@ -7,14 +7,14 @@ from ctxlint.code.ir import BlockKind, Node
 from ctxlint.code.ir_questions import facts_of, loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.variables import shared_loop
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 
 _OCCASIONS = words(
     """compact compaction compress summarize summarise clear reset switch resume restore reload
     init initialize initialise setup bootstrap cmd slash fallback"""
 )
 _COMMAND = lazy_pattern(r"/[a-z][\w-]* ?")
-_READS_USER = lazy_pattern(
+_READS_USER = name_pattern(
     r"_?(?:(?:get|read)_?(?:[Uu]ser_?)?)?[Ii]nput|prompt(?:_async)?|question"
 )
 _COMMAND_NAME = lazy_pattern(r"(?i)_?(?:handle|on|do|run|process)\w*command")

@@ -32,7 +32,7 @@ from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.tools import Tool, tools
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
@@ -49,7 +49,7 @@ _BODIES = READS | words(
 _HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_thread")
 _CALLS_BACK = words("Promise then reduce replace sub on once evaluate")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
-_NOT_THE_CONTENT = lazy_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
+_NOT_THE_CONTENT = name_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
 _FOR_PEOPLE = words(
     "details metadata returnDisplay display _meta tool_call_id id structuredContent"
 )

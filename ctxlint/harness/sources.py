@@ -5,11 +5,11 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Attr, Call, name_of, text_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.harness.libraries import libraries
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import name_pattern
 from ctxlint.project.project import Project, memo
 
 # How the clients of services name the calls that give a whole file or log.
-_FETCHES_DOCUMENT = lazy_pattern(
+_FETCHES_DOCUMENT = name_pattern(
     r"(?i)logs|(?:get|read|fetch)_?\w*(?:(?:file|item|blob|page)_?content|(?:_|(?-i:(?=L)))logs?(?:_?lines)?|transcript)"
 )
 # These take a protocol's method to declare it, serve it or test for it.

@@ -27,13 +27,13 @@ from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import memo
 
 _FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
-_METADATA = lazy_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
+_METADATA = name_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
 # A function that is out of sight, and whose name says that it puts its arguments into words.
-_WORDS_DATA = lazy_pattern(r"_?(?:assemble|compose|build|render_|format_|(?:render|format)[A-Z])")
+_WORDS_DATA = name_pattern(r"_?(?:assemble|compose|build|render_|format_|(?:render|format)[A-Z])")
 _TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
@@ -161,6 +161,7 @@ class _Volatility(PrefixFlow):
                 self.follow(result, call, ())
 
 
+@memo
 def _is_worded(result: ir.Exit) -> bool:
     """Tell a report from a label, such as a version."""
     texts = (ir.text_of(part) or "" for part in expanded(result, 2))

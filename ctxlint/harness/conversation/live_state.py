@@ -30,6 +30,7 @@ from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.tools import tools
 from ctxlint.harness.volatility import Volatile, content_of, is_kept, is_set_once, limits
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
 
 _SETS_UP = lazy_pattern(r"(?i)regist|load|scan|discover|connect|install|configur|enable")
 # Fields that are filled on first use, or that change on an occasion only.
@@ -104,9 +105,14 @@ def _is_fresh(slot: Step) -> bool:
 
 def _lookup_behind(step: Step) -> Step | None:
     """Return the call, in or behind an expression, that is given the newest message."""
-    parts = expanded(step.node, 2 if step.hops < 2 else 0)
-    call = next((part for part in parts if isinstance(part, ir.Call) and _looks_up(part)), None)
+    call = _lookup_in(step.node, 2 if step.hops < 2 else 0)
     return Step(call, (), step.frame, previous=step.previous) if call else None
+
+
+@memo
+def _lookup_in(node: Node, depth: int) -> ir.Call | None:
+    parts = expanded(node, depth)
+    return next((part for part in parts if isinstance(part, ir.Call) and _looks_up(part)), None)
 
 
 def _looks_up(call: ir.Call) -> bool:

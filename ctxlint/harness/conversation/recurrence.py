@@ -13,11 +13,11 @@ from ctxlint.code.variables import home
 from ctxlint.harness.conversation.turns import first_turn, is_agent_run
 from ctxlint.harness.names import is_history
 from ctxlint.harness.occasions import is_occasional, reads_user
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import name_pattern
 from ctxlint.project.project import memo
 
 _MOST_LEVELS, _MOST_CALLERS = 3, 6
-_MAKES_USER_MESSAGE = lazy_pattern(
+_MAKES_USER_MESSAGE = name_pattern(
     r"(?i)_?(?:add|append|push)_?(?:user|human)(?:_?(?:message|turn|msg))?"
     r"|(?:human|user)_?message"
 )
