@@ -1,6 +1,7 @@
 """Only the start of a command's output is kept, and errors are at its end.
 
-A tool cuts the output, or a prompt orders a build or a test run cut to its first lines.
+A tool or the loop cuts the output or stops reading it, or a prompt orders a build or a test run cut
+to its first lines.
 
 ## Why it costs
 
@@ -39,7 +40,8 @@ Run `cargo build --release >build.log 2>&1; echo "exit $?"; tail -n 40 build.log
 
 ## Not reported
 
-Listings, searches and file reads. A head that is joined to a tail. A cut that is only displayed.
+Listings, searches and file reads. A head that is joined to a tail. A cut that is only displayed, or
+that stands beside a file with all of the output.
 
 In prompts: dependency trees. Linters and type checkers, whose first lines are the errors wanted.
 Output that is filtered first, or also kept in a file.

@@ -1,5 +1,7 @@
 """A command that the model chooses can block for ever.
 
+That includes a fixed program that is given open-ended work, and code that Python's `exec` runs.
+
 ## Why it costs
 
 A server, a watcher or a prompt for input never exits. The run hangs until a person notices, and by
@@ -31,7 +33,7 @@ def shell(command: str) -> str:
 ## Not reported
 
 A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher. A job
-that is started detached. A command that the program fixes.
+that is started detached. A command that the program fixes, with only a name or a path filled in.
 
 ## Fix
 

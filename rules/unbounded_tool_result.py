@@ -1,5 +1,9 @@
 """A tool returns a file, a web page, query rows or an MCP result with no cap or paging.
 
+Where the source is a service that ctxlint does not know, a tool is taken at its word: one whose
+name or description promises a page, a log, a diff, rows or every match is reported unless something
+bounds its result. An MCP server that serialises every answer in one place is reported there, once.
+
 A stored definition of a reading tool is reported if it offers no limit or paging.
 
 ## Why it costs
@@ -85,6 +89,7 @@ _NOUNS = {
     "document": "a whole page or document",
     "log": "a whole log or diff",
     "matches": "every match or path",
+    "service": "a service's whole answer",
     "listing": "every path below a folder",
     "file": "a whole file",
     "http": "a whole HTTP response",

@@ -2,6 +2,7 @@
 
 from ctxlint.harness.caps import Cap
 from ctxlint.harness.deadlines import Command, commands
+from ctxlint.harness.handlers import Tool
 from ctxlint.harness.head_cuts import HeadCut, head_cuts
 from ctxlint.harness.leaks import Leak, uncapped_outputs, uncapped_results
 from ctxlint.harness.listings import unsorted_listings
@@ -15,7 +16,7 @@ from ctxlint.harness.results import Carried
 from ctxlint.harness.routes import head_span, hops, telling_texts, text_beside
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.system_messages import opening_messages
-from ctxlint.harness.tools import Tool, tools
+from ctxlint.harness.tools import tools
 from ctxlint.harness.volatility import Content, Volatile, content_of
 
 __all__ = [

@@ -30,6 +30,14 @@ class PythonLowering(Lowering):
         name = self.text(syntax.child_by_field_name("attribute"))
         return self.attr(syntax, self.child(syntax, "object"), name)
 
+    @handles("dotted_name")
+    def _constant_in_pattern(self, syntax: Syntax) -> Node:
+        first, *rest = syntax.named_children
+        node: Node = self.variable(first)
+        for part in rest:
+            node = self.attr(syntax, node, self.text(part))
+        return node
+
     @handles("subscript")
     def _subscript(self, syntax: Syntax) -> Node:
         base = self.child(syntax, "value")

@@ -9,6 +9,7 @@ from ctxlint.code import ir
 from ctxlint.code.ir import ANY, THIS, BlockKind, Node, Write
 from ctxlint.code.lowering import Lowering, handles, parts_of
 from ctxlint.code.parsing import is_left_out, parse_range, statements_despite_errors
+from ctxlint.patterns import lazy_pattern
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _TYPES = (
@@ -29,11 +30,14 @@ _WRAPPERS = frozenset(
     | {"_interopRequireWildcard", "_interopNamespace", "_interopDefault", "__name", "useCallback"}
 )
 _SLICES = frozenset({"slice", "substring", "substr", "subarray"})
+_ASYNC_HELPERS = frozenset({"__awaiter", "__async"})  # TypeScript's and esbuild's
+_AFTER_ASYNC_HELPER = lazy_pattern(rb"__(?:awaiter|async)\([^\n()]*, \Z")
 _NOTABLE_CALLS = (
     _REQUIRES
     | _WRAPPERS
     | _SLICES
-    | {"await", "__awaiter", "__exportStar", "__reExport", "bind", "assign"}
+    | _ASYNC_HELPERS
+    | {"await", "__exportStar", "__reExport", "bind", "assign"}
 )
 
 
@@ -97,8 +101,9 @@ class StatementLowering(Lowering):
             return ir.Import(*self.at(syntax), module, None)
         if args and name.rstrip("0123456789$") in _WRAPPERS:
             return args[0]
-        if name == "__awaiter" and args and isinstance(args[-1], ir.Definition):
-            return self.call(syntax, args[-1], [], [])
+        if name in _ASYNC_HELPERS and args and isinstance(args[-1], ir.Definition):
+            given = [item for arg in args[1:2] if isinstance(arg, ir.Items) for item in arg.items]
+            return self.call(syntax, args[-1], given, [])
         if name in ("__exportStar", "__reExport") and args:
             self.bind(syntax, ANY, args[0] if name == "__exportStar" else args[-1])
         if isinstance(callee, ir.Attr):
@@ -283,7 +288,8 @@ class StatementLowering(Lowering):
     def _exit(self, syntax: Syntax) -> Node | None:
         keyword = syntax.type.partition("_")[0].replace("throw", "raise")
         value = None if keyword in ("break", "continue") else self._last(syntax)
-        if keyword == "yield" and self.data.endswith(b"void 0, ", 0, self.scope.start):
+        start = self.scope.start
+        if keyword == "yield" and _AFTER_ASYNC_HELPER.search(self.data, max(start - 80, 0), start):
             return value  # `__awaiter(this, void 0, void 0, function* () {` spells `await` so
         self.exit(syntax, keyword, value)
         return None

@@ -17,6 +17,7 @@ def branch_test(block: Block) -> tuple[Node | None, str]:
     if not (isinstance(test, ir.Op) and test.operator == "==" and len(test.operands) == 2):
         return None, ""
     subject, label = test.operands[::-1] if is_tool_name(test.operands[1]) else test.operands
+    label = label.base if isinstance(label, ir.Attr) and label.name == "value" else label
     constant = name_of(label).lower() if name_of(label).isupper() else ""  # `ToolName.READ_FILE`
     return subject, text_of(label) or constant
 

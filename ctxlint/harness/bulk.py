@@ -4,7 +4,7 @@ Services and libraries are too many to list. So a tool that promises a page, a l
 rows is taken at its word, unless something in the making of its result bounds the size.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
@@ -12,11 +12,11 @@ from ctxlint.code.calls import callees, callers, is_popular
 from ctxlint.code.flow import Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.ir_questions import loop_around
+from ctxlint.code.ir_questions import conditions, facts_of, loop_around
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import Cap
-from ctxlint.harness.limits import applies_a_limit
+from ctxlint.harness.limits import applies_a_limit, is_limit, is_tested_for_presence
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.results import OUTPUT_KINDS, Carry, asks_for_content
@@ -26,7 +26,7 @@ from ctxlint.project.project import memo
 
 _PREVIEW = 500  # characters; a shorter cut makes a label of something beside the content
 _CONTENT = {
-    Promise.OUTPUT: words("stdout output result"),
+    Promise.OUTPUT: words("stdout output result buffer lines"),
     Promise.LOG: words("stdout output log logs diff patch text content"),
     Promise.DOCUMENT: words(
         "content contents text body html markdown transcript stdout base64 data"
@@ -37,6 +37,7 @@ _CONTENT = {
 _SOURCES = (*OUTPUT_KINDS, "file", "http", "document", "database")
 _FETCHING = ("get_", "read", "fetch", "exec", "query", "run", "download", "scrape", "export")
 _MEDIA = ("image", "image_url", "input_image", "audio", "base64", "resource")
+_VAGUE = words("text data result results")
 _LISTS_ONE_FOLDER = words("listdir scandir iterdir readdir readdirSync")
 _GLOBS = words("glob globSync globby fg")
 _LANGUAGE = builtins.OPAQUE | builtins.SAME | builtins.PAIRS | builtins.TEXT | builtins.EACH
@@ -46,6 +47,7 @@ _HANDS_OVER = name_pattern(
 )
 _IS_ERROR = lazy_pattern(
     r"(?i)is_?error\W+true|(?:success|ok)\W+false|^return\W+(?:\w+\.)?\w*(?:error|fail)"
+    r"|^return f?[\"'`][\w ]{0,20}(?:error|failed)"
 )
 _LISTS = lazy_pattern(r"(?i)[a-z]s$|list|split|sort|filter|data|result")
 
@@ -54,6 +56,7 @@ class Bulk(NamedTuple):
     offer: Offer
     content: Step | None  # where the promised content is seen on its way into the result
     is_uncapped: bool
+    reads_files: bool
     cuts: list[Cap]  # those that the content is seen to pass
     kind: str  # as in `Carried`, or "log" or "matches"
 
@@ -83,24 +86,27 @@ class _Making(Carry):
         self.offer, self.most_climbs, self.from_tool = offer, 0, True
         self.contents: list[Step] = []
         self.caps: dict[Node, Step] = {}  # each at the step that meets it
-        self.scopes: dict[Scope, None] = {}
         self.is_printed = self.reads_files = self.is_from_a_page = self.hands_over = False
 
     def visit(self, step: Step) -> bool:
         node, earlier = step.node, step.mark
+        if isinstance(node, ir.Exit) and _is_failure(node):
+            return False
         goes_on = super().visit(step)
         if isinstance(step.mark, Cap) and step.mark is not earlier and _bounds_content(step.mark):
             self.caps[step.mark.node] = step
         elif step.mark is None and isinstance(earlier, Cap):
             self.caps.pop(earlier.node, None)  # a helper that turned out to cut too late
-        if node.scope.kind is ScopeKind.FUNCTION:
-            self.scopes[node.scope] = None
         self.hands_over = self.hands_over or bool(_HANDS_OVER.search(name_of(node)))
         if isinstance(node, ir.Record) and ir.text_of(node.get("type")) in _MEDIA:
             return False  # priced by its pixels or seconds, not its bytes
         if self._is_content(step):
             self.contents.append(step)
         return goes_on
+
+    def is_beside_the_point(self, step: Step, name: str) -> bool:
+        """Names and paths are what a listing is made of."""
+        return self.offer.promise is not Promise.MATCHES and super().is_beside_the_point(step, name)
 
     def uncapped(self) -> list[Step]:
         """Return the content that passes no cap, neither before the step nor after it."""
@@ -110,7 +116,9 @@ class _Making(Carry):
         if not self.caps:
             return self.contents
         # Beside a cap, a name is too little: a page's title has a `text` too.
-        return [step for step in free if isinstance(step.node, ir.Call) and source_kind(step.node)]
+        calls = (step for step in free if isinstance(step.node, ir.Call))
+        is_cut_content = bool(cut)
+        return [s for s in calls if source_kind(cast(ir.Call, s.node)) or not is_cut_content]
 
     @property
     def kind(self) -> str:
@@ -118,7 +126,7 @@ class _Making(Carry):
         if promise is Promise.OUTPUT:
             is_value = self.is_from_a_page or "evaluate" in self.offer.name
             return "document" if is_value and not self.is_printed else "process"
-        if promise in (Promise.LOG, Promise.MATCHES) and self.is_printed and not self.reads_files:
+        if promise is Promise.LOG and self.is_printed:
             return "process"
         return "database" if promise is Promise.ROWS else promise.value
 
@@ -128,6 +136,12 @@ class _Making(Carry):
             is_named = last_word(node.name) in wanted and not step.path and not self._is_input(node)
             self.is_printed = self.is_printed or (is_named and node.name == "stdout")
             return is_named and self.offer.promise is not Promise.MATCHES
+        if isinstance(node, ir.Binding) and self.offer.promise is not Promise.MATCHES:
+            is_made = node.write is ir.Write.ASSIGN and isinstance(node.value, (ir.Call, ir.Slice))
+            is_offered = self.offer.branch is None or self.offer.declared is not None
+            return (
+                is_offered and is_made and not step.path and last_word(node.name) in wanted - _VAGUE
+            )
         if not isinstance(node, ir.Call):
             return False
         kind = source_kind(node)
@@ -139,7 +153,11 @@ class _Making(Carry):
             self.reads_files = self.reads_files or kind == "file"
             return _walks(step, node, kind)
         is_whole = all(p in wanted or p in builtins.READS or is_positional(p) for p in step.path)
-        if not is_whole and wanted.intersection(step.path) <= {"data", "results"}:
+        if (
+            not is_whole
+            and kind != "document"
+            and wanted.intersection(step.path) <= {"data", "results"}
+        ):
             return False
         is_named = (
             last_word(node.name) in wanted - {"data"} and bool(node.receiver) and not callees(node)
@@ -158,6 +176,8 @@ def _is_service(call: ir.Call) -> bool:
     """Tell a call that is waited for, or that is named for fetching, from one that converts."""
     if call.name in _LANGUAGE or callees(call):
         return False
+    if "git" in ir.place_of(call.callee)[1]:  # GitPython runs the command of the method's name
+        return True
     is_awaited = call.file.data.endswith((b"await ", b"yield "), 0, call.start)
     return is_awaited or (call.receiver is not None and call.name.startswith(_FETCHING))
 
@@ -167,9 +187,10 @@ def _walks(step: Step, call: ir.Call, kind: str) -> bool:
     if kind == "file":
         return not step.path or step.path[0] in builtins.READS
     if call.name not in _LISTS_ONE_FOLDER:
-        return kind in (*OUTPUT_KINDS, "listing") or call.name in _GLOBS
+        is_search = kind in OUTPUT_KINDS and "ls" not in facts_of(call).mentions
+        return is_search or kind == "listing" or call.name in _GLOBS
     scope = call.scope.named
-    is_recursive = any(each.name == scope.name for each in scope.facts_at(call.start).calls)
+    is_recursive = any(each.name == scope.name for each in facts_of(call).calls)
     return is_recursive or call.option("recursive") is not None
 
 
@@ -177,6 +198,8 @@ def _bounds_content(cap: Cap) -> bool:
     cut = cap.node
     if isinstance(cut, ir.Call):
         return cut.name not in ("split", "splitlines", "fetchone")
+    if cap.limit is None and _is_opt_in(cut):
+        return False  # whether the limit has a default is for `applies_a_limit` to say
     if not isinstance(cut, ir.Slice):
         return True
     if last_word(name_of(cut.base)) in ("stdout", "output", "content"):
@@ -184,6 +207,14 @@ def _bounds_content(cap: Cap) -> bool:
     if "err" in name_of(cut.base).lower().replace("stderr", ""):
         return False
     return (cap.limit or _PREVIEW) >= _PREVIEW or bool(_LISTS.search(name_of(cut.base) or "list"))
+
+
+def _is_opt_in(cut: Node) -> bool:
+    """Tell whether a cut is made only if its limit is given."""
+    tests = (*conditions(cut), cut) if not isinstance(cut, ir.Slice) else conditions(cut)
+    return any(
+        is_tested_for_presence(part) for test in tests for part in test.walk() if is_limit(part)
+    )
 
 
 def _gathers_pages(content: Step) -> bool:
@@ -201,13 +232,15 @@ def _is_failure(result: Node) -> bool:
 @memo
 def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     flow = _Making(offer)
-    results = [result for result in offer.results if not _is_failure(result)]
-    flow.run(*map(Step, reversed(results)))
+    flow.run(*map(Step, reversed(offer.results)))
     if flow.cut_short or flow.hands_over or not flow.contents:
-        return Bulk(offer, None, False, [], flow.kind)
+        return Bulk(offer, None, False, False, [], flow.kind)
     free = flow.uncapped()
-    scopes = [] if any(map(_gathers_pages, free)) else list(flow.scopes)
+    passed = {step.node.scope: None for content in free for step in content.route()}
+    functions = [scope for scope in passed if scope.kind is ScopeKind.FUNCTION]
+    scopes = [] if any(map(_gathers_pages, free)) else functions
     is_uncapped = bool(free) and not applies_a_limit(offer, scopes)
     content = max(free or flow.contents, key=lambda step: step.root.node.start)
-    cuts = list({step.mark: None for step in flow.contents if isinstance(step.mark, Cap)})
-    return Bulk(offer, content, is_uncapped, cuts, flow.kind)
+    marks = (step.mark for step in flow.contents if isinstance(step.mark, Cap))
+    cuts = [cap for cap in dict.fromkeys(marks) if cap.node in flow.caps]
+    return Bulk(offer, content, is_uncapped, flow.reads_files, cuts, flow.kind)

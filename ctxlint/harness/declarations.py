@@ -6,16 +6,18 @@ from typing import NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.calls import methods_defined
 from ctxlint.code.identifiers import split_words
-from ctxlint.code.modules import defined_scope, family, module_of
+from ctxlint.code.modules import defined_scope, family, module_of, project_mentions
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.handlers import functions_in
 from ctxlint.harness.promises import Promise, promised
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import contains
 
 _SCHEMA_WORDS = (b"parameters", b"input_schema", b"inputSchema")
 _DECLARED = lazy_pattern(
-    rb"name[\"']?\s*[:=]\s*(?:\w+\()?[\"']([\w.-]+)[\"']\)?,\s*(?:[\"']?title[^\n]*\s*)?"
+    rb"name[\"']?\s*[:=]\s*(?:\w+\()?[\"']([\w.-]+)[\"']\)?,\s*(?:(?!name)[\"']?\w+[\"']?\s*[:=][^\n]*,\s*){0,2}?"
     rb"[\"']?description(?:[\"']?\s*[:=][\s(f]*[\"'`]+([^\n]{0,300}))?"
 )
 _PLAIN_FORMS = ("{}", "_{}", "tool_{}", "_tool_{}", "{}_tool")
@@ -24,6 +26,7 @@ _HANDLER_FORMS = (
     *(f"{{}}_{ending}" for ending in ("handler", "impl")),
 )
 _MODULE_ENTRIES = ("execute", "run", "handler")
+_OPENS_ENTRY = lazy_pattern(rb"[\"']?: [\w(]")
 _SQL_ARGUMENT = lazy_pattern(rb"sql[\"']?:")
 _SCHEMA_REACH = 500  # bytes from a name to its first arguments
 _MOST_NAMESAKES = 2
@@ -86,14 +89,29 @@ def handlers_of(declared: Declaration) -> Iterator[Scope]:
         yield from filter(None, map(defined_scope, entries))
     # Searches cost time, so the rarer spellings are tried only where much may come back.
     if declared.promise:
+        yield from _entries_under(snake, file) if "_" in snake else ()
         snake = "_".join(split_words(snake))
         for form in (*_HANDLER_FORMS, "{}"):
             spelling = form.format(snake)
             if file.kind is Kind.PYTHON:
                 yield from _functions_called(spelling, file, form != "{}")
-            elif form[0] != "_" and (form != "{}" or snake.count("_") > 1):
-                camel = spelling[0] + spelling.title().replace("_", "")[1:]
-                yield from _script_functions_called(camel, file)
+            elif form[0] != "_" and (form != "{}" or snake.count("_") > 1 or _defines(file, snake)):
+                yield from _script_functions_called(_camel(spelling), file)
+
+
+def _camel(snake: str) -> str:
+    return snake[0] + snake.title().replace("_", "")[1:]
+
+
+def _defines(file: SourceFile, snake: str) -> bool:
+    return contains(file.data, f"function {_camel(snake)}(".encode())
+
+
+def _entries_under(name: str, file: SourceFile) -> Iterator[Scope]:
+    """Yield the functions that any table holds under a tool's name."""
+    for entry in project_mentions(file, name, family(file), _OPENS_ENTRY):
+        if isinstance(entry, ir.Field) and isinstance(entry.parent, ir.Record):
+            yield from functions_in(entry.value) if not isinstance(entry.value, ir.Call) else ()
 
 
 def _functions_called(name: str, file: SourceFile, anywhere: bool) -> Iterator[Scope]:

@@ -11,10 +11,11 @@ from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.harness.branches import tool_in_branch
+from ctxlint.harness.handlers import HANDLER_NAMES
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
 from ctxlint.harness.names import is_history
-from ctxlint.harness.tools import HANDLER_NAMES, tools
+from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile

@@ -13,6 +13,8 @@ from ctxlint.harness.promises import Promise
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.project.source import SourceFile
 
+_SMALLEST = 500  # characters; with no flow to its source, a shorter cut may be a preview
+
 
 class HeadCut(NamedTuple):
     cap: Cap
@@ -36,7 +38,8 @@ def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
             continue
         bulk = bulk_of(offer.handler, offer)
         if bulk.content and bulk.kind == "process" and all(c.keeps != "tail" for c in bulk.cuts):
-            heads = sorted(filter(is_head_only, bulk.cuts), key=lambda cap: -(cap.limit or NO_CAP))
+            sizeable = (cap for cap in bulk.cuts if (cap.limit or 0) >= _SMALLEST)
+            heads = sorted(filter(is_head_only, sizeable), key=lambda cap: -(cap.limit or NO_CAP))
             given = head_span(bulk.place).label("given to the model")
             for cap in shared_head_cuts(file.project) if bulk.is_uncapped else heads[:1]:
                 yield HeadCut(cap, offer.name, (given,))

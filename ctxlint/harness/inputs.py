@@ -13,7 +13,7 @@ from ctxlint.code.meanings import constructor
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.tools import calls_a_model
+from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 
 _MODEL_ARGUMENTS = words("arguments input args params parameters")

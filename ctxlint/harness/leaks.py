@@ -12,6 +12,7 @@ from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.mcp import client_calls
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
+from ctxlint.harness.passthrough import passthroughs
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import OUTPUT_KINDS, Carried, carried, dispatches
 from ctxlint.harness.routes import head_span, hops
@@ -74,7 +75,13 @@ def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confid
 @memo
 def _leaks(file: SourceFile) -> list[Leak]:
     followed = [*_followed_outputs(file), *_followed_results(file)]
-    return [*followed, *_promised(file, followed)]
+    return [*followed, *_promised(file, followed), *_passed_on(file)]
+
+
+def _passed_on(file: SourceFile) -> Iterator[Leak]:
+    for answer, listings in passthroughs(file):
+        related = tuple(span.label("this tool has no limit") for span in listings)
+        yield _leak(file, Leak("service", head_span(answer), "", related, Confidence.MEDIUM))
 
 
 def uncapped_outputs(file: SourceFile) -> list[Leak]:
@@ -96,7 +103,7 @@ def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
         if _is_reported(offer, rivals) or library_caps(file):
             continue
         bulk = bulk_of(offer.handler, offer)
-        if bulk.kind in OUTPUT_KINDS and _is_reported(offer, followed):
+        if not bulk.reads_files and _is_reported(offer, followed):
             continue
         if bulk.content and bulk.is_uncapped and not shared_caps(file.project).in_every_loop:
             seen = head_span(bulk.content.node).label("this can be of any size")

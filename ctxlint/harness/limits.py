@@ -11,16 +11,21 @@ from ctxlint.harness.offers import Offer
 from ctxlint.patterns import lazy_pattern
 
 _LIMIT = lazy_pattern(
-    r"(?i)\$?(?:tail|top|take|last_?n|top_?[kn]|\w*(?<!rate)(?<!rate_)(?<!time)(?<!time_)limit"
+    r"(?i)\$?(?:tail|top|take|last_?n(?:_?lines)?|top_?[kn]|\w*(?<!rate)(?<!rate_)(?<!time)(?<!time_)limit"
     r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
     r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
 )
+LIMIT_WORD = lazy_pattern(rb"(?i)limit|max|page|paging|cursor|offset|\btop\b|count|size")
 _LIMITING_TEXT = lazy_pattern(
     r"\b(?:LIMIT|TOP) \(?\d|\| ?(?:head|tail)\b|^--(?:tail|max-count)|[?&]limit=\d"
 )
 _STATED = lazy_pattern(
     r"(?i)truncat|\bup to \d|\bat most\b|limited to|capped|paginat|\b(?:first|last) \d"
 )
+
+
+def is_limit(node: Node) -> bool:
+    return _LIMIT.fullmatch(name_of(node)) is not None
 
 
 def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
@@ -30,11 +35,11 @@ def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
     nodes = list(_nodes(offer, scopes))
     if any(_LIMITING_TEXT.search(ir.text_of(node) or "") for node in nodes):
         return True
-    limits = [node for node in nodes if _LIMIT.fullmatch(name_of(node))]
+    limits = [node for node in nodes if is_limit(node)]
     sizes = [size for node in limits if (size := _default(node))]
     if sizes or not limits:
         return any(size < NO_CAP for size in sizes)
-    return not any(map(_is_tested_for_presence, limits))
+    return not any(map(is_tested_for_presence, limits))
 
 
 def _nodes(offer: Offer, scopes: list[Scope]) -> Iterator[Node]:
@@ -61,9 +66,13 @@ def _default(node: Node) -> float | None:
     return limit_of(chosen, None)
 
 
-def _is_tested_for_presence(limit: Node) -> bool:
+def is_tested_for_presence(limit: Node) -> bool:
     test, holder = limit, limit.parent
-    if isinstance(holder, ir.Op) and holder.operator in ("!=", "and"):
+    if isinstance(holder, ir.Op) and holder.operator in ("!=", ">"):
+        if not isinstance(holder.operands[-1], ir.Const):
+            return False
+        test, holder = holder, holder.parent
+    if isinstance(holder, ir.Op) and holder.operator == "and":
         test, holder = holder, holder.parent
     if isinstance(holder, ir.Choice):
         return holder.test is test

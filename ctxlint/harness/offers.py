@@ -13,13 +13,16 @@ from ctxlint.code.variables import definition_of
 from ctxlint.harness.branches import branch_test, is_tool_name
 from ctxlint.harness.declarations import declaration_of
 from ctxlint.harness.dispatch import DISPATCHER
+from ctxlint.harness.handlers import Tool
 from ctxlint.harness.promises import Promise, promised, promised_by_name
-from ctxlint.harness.tools import Tool, tools
+from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
+from ctxlint.scanning import matches_at
 
-_LABELS = (lazy_pattern(rb"case [\"']([\w.-]+)[\"']"), lazy_pattern(rb"== [\"']([\w.-]+)[\"']"))
+_TESTS = (b"case", b"ame ==", b"tion ==", b"tool ==")
+_LABEL = lazy_pattern(rb"=? (?:[\"']([\w.-]+)[\"']|(?:\w+\.)*([A-Z][A-Z_]+)\b)")
 _OPERATIONS = ("action", "operation")
 
 
@@ -52,7 +55,7 @@ def offers(file: SourceFile) -> list[Offer]:
     in_branches = list(_branches(file))
     dispatchers = {offer.handler for offer in in_branches}
     whole = (_offer(_only_tool(tool)) for tool in tools(file) if tool.handler not in dispatchers)
-    return [*filter(None, whole), *in_branches]
+    return [*filter(None, whole), *{offer.branch: offer for offer in in_branches}.values()]
 
 
 def _only_tool(tool: Tool) -> Tool:
@@ -91,6 +94,7 @@ def _description(tool: Tool) -> str:
         given = [declared.option("description"), *declared.args[1:2]]
     elif (cls := defined_scope(declared)) and cls.kind is ScopeKind.CLASS:
         given = [binding.value for binding in members(cls, "description")]
+        handler = cls  # its method's docstring is not shown to the model
     texts = (text_of(part) for node in given if node for part in definition_of(node).walk())
     if text := next(filter(None, texts), ""):
         return text
@@ -103,33 +107,28 @@ def _branches(file: SourceFile) -> Iterator[Offer]:
     """Yield the branches on the name of a tool, or on the operation that a tool is asked for."""
     if b"ool" not in file.data and not tools(file):
         return
-    for match in (match for pattern in _LABELS for match in pattern.finditer(file.data)):
-        name, at = match[1].decode(), match.start(1)
-        if match[0].startswith(b"=") and not file.data.endswith(
-            (b"ame ", b"ame =", b"tion ", b"tion =", b"tool ", b"tool ="), 0, match.start()
-        ):
-            continue
+    for name, at in _labels(file):
         is_phrase = not name.isalpha() or not name.islower()
         declared = declaration_of(name, file) if is_phrase or promised_by_name(name) else None
-        description = declared.description if declared else ""
-        if promise := declared.promise if declared else promised_by_name(name):
-            scope = module_of(file).innermost(at)
-            for block in scope.facts.blocks if scope.kind is ScopeKind.FUNCTION else ():
+        promise = declared.promise if declared else promised_by_name(name)
+        scope = module_of(file).innermost(at) if promise else None
+        if promise and scope and scope.kind is ScopeKind.FUNCTION:
+            description, schema = (declared.description, declared.node) if declared else ("", None)
+            for block in scope.facts.blocks:
                 subject, label = branch_test(block)
-                is_bare = name in ("read", "fetch") and not (subject and is_tool_name(subject))
-                if (
-                    label == name
-                    and subject
-                    and not is_bare
-                    and _chooses_tool(subject, scope, bool(declared))
-                ):
-                    yield Offer(
-                        name, promise, description, scope, block, declared and declared.node
-                    )
+                if label == name and subject and _chooses(name, subject, bool(declared)):
+                    yield Offer(name, promise, description, scope, block, schema)
 
 
-def _chooses_tool(subject: Node, scope: Scope, is_declared: bool) -> bool:
+def _labels(file: SourceFile) -> dict[tuple[str, int], None]:
+    """Return the names that the text seems to branch on, with their offsets."""
+    found = (match for lead in _TESTS for match in matches_at(file.data, lead, _LABEL))
+    return {((match[1] or match[2].lower()).decode(), match.start()): None for match in found}
+
+
+def _chooses(name: str, subject: Node, is_declared: bool) -> bool:
+    scope = subject.scope
     in_tool = any(tool.handler is scope for tool in tools(scope.file))
     if name_of(subject) in _OPERATIONS:
-        return in_tool
+        return in_tool and name not in ("read", "fetch")  # these do not say what of
     return is_tool_name(subject) and (is_declared or in_tool or "tool" in scope.name.lower())

@@ -48,7 +48,8 @@ _NOT_CONTENT = words(
     info metadata meta stats status count size exists permissions id ids path title summary
     summarize schema names link links type types list version versions history level config
     settings explain image screenshot media skill memory todo todos help guide state outline
-    structure properties tail head background async label labels comments revisions preview"""
+    structure properties top inspect
+    tail head background async label labels comments revisions preview"""
 )
 _WHOLE = lazy_pattern(
     r"(?i)\b(?:full|entire|complete|whole|raw)\b(?: [\w-]+){0,2} "
@@ -56,7 +57,8 @@ _WHOLE = lazy_pattern(
     r"|(output|stdout)|(logs?|diff))\b"
 )
 _RUNS_INPUT = lazy_pattern(
-    r"(?i)^\W*(?:execute|run)s? (?:an?y? |the |arbitrary )?(?:[\w/-]+ ){0,3}?"
+    r"(?i)^\W*(?:execute|run)s? (?:an?y? |arbitrary |(?=\w+ (?:code|commands|quer)))"
+    r"(?:[\w/-]+ ){0,3}?"
     r"(?:(commands?|scripts?|code)|(sql|quer(?:y|ies)|stored procedure))\b"
 )
 _GIVES_DOCUMENT = lazy_pattern(
@@ -73,7 +75,8 @@ def promised_by_name(name: str) -> Promise | None:
     held = frozenset(said)
     if not said:
         return None
-    if held & _SEARCHES or (held & {"search", "find", "list"} and said[-1] in _SEARCHED):
+    is_search = held & {"search", "find"} and held & _SEARCHED and not held & _NOT_CONTENT
+    if held & _SEARCHES or is_search or ("list" in held and said[-1] in _SEARCHED):
         return Promise.MATCHES
     if held & _NOT_CONTENT:
         return None
@@ -86,6 +89,10 @@ def promised_by_name(name: str) -> Promise | None:
         or said[-1] in ("output", "eval", "evaluate")
         or (held & _RUNS and held & _RUNNABLE)
     ):
+        return Promise.OUTPUT
+    if said[-1] == "snapshot" and held & {"browser", "page", "dom", "ui", "accessibility"}:
+        return Promise.DOCUMENT
+    if held & {"terminal", "console"} and held & _TAKES and said[-1] in ("buffer", "screen"):
         return Promise.OUTPUT
     is_git = "git" in held
     if said[-1] in _LOGS or (is_git and held & {"diff", "show"}):

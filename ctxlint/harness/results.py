@@ -27,11 +27,12 @@ from ctxlint.harness.dispatch import (
     tool_on_route,
     tool_runs,
 )
+from ctxlint.harness.handlers import Tool
 from ctxlint.harness.names import is_history, is_label
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sources import source_kind
-from ctxlint.harness.tools import Tool, tools
+from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
@@ -114,7 +115,7 @@ class Carry(Flow):
 
     def visit(self, step: Step) -> bool:
         node = step.node
-        if isinstance(node, (ir.Name, ir.Attr)) and self._is_beside_the_point(step, node.name):
+        if isinstance(node, (ir.Name, ir.Attr)) and self.is_beside_the_point(step, node.name):
             return False
         if isinstance(node, ir.Field):
             return bool(step.path) or node.name not in _FOR_PEOPLE
@@ -137,7 +138,7 @@ class Carry(Flow):
                     self.follow_all(step, function.results, step.path)
         super().library_call(step, call)
 
-    def _is_beside_the_point(self, step: Step, name: str) -> bool:
+    def is_beside_the_point(self, step: Step, name: str) -> bool:
         """A stored history holds results that were followed where they were written."""
         if not self.from_tool and is_history(name) and step.path:
             return True
@@ -213,8 +214,10 @@ def _without_guess(step: Step, cut: ir.Slice) -> object:
 def _takes_little(step: Step, call: ir.Call) -> bool:
     repeats = in_loop(call)
     if call.name in ("read", "recv", "readline"):
+        size = number(call.args[0], step.frame) if call.args else None
         return (
             not repeats
+            and (size or 0) < NO_CAP
             and bool(call.args or call.name == "readline")
             and call.receiver is not None
             and name_of(call.receiver) != "os"

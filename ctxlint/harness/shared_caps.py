@@ -81,11 +81,17 @@ def names_a_shared_cap(project: Project) -> bool:
     """Tell whether the project seems to cap every result, on a route that could not be followed."""
     if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
         return False
-    if not shared_caps(project).caps and late_cuts(project):
+    if not shared_caps(project).caps and (_is_cut_in_a_store(project) or late_cuts(project)):
         return True
     names = ("_".join(parts) for form in _CAP_NAMES for parts in product(*map(str.split, form)))
     spelt = (word for name in names for word in spellings(name))
     return any(project.holds(word.encode()) and _may_be_applied(project, word) for word in spelt)
+
+
+def _is_cut_in_a_store(project: Project) -> bool:
+    """A stored history takes many kinds of message, and a flow cannot tell which it cuts."""
+    marks = (step.mark for step in dispatches(project) if step.hops >= _NEAR)
+    return any(isinstance(cap, Cap) and (cap.limit or 0) > 10 * _PREVIEW for cap in marks)
 
 
 def _has_plainly_uncapped_loop(project: Project) -> bool:

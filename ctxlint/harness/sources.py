@@ -51,6 +51,12 @@ def source_kind(call: Call) -> str:
     if not kind and isinstance(target, Attr) and _FETCHES_DOCUMENT.fullmatch(target.name):
         is_limited = any(map(call.option, ("tail", "limit", "tail_lines", "tailLines", "since")))
         return "" if is_limited or callees(call) else "document"
+    if (
+        call.name == "content"
+        and last_word(name_of(call.receiver)) == "page"
+        and b"goto" in call.file.words
+    ):
+        return "document"
     if not kind and name_of(target).endswith("Fetch") and call.args and not callees(call):
         return "http"  # a library's own `fetch`, with its credentials or retries
     if not kind or name_of(call.receiver) == "Promise" or (kind == "database" and not call.args):

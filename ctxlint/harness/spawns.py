@@ -15,7 +15,8 @@ from ctxlint.harness.caps import has_size_test, is_capping_call, slice_cap
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.sources import source_kind, source_names
-from ctxlint.harness.tools import calls_a_model, tools
+from ctxlint.harness.tools import tools
+from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile

@@ -222,3 +222,56 @@ def test_a_page_size_bounds_nothing_when_every_page_is_gathered():
 def test_an_image_is_not_priced_by_its_bytes():
     image = 'return { content: [{ type: "image", data: page.raw.toString("base64") }] };'
     assert found(server("download_file", FETCH + image)) == []
+
+
+@pytest.mark.parametrize(
+    ("more", "cut", "fires"),
+    [("", "", True), ("limit: {}", "", False), ("", ".slice(0, 9000)", False)],
+)
+def test_one_finding_for_a_server_that_passes_every_answer_on(more, cut, fires):
+    schema = f"inputSchema: {{ properties: {{ {more} }} }}"
+    listed = [f'{{ name: "list_{n}", description: "List.", {schema} }},' for n in "abc"]
+    text = """server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+          const result = await handleToolCall(params.name, params.arguments, fetch);
+          return { content: [{ type: "text", text: JSON.stringify(result)%s }] };
+        });
+        """
+    files = {"tools.js": "export const TOOLS = [\n" + "\n".join(listed) + "];"}
+    assert found({**files, "server.js": text % cut}) == [(WHOLE, 3)] * fires
+
+
+def test_a_match_on_an_enum_of_tool_names():
+    text = """@server.call_tool()
+async def call_tool(name, arguments):
+    match name:
+        case Tools.GIT_DIFF:
+            return Repo(arguments["path"]).git.diff()
+        case Tools.GIT_STATUS:
+            return Repo(arguments["path"]).git.status()
+"""
+    assert found({"server.py": text}) == [(WHOLE, 5)]
+
+
+def test_a_project_s_own_registrar_and_esbuild_s_await():
+    text = """app.addJsonTool("get_file", (_0) => __async(this, [_0], function* ({ id }) {
+          const file = yield drive.download(id);
+          return file.content;
+        }));
+        """
+    assert rules_for({"server.js": text}) == [WHOLE]
+
+
+@pytest.mark.parametrize(("deeper", "expected"), [("draw(entry, lines)", [WHOLE]), ("pass", [])])
+def test_a_tree_of_names(deeper, expected):
+    text = f"""def draw(folder, lines):
+    for entry in folder.iterdir():
+        lines.append(entry.name)
+        {deeper}
+
+@tool
+def file_tree(path):
+    lines = []
+    draw(Path(path), lines)
+    return "".join(lines)
+"""
+    assert rules_for({"tools.py": text}) == expected

@@ -1,0 +1,79 @@
+"""An MCP server's one place that serialises whatever its service answered, for every tool.
+
+One finding there stands for all of the server's listings, since one cap there bounds them all.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import SERIALISERS, words
+from ctxlint.code.flow import Step
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.modules import family, mentions
+from ctxlint.code.variables import definition_of, reaching
+from ctxlint.findings import Span
+from ctxlint.harness.declarations import declarations
+from ctxlint.harness.dispatch import DISPATCHER, is_dispatch
+from ctxlint.harness.limits import LIMIT_WORD
+from ctxlint.harness.matching import CALLED
+from ctxlint.harness.routes import head_span
+from ctxlint.harness.spawns import has_cut
+from ctxlint.harness.tools import tools
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import SourceFile
+
+_LEADS = (b"text: JSON.", b"text=json.")
+_CLIENTS = (b"fetch", b"axios", b"httpx", b"requests", b"aiohttp")
+_LISTS = words("list search all tree history export resources events")
+_INLINE_SCHEMA = lazy_pattern(rb"properties|\.string\(")
+_FEWEST_BRANCHES = 5
+_FEWEST_LISTINGS = 3
+_LONGEST_SCHEMA = 3000  # bytes
+
+
+def passthroughs(file: SourceFile) -> Iterator[tuple[ir.Call, list[Span]]]:
+    """Yield each such place, with some of the tools that list and take no limit."""
+    for name in sorted(SERIALISERS):
+        for node in mentions(file, name, CALLED, _LEADS):
+            call = node.parent
+            is_text = isinstance(call, ir.Call) and ir.name_of(call.parent) == "text"
+            if isinstance(call, ir.Call) and is_text and call.args and _is_any_result(call.args[0]):
+                is_client = any(file.project.holds(word, family(file)) for word in _CLIENTS)
+                listings = list(_open_listings(file)) if is_client else []
+                if (
+                    len(listings) >= _FEWEST_LISTINGS
+                    and _serves_all(call)
+                    and not has_cut(call.scope)
+                ):
+                    yield call, listings[:_FEWEST_LISTINGS]
+
+
+def _serves_all(call: ir.Call) -> bool:
+    nameless = (t.handler for t in tools(call.file) if not t.name or DISPATCHER.fullmatch(t.name))
+    return not set(nameless).isdisjoint(call.scope.outwards())
+
+
+def _is_any_result(value: ir.Node) -> bool:
+    if isinstance(value, ir.Name) and len(reaching(value)) >= _FEWEST_BRANCHES:
+        return True
+    made = definition_of(value)
+    is_callback = isinstance(made, ir.Call) and made.name in ("call", "apply")
+    return is_callback or is_dispatch(Step(made))
+
+
+def _open_listings(file: SourceFile) -> Iterator[Span]:
+    for tool in tools(file):
+        text = tool.declared.source_text.encode()
+        if isinstance(tool.declared, ir.Call) and _is_open_listing(tool.name, text):
+            yield head_span(tool.declared)
+    for home in file.project.containing(b"inputSchema", family(file)):
+        for entry, following in pairwise([*declarations(home), None]):
+            end = following.at if following else len(home.data)
+            if entry and _is_open_listing(entry.name, home.data[entry.at : end][:_LONGEST_SCHEMA]):
+                yield home.span(entry.at, entry.at + len(entry.name))
+
+
+def _is_open_listing(name: str, declaration: bytes) -> bool:
+    has_schema = _INLINE_SCHEMA.search(declaration)
+    return bool(words_in(name) & _LISTS and has_schema) and not LIMIT_WORD.search(declaration)

@@ -1,0 +1,126 @@
+"""The tools that nothing declares, known by having the names that most agents give theirs."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.ir import Node, name_of
+from ctxlint.code.meanings import members
+from ctxlint.code.modules import defined_scope, mentions
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.branches import is_tool_name, tool_in_branch
+from ctxlint.harness.handlers import HANDLER_NAMES, Tool, functions_in
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, SourceFile
+
+USUAL = words(
+    """bash shell run_bash run_shell run_command run_cmd run_shell_command run_terminal_command
+    execute_command execute_shell execute_bash execute_shell_command exec_command shell_exec
+    shell_run run_python execute_code read_file view_file file_read fetch_url web_fetch"""
+)
+USUAL_KEYS = frozenset(name.encode() for name in USUAL)
+_USUAL_NAMES = frozenset(
+    spelling.encode()
+    for name in USUAL
+    for camel in [name[0] + name.title().replace("_", "")[1:]]
+    for spelling in (
+        name,
+        camel,
+        f"_{name}",
+        f"tool_{name}",
+        f"_tool_{name}",
+        f"{name}_tool",
+        f"{camel}Tool",
+        f"_handle_{name}",
+        f"handle_{name}",
+        f"_do_{name}",
+    )
+)
+_TABLE_NAMES = sorted(
+    words(
+        """TOOLS TOOL_MAP TOOL_FUNCTIONS TOOL_HANDLERS TOOL_REGISTRY TOOL_EXECUTORS TOOL_DISPATCH
+        AVAILABLE_TOOLS tool_map tool_functions tool_handlers available_functions toolHandlers
+        toolMap toolFunctions"""
+    )
+)
+_OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
+_TABLE_VALUE = lazy_pattern(rb"[\"']?: (?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
+_AGENT_WORDS = (
+    b"tool_calls",
+    b"tool_use",
+    b"openai",
+    b"anthropic",
+    b"ollama",
+    b"genai",
+    b"litellm",
+    b"assistant",
+)
+
+
+def in_tables(file: SourceFile) -> Iterator[Tool]:
+    """Yield the functions of a table from names to handlers that holds a usual tool."""
+    tables: dict[Node, None] = {}
+    for name in sorted(word.decode() for word in USUAL_KEYS & file.words):
+        for entry in mentions(file, name, _TABLE_VALUE, (b'"', b"'", b"  ")):
+            if (
+                isinstance(entry, ir.Field)
+                and isinstance(entry.parent, ir.Record)
+                and any(functions_in(entry.value))
+            ):
+                tables[entry.parent] = None
+    for name in _TABLE_NAMES:
+        for binding in mentions(file, name, _OPENS_RECORD):
+            if isinstance(binding, ir.Binding) and isinstance(binding.value, ir.Record):
+                tables[binding.value] = None
+    for table in tables if tables and calls_a_model(file.project) else ():
+        for entry in table.children():
+            if isinstance(entry, ir.Field) and entry.name and not isinstance(entry.value, ir.Call):
+                yield from (
+                    Tool(entry.name, handler, entry) for handler in functions_in(entry.value)
+                )
+
+
+def by_name(file: SourceFile) -> Iterator[Tool]:
+    """Yield the functions that have a usual tool's name and that only a dispatcher can call."""
+    if "tool" not in file.path.lower() and b"tool_calls" not in file.words:
+        return
+    for name in sorted(word.decode() for word in _USUAL_NAMES & file.words):
+        for binding in mentions(file, name, None, (b"def ", b"function ")):
+            handler = defined_scope(binding.value) if isinstance(binding, ir.Binding) else None
+            cls = handler.owner if handler else None
+            owner = cls.name if cls else "Tool"
+            if cls and _is_one_tool(cls):
+                continue  # a helper of that tool
+            if cls and any("Toolkit" in name_of(base) for base in cls.bases):
+                continue  # a toolkit says which methods it offers
+            if (
+                handler
+                and ("Tool" in owner or "tool" in file.path.lower())
+                and calls_a_model(file.project)
+                and not is_popular(handler)
+            ):
+                direct = [
+                    call
+                    for call in callers(handler)
+                    if not tool_in_branch(call)
+                    and call.scope.name not in USUAL
+                    and not (call.scope.owner is cls and _takes_a_tool_name(call.scope))
+                ]
+                yield from () if direct else [Tool(name.lstrip("_"), handler, binding)]
+
+
+def _is_one_tool(cls: Scope) -> bool:
+    found = (defined_scope(b.value) for name in HANDLER_NAMES for b in members(cls, name))
+    handlers = [handler for handler in found if handler]
+    return bool(handlers) and not any(map(_takes_a_tool_name, handlers))
+
+
+def _takes_a_tool_name(scope: Scope) -> bool:
+    return scope.kind is ScopeKind.FUNCTION and any(map(is_tool_name, scope.params))
+
+
+@memo
+def calls_a_model(project: Project) -> bool:
+    return any(project.holds(word, CODE) for word in _AGENT_WORDS)
