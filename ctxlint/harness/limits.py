@@ -15,7 +15,7 @@ _LIMIT = lazy_pattern(
     r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
     r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
 )
-LIMIT_WORD = lazy_pattern(rb"(?i)limit|max|page|paging|cursor|offset|\btop\b|count|size")
+LIMIT_WORD = lazy_pattern(rb"(?i)(?:limit|max|page|cursor|offset|\btop|count|size)\w*[\"']?:")
 _LIMITING_TEXT = lazy_pattern(
     r"\b(?:LIMIT|TOP) \(?\d|\| ?(?:head|tail)\b|^--(?:tail|max-count)|[?&]limit=\d"
 )

@@ -28,7 +28,7 @@ _CLIENTS = (b"fetch", b"axios", b"httpx", b"requests", b"aiohttp")
 _LISTS = words("list search all tree history export resources events")
 _INLINE_SCHEMA = lazy_pattern(rb"properties|\.string\(")
 _FEWEST_BRANCHES = 5
-_FEWEST_LISTINGS = 3
+_FEWEST_LISTINGS = 2
 _LONGEST_SCHEMA = 3000  # bytes
 
 
