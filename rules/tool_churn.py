@@ -1,7 +1,7 @@
 """The tool list changes inside a conversation.
 
-The harness chooses the tools anew, or a framework's option does, such as `activeTools` or a tool
-retriever.
+The harness chooses the tools anew, gives a phase or a plan mode its own, or leaves them out to get
+an answer. Or a framework's option does, such as `activeTools` or a tool retriever.
 
 ## Why it costs
 
@@ -31,8 +31,8 @@ def answer(client, history, question):
 
 ## Not reported
 
-A list that is chosen once a session, by a setting or by the first task. Taking the tools away for
-a run's last step costs one rebuild and has low confidence.
+A list that is chosen once a session, by a setting or by the first task. A request that replaces
+another, or that has a history of its own.
 
 ## In a trace
 
@@ -70,10 +70,13 @@ _WHEN = {"request": "chosen again inside the step loop", "turn": "chosen by each
 @check("tool-churn", CODE)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for change in loops.tool_changes(file):
+        here, there = _WHEN[change.every], "sent ahead of the whole history"
+        if change.is_switch:
+            here, there = "the same history goes on with other tools", "the switch turns on this"
         yield Finding(
             message="tool list changes inside a conversation",
-            primary=code.head_span(change.node).label(_WHEN[change.every]),
-            related=(code.head_span(change.request).label("sent ahead of the whole history"),),
+            primary=code.head_span(change.node).label(here),
+            related=(code.head_span(change.request).label(there),),
             why="tools come first in a request, so each change loses the whole cache",
             help="send one list for the whole conversation, and restrict the choice instead",
             confidence=change.confidence,

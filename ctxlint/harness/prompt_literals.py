@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.modules import module_of
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
 from ctxlint.harness.literals import excerpt_of
 from ctxlint.harness.prefixes import prefixes
@@ -67,9 +67,18 @@ def _is_a_result(literal: Node) -> bool:
             return not (isinstance(message, ir.Record) and message.get("role"))
     while holder and not isinstance(holder, (ir.Binding, ir.Exit)):
         holder = holder.parent
+    if holder and _makes_mcp_content(literal.scope):
+        return not (isinstance(holder, ir.Exit) and holder.keyword == "raise")
     return holder in literal.scope.results and any(
         tool.handler is literal.scope for tool in tools(literal.file)
     )
+
+
+def _makes_mcp_content(function: Scope) -> bool:
+    """Whether a function returns a tool's result, so that what it puts together is part of one."""
+    results = function.results if function.kind is ScopeKind.FUNCTION else []
+    names = {name_of(part) for result in results for part in result.walk()}
+    return "role" not in names and ("TextContent" in names or {"content", "type", "text"} <= names)
 
 
 def _use_of(literal: Node) -> Use | None:

@@ -147,9 +147,12 @@ def _field(binding: ir.Binding) -> Declaration | None:
         has_part(cls.name, "holders") and are_read_from_settings(cls.project, other_fields(binding))
     ):
         return None  # it mirrors a request
-    if "window" in parts(binding.name) and "model" in parts(cls.name):
+    if "window" in parts(binding.name) and _is_a_model(cls):
         return None  # a fact about a model
-    if has_part(cls.name, "holders") or _reads_environment(binding.value):
+    is_a_section = (
+        is_settings_module(cls.file) and not binding.name.isupper() and not _is_a_model(cls)
+    )
+    if has_part(cls.name, "holders") or is_a_section or _reads_environment(binding.value):
         return Declaration(binding, binding.value, "field", Confidence.HIGH, owner=cls)
     is_constant = binding.name.isupper() or binding.file.kind is not Kind.PYTHON
     if is_constant and _is_fixed_limit(binding) and not has_library_base(cls):
@@ -158,6 +161,10 @@ def _field(binding: ir.Binding) -> Declaration | None:
         confidence = Confidence.MEDIUM if has_part(cls.name, "actors") else Confidence.LOW
         return Declaration(binding, binding.value, "field", confidence)
     return None
+
+
+def _is_a_model(cls: Scope) -> bool:
+    return "model" in parts(cls.name)
 
 
 def other_fields(field: Node) -> list[str]:

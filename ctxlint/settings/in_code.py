@@ -166,7 +166,8 @@ def _is_for_callers(cls: Scope, name: str) -> bool:
 
 def _uses(trail: Trail, name: str, declared: Declaration) -> Iterator[Use]:
     if declared.access:
-        yield from trail.named(name, declared.access, declared.owner)
+        keeper = declared.node.scope.owner if declared.origin else None
+        yield from trail.named(name, declared.access, declared.owner or keeper)
     origin = declared.origin
     if isinstance(origin, ir.Param):
         yield from trail.variable(origin.scope.bindings(origin.name)[0])

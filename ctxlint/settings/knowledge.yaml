@@ -19,8 +19,8 @@ windows: context history memory token tokens
 looks: >
   animation anim blink cursor debounce toast tooltip spinner scroll click press redraw fps frame
   color font px pixels int uint
-# An object with one of these names holds what a model or a client has sent, and no settings.
-arguments: args arguments input params parameters request req body payload parsed validated
+# An object whose name ends in one of these holds what a model or a client has sent, and no settings.
+arguments: args kwargs arguments input params parameters request req body payload parsed validated
 # A function with one of these decorators is called with its own parameters, by a framework.
 entry_points: tool command function_tool callback staticmethod classmethod
 # With one of these parts, a list of names says which settings there are, and reads none.

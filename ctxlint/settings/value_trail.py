@@ -99,7 +99,8 @@ class Trail:
         if name_of(read.base) == THIS and (holder := read.scope.owner):
             if owner is None:
                 return self.key_file is not None and sets_own_field(read.file, read.name)
-            return not are_related(owner, holder)
+            # A mixin reads the fields of a class that it does not know.
+            return not are_related(owner, holder) and "Mixin" not in holder.name + owner.name
         is_called = isinstance(read.parent, ir.Call) and read.parent.callee is read
         if is_called or _is_an_argument(read.base):
             return bool(self.key_file or owner)
@@ -194,7 +195,8 @@ class Trail:
         else:
             self._note_store(binding, name)
             is_constant = scope.kind is ScopeKind.MODULE and not binding.path
-            yield from self.named(name, "variable" if is_constant else "field")
+            keeper = binding.scope.owner if binding.name == THIS else None
+            yield from self.named(name, "variable" if is_constant else "field", keeper)
 
     def _entry(self, entry: ir.Field, read: Node) -> Iterator[Use]:
         name = entry.name or ""
@@ -317,7 +319,7 @@ def _idle_method_of(read: Node) -> str:
 
 
 def _is_an_argument(holder: Node | None) -> bool:
-    return name_of(holder) in known("arguments")
+    return not known("arguments").isdisjoint(parts(name_of(holder))[-1:])
 
 
 def is_getter(function: Scope) -> bool:

@@ -160,6 +160,15 @@ CASES = {
                     session.messages.append({"tool_call_id": call.id, "content": "cancelled"})
         """,
     },
+    "ok_reader": {
+        "agent.py": """
+        def main(llm, messages):
+            while True:
+                messages.append(user(read_boxed_input()))
+                r = llm.chat(messages, tools=T)
+                messages += run_tools(r.tool_calls)
+        """,
+    },
 }
 
 

@@ -60,7 +60,7 @@ CASES = {
     "last_step.py": """
         def run(llm, messages, max_steps):
             for step in range(max_steps):
-                reply = llm.chat(messages, tools=None if step == max_steps - 1 else TOOLS)
+                reply = llm.chat(messages, tools=None if step == max_steps - 1 else TOOLS)  # fires
                 messages += run_tools(reply.tool_calls)
     """,
 }

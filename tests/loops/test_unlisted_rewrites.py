@@ -330,6 +330,92 @@ CASES = {
             return client.chat.completions.create(model=M, messages=messages)
         """,
     },
+    "cutoff": {
+        "agent.py": """
+        def prune(messages):
+            turns = [i for i, m in enumerate(messages) if m["role"] == "assistant"]
+            cutoff = turns[-3] if len(turns) >= 3 else 0
+            out = []
+            for i, m in enumerate(messages):
+                if i < cutoff and m["role"] == "tool":
+                    m = {**m, "content": m["content"][:200]}  # fires
+                out.append(m)
+            return out
+        def go(llm, messages):
+            return llm.chat(model=M, messages=prune(messages))
+        """,
+    },
+    "just_under": {
+        "agent.py": """
+        class Context:
+            def add(self, role, content):
+                self.messages.append({"role": role, "content": content})
+                self._maybe_compact()
+            def _maybe_compact(self):
+                while self.tokens() > self.max_tokens * 0.9:
+                    self.messages.pop(2)  # fires
+        """,
+    },
+    "ok_saved": {
+        "agent.py": """
+        class Cli:
+            def save_session(self):
+                payload = {"model": self.model, "messages": self.messages[-50:]}
+                self.path.write_text(json.dumps(payload))
+        """,
+    },
+    "stored_window": {
+        "agent.py": """
+        class Store:
+            def save_messages(self, messages):
+                payload = {"messages": messages[-100:]}  # fires
+                self.path.write_text(json.dumps(payload))
+            def load_messages(self):
+                return json.loads(self.path.read_text())["messages"]
+        def chat(llm, store: Store):
+            return llm.chat(model=M, messages=store.load_messages())
+        """,
+    },
+    "shared_budget": {
+        "agent.py": """
+        def bound(messages, remaining):
+            results = [m for m in messages if m["role"] == "tool"]
+            for index, m in enumerate(results):
+                m["content"] = excerpt(m["content"], remaining // (len(results) - index))  # fires
+                remaining -= len(m["content"])
+            return messages
+        def go(llm, messages):
+            return llm.chat(model=M, messages=bound(messages, 9000))
+        """,
+    },
+    "helper_stub": {
+        "agent.py": """
+        def _stub(m):
+            return {**m, "content": ""}
+        def prune_history(messages, keep=6):
+            out = []
+            for i, m in enumerate(messages):
+                old = i < len(messages) - keep
+                out.append(_stub(m) if old and m["role"] == "tool" else m)  # fires
+            return out
+        def go(llm, messages):
+            return llm.chat(model=M, messages=prune_history(messages))
+        """,
+    },
+    "turn_start": {
+        "agent.py": """
+        class A:
+            def prepare(self):
+                out = []
+                for i, m in enumerate(self.messages):
+                    if i < self.turn_start and m["role"] == "tool" and len(m["content"]) > 400:
+                        m = {**m, "content": digest(m)}  # fires
+                    out.append(m)
+                return out
+            def go(self):
+                return self.llm.chat(model=M, messages=self.prepare())
+        """,
+    },
 }
 
 

@@ -121,3 +121,12 @@ def test_the_long_lifetime_covers_a_wait():
     assert_marked(files, "wait-exceeds-ttl", {"cache-ttl": 3600})
     marker = 'MARKER = {"type": "ephemeral", "ttl": "1h"}'
     assert_marked({**files, "cache.py": marker}, "wait-exceeds-ttl")
+
+
+def test_an_order_to_poll_in_what_an_mcp_handler_returns():
+    server = """
+        async def call_tool(name, arguments):
+            note = "Started. Poll get_render with this id every 60 seconds."  # fires
+            return [TextContent(type="text", text=note)]
+    """
+    assert_marked({"server.py": server}, "foreground-poll")

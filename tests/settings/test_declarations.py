@@ -456,6 +456,19 @@ CASES = {
                     step()
         """,
     },
+    "sibling_class": {
+        "agent.py": """
+        class Local:
+            def __init__(self, timeout=180):
+                self.timeout = timeout  # fires
+        class Remote:
+            def __init__(self, timeout=180):
+                self.timeout = timeout
+            def ask(self, call, call_kwargs):
+                call_kwargs.pop("timeout", None)
+                return wait_for(call, self.timeout)
+        """,
+    },
 }
 
 

@@ -119,8 +119,12 @@ def kept_from_end(bound: Node) -> Node | None:
     if is_rounded(bound):
         return None
     # Where the nth last turn starts, out of a list of all their starts.
-    if isinstance(start := definition_of(bound), ir.Index) and start.key:
+    start = definition_of(bound)
+    start = start.options[0] if isinstance(start, ir.Choice) else start
+    if isinstance(start, ir.Index) and start.key:
         return kept_from_end(start.key) if isinstance(start.key, ir.Op) else None
+    if isinstance(start, ir.Attr) and start.name.startswith("-") and start.name[1:].isdecimal():
+        return ir.Const(start.start, start.end, start.block, int(start.name))
     if isinstance(bound, ir.Op) and bound.operator in ("-", "*"):
         first = bound.operands[0]
         if len(bound.operands) == 1:

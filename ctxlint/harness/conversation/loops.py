@@ -233,6 +233,8 @@ def waits_for_input(call: Call) -> bool:
         return "queue" in holder
     if own & {"prompt", "ask"} and (holder & {"llm", "model", "agent"} or "get" in own):
         return False
+    if "input" in own and own & {"read", "prompt", "ask", "wait"} and not own & _TOOL:
+        return True
     return bool(own & _WAITING) and own <= _WAITING | _BESIDE_WAITING
 
 

@@ -6,7 +6,7 @@ from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir import Block, BlockKind, Node, Write
+from ctxlint.code.ir import Block, BlockKind, Node
 from ctxlint.code.ir_questions import (
     bindings_in,
     calls_in,
@@ -22,25 +22,22 @@ from ctxlint.code.ir_questions import (
 )
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
-from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
+from ctxlint.harness.conversation.ages import age_test, moving_bound, newest_spared, newest_tier
 from ctxlint.harness.conversation.history import (
     Change,
     Rewrite,
     is_message_list,
-    is_rounded,
-    kept_from_end,
-    runs_backwards,
 )
 from ctxlint.harness.conversation.loops import agent_loops, repeats_freely
 from ctxlint.harness.conversation.sending import Trail, is_aside, request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import (
-    SIZES,
     happens_every_turn,
     in_tokens,
     limit_that_ends,
 )
 from ctxlint.harness.conversation.turns import first_turn, may_ask
+from ctxlint.harness.conversation.windows import sliding_windows
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -50,7 +47,7 @@ _EDITING_NAME = lazy_pattern(
 )
 _RECENCY_TEXT = lazy_pattern(
     rb"\[: ?-|slice\(0, -|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser|, -1, -1\)"
-    rb"|<= ?[\w.]*(?:budget|max|limit)|findLastIndex|\bage\b|\[::-1\]"
+    rb"|<= ?[\w.]*(?:budget|max|limit)|\[-(?!1\])\w+\]|findLastIndex|\bage\b|\[::-1\]"
 )
 _STUB_TEXT = lazy_pattern(
     rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
@@ -63,8 +60,8 @@ _EDITED = lazy_pattern(rb"[\"']?\]? = ")
 _COPIED = lazy_pattern(rb"(?:\.\.\.|\*\*)\w+,\s+[\"']?\Z")
 _EDITED_KINDS = (b"tool", b"Tool", b"mage", b"bservation", b"function_resp", b"thinking")
 _KIND_WORDS = frozenset(
-    b"role tool_result tool_results toolResults ToolMessage image_url function_response".split()
-)
+    b"role tool tool_result tool_results toolResults ToolMessage image_url".split()
+) | {b"function_response"}
 _STUBS = words(
     """placeholder stub truncate truncated omitted cleared pruned elided mask masked clip shorten
     summarize summarise compress"""
@@ -76,7 +73,9 @@ _SHORT_EDIT = lazy_pattern(
 _CUT_IN_PLACE = lazy_pattern(
     rb"content[\"']?\]? = (?:\(\s+)?[^\n]*(?:\[: ?\w|\.(?:slice|substring)\(0)"
 )
-_KEEPING = words("keep recent max last preserve protect retain n limit window")
+# A loop that compares a position, or that shares out a budget.
+_SIZED_EDIT = lazy_pattern(rb"\b(?:i|idx|index|remaining) (?:[<>]=? [a-zA-Z]|-= )")
+_SHRINKING = words("stub truncate mask clip shorten shrink elide compress compact summarize")
 _MOST_CALLERS = 8
 _SAVING = words("save persist store record commit")
 
@@ -88,7 +87,8 @@ def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
         return
     stubs = (at for word in _STUB_WORDS for at in file.offsets(word))
     cuts = (match.start() for match in _CUT_CONTENT.finditer(file.data))
-    with_stub = set(text_outline.stretches_around(file, (*stubs, *cuts, *_edits(file))))
+    with_edit = set(text_outline.stretches_around(file, _edits(file)))
+    with_stub = with_edit.union(text_outline.stretches_around(file, (*stubs, *cuts)))
     for stretch in text_outline.stretches(file):
         if stretch not in with_stub and not _EDITING_NAME.search(stretch.name.lower()):
             continue
@@ -101,6 +101,7 @@ def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
         masks = _RECENCY_TEXT.search(text) and (
             _STUB_TEXT.search(text.lower()) or _CUT_CONTENT.search(text) or _SHORT_EDIT.search(text)
         )
+        masks = masks or (_SIZED_EDIT.search(text) if stretch in with_edit else None)
         cuts_in_place = _CUT_IN_PLACE.search(text)
         is_likely = saves or masks or cuts_in_place
         function = text_outline.function_of(file, stretch) if is_likely else None
@@ -168,15 +169,23 @@ def _is_stub(value: Node) -> bool:
 
 
 def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
-    for write, value in _content_writes(function):
+    for write, value in (*_content_writes(function), *_shrinking_calls(function)):
         loops = list(_loops_around(write))
-        spared = (_newest_spared(write, loop) or _newest_tier(value, loop) for loop in loops)
+        spared = (newest_spared(write, loop) or newest_tier(value, loop) for loop in loops)
         budgets = (limit_that_ends(loop) for loop in loops if loop.source)
         budget = next((limit for limit in budgets if limit and in_tokens(limit)), None)
         keep = budget or next(filter(None, spared), None)
-        keep = keep or next(filter(None, (_age_test(write, loop) for loop in loops)), None)
-        if keep is None or not _is_stub(value):
+        keep = keep or next(filter(None, (age_test(write, loop) for loop in loops)), None)
+        keep = keep or next(
+            filter(None, (moving_bound(write, value, each) for each in loops)), None
+        )
+        is_shorter = write is value or _is_stub(value) or _is_of_a_long_text(write)
+        if keep is None or not (is_shorter or words_under(keep) & {"remaining"}):
             continue
+        if write is value and any(
+            cut.node.scope is function for cut in sliding_windows(write.file)
+        ):
+            return  # it is reported where the list is split
         outermost = Node(loops[-1].start, loops[-1].end, loops[-1].parent or loops[-1])
         if not happens_every_turn(outermost, keep, compacts_rarely=False):
             return
@@ -187,6 +196,19 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
             confidence = Confidence.LOW if in_tokens(keep) and not budget else sure
             yield Rewrite(Change.MASK, write, trail, abs(kept) if kept else None, confidence)
         return
+
+
+def _shrinking_calls(function: Scope) -> Iterator[tuple[Node, Node]]:
+    """Yield the calls to which a loop hands a tool's result, to get a shorter message."""
+    for call in function.facts.calls:
+        takes_message = call.args and ir.name_of(call.args[0]) in ("m", "msg", "message")
+        if takes_message and words_of(call) & _SHRINKING and call.parent:
+            yield call, call
+
+
+def _is_of_a_long_text(write: Node) -> bool:
+    sized = (measured(c.operands[0]) for test in guards(write) for c in comparisons(test, 0))
+    return _is_about_results(write) and any(each and words_under(each) & _CONTENT for each in sized)
 
 
 def _is_used_on_a_conversation(function: Scope) -> bool:
@@ -206,33 +228,6 @@ def _is_in_steps(call: ir.Call) -> bool:
 
 def _agent_loops_beside(node: Node) -> list[Block]:
     return [loop.body for loop in agent_loops(node.file) if loop.body.scope is node.scope]
-
-
-def _age_test(write: Node, loop: Block) -> Node | None:
-    """Return any other test by which a loop tells older messages from newer."""
-    stepped = {b.name for b in bindings_in(loop) if not b.path and not b.call and not b.declared}
-    for test in guards(write, loop):
-        if runs_backwards(loop) and isinstance(test, ir.Name) and test.name in stepped:
-            is_flag = isinstance(definition_of(test), ir.Name)  # it is set in more than one place
-            return test if is_flag and not words_of(test) & SIZES else None
-        for comparison in comparisons(test, 0):
-            if any(map(measured, comparison.operands)) or is_rounded(comparison):
-                continue
-            sides = comparison.operands
-            for side, other in zip(sides, reversed(sides), strict=True):
-                if kept_from_end(side) and loop.holds(definition_of(side).start):
-                    return other  # an age
-                if any(ir.name_of(part) == "findLastIndex" for part in expanded(side, 1)):
-                    return side
-    source = loop.source
-    about_results = any("ool" in test.source_text for test in conditions(write, loop))
-    return (
-        source.high if isinstance(source, ir.Slice) and about_results and _is_last(source) else None
-    )
-
-
-def _is_last(head: ir.Slice) -> bool:
-    return head.high is not None and head.high.source_text == "-1"
 
 
 def _shortened_between_turns(function: Scope) -> Iterator[Rewrite]:
@@ -259,52 +254,6 @@ def _shortened_between_turns(function: Scope) -> Iterator[Rewrite]:
 def _is_about_results(write: Node) -> bool:
     texts = (ir.text_of(part) for test in guards(write) for part in test.walk())
     return any(text in ("tool", "tool_result") for text in texts)
-
-
-def _newest_spared(write: Node, loop: Block) -> Node | None:
-    """Return how many of the newest items a loop leaves alone, if that is how it chooses."""
-    for part in expanded(loop.source, 2) if loop.source else ():
-        bound = part.high if isinstance(part, ir.Slice) else None
-        if isinstance(part, ir.Call) and part.name == "range" and len(part.args) < 3:
-            bound = part.args[-1] if part.args else None
-        if bound and (keep := _more_than_last(kept_from_end(bound))):
-            return keep
-    tests = [*guards(write, loop), *([loop.test] if loop.test else [])]
-    counted = {ir.name_of(b) for b in bindings_in(loop) if b.write is Write.EXTEND and not b.call}
-    for comparison in (each for test in tests for each in comparisons(test, 1)):
-        if any(map(is_rounded, comparison.operands)):
-            return None
-        for side, other in zip(comparison.operands, reversed(comparison.operands), strict=True):
-            if not measured(other) and (keep := _more_than_last(kept_from_end(side))):
-                return keep
-            is_count = isinstance(side, ir.Const) or words_under(side) & (_KEEPING | SIZES)
-            if is_count and ir.name_of(other) in counted and runs_backwards(loop):
-                return side
-            if {"last", "user"} <= words_of(side):
-                return side  # the turn that has just ended is edited as the next begins
-    for test in tests:
-        for part in expanded(test, 2):
-            bound = (part.low or part.high) if isinstance(part, ir.Slice) else None
-            if bound and (keep := _more_than_last(kept_from_end(bound))):
-                return keep
-    return None
-
-
-def _newest_tier(value: Node, loop: Block) -> Node | None:
-    """Return the rank up to which a loop from the newest item lets a text stay longer."""
-    if loop.source is None or ir.name_of(loop.source) != "enumerate" or not runs_backwards(loop):
-        return None
-    ranks = {each.name for each in bindings_in(loop) if each.start < loop.source.start}
-    parts = [part for part in expanded(value, 1) if loop.holds(part.start)]
-    tests = (test for part in parts for test in conditions(part, loop))
-    for comparison in (each for test in tests for each in comparisons(test, 0)):
-        if isinstance(comparison.operands[0], ir.Name) and comparison.operands[0].name in ranks:
-            return comparison.operands[-1]
-    return None
-
-
-def _more_than_last(keep: Node | None) -> Node | None:
-    return None if isinstance(keep, ir.Const) and keep.value == 1 else keep
 
 
 def _sent_from(function: Scope) -> Trail | None:

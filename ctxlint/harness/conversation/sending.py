@@ -16,7 +16,7 @@ from ctxlint.code.calls import arguments_of, callees, callers, entered, passed, 
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import ANY, THIS, Block, Call, Node, Path, Write
 from ctxlint.code.ir_questions import bindings_in, facts_of, loop_around, words_of
-from ctxlint.code.meanings import Instance, lineage, meanings
+from ctxlint.code.meanings import Instance, lineage, meanings, members
 from ctxlint.code.modules import defined_scope, family, mentions, project_mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, home, reaching
@@ -36,6 +36,9 @@ _REQUESTING = words(
 _REQUEST_HOLDERS = words("kwargs params payload body request")
 _OWN = (b"self.", b"this.")
 _WRITING = builtins.SERIALISERS | {"dump"}
+_SAVING = words("save persist")
+_LOADERS = ("get_messages", "load_messages", "getMessages", "loadMessages", "get_history")
+_BUILDING = words("build request prepare context chat send turn")
 _LOADING = words("load read get fetch")
 # A call with a purpose of its own is a separate, short conversation.
 ASIDE = words(
@@ -226,7 +229,9 @@ class _Search:
     def _in_field(self, trail: Trail, field: ir.Field) -> Iterator[Trail]:
         holder = field.parent
         siblings = {ir.name_of(each) for each in holder.children()} if holder else set()
-        if not trail.path and field.name in HISTORY_OPTIONS and siblings & REQUEST_OPTIONS:
+        is_saved = words_in(field.scope.name) & _SAVING
+        is_sent = field.name in HISTORY_OPTIONS and siblings & REQUEST_OPTIONS and not is_saved
+        if not trail.path and is_sent:
             own = words_of(holder)
             if not siblings & _RECORD_KEYS and (not own or own & _REQUESTING) and not own & ASIDE:
                 self.found = Trail(field, (), trail)
@@ -267,7 +272,9 @@ class _Search:
         if binding.write is Write.INSERT and is_listed and not trail.path:
             place = binding.path  # an element of a loop over the list
         path = (*place, *trail.path)
-        if path in (("messages",), ("contents",)) and words_in(binding.name) & _REQUEST_HOLDERS:
+        if path in (("messages",), ("contents",)) and words_in(binding.scope.name) & _SAVING:
+            yield from _loaded_again(trail, binding.scope)
+        elif path in (("messages",), ("contents",)) and words_in(binding.name) & _REQUEST_HOLDERS:
             self.found = trail
             return
         if not path and binding.write is not Write.ASSIGN and (opening := _opening_of(binding)):
@@ -344,6 +351,18 @@ def _read_back(trail: Trail, writer: Scope) -> Iterator[Trail]:
             earlier = words_of(load) & _LOADING and load.start < save.start
             if earlier and any(each.parent is writer.parent for each in callees(load)):
                 yield Trail(load, (), trail)
+
+
+def _loaded_again(trail: Trail, writer: Scope) -> Iterator[Trail]:
+    """Follow a list through a store from which it is read for use, and not to resume a session."""
+    cls = writer.owner
+    loaders = (defined_scope(b.value) for name in _LOADERS if cls for b in members(cls, name))
+    for call in (call for each in loaders if each for call in _likely_callers(each)):
+        is_wrapped = isinstance(call.parent, ir.Exit) and call.scope.name in _LOADERS
+        for use in _likely_callers(call.scope) if is_wrapped else [call]:
+            is_kept = isinstance(use.parent, ir.Binding) and use.parent.path
+            if not is_kept and words_in(use.scope.name) & _BUILDING:
+                yield Trail(use, (), trail)
 
 
 def _opening_of(addition: ir.Binding) -> Node | None:

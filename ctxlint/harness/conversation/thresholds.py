@@ -34,6 +34,7 @@ _COMPACTING = words(
     """compact compaction compacted summarize summarise summary summarization consolidate
     consolidation archive condense compress compression"""
 )
+SUMMARISING = words("summarize summarise summary")
 _COMPACTION_WORDS = (b"compact", b"compaction", b"consolidate", b"consolidation")
 _LOW_MARKS = words("target keep recent tail preserve protect retain")
 _RECOVERING = words("recover recovery overflow emergency force forced retry fallback")
@@ -85,7 +86,8 @@ def limit_that_ends(loop: Block | None) -> Node | None:
     """Return the size of history at which a loop stops, if it goes on only until that fits."""
     if loop is None:
         return None
-    stops = (e for e in facts_of(loop).exits if e.keyword == "break" and loop_around(e) is loop)
+    exits = (each for each in facts_of(loop).exits if loop_around(each) is loop)
+    stops = (each for each in exits if each.keyword in ("break", "return"))
     tests = [(test, False) for stop in stops for test in tests_of(stop.block)]
     tests += [(loop.test, True)] if loop.test else []
     limits = (_limit_passed(each, holds) for test, holds in tests for each in comparisons(test, 0))
@@ -194,6 +196,8 @@ def gate_at(node: Node, keep: Node) -> Gate:
             # A small literal only makes sure that there is something to cut.
             if not isinstance(limit, ir.Const) or abs(number(keep) or 0) > _LEAST_SLACK:
                 gate = Gate.TIGHT
+    if gate is Gate.NONE and limit_that_ends(loop_around(node)) is keep:
+        return Gate.TIGHT
     return Gate.TIGHT if gate is Gate.NONE and _returns_if_it_fits(node, keep) else gate
 
 
@@ -236,8 +240,10 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
     gate = gate_at(node, keep)
     if gate is Gate.ROOMY or own & _OCCASIONAL or inside(BlockKind.HANDLER, node):
         return False
-    summarises = first_turn(function.facts.calls, 0) or any(
-        words_of(call) & {"summarize", "summarise", "summary"} for call in function.facts.calls
+    summarises = (
+        first_turn(function.facts.calls, 0)
+        or any(words_of(call) & SUMMARISING for call in function.facts.calls)
+        or any(words_in(name) & (SUMMARISING - {"summary"}) for name in function.facts.bindings)
     )
     trust_names = trust_names and (gate is not Gate.TIGHT or bool(summarises))
     if trust_names and own & _COMPACTING and not summarises and not guards(node):

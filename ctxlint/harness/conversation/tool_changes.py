@@ -18,11 +18,12 @@ from ctxlint.code.ir_questions import (
     words_of,
     words_under,
 )
-from ctxlint.code.modules import family, files_mentioning
+from ctxlint.code.modules import family, files_mentioning, mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import reaching
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.loops import agent_loops
+from ctxlint.harness.conversation.tool_switches import switches_between_requests, switches_by_mode
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     TOOL_LISTS,
@@ -34,9 +35,9 @@ from ctxlint.harness.conversation.turns import (
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, SourceFile
 
-_GIVEN = rb"(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160})"
+_GIVEN = rb"(?::[^=\n]{1,60})? ?[=:] ?([^\n]{1,160}(?:(?<=\()\n[^\n]{1,80})?)"
 # One pattern for each name, since a search is quick only for a literal start.
-_ASSIGNED = [lazy_pattern(name + _GIVEN) for name in (b"ools", b"chemas")]
+_ASSIGNED = [lazy_pattern(name + _GIVEN) for name in (b"ools(?:_\\w+)?", b"chemas")]
 _SAID_TEXT = lazy_pattern(
     rb"query|user_?(?:input|message|text|msg)|question|intent|\((?:message|text|prompt)[,)]"
 )
@@ -45,7 +46,6 @@ _SAID_PARAMETER = lazy_pattern(
 )
 _SAID = words("query question utterance input message msg text prompt")
 _NOT_SAID = words("system id type config options count tokens")
-_FINISHING = words("max last final limit remaining budget exhausted force wrap")
 _LOADED = words("loaded activated discovered unlocked revealed promoted")
 _LOADING_TOOLS = [
     f"{verb}_{noun}".encode()
@@ -61,9 +61,12 @@ class ToolChange(Struct, eq=False):
     request: Node  # where it is sent
     every: Literal["request", "turn"]
     confidence: Confidence
+    is_switch: bool = False  # a phase or a mode has its own list
 
 
 def tool_changes(file: SourceFile) -> Iterator[ToolChange]:
+    for place, flag in switches_by_mode(file):
+        yield ToolChange(place, flag, "turn", Confidence.MEDIUM, is_switch=True)
     if not text_outline.speaks_of_messages(file):
         return
     for loop in agent_loops(file):
@@ -71,6 +74,8 @@ def tool_changes(file: SourceFile) -> Iterator[ToolChange]:
             yield from _changed_in_loop(tools, loop.body)
     for function in _choosing_functions(file):
         yield from _chosen_by_message(function)
+    for place, other in switches_between_requests(file):
+        yield ToolChange(place, other, "turn", Confidence.MEDIUM, is_switch=True)
 
 
 def _changed_in_loop(tools: Node, loop: Block) -> Iterator[ToolChange]:
@@ -79,16 +84,33 @@ def _changed_in_loop(tools: Node, loop: Block) -> Iterator[ToolChange]:
         read = [part for each in inputs for part in each.walk()]
         by_history = _selects(place) and any(words_of(part) & HISTORY for part in read)
         if by_history or any(ir.name_of(part) in varying for part in read):
-            # Taking the tools away for the last step costs one rebuild, at the end of the run.
             behind = (part for each in inputs for part in expanded(each, 1))
-            doubtful = any(words_of(part) & (_FINISHING | _SETTLED) for part in behind)
+            doubts = _SETTLED - {"mode"} if _switches_mode(loop) else _SETTLED
+            doubtful = any(words_of(part) & doubts for part in behind)
             confidence = Confidence.LOW if doubtful else Confidence.MEDIUM
             yield ToolChange(place, tools, "request", confidence)
             return
     for part in (part for part in expanded(tools, 2) if loop.holds(part.start)):
-        if _follows_history(part, loop) or _lists_loaded_tools(part, 2) or _is_relisted(part):
+        varies = _follows_history(part, loop) or _is_filtered_by_outcomes(part, loop)
+        if varies or _lists_loaded_tools(part, 2) or _is_relisted(part):
             yield ToolChange(part, tools, "request", Confidence.MEDIUM)
             return
+
+
+def _switches_mode(loop: Block) -> bool:
+    return any("mode" in words_of(each) and conditions(each, loop) for each in bindings_in(loop))
+
+
+def _is_filtered_by_outcomes(tools: Node, loop: Block) -> bool:
+    """Tell a list that leaves out, or keeps, the names which the loop collects as it goes."""
+    if not (isinstance(tools, ir.Items) or ir.name_of(tools) == "filter"):
+        return False
+    collected = (each for each in bindings_in(loop) if each.call and each.call.name == "add")
+    return any(
+        tools.start < node.start < tools.end
+        for each in collected
+        for node in mentions(tools.file, ir.name_of(each), within=loop.scope)
+    )
 
 
 def _follows_history(node: Node, loop: Block) -> bool:
@@ -113,10 +135,8 @@ def _lists_loaded_tools(node: Node, depth: int) -> bool:
             _lists_loaded_tools(call, depth - 1) for call in calls
         )
     if isinstance(node, ir.Items) and node.items and node.items[0].block is not node.block:
-        mentions = facts_of(node).mentions.values()
-        return any(
-            node.start < n.start < node.end and _is_loaded_set(n) for g in mentions for n in g
-        )
+        groups = facts_of(node).mentions.values()
+        return any(node.start < n.start < node.end and _is_loaded_set(n) for g in groups for n in g)
     return False
 
 
@@ -212,11 +232,19 @@ def _chosen_by_message(function: Scope) -> Iterator[ToolChange]:
                 return
     # The request may be made by a helper.
     for call in filter(_selects, function.facts.calls if said else ()):
-        if any(ir.name_of(arg) in said for arg in call.args):
+        if any(ir.name_of(arg) in said for arg in (*call.args, *(k.value for k in call.keywords))):
             turn = first_turn(each for each in function.facts.calls if each.start > call.end)
             if turn and continues_conversation(turn[0], function):
                 yield ToolChange(call, turn[-1], "turn", Confidence.MEDIUM)
                 return
+            if not turn and _reads_kept_history(function):
+                yield ToolChange(call, call, "turn", Confidence.MEDIUM)
+                return
+
+
+def _reads_kept_history(function: Scope) -> bool:
+    named = (function.facts.mentions.get(word, ()) for word in sorted(HISTORY))
+    return any(isinstance(node, ir.Attr) for group in named for node in group)
 
 
 def _choice_by(tools: Node, said: set[str]) -> Node | None:

@@ -6,19 +6,21 @@ from ctxlint.code.ir import Node, Write
 from ctxlint.code.ir_questions import expanded, facts_of, loop_around, words_of
 from ctxlint.code.variables import definition_of, home
 from ctxlint.harness.conversation.sending import Trail
-from ctxlint.harness.conversation.thresholds import is_routine
+from ctxlint.harness.conversation.thresholds import SUMMARISING, is_routine
 from ctxlint.harness.conversation.turns import first_turn, is_turn
 
 _STORING = words("set replace save store persist splice reset rewrite commit update extend push")
-_SUMMARISING = words("summarize summarise summary")
 
 
 def may_be_a_view(cut: Node) -> bool:
     """A summary that a model wrote is too dear to be thrown away."""
     if not isinstance(cut, ir.Slice) or not is_routine(cut) or _is_kept(cut):
         return False
+    test = cut.block.test
+    if isinstance(test, ir.Op) and test.operator == "not":
+        return False  # a fallback, for when nothing else is left
     calls = facts_of(cut).calls
-    return not first_turn((call for call in calls if words_of(call) & _SUMMARISING), 2)
+    return not first_turn((call for call in calls if words_of(call) & SUMMARISING), 2)
 
 
 def is_a_view(trail: Trail) -> bool:
@@ -37,11 +39,11 @@ def _is_kept(value: Node) -> bool:
     stores = (call for call in facts.calls if words_of(call) & _STORING and _is_an_objects(call))
     takers: list[Node] = [*(write.value for write in writes), *stores]
     given = (list(expanded(taker, 4)) for taker in takers)
-    return any(value in parts and not any(map(_is_a_reply, parts)) for parts in given)
+    return any(value in parts and not any(_replies_to(value, p) for p in parts) for parts in given)
 
 
-def _is_a_reply(node: Node) -> bool:
-    return isinstance(node, ir.Call) and is_turn(node)
+def _replies_to(history: Node, node: Node) -> bool:
+    return isinstance(node, ir.Call) and is_turn(node) and history in expanded(node, 3)
 
 
 def _outlasts_the_call(binding: ir.Binding) -> bool:

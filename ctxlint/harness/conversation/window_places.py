@@ -22,7 +22,7 @@ _LIST_TEXT = lazy_pattern(
     rb"|\b_?(?:rest|body|tail|others?|kept|trimmed|remaining|groups|items|entries|conv|hist)(?:\[|\.(?:$|slice))"
 )
 _DROPPING = {
-    b"pop": (b"(0)", b"(1)"),
+    b"pop": (b"(0)", b"(1)", b"(2)", b"(3)"),
     b"popleft": (b"(",),
     b"maxlen": (b"=", b" ="),
     b"del": (b" ",),

@@ -1,0 +1,125 @@
+"""Tool lists that one conversation switches between: by its phase, or by a mode that is toggled."""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+
+from ctxlint.code import ir, text_outline
+from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir import BlockKind, Call, Node
+from ctxlint.code.ir_questions import bindings_in, facts_of, inside, words_of
+from ctxlint.code.meanings import CONSTRUCTORS
+from ctxlint.code.modules import family, mentions
+from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.conversation.turns import HISTORY, TOOL_LISTS, is_turn, tools_given
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import SourceFile
+
+# The place where the list changes, and the place that it is compared with or sent from.
+Switch = tuple[Node, Node]
+
+_ANSWER_WORDS = (b"tool_call_id", b"tool_use_id", b"tool_name", b"toolCallId")
+_ASKS = lazy_pattern(rb"(?:\.(?:create|chat\w*|complete)|completion)\(")
+_OFFERED = lazy_pattern(rb"(?:=|: )([A-Za-z_][^,\n]*)")
+_PLAN_FLAGS = frozenset(b"plan_mode _plan_mode planMode _planMode in_plan_mode isPlanMode".split())
+_TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
+_NOT_OFFERED = words("used called names name text prompt description count")
+_NEAR = 300
+
+
+def switches_between_requests(file: SourceFile) -> Iterator[Switch]:
+    for stretch in dict.fromkeys(_asking_twice(file)):
+        function = text_outline.function_of(file, stretch)
+        yield from _unlike_requests(function) if function else ()
+
+
+def _asking_twice(file: SourceFile) -> Iterator[text_outline.Stretch]:
+    """Yield the functions whose text suggests two requests, which do not offer the same tools."""
+    data = file.data
+    answers = [at for word in _ANSWER_WORDS for at in file.offsets(word)]
+    for at in answers if b"tools" in file.words or b"TOOLS" in file.words else ():
+        if stretch := next(text_outline.stretches_around(file, [at])):
+            before = data[stretch.start : at]
+            after = text_outline.text_of_stretch(file, stretch)[at - stretch.start :]
+            if b"tools" in before.lower() and any(ask in before for ask in _ASKS.findall(after)):
+                yield stretch
+    offers = (_OFFERED.match(data, at + len(b"tools")) for at in file.offsets(b"tools"))
+    asked = [offer for offer in offers if offer and _may_be_in_a_request(data, offer.start())]
+    for first, second in pairwise(asked):
+        if first[1] != second[1]:
+            one, other = text_outline.stretches_around(file, [first.start(), second.start()])
+            yield from [one] if one and one == other else ()
+
+
+def _may_be_in_a_request(data: bytes, at: int) -> bool:
+    before = data[max(at - _NEAR, 0) : at].lower()
+    return text_outline.holds_any(before, b"llm(", b".create(", b"chat(", b"completion(", b"model(")
+
+
+def _unlike_requests(function: Scope) -> Iterator[Switch]:
+    turns = [c for c in function.facts.calls if is_turn(c) and not inside(BlockKind.HANDLER, c)]
+    for first, second in combinations(turns, 2):
+        offers = [next(tools_given(call), None) for call in (first, second)]
+        texts = {definition_of(offer).source_text if offer else "" for offer in offers}
+        if offers[0] and len(texts) > 1 and _continues(first, second):
+            yield (offers[1] or second.callee), offers[0]
+            return
+
+
+def _continues(first: Call, second: Call) -> bool:
+    """Tell whether a request sends on the history of an earlier one, and does not replace it."""
+    arms = (arm for block in second.block.outwards() for arm in block.arms if arm is not block)
+    if first.name != second.name or any(arm.holds(first.start) for arm in arms):
+        return False
+    if any(block.exits and not block.holds(second.start) for block in first.block.outwards()):
+        return False
+    if any(map(_is_unpacked, second.walk())):
+        return False
+    histories = [_history_of(first), _history_of(second)]
+    if not any(histories):  # the object keeps it
+        return ir.name_of(first.receiver) == ir.THIS and not first.args and not second.args
+    named = [each for each in histories if isinstance(each, (ir.Name, ir.Attr))]
+    return (
+        len(named) == 2
+        and definition_of(named[0]).source_text == definition_of(named[1]).source_text
+    )
+
+
+def _is_unpacked(node: Node) -> bool:
+    return isinstance(node, ir.Spread) or (isinstance(node, ir.Field) and not node.name)
+
+
+def _history_of(request: Call) -> Node | None:
+    named = (argument for argument in request.args if words_of(argument) & HISTORY)
+    return request.option("messages") or next(named, None)
+
+
+def switches_by_mode(file: SourceFile) -> Iterator[Switch]:
+    """Yield the choice of a tool list by a plan mode that is switched as the session goes on."""
+    for word in sorted(_PLAN_FLAGS & file.words):
+
+        def is_near_tools(at: int) -> bool:
+            return b"tools" in file.data[max(at - _NEAR // 3, 0) : at + _NEAR].lower()
+
+        for flag in mentions(file, word.decode(), where=is_near_tools):
+            chosen = _list_chosen_by(flag) if flag.scope.name not in CONSTRUCTORS else None
+            if chosen and file.project.holds(word, family(file), (b".",), _TOGGLED):
+                yield chosen, flag
+                return
+
+
+def _list_chosen_by(flag: Node) -> Node | None:
+    choice = flag.parent
+    if isinstance(choice, ir.Choice) and choice.test is flag:
+        return choice if _takes_tools(choice.parent) else None
+    for branch in (block for block in facts_of(flag).blocks if block.test is flag):
+        exits = (each for each in facts_of(flag).exits if each.block is branch and each.value)
+        writes = (each for each in bindings_in(branch) if each.block is branch)
+        return next(filter(_takes_tools, (*writes, *exits)), None)
+    return None
+
+
+def _takes_tools(taker: Node | None) -> bool:
+    own = words_in(taker.scope.name) if isinstance(taker, ir.Exit) else words_of(taker)
+    return bool(own & TOOL_LISTS and own & {"tool", "tools"}) and not own & _NOT_OFFERED
