@@ -1,6 +1,7 @@
 """How a rule is declared: its page, and the checks, trace checks and fixers under its name."""
 
 from collections.abc import Callable, Iterable
+from enum import IntEnum, auto
 from types import ModuleType
 from typing import Any
 
@@ -15,6 +16,19 @@ FileCensus = Callable[[SourceFile], Iterable[Span]]
 Judgement = Callable[[Finding, Any], Verification | None]
 SuppressionReview = Callable[[IdleSuppression], Finding]
 Fixer = Callable[[Finding, SourceFile], Fix | None]
+
+
+class Topic(IntEnum):
+    """What a question about code builds on. Those of one topic are kept in one process.
+
+    Neighbours have the most in common. It affects speed and nothing else.
+    """
+
+    TOOLS = auto()
+    SETTINGS = auto()
+    REQUESTS = auto()
+    PREFIXES = auto()
+    PROSE = auto()
 
 
 class Page(Struct, frozen=True):
@@ -38,6 +52,7 @@ class Check(Struct, frozen=True):
     rule: str
     kinds: frozenset[Kind]
     run: FileCheck
+    topic: Topic | None = None
 
 
 class TraceCheck(Struct, frozen=True):
@@ -74,6 +89,7 @@ class Survey(Struct, frozen=True):
     noun: str
     kinds: frozenset[Kind]
     run: FileSurvey
+    topic: Topic | None = None
 
 
 class Census(Struct, frozen=True):
@@ -82,6 +98,7 @@ class Census(Struct, frozen=True):
     noun: str
     kinds: frozenset[Kind]
     run: FileCensus
+    topic: Topic | None = None
 
 
 RulePart = Page | Check | TraceCheck | Judge | SuppressionCheck | FixMaker | Survey | Census
@@ -91,8 +108,10 @@ def page(rule: str, text: str | None) -> Page:
     return Page(rule, text or rule)
 
 
-def check(rule: str, kinds: Iterable[Kind]) -> Callable[[FileCheck], Check]:
-    return lambda run: Check(rule, frozenset(kinds), run)
+def check(
+    rule: str, kinds: Iterable[Kind], topic: Topic | None = None
+) -> Callable[[FileCheck], Check]:
+    return lambda run: Check(rule, frozenset(kinds), run, topic)
 
 
 def trace_check(rule: str) -> Callable[[Callable[[Any], Iterable[Any]]], TraceCheck]:
@@ -111,12 +130,16 @@ def fixer(rule: str) -> Callable[[Fixer], FixMaker]:
     return lambda run: FixMaker(rule, run)
 
 
-def survey(noun: str, kinds: Iterable[Kind]) -> Callable[[FileSurvey], Survey]:
-    return lambda run: Survey(noun, frozenset(kinds), run)
+def survey(
+    noun: str, kinds: Iterable[Kind], topic: Topic | None = None
+) -> Callable[[FileSurvey], Survey]:
+    return lambda run: Survey(noun, frozenset(kinds), run, topic)
 
 
-def census(noun: str, kinds: Iterable[Kind]) -> Callable[[FileCensus], Census]:
-    return lambda run: Census(noun, frozenset(kinds), run)
+def census(
+    noun: str, kinds: Iterable[Kind], topic: Topic | None = None
+) -> Callable[[FileCensus], Census]:
+    return lambda run: Census(noun, frozenset(kinds), run, topic)
 
 
 def parts_in(*modules: ModuleType) -> list[RulePart]:

@@ -85,6 +85,7 @@ from ctxlint.api import (
     Finding,
     Kind,
     SourceFile,
+    Topic,
     Verification,
     check,
     judge,
@@ -108,7 +109,7 @@ _KEEPS_WATCH = lazy_pattern(
 )
 
 
-@check("dead-config", CODE | DATA | {Kind.SHELL, Kind.MARKDOWN})
+@check("dead-config", CODE | DATA | {Kind.SHELL, Kind.MARKDOWN}, Topic.SETTINGS)
 def dead_config(file: SourceFile) -> Iterator[Finding]:
     return map(_finding, settings.dead_settings(file))
 

@@ -64,6 +64,7 @@ from ctxlint.api import (
     Finding,
     Fix,
     SourceFile,
+    Topic,
     Verification,
     check,
     code,
@@ -81,7 +82,7 @@ from .shared.result_verdicts import SMALLEST_CAP, tied_calls
 PAGE = page("head-only-truncation", __doc__)
 
 
-@check("head-only-truncation", CODE)
+@check("head-only-truncation", CODE, Topic.TOOLS)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for cut in code.head_cuts(file):
         yield Finding(

@@ -44,14 +44,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Evidence, Finding, Fix, SourceFile, check, code, fixer, page, rewrites
+from ctxlint.api import (
+    CODE,
+    Evidence,
+    Finding,
+    Fix,
+    SourceFile,
+    Topic,
+    check,
+    code,
+    fixer,
+    page,
+    rewrites,
+)
 
 PAGE = page("shell-without-timeout", __doc__)
 
 _SECONDS = 120
 
 
-@check("shell-without-timeout", CODE)
+@check("shell-without-timeout", CODE, Topic.TOOLS)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for command in code.commands(file):
         if not command.has_deadline:

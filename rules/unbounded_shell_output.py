@@ -74,6 +74,7 @@ from ctxlint.api import (
     Finding,
     Fix,
     SourceFile,
+    Topic,
     check,
     code,
     fixer,
@@ -96,7 +97,7 @@ _HELP = "log it to a file, and return the exit status, the tail and the file's p
 _LARGE = 5_000  # tokens
 
 
-@check("unbounded-shell-output", CODE)
+@check("unbounded-shell-output", CODE, Topic.TOOLS)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for leak in code.uncapped_outputs(file):
         yield leak_finding(file, leak, "a command's output", _HELP)

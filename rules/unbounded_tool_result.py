@@ -71,6 +71,7 @@ from ctxlint.api import (
     Evidence,
     Finding,
     SourceFile,
+    Topic,
     check,
     code,
     judge,
@@ -100,7 +101,7 @@ _HELP = "cap the result by default, say that it was cut, and offer an offset"
 _LARGE = 10_000  # tokens
 
 
-@check("unbounded-tool-result", CODE)
+@check("unbounded-tool-result", CODE, Topic.TOOLS)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for leak in code.uncapped_results(file):
         yield leak_finding(file, leak, _NOUNS[leak.kind], _HELP)

@@ -53,6 +53,7 @@ from ctxlint.api import (
     Fix,
     SourceFile,
     Span,
+    Topic,
     Verification,
     check,
     code,
@@ -74,7 +75,7 @@ PAGE = page("unstable-order", __doc__)
 _PARTS = {"system": "system prompt", "tools": "tool list"}
 
 
-@check("unstable-order", CODE)
+@check("unstable-order", CODE, Topic.PREFIXES)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     for noun, step, sink in code.unordered_values(file):
         part = _PARTS[sink.part]

@@ -78,6 +78,7 @@ from ctxlint.api import (
     Fix,
     Severity,
     SourceFile,
+    Topic,
     Verification,
     check,
     code,
@@ -110,7 +111,7 @@ _TRACE_HELP = "move the value after the history, or compute it once and freeze i
 _FEWEST_UNEXPLAINED = 3
 
 
-@check("volatile-prefix", CODE)
+@check("volatile-prefix", CODE, Topic.PREFIXES)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     seen = set()
     openings = list(code.opening_messages(file))

@@ -36,6 +36,7 @@ from ctxlint.project.source import (
 )
 from ctxlint.rule import (
     RulePart,
+    Topic,
     census,
     check,
     fixer,
@@ -70,6 +71,7 @@ __all__ = [
     "Severity",
     "SourceFile",
     "Span",
+    "Topic",
     "UsageError",
     "Verification",
     "census",

@@ -57,10 +57,10 @@ def progress_bar() -> Iterator[Progress | None]:
 
 def _new_bar() -> "rich.progress.Progress":
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+    from rich.progress import BarColumn, Progress, TaskProgressColumn
 
     # No thread redraws it, since the process may fork again.
-    columns = ("checking", BarColumn(), MofNCompleteColumn(), "files")
+    columns = ("checking", BarColumn(), TaskProgressColumn())
     bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
     bar.add_task("")
     return bar

@@ -8,7 +8,7 @@ from ctxlint.errors import UsageError, describe
 from ctxlint.findings import Finding, Item, Problem, Span, Suppression
 from ctxlint.project.project import Answer, Input
 from ctxlint.project.source import Kind, SourceFile
-from ctxlint.rule import Census, Check, Survey
+from ctxlint.rule import Census, Check, Survey, Topic
 
 
 class Scan(Struct, frozen=True):
@@ -16,6 +16,7 @@ class Scan(Struct, frozen=True):
 
     kinds: frozenset[Kind]
     run: Callable[[SourceFile], Iterable[Suppression]]
+    topic: Topic | None = None
 
 
 Question = Check | Survey | Census | Scan

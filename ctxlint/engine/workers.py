@@ -1,7 +1,7 @@
 """Performs tasks, in several processes when there are enough of them."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -11,6 +11,7 @@ from ctxlint.engine.tasks import Outcomes, Question, perform
 from ctxlint.processes import Progress, cores, share
 from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, DATA, Kind, SourceFile
+from ctxlint.rule import Topic
 
 Job = tuple[SourceFile, Sequence[int]]  # a file and the positions of its questions
 
@@ -24,13 +25,14 @@ def perform_all(
     jobs: list[Job], questions: Sequence[Question], processes: int | None, progress: Progress | None
 ) -> Outcomes:
     """With `processes` of None, the size of the work and the number of cores decide."""
-    # Processes start from opposite ends, so each imports and parses mostly what the others do not.
     jobs.sort(key=lambda job: (job[0].kind not in CODE, job[0].kind not in DATA, job[0].path))
     processes = processes or _processes_for(jobs)
     outcomes: Outcomes = {}
     code = [file for file, _ in jobs if file.kind in CODE]
     prepare(code, questions, processes)
     is_large = sum(len(file.data) for file in code) > _LARGE_BYTES
+    if processes > 1 and not is_large:  # what is released would be parsed again for each topic
+        jobs = [*_by_topic(jobs[: len(code)], questions), *jobs[len(code) :]]
     held = 0
 
     def work(index: int) -> None:
@@ -57,6 +59,19 @@ def perform_all(
     finally:
         gc.unfreeze()
     return outcomes
+
+
+def _by_topic(jobs: list[Job], questions: Sequence[Question]) -> Iterator[Job]:
+    """Processes start from opposite ends, so each works out mostly what the others do not."""
+    topics = [
+        question.topic or (Topic.PROSE if Kind.MARKDOWN in question.kinds else Topic.REQUESTS)
+        for question in questions
+    ]
+    for topic in Topic:
+        of_topic = {position for position, each in enumerate(topics) if each is topic}
+        for file, positions in jobs:
+            if chosen := sorted(of_topic.intersection(positions)):
+                yield file, chosen
 
 
 def _processes_for(jobs: list[Job]) -> int:

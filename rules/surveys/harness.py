@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ctxlint.api import CODE, Item, Row, SourceFile, Span, census, code, survey
+from ctxlint.api import CODE, Item, Row, SourceFile, Span, Topic, census, code, survey
 from ctxlint.api.cost import amount, estimates
 
 _SOURCES = {
@@ -30,20 +30,20 @@ def _longest_text(sink: code.Sink) -> Span:
     return max(code.content_of(sink).literals, key=lambda text: text.end - text.start).span
 
 
-@census("prompt", CODE)
+@census("prompt", CODE, Topic.PREFIXES)
 def count_prompts(file: SourceFile) -> Iterator[Span]:
     """Count by the longest text, so that a prompt which is passed on counts once."""
     for sink in _prompts(file):
         yield _longest_text(sink)
 
 
-@census("tool", CODE)
+@census("tool", CODE, Topic.TOOLS)
 def count_tools(file: SourceFile) -> Iterator[Span]:
     for tool in code.tools(file):
         yield tool.handler.file.span(tool.handler.start, tool.handler.start)
 
 
-@survey("prompt", CODE)
+@survey("prompt", CODE, Topic.PREFIXES)
 def describe_prompts(file: SourceFile) -> Iterator[Item]:
     for sink in _prompts(file):
         beside = [
@@ -66,7 +66,7 @@ def _part(title: str, sink: code.Sink) -> Row:
     return Row(f"{title}, built {code.usage(sink)[0].phrase}", rows=(fixed, *changing))
 
 
-@survey("tool", CODE)
+@survey("tool", CODE, Topic.TOOLS)
 def describe_tools(file: SourceFile) -> Iterator[Item]:
     for tool in code.tools(file):
         rows = {
