@@ -13,11 +13,9 @@ _BYTES_FOR_A_HELPER = 1_500_000  # of code; less is indexed sooner than a proces
 
 
 def prepare(code: Sequence[SourceFile], questions: Sequence[Question], processes: int) -> None:
-    """Index the words of the code. For several processes, also load what the questions need."""
+    """Index the words of the code. Where that takes long, load the questions' modules meanwhile."""
     if processes > 1 and sum(len(file.data) for file in code) > _BYTES_FOR_A_HELPER:
         _load_while_indexing(code, questions)
-    elif processes > 1:
-        _load_areas(questions)
     if code:
         code[0].project.vocabulary.add(code)
 
