@@ -93,7 +93,7 @@ def mentions(
         if (
             (after is None or after.match(data, at + tail))
             and (not before or data.endswith(before, 0, at))
-            and not _in_comment(data, at)
+            and not in_comment(data, at)
             and (where is None or where(at))
         ):
             scope = module_of(file).innermost(at)
@@ -121,7 +121,7 @@ def _picker(ending: re.Pattern[bytes]) -> Picker:
     return lambda words: [word_around(words, match.start()) for match in ending.finditer(words)]
 
 
-def _in_comment(data: bytes, at: int) -> bool:
+def in_comment(data: bytes, at: int) -> bool:
     line = data[data.rfind(b"\n", max(at - 200, 0), at) + 1 : at] if at else b""
     return len(line) < 200 and line.lstrip().startswith((b"# ", b"// ", b"* ", b"/* ", b"/** "))
 

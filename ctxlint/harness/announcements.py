@@ -19,6 +19,7 @@ _HEADINGS = (
     r" (?:files|tree|structure|snapshot|listing|contents|map)",
     r"(?:previous|last) (?:attempt|error|action|tool|result)\w*",
     r"so far|scratch ?pad(?! dir)|working memory|(?:user|saved|stored|your|agent) memories",
+    r"for this (?:request|turn|query|question|message)",
     r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
 )
 _CHINESE_HEADINGS = (

@@ -14,6 +14,7 @@ from ctxlint.project.source import Kind
 
 _RECEIVER = "_"
 _NO_OPTION = "?"
+_ENCODERS = ("encode", "bytes")
 _CARRIERS = (ir.Field, ir.Binding, ir.Exit, ir.Spread)
 
 
@@ -55,6 +56,9 @@ class _Parts(Flow):
             return False  # stored under a computed key, which may be any option
         if step.path and isinstance(node, ir.Call) and node.name in SERIALISERS:
             self.follow_all(step, node.args[:1], step.path)
+            return False
+        if step.path and isinstance(node, ir.Call) and node.name in _ENCODERS:
+            self.follow_all(step, filter(None, [node.receiver, *node.args[:1]]), step.path)
             return False
         if step.path or isinstance(node, _CARRIERS):
             return True

@@ -9,6 +9,7 @@ from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import THIS, Write, name_of
 from ctxlint.code.ir_questions import facts_of, loops_around
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import memo
@@ -125,7 +126,8 @@ def git_state(call: ir.Call) -> str | None:
         return _GIT_NOUNS.get(call.name) if last_word(name_of(call.receiver)) == "git" else None
     if "git" not in call.source_text[:_COMMAND_LENGTH].lower() or call.name in _TAKE_PROSE:
         return None
-    listed = (each.children() if isinstance(each, ir.Items) else [each] for each in call.args[:3])
+    given = (definition_of(a.value if isinstance(a, ir.Spread) else a) for a in call.args[:3])
+    listed = (each.children() if isinstance(each, ir.Items) else [each] for each in given)
     texts = (ir.text_of(_opening(word)) for words in listed for word in words)
     command = " ".join(["git"] * ("git" in words_in(call.name)) + list(filter(None, texts)))
     asked = _GIT_COMMAND.search(command)

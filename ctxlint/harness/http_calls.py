@@ -1,12 +1,15 @@
 """Requests that reach a provider by plain HTTP, with no SDK."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from functools import partial
+from itertools import islice, takewhile
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import SERIALISERS
+from ctxlint.code.builtins import SERIALISERS, words
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import words_of
+from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of, reaching
 from ctxlint.findings import Confidence
@@ -31,6 +34,8 @@ _ENDPOINT_REACH = 40_000
 _BODY_REACH = 8000
 _MESSAGES_KEY = lazy_pattern(rb"messages(?:[\"']:|: (?![\w.]+\[[\]\w])|,\n| \}|, \w+[:, ])")
 _SENDING = lazy_pattern(r"(?i)post|fetch|request|send|http|stream|sse|call|json|api")
+_POSTING = words("post fetch request sse")
+_HISTORIES = ("messages", "msgs", "history")
 _OTHER_PATH = lazy_pattern(r"count_tokens|batches")
 _NAMED_FOR_CLAUDE = lazy_pattern(rb"(?:def|function|class) \w*?(?i:anthropic|claude)")
 _HTTP_WORDS = (b"fetch", b"post", b"urlopen", b"POST")
@@ -56,8 +61,48 @@ def http_calls(file: SourceFile) -> Iterator[ModelCall]:
         if not bundled_package(file, at)
     ]
     endpoints = endpoints or list(_endpoints_by_name(file))
-    if not endpoints:
+    found = list(_known_requests(file, endpoints)) if endpoints else []
+    yield from found
+    for_claude = [each for each in endpoints if each[1].provider == "anthropic"]
+    if for_claude and not any(each.library is for_claude[0][1] for each in found):
+        yield from _opaque_requests(file, for_claude, endpoints)
+
+
+def _opaque_requests(
+    file: SourceFile, own: list[Endpoint], endpoints: list[Endpoint]
+) -> Iterator[ModelCall]:
+    """Yield the first post of each function that is handed a history, whatever builds its body."""
+    _, library, form = own[0]
+    if b"anthropic" not in file.words or names_package(file, library):
         return
+    reads = [
+        node for name in _HISTORIES for node in mentions(file, name, where=partial(_is_near, own))
+    ]
+    for function in dict.fromkeys(read.scope for read in reads if isinstance(read, ir.Name)):
+        if function.kind is not ScopeKind.FUNCTION:
+            continue
+        given = (param for param in function.params if param.name in _HISTORIES)
+        for history in islice(given, 1):
+            if all(
+                each[1] is library for each in _endpoints_beside(history, endpoints) or endpoints
+            ):
+                posts = (call for call in function.facts.calls if _is_post(call, own))
+                for call in islice(posts, 1):
+                    yield ModelCall(call, library, form, Confidence.MEDIUM, [], is_http=True)
+
+
+def _is_near(endpoints: list[Endpoint], offset: int) -> bool:
+    return any(abs(offset - at) < _BODY_REACH for at, _, _ in endpoints)
+
+
+def _is_post(call: ir.Call, endpoints: list[Endpoint]) -> bool:
+    if not words_of(call) & _POSTING or len(call.args) + len(call.keywords) < 2:
+        return False
+    paths = _paths(call)
+    return not paths or any(path.endswith(_ends(endpoints)) for path in paths)
+
+
+def _known_requests(file: SourceFile, endpoints: list[Endpoint]) -> Iterator[ModelCall]:
     pattern = _PYTHON_BODY if file.kind is Kind.PYTHON else _SCRIPT_BODY
     offsets = [
         match.start()

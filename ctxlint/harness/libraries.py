@@ -98,7 +98,9 @@ class Caching(_Entry, frozen=True):
     switches: Words  # words of which one appears in any code that turns it on
     help: str
     options: Words = Words()  # switches whose names are too common to look for as words
-    claude: Words = Words()  # text in a Claude model's name, or what makes one, or `default`
+    # Text in a Claude model's name, or what makes one. `default` and `mostly` stand for a model
+    # that is not given, and for one that the code does not show.
+    claude: Words = Words()
     fix: str = ""  # the argument that takes a marker for the whole request
 
 

@@ -118,7 +118,8 @@ def _loads_tools(listing: Call) -> bool:
         return False
     function = listing.scope.named
     users = listing.project.containing(function.name.encode(), CODE) if function.name else []
-    places = [function.name, listing.file.path, *(file.path for file in users[:_MOST_USERS])]
+    paths = (file.path for file in (listing.file, *users[:_MOST_USERS]))
+    places = [function.name, *(path.split("/", 1)[-1] for path in paths)]  # not the package's name
     return any(words_in(place) & _EXTENSIONS for place in places)
 
 

@@ -3,7 +3,7 @@
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.imports import imported_file
-from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.modules import in_comment, mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.harness.arguments import given
@@ -27,13 +27,17 @@ def switching_files(project: Project, library: Library) -> list[SourceFile]:
         for word in (library.caching.switches if library.caching else ())
         for file in project.containing(word.encode(), CODE | DATA)
         if is_about_models(file) or names_package(file, library)
-        if not all(bundled_package(file, at) for at in file.offsets(word.encode()))
+        if not all(_is_inert(file, at) for at in file.offsets(word.encode()))
         if file.kind in DATA
         or (b"ephemeral" in file.words and f"{word}?:".encode() not in file.data)
         # Code that only takes markers out, for a provider that refuses them, sets none.
         or not all(map(is_removal, mentions(file, word)))
     }
     return list(found)
+
+
+def _is_inert(file: SourceFile, at: int) -> bool:
+    return bool(bundled_package(file, at)) or in_comment(file.data, at)
 
 
 def may_reach(marking: SourceFile, call: ModelCall) -> bool:

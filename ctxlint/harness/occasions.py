@@ -15,7 +15,7 @@ _OCCASIONS = words(
 )
 _COMMAND = lazy_pattern(r"/[a-z][\w-]* ?")
 _READS_USER = name_pattern(
-    r"_?(?:(?:get|read)_?(?:[Uu]ser_?)?)?[Ii]nput|prompt(?:_async)?|question"
+    r"_?(?:(?:get|read)_?(?:[Uu]ser_?)?)?[Ii]nput|(?:read_?)?[Pp]rompt(?:_async)?|question"
 )
 _COMMAND_NAME = lazy_pattern(r"(?i)_?(?:handle|on|do|run|process)\w*command")
 
@@ -47,4 +47,5 @@ def reads_user(call: ir.Call) -> bool:
 def _is_about_a_command(test: Node) -> bool:
     parts = list(test.walk())
     is_denied = any(isinstance(part, ir.Op) and part.operator in ("not", "!=") for part in parts)
-    return not is_denied and any(_COMMAND.fullmatch(ir.text_of(part) or "") for part in parts)
+    texts = (ir.text_of(part) or "" for part in parts)
+    return not is_denied and any(text in _OCCASIONS or _COMMAND.fullmatch(text) for text in texts)

@@ -51,7 +51,10 @@ def system_messages(file: SourceFile) -> list[Sink]:
 
 
 def _is_notice(message: Node, content: Node) -> bool:
-    parts = content.parts if isinstance(content, ir.Concat) else []
+    joined = (
+        content.receiver if isinstance(content, ir.Call) and content.name == "join" else content
+    )
+    parts = joined.children() if isinstance(joined, (ir.Concat, ir.Items)) else []
     text = "".join(filter(None, map(ir.text_of, parts)))[:_NOTICE_LENGTH]
     flags = (entry.name or "" for entry in message.children() if isinstance(entry, ir.Field))
     is_own_text = bool(parts) and isinstance(parts[0], ir.Const)

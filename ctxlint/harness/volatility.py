@@ -13,7 +13,7 @@ from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import THIS, Node, Write, name_of
-from ctxlint.code.ir_questions import expanded, facts_of, in_loop, loops_around
+from ctxlint.code.ir_questions import expanded, facts_of, in_loop, loops_around, words_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -29,6 +29,7 @@ from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import memo
+from ctxlint.scanning import contains
 
 _FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
 _METADATA = name_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
@@ -113,6 +114,7 @@ class _Volatility(PrefixFlow):
         self.literals: dict[ir.Const, None] = {}
         self.reads: list[Step] = []
         self.trail: list[Step] = []
+        self.summed: list[Step] = []  # reads of the git status whose value may not arrive
 
     def visit(self, step: Step) -> bool:
         node, mark = step.node, cast(_Mark, step.mark)
@@ -138,7 +140,7 @@ class _Volatility(PrefixFlow):
             at = at.previous if name_of(at.node) == THIS and at.previous else at
             self.found.append((*what, at))
             return False
-        if isinstance(node, ir.Exit) and b"git" in node.file.words and _is_worded(node):
+        if isinstance(node, ir.Exit) and not step.path and _may_tell_of_git(node):
             self._summarised_git(step)
         if isinstance(node, ir.Call) and is_rendering(node) and not callees(node):
             self.follow_all(step, node.children()[:1] if not node.receiver else [node.receiver], ())
@@ -157,15 +159,22 @@ class _Volatility(PrefixFlow):
     def _summarised_git(self, result: Step) -> None:
         """A function that asks for the git status tells of it, if only by a count or a word."""
         for call in facts_of(result.node).calls:
-            if git_state(call) == GIT_STATE[0] and not result.path:
-                self.follow(result, call, ())
+            if git_state(call) == GIT_STATE[0] or words_of(call) >= {"git", "status"}:
+                self.summed.append(Step(call, (), result.frame, result.mark, result))
 
 
 @memo
-def _is_worded(result: ir.Exit) -> bool:
+def _may_tell_of_git(result: ir.Exit) -> bool:
     """Tell a report from a label, such as a version."""
-    texts = (ir.text_of(part) or "" for part in expanded(result, 2))
-    return any(" " in text for text in texts)
+    if not _speaks_of_git(result.scope):
+        return False
+    worded = (text for text in facts_of(result).sentences if isinstance(text.parent, ir.Concat))
+    return any(" " in (ir.text_of(part) or "") for part in (*expanded(result, 2), *worded))
+
+
+def _speaks_of_git(function: Scope) -> bool:
+    data, start, end = function.file.data, function.start, function.end
+    return contains(data, b"git", start, end) or contains(data, b"Git", start, end)
 
 
 def _makes_text(node: Node) -> bool:
@@ -354,6 +363,8 @@ def _content(node: Node, sink: Sink) -> Content:
         flow.of_tools = True
         flow.most_hops, flow.most_climbs = 3, 0  # a description is made near its tool
     run_reporting(flow, Step(node, mark=_Mark()))
+    if all(noun != GIT_STATE[0] for _, noun, _ in flow.found):
+        flow.found += [("state", GIT_STATE[0], step) for step in flow.summed[:1]]
     cadence, one_shot = usage(sink) if flow.found else (Cadence.TURN, False)
     changing: dict[tuple[str, int], Volatile] = {}
     if len(flow.found) > _MOST_CHANGING:

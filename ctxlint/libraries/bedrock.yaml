@@ -18,5 +18,5 @@ calls:
     settings: modelId body.thinking body.tool_choice
 caching:
   switches: cachePoint cache_control
-  claude: claude anthropic_version
+  claude: claude anthropic_version mostly
   help: end the system prompt and the newest message with a `cachePoint` block (`cache_control` for InvokeModel)

@@ -185,3 +185,48 @@ def test_a_time_that_travels_as_text_in_a_record():
         }
     """
     assert_marked({"turn.js": source}, RULE)
+
+
+@pytest.mark.parametrize(("tool", "fires"), [("save_memory", True), ("read_file", False)])
+def test_memory_counts_if_the_model_can_write_to_it(tool, fires):
+    files = agent("RULES + self.vault.load_memory()") | {"tools.py": f'NAMES = ["{tool}"]'}
+    assert len(findings_in(files, RULE)) == fires
+
+
+def test_a_prompt_that_is_built_on_first_use():
+    source = """
+        class Agent:
+            def build_system_prompt(self):
+                return f"Rules.\\nFile tree:\\n{survey()}"
+
+            def ask(self, text):
+                if self.opening is None:
+                    self.opening = self.build_system_prompt()
+                self.history.append({"role": "user", "content": text})
+    """
+    assert_marked({"agent.py": source}, RULE)
+
+
+def test_a_git_status_that_is_counted():
+    source = """
+        def get_git_status():
+            arguments = ["status"]
+            return run_git(*arguments)
+
+        def build_system_prompt():
+            lines = ["Rules."]
+            lines.append(f"{len(get_git_status().splitlines())} files differ")  # fires
+            return "\\n".join(lines)
+    """
+    assert_marked({"p.py": source}, RULE)
+
+
+def test_the_handler_of_a_chat_route():
+    source = """
+        export async function handleChat(req, store) {
+          const messages = await store.load(req.body.id);
+          const systemPrompt = `Rules.\\nRelevant notes:\\n${await store.near(req.body)}`;  // fires
+          return runAgent({ systemPrompt, messages });
+        }
+    """
+    assert_marked({"route.js": source}, RULE)

@@ -18,24 +18,39 @@ from ctxlint.findings import Confidence
 from ctxlint.harness.announcements import announced_slot
 from ctxlint.harness.changing_values import VolatileKind
 from ctxlint.harness.conversation.recurrence import (
+    ELSEWHERE,
     counts_steps,
     is_newest_message,
     keeps_history,
     recurs,
 )
 from ctxlint.harness.model_call import call_of
-from ctxlint.harness.names import is_history
+from ctxlint.harness.names import is_history, spellings
 from ctxlint.harness.occasions import is_occasional
+from ctxlint.harness.prefixes import usage
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.tools import tools
 from ctxlint.harness.volatility import Volatile, content_of, is_kept, is_set_once, limits
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import memo
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE
 
 _SETS_UP = lazy_pattern(r"(?i)regist|load|scan|discover|connect|install|configur|enable")
 # Fields that are filled on first use, or that change on an occasion only.
-_STEADY = lazy_pattern(r"(?i)regist|config|cache|tools|skill|plugin|mcp|prompt|summary|mode|cwd")
+_STEADY = lazy_pattern(
+    r"(?i)regist|config|cache|tools|skill|plugin|mcp|prompt|summary|mode|cwd|sessions"
+)
 _NEAR = 3  # hops from the prompt
+_MEMORY = words("memory memories recall journal")
+_NO_RECALL = words(
+    "dir path file paths instructions guidance guidelines enabled config usage rules"
+)
+_MEMORY_TOOLS = sorted(
+    words(
+        """remember save_memory memory_save write_memory memory_write add_memory memory_add
+        store_memory memory_store update_memory memory_update"""
+    )
+)
 _RETRIEVED = words("rag retrieved recalled")
 _PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQUE) - {
     "search",
@@ -54,18 +69,21 @@ class _Sign(NamedTuple):
 def live_state(sink: Sink) -> Iterator[Volatile]:
     """Yield the changing parts of a prompt, in the functions where nothing else is known to."""
     content = content_of(sink)
-    if sink.part != "system" or sink.one_shot:
+    if sink.part != "system" or sink.one_shot or words_of(sink.node) & ELSEWHERE:
         return
     told = {
         value.step.node.scope.named
         for value in content.volatile
         if value.cadence >= Cadence.TURN and value.confidence is not Confidence.LOW
     }
+    nouns = set()
     most = len(told) + _MOST_SIGNS
     for sign in filter(None, map(_sign, content.trail)):
         function = sign.step.node.scope.named
-        if function not in told and _is_rebuilt(sign.step, sink):
+        is_new = function not in told and sign.noun not in nouns
+        if is_new and _is_rebuilt(sign.step, sink):
             told.add(function)
+            nouns.add(sign.noun)
             yield Volatile(*sign, Cadence.TURN, Confidence.MEDIUM)
             if len(told) == most:
                 return
@@ -85,6 +103,8 @@ def _sign(step: Step) -> _Sign | None:
         return _Sign("counter", "the length of the history", step)
     elif isinstance(node, ir.Call) and (lookup := _lookup_behind(step)):
         return _Sign("state", "what is chosen for the newest message", lookup)
+    elif isinstance(node, ir.Call) and _reads_memory(node):
+        return _Sign("state", "the memory that the model writes to", step)
     elif isinstance(node, ir.Attr) and words_of(node) & _RETRIEVED and not call_of(node):
         return _Sign("state", "what is looked up for this turn", step)
     return None
@@ -95,12 +115,20 @@ def _is_fresh(slot: Step) -> bool:
     if isinstance(slot.node, ir.Const):
         return True
     made = values(slot.node, (), slot.frame, climbs=1)
-    return not made or any(
+    if not made:
+        return name_of(ir.place_of(slot.node)[0]) != THIS or not isinstance(slot.node, ir.Attr)
+    return any(
         not isinstance(each.node, ir.Const)
-        and not is_occasional(each.node)
+        and (recurs(each.node) if _is_from_afar(each) else not is_occasional(each.node))
         and _is_renewed(each, _stores(each))
         for each in made
     )
+
+
+def _is_from_afar(made: Step) -> bool:
+    """Tell a value that a caller gives, or that other code puts into a field."""
+    writes = (each.node for each in made.route())
+    return bool(made.climbs) or any(isinstance(w, ir.Binding) and w.path for w in writes)
 
 
 def _lookup_behind(step: Step) -> Step | None:
@@ -123,11 +151,32 @@ def _looks_up(call: ir.Call) -> bool:
     return call.name not in _PLAIN_CALLS and not words_of(call) & _NO_LOOKUP
 
 
+def _reads_memory(call: ir.Call) -> bool:
+    own = words_of(call)
+    if (
+        not (own | words_of(call.receiver)) & _MEMORY
+        or own & _NO_RECALL
+        or call.name in _PLAIN_CALLS | builtins.EACH
+    ):
+        return False
+    if call.name[:1].isupper() or is_history(call.name):
+        return False
+    return "recall" in own or _has_memory_tool(call.project)
+
+
+@memo
+def _has_memory_tool(project: Project) -> bool:
+    names = (name for snake in _MEMORY_TOOLS for name in (snake, spellings(snake)[3]))
+    return any(project.holds(name.encode(), CODE, (b'"', b"'")) for name in names)
+
+
 def _changes_in_run(step: Step, write: ir.Binding) -> bool:
     function, name = write.scope.named, name_of(write)
     if function.kind is not ScopeKind.FUNCTION or step.hops > _NEAR or not is_kept(write):
         return False
     if _STEADY.search(name) or is_history(name) or _SETS_UP.search(function.name):
+        return False
+    if write.name != THIS and write.path:
         return False
     if is_set_once(write) or is_occasional(write):
         return False
@@ -162,12 +211,15 @@ def _is_rebuilt(step: Step, sink: Sink) -> bool:
         return False
     if stores:
         return True
+    cadence, one_shot = usage(sink)
+    if one_shot or cadence < Cadence.TURN:
+        return False
     site: Node = step.node
     frame = step.frame
     while frame:
         site, frame = frame.call, frame.outer
     if sink.cadence is None or site.scope is not sink.node.scope:
         return recurs(site)
-    if sink.cadence < Cadence.TURN or is_occasional(site):
+    if is_occasional(site):
         return False
     return (site.scope.kind is ScopeKind.FUNCTION and keeps_history(site.scope)) or recurs(site)

@@ -10,23 +10,26 @@ from ctxlint.code.ir import Block, BlockKind, Call, Node, Write, name_of
 from ctxlint.code.ir_questions import calls_in, conditions, facts_of, in_loop, loops_around
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
+from ctxlint.harness.conversation.tool_changes import message_parameters
 from ctxlint.harness.conversation.turns import first_turn, is_agent_run
 from ctxlint.harness.names import is_history
 from ctxlint.harness.occasions import is_occasional, reads_user
 from ctxlint.patterns import name_pattern
 from ctxlint.project.project import memo
 
-_MOST_LEVELS, _MOST_CALLERS = 3, 6
+_MOST_LEVELS, _MOST_CALLERS = 4, 6
 _MAKES_USER_MESSAGE = name_pattern(
     r"(?i)_?(?:add|append|push)_?(?:user|human)(?:_?(?:message|turn|msg))?"
     r"|(?:human|user)_?message"
 )
 _USERS_WORDS = words("input message msg prompt text query question request content")
+# Words for a separate conversation.
+ELSEWHERE = words("subagent subagents sub fork spawn delegate extract aextract")
 _THREAD_KEYS = ("thread_id", "threadId", "checkpointer", "previous_response_id")
 
 
 def recurs(node: Node, levels: int = _MOST_LEVELS) -> bool:
-    if is_occasional(node):
+    if is_occasional(node) or _is_made_once(node):
         return False
     if any(map(holds_turns, loops_around(node))):
         return True
@@ -34,24 +37,52 @@ def recurs(node: Node, levels: int = _MOST_LEVELS) -> bool:
     return function.kind is ScopeKind.FUNCTION and _runs_each_turn(function, levels)
 
 
+def _is_made_once(node: Node) -> bool:
+    """Recognise `if prompt is None: prompt = build()`."""
+    holder = node
+    while holder.parent and not isinstance(holder, ir.Binding):
+        holder = holder.parent
+    is_assigned = isinstance(holder, ir.Binding) and holder.write is Write.ASSIGN
+    tests = (part for test in conditions(holder) for part in test.walk())
+    return is_assigned and any(name_of(part) == name_of(holder) for part in tests)
+
+
 @memo
 def _runs_each_turn(function: Scope, levels: int) -> bool:
-    calls = function.facts.calls
-    if said_in(function) or _asks(calls):
-        if keeps_history(function):
-            return True
-        if _makes_history(function):
-            return False
-    if not levels or is_popular(function):
+    if words_in(function.name) & ELSEWHERE:
         return False
-    return any(recurs(call, levels - 1) for call in callers(function)[:_MOST_CALLERS])
+    keeps = keeps_history(function)
+    if not keeps and _makes_history(function):
+        return False
+    given = {param.name for param in function.params}
+    asks = keeps and _asks(function.facts.calls)
+    is_given_talk = message_parameters(function) or any(map(is_history, given))
+    adds_message = given & said_in(function) or (
+        message_parameters(function) and "user" in function.facts.mentions
+    )
+    if (keeps and adds_message) or (asks and is_given_talk) or _serves_chat(function):
+        return True
+    calls = callers(function) if levels and not is_popular(function) else []
+    if not calls:
+        return asks and function.owner is not None
+    return any(recurs(call, levels - 1) for call in calls[:_MOST_CALLERS])
+
+
+def _serves_chat(function: Scope) -> bool:
+    """Tell a web server's handler that is sent a history, or loads one, and hands it on."""
+    if not any(param.name in ("req", "request") for param in function.params):
+        return False
+    names = words_in(function.name).union(*(words_in(call.name) for call in function.facts.calls))
+    return bool(names & {"chat", "agent"} and _histories(function))
 
 
 def holds_turns(loop: Block) -> bool:
     """Tell a loop of steps or of the user's messages from one over separate jobs."""
     repeats = loop.source is None or name_of(loop.source) == "range"
     calls = calls_in(loop) if repeats else []
-    return any(map(reads_user, calls)) or _asks(calls)
+    if any(map(reads_user, calls)):
+        return True
+    return any(map(is_history, facts_of(loop).mentions)) and _asks(calls)
 
 
 def counts_steps(write: ir.Binding) -> bool:
@@ -103,7 +134,7 @@ def _starts_history(node: Node) -> bool:
     if not isinstance(node, ir.Binding) or node.write is not Write.ASSIGN:
         return False
     is_written_out = isinstance(node.value, ir.Items) and not any(
-        isinstance(item, ir.Spread) for item in node.value.items
+        isinstance(item, ir.Spread) or item.block is not node.block for item in node.value.items
     )
     tests = (part for test in conditions(node) for part in test.walk())
     return is_written_out and not any(is_history(name_of(part)) for part in tests)

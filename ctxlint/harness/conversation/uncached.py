@@ -13,7 +13,7 @@ from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.meanings import library_names, lineage
-from ctxlint.code.modules import mentions, project_mentions
+from ctxlint.code.modules import mentions, module_of, project_mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
@@ -24,7 +24,7 @@ from ctxlint.harness.conversation.sending import ASIDE
 from ctxlint.harness.libraries import Caching
 from ctxlint.harness.marker_reach import is_sealed, may_reach, switching_files
 from ctxlint.harness.markers import marker_sites
-from ctxlint.harness.matching import holds, mentions_at
+from ctxlint.harness.matching import holds, mentions_at, occurrences
 from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.names import is_history
 from ctxlint.harness.origins import origins
@@ -113,12 +113,12 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
     form = call.form
     if form.does != "request":
         loops = form.default_steps != 1 or call.given(form.step_limit)
-        if call.tools and loops and not _forces_one_tool(call):
+        if (call.tools or _has_decorated_tools(call)) and loops and not _forces_one_tool(call):
             return Confidence.HIGH if form.does == "run" else Confidence.MEDIUM
         if form.does == "setup":
             return None
     if not call.messages:
-        is_opaque = call.library.provider and not call.is_http and call.has_unseen_options
+        is_opaque = call.library.provider and (call.is_http or call.has_unseen_options)
         return Confidence.MEDIUM if is_opaque and _is_an_agents_provider(call) else None
     if call.history.is_fixed:
         return None
@@ -135,6 +135,14 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
     if wider.accumulates or (uses_tools and wider.grows) or _is_an_agents_provider(call):
         return Confidence.MEDIUM
     return Confidence.LOW
+
+
+def _has_decorated_tools(call: ModelCall) -> bool:
+    """Recognise `@agent.tool` for the agent that a call makes."""
+    agent = name_of(call.call.parent) if isinstance(call.call.parent, ir.Binding) else ""
+    return bool(agent) and any(
+        holds(call.call.file, f"@{agent}.{name}") for name in call.library.tool_decorators
+    )
 
 
 def _is_an_agents_provider(call: ModelCall) -> bool:
@@ -254,7 +262,7 @@ def _is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
     if not call.model:
         by_default = "default" in signs and not call.has_unseen_options
         return Confidence.MEDIUM if by_default else None
-    in_text = [sign for sign in signs if sign.islower() and sign != "default"]
+    in_text = [sign for sign in signs if sign.islower() and sign not in ("default", "mostly")]
     if flow.makers.intersection(signs) or any(s in text for text in flow.texts for s in in_text):
         mixed = any(map(_OTHER_MODEL.search, flow.texts))
         return Confidence.MEDIUM if mixed else Confidence.HIGH
@@ -262,6 +270,8 @@ def _is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
     if not chosen_here and not any(map(_OTHER_MODEL.search, flow.texts)):
         defaults = _default_models(call.project)
         if any(sign in text for text in defaults for sign in in_text):
+            return Confidence.MEDIUM
+        if "mostly" in signs and not flow.texts and call.project.holds(b"anthropic", CODE):
             return Confidence.MEDIUM
     packages = [] if chosen_here else [sign for sign in signs if "@" in sign or "_" in sign]
     for package in packages:
@@ -283,7 +293,18 @@ def _default_models(project: Project) -> list[str]:
         for node in mentions_at(file, name, (m.start() for m in _DEFAULT_MODEL.finditer(file.data)))
         if isinstance(node, (ir.Binding, ir.Field)) and node.block.kind is BlockKind.BODY
     )
-    return [text for entry in entries for node in entry.walk() if (text := ir.text_of(node))]
+    places = (*entries, *_model_options(project))
+    return [text for place in places for node in place.walk() if (text := ir.text_of(node))]
+
+
+def _model_options(project: Project) -> Iterator[Node]:
+    """Yield the defaults of the command-line options that choose the model."""
+    for file in project.containing(b"model", CODE, (b"--",)):
+        for at in occurrences(file, "--model") if b"claude" in file.words else ():
+            calls = module_of(file).innermost(at).facts_at(at).calls
+            for call in (each for each in calls if each.callee.end <= at < each.end):
+                defaults = (call.option("default"), *call.args[:1], *call.args[2:3])
+                yield from (each for each in defaults if each and " " not in each.source_text)
 
 
 def _is_made_here(model: Node) -> bool:
