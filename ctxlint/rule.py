@@ -21,12 +21,12 @@ Fixer = Callable[[Finding, SourceFile], Fix | None]
 class Topic(IntEnum):
     """What a question about code builds on. Those of one topic are kept in one process.
 
-    Neighbours have the most in common. It affects speed and nothing else.
+    Two processes meet in the middle of this order. It affects speed and nothing else.
     """
 
     TOOLS = auto()
-    SETTINGS = auto()
     REQUESTS = auto()
+    SETTINGS = auto()
     PREFIXES = auto()
     PROSE = auto()
 
