@@ -14,6 +14,7 @@ from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import Kind
 from ctxlint.settings.handover import are_read_from_settings
+from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.line_filters import is_settings_module
 from ctxlint.settings.mere_reads import outwards
 from ctxlint.settings.names import (
@@ -58,10 +59,10 @@ def declaration_at(node: Node) -> Declaration | None:
         return _parameter(node, node.value)
     if (getter := defined_scope(node.value)) and not node.path:
         return _getter(node, getter)
+    if node.scope.kind is ScopeKind.FUNCTION:
+        return None if node.path else _local(node)
     if node.path or not _is_number(node.value, node.annotation):
         return None
-    if node.scope.kind is ScopeKind.FUNCTION:
-        return _local(node)
     if node.scope.kind is ScopeKind.CLASS:
         return _field(node)
     if _reads_environment(node.value):
@@ -83,7 +84,13 @@ def _local(binding: ir.Binding) -> Declaration | None:
     """A variable that takes an option, or a variable of the environment, with a default."""
     value = _unwrapped(binding.value)
     is_option = isinstance(value, ir.Attr) or name_of(value) in ("get", "getenv")
-    if not is_option or not _has_default(binding.value) or binding.name.startswith("_"):
+    call = binding.scope.definition.parent if binding.scope.definition else None
+    is_a_tools = isinstance(call, ir.Call) and call.name.lower().endswith("tool")
+    if (
+        not is_option
+        or not (is_a_tools or _has_default(binding.value))
+        or binding.name.startswith("_")
+    ):
         return None
     function = binding.scope
     is_component = function.name[:1].isupper()
@@ -106,22 +113,30 @@ def _getter(binding: ir.Binding, function: Scope) -> Declaration | None:
 
 
 def _parameter(binding: ir.Binding, param: ir.Param) -> Declaration | None:
-    """A method may only keep to an interface. A constructor's is judged where it is stored."""
+    """A method may only keep to an interface. What a constructor stores is judged there."""
     function = binding.scope
-    if not param.default or not _is_numeric_default(param.default):
+    if not param.default or not _is_numeric_default(param.default, param.annotation):
         return None
     if any(name_of(each) not in known("entry_points") for each in function.decorators):
         return None
     is_stub = any(e.keyword == "raise" and e.block.parent is None for e in function.facts.exits)
-    if function.name in CONSTRUCTORS or not function.facts.calls or is_stub:
+    uses = [*function.facts.mentions.get(param.name, ()), *function.bindings(THIS)]
+    is_kept = any(
+        isinstance(use, ir.Name) or name_of(use) == param.name for use in uses if use is not binding
+    )
+    if (function.name in CONSTRUCTORS and is_kept) or not function.facts.calls or is_stub:
         return None
+    if idle_method_at(function.file, function.end - 1):
+        return None  # the function is unused, and not its parameter
     is_sure = not param.name.startswith("_") and not _may_keep_to_an_interface(function)
     confidence = Confidence.MEDIUM if is_sure else Confidence.LOW
     return Declaration(binding, param.default, None, confidence, origin=param)
 
 
-def _is_numeric_default(default: Node) -> bool:
-    """Tell `20` and `typer.Option(20)`."""
+def _is_numeric_default(default: Node, annotation: str) -> bool:
+    """Tell `20`, `typer.Option(20)`, `DEFAULT_TURNS` and a number that may be left out."""
+    if name_of(default).isupper() or _NUMERIC_TYPE.search(annotation):
+        return True
     given = default.args[:1] if isinstance(default, ir.Call) else [default]
     return any(map(_is_numeral, given))
 
@@ -129,13 +144,12 @@ def _is_numeric_default(default: Node) -> bool:
 def _may_keep_to_an_interface(function: Scope) -> bool:
     if function.owner is None:
         return False
-    word, before = search_word(function.name), (b"def ",)
     is_python = function.file.kind is Kind.PYTHON
-    return (
-        bool(function.owner.bases)
-        or not is_python
-        or function.project.count(word, family(function.file), before) > 1
-    )
+    if function.owner.bases or (not is_python and b"implements" in function.file.words):
+        return True
+    leads = (b"def ",) if is_python else (b"async ", b"  ", b"\t")
+    definitions = function.project.count(search_word(function.name), family(function.file), leads)
+    return function.name not in CONSTRUCTORS and definitions > 1
 
 
 def _field(binding: ir.Binding) -> Declaration | None:
@@ -147,7 +161,7 @@ def _field(binding: ir.Binding) -> Declaration | None:
         has_part(cls.name, "holders") and are_read_from_settings(cls.project, other_fields(binding))
     ):
         return None  # it mirrors a request
-    if "window" in parts(binding.name) and _is_a_model(cls):
+    if {"window", "size"} & set(parts(binding.name)) and _is_a_model(cls):
         return None  # a fact about a model
     is_a_section = (
         is_settings_module(cls.file) and not binding.name.isupper() and not _is_a_model(cls)

@@ -5,10 +5,11 @@
 limits: >
   max maximum limit limits timeout timeouts interval ttl budget threshold cooldown deadline
   retries delay concurrency cap
-# So is a name with both parts of one of these pairs.
+# So is a name in which one of these pairs stands.
 limit_pairs: >
   keep+recent keep+last keep+messages keep+turns history+size truncate+length truncate+chars
-  truncation+length compact+tokens compaction+tokens
+  truncation+length compact+tokens compaction+tokens retry+attempts retry+count history+length
+  context+size result+lines output+lines output+chars compact+at warn+at poll+seconds
 # ... unless it also has one of these: it then measures, or concerns looks.
 not_limits: >
   width height reached exceeded hit remaining used seen observed count_so_far error message code
@@ -75,7 +76,9 @@ respellers: camelCase camelcase camelcaseKeys toCamelCase camelize snakeToCamel 
 # Functions that hand back their argument as a number.
 conversions: int float Number parseInt parseFloat round str String abs cast
 # Receivers and functions whose arguments are only shown.
-logs: logger log logging console print pprint warnings warn echo secho rprint add_row
+logs: >
+  logger log logging console print pprint warnings warn echo secho rprint add_row info debug
+  print_info
 # Functions that write an object out, or copy it, and do nothing with its values.
 writers: >
   dump dumps safe_dump stringify copy deepcopy dict assign structuredClone merge deepMerge

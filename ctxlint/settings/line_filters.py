@@ -6,9 +6,11 @@ from string import ascii_letters, digits
 
 from ctxlint.code.identifiers import parts
 from ctxlint.code.modules import search_word
+from ctxlint.code.text_outline import end_of_block
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.scanning import contains
 from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.names import (
     has_part,
@@ -20,6 +22,7 @@ from ctxlint.settings.names import (
 
 _VALUE = lazy_pattern(rb"""["']?(?:: | = )(?:[^\n]*+(?:(?<=[(=])\n[^\n]*+)?)""")
 _GIVEN_A_NUMBER = lazy_pattern(rb"(?:: [\w |]{1,20})? ?= ?(?:\d[\d_.]*|[\w.]*Option\(\d+)")
+_GIVEN_A_DEFAULT = lazy_pattern(rb": (?:Optional\[)?(?:int|float)[\w |\]]* = (?:None|[A-Z_]+)")
 _TAKES_AN_OPTION = lazy_pattern(
     rb" = \d[\d_]*(?:,.*)? \} =|.*(?:get(?:env)?\(.*, |\?\? |\|\| )[\"']?\d"
 )
@@ -57,6 +60,7 @@ _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
+_HEADERS = (b"def ", b"function ", b"  async ")
 _MODULE_LEADS = (b"", b"const ", b"export const ", b"var ")
 _REACH = 200
 _LONGEST_CHASE = 2
@@ -81,12 +85,17 @@ def possible_declarations(file: SourceFile, name: str) -> Iterator[int]:
     for at in file.offsets(name.encode()):
         if data.endswith((b"def ", b"function ", b"get "), 0, at) and _is_lone(file, name, at):
             yield at
+        if data.startswith((b",", b" }"), at + len(name)) and _may_be_an_unused_argument(
+            file, name, at
+        ):
+            yield at
         if not data.startswith((b":", b"=", b" =", b'":', b"':"), at + len(name)):
             continue
         value = _VALUE.match(data, at + len(name))
         default = _GIVEN_A_NUMBER.match(data, at + len(name))
         is_setting = value and _may_declare(file, at, lead_of(data, at), value[0], name)
-        is_parameter = default and _may_be_an_unused_parameter(data, default.end(), name)
+        given = default or _GIVEN_A_DEFAULT.match(data, at + len(name))
+        is_parameter = given and _may_be_an_unused_parameter(data, given.end(), name)
         is_local = value and _may_be_an_unused_local(file, at, name, value[0])
         if is_setting or is_parameter or is_local or (default and _may_be_gated(file, name)):
             yield at
@@ -101,12 +110,21 @@ def _may_be_gated(file: SourceFile, name: str) -> bool:
 def _may_be_an_unused_parameter(data: bytes, at: int, name: str) -> bool:
     if not data.startswith((b",", b")"), at):
         return False
-    header = max(data.rfind(mark, max(at - 3 * _REACH, 0), at) for mark in (b"def ", b"function "))
+    header = max(data.rfind(mark, max(at - 3 * _REACH, 0), at) for mark in _HEADERS)
     if header < 0 or _ENDS_A_HEADER.search(data, header, at):
         return False
     body = data[at : at + 20 * _REACH].partition(b"def ")[0]
     word = name.encode()
     return body.count(word) == body.count(b"  " + word + b": ") + body.count(b"  " + word + b" (")
+
+
+def _may_be_an_unused_argument(file: SourceFile, name: str, at: int) -> bool:
+    """Whether a handler takes a tool's argument out of its object, and names it no more."""
+    if file.kind is Kind.PYTHON or b"}" in lead_of(file.data, at).rpartition(b"async ({")[2]:
+        return False
+    is_a_header = b"async ({" in lead_of(file.data, at)
+    end = end_of_block(file.data, at) if is_a_header else at
+    return is_a_header and not contains(file.data, name.encode(), at + 1, end)
 
 
 def _may_be_an_unused_local(file: SourceFile, at: int, name: str, value: bytes) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ctxlint.code import ir
+from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.patterns import lazy_pattern
 from ctxlint.settings.names import has_part, known
@@ -53,6 +54,11 @@ def outwards(node: Node) -> Iterable[Node]:
 
 def is_validation(node: Node, read: Node) -> bool:
     """Whether the value is only tested on its own, to be refused or to be passed on."""
+    function = read.scope.name
+    if has_part(function, "holders") and "validate" in parts(function):
+        holders = list(outwards(read))
+        if holders and isinstance(holders[-1], (ir.Op, ir.Choice)):
+            return True
     test = node
     if isinstance(node.parent, ir.Op) and node.parent.operator in _COMPARISONS:
         test = node.parent

@@ -1,6 +1,7 @@
 """What a name says about a setting."""
 
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from ctxlint.code.identifiers import parts
@@ -37,15 +38,10 @@ def has_part(name: str, topic: str) -> bool:
 
 
 @cache
-def _limit_pairs() -> frozenset[frozenset[str]]:
-    return frozenset(frozenset(pair.split("+")) for pair in known("limit_pairs"))
-
-
-@cache
 def is_limit(name: str) -> bool:
     is_window = "window" in parts(name) and has_part(name, "windows")
     is_target = "target" in parts(name) and has_part(name, "upkeep")
-    if any(map(frozenset(parts(name)).issuperset, _limit_pairs())):
+    if any(f"{first}+{second}" in known("limit_pairs") for first, second in pairwise(parts(name))):
         return True
     return (is_window or is_target or has_part(name, "limits")) and not has_part(name, "not_limits")
 
@@ -109,6 +105,9 @@ def _limits_among(words: bytes) -> list[bytes]:
 
 @cache
 def _stems() -> list[bytes]:
-    limits = known("limits") | {"window", "target", "keep", "truncat", "compact"}
-    limits |= {"history_size", "historysize"}
+    limits = known("limits") | {
+        "window",
+        "target",
+    }
+    limits |= {pair.replace("+", gap) for pair in known("limit_pairs") for gap in ("", "_")}
     return [w.encode() for w in limits if not any(w.startswith(o) for o in limits - {w})]

@@ -202,7 +202,8 @@ class Trail:
         name = entry.name or ""
         function = entry.scope.name
         describes = function in known("exports") or has_part(function, "describers")
-        if not name or (is_library_option(name) and entry not in self.stores):
+        is_only_saved = describes and not _is_unpacked(entry.file.project, function)
+        if not name or (is_library_option(name) and entry not in self.stores and not is_only_saved):
             yield read
         elif describes:
             self.route.append(read.span.label("only written out here"))
@@ -231,9 +232,11 @@ class Trail:
             if taken and function and not _may_be_replaced(function):
                 yield from self._parameter(taken[0])
             elif keyword and not function and members(target, keyword):
-                self._note_store(members(target, keyword)[0], keyword)
+                field = members(target, keyword)[0]
+                is_loaded_back = self.stores[:1] == [field]
+                self._note_store(field, keyword)
                 is_ours = has_part(target.name, "holders") and not has_library_base(target)
-                is_ours &= not is_library_option(keyword)
+                is_ours &= is_loaded_back or not is_library_option(keyword)
                 yield from self.named(keyword, "field") if is_ours else [read]
             else:
                 yield read
@@ -251,6 +254,14 @@ class Trail:
         is_new = step not in self._seen
         self._seen.add(step)
         return is_new
+
+
+def _is_unpacked(project: Project, function: str) -> bool:
+    """Whether the text shows a function's result being spread into a call or another object."""
+    word = search_word(function)
+    files = project.containing(word, CODE)
+    leads = (lead_of(file.data, at) for file in files for at in file.offsets(word))
+    return any(b"**" in lead or b"..." in lead for lead in leads)
 
 
 def _is_offered_to_callers(imported: ir.Binding) -> bool:
@@ -272,6 +283,10 @@ def _only_lists_names(names: ir.Items) -> bool:
     holder = names.parent
     if isinstance(holder, ir.Op):
         return holder.operator in ("in", "not in") and names.block.source is None
+    scope = names.scope
+    text = scope.file.data[scope.start : scope.end]
+    if b"setattr(" in text and b"getattr(" not in text:
+        return True  # the fields that a loader fills
     return name_of(holder) == "__slots__" or has_part(name_of(holder), "catalogues")
 
 

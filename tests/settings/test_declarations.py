@@ -469,6 +469,80 @@ CASES = {
                 return wait_for(call, self.timeout)
         """,
     },
+    "ctor_unstored": {
+        "agent.py": """
+        class Agent:
+            def __init__(self, model, max_turns: int = 30):  # fires
+                self.model = model
+                self.client = make(model)
+        """,
+    },
+    "ctor_named_default": {
+        "agent.py": """
+        DEFAULT_TURNS = 30
+        def run(task, max_turns: int = DEFAULT_TURNS):  # fires
+            while True:
+                step(task)
+        """,
+    },
+    "optional_param": {
+        "agent.py": """
+        def run(task, timeout: int | None = None):  # fires
+            return subprocess.run(task, shell=True)
+        """,
+    },
+    "js_method_param": {
+        "agent.js": """
+        class Shell {
+            async execute(command, timeout = 30000) { // fires
+                return execAsync(command);
+            }
+        }
+        """,
+    },
+    "env_map": {
+        "agent.py": """
+        @dataclass
+        class Config:
+            model: str = "m"
+            max_turns: int = 30  # fires
+        ENV = {"X_MODEL": ("model", str), "X_MAX_TURNS": ("max_turns", int)}
+        def load():
+            c = Config()
+            for var, (attr, cast) in ENV.items():
+                if var in os.environ:
+                    setattr(c, attr, cast(os.environ[var]))
+            return c
+        print(load().model)
+        """,
+    },
+    "to_dict": {
+        "agent.py": """
+        @dataclass
+        class Config:
+            model: str = "m"
+            timeout: int = 30  # fires
+            def to_dict(self):
+                return {"model": self.model, "timeout": self.timeout}
+            @classmethod
+            def from_dict(cls, d):
+                return cls(model=d["model"], timeout=d.get("timeout", 30))
+        def go(config):
+            return llm(config.model)
+        """,
+    },
+    "validate": {
+        "agent.ts": """
+        const DEFAULT_CONFIG = { root: "/", maxFileSize: 1000 }; // fires
+        export function validateConfig(config) {
+          const errors = [];
+          if (config.maxFileSize <= 0) errors.push("maxFileSize must be positive");
+          if (typeof config.maxFileSize !== "number") errors.push("bad");
+          return errors;
+        }
+        validateConfig(DEFAULT_CONFIG); read(DEFAULT_CONFIG.root);
+        """,
+    },
 }
 
 
