@@ -18,10 +18,11 @@ from .timing import Command, Failure
 
 _CCUSAGE = "ccusage@20.0.24"
 _SESSIONS, _REQUESTS = 900, 42  # about 300 MB
-# What any reader in Python must do: pass over the bytes, on every core, and keep nothing.
+# What any reader in Python must do: decode each line, on every core, and keep nothing.
 _FLOOR = """
 import glob, os, msgspec
-decode = msgspec.json.Decoder(msgspec.defstruct("Nothing", [])).decode_lines
+{}
+decode = msgspec.json.Decoder(Shape).decode_lines
 paths, cores = glob.glob("projects/**/*.jsonl", recursive=True), len(os.sched_getaffinity(0))
 mine = next((core for core in range(1, cores) if not os.fork()), 0)
 for path in paths[mine::cores]:
@@ -29,6 +30,10 @@ for path in paths[mine::cores]:
 for _ in range(0 if mine else cores - 1):
     os.wait()
 """
+_SHAPES = {
+    "a bare pass": 'Shape = msgspec.defstruct("Nothing", [])',
+    "decoding alone": "from ctxlint.trace.readers.claude_code import _Line as Shape",
+}
 
 
 def _logs(bench: Bench, sessions: int = _SESSIONS, requests: int = _REQUESTS) -> Path:
@@ -86,8 +91,10 @@ def logs(bench: Bench) -> Iterator[Comparison]:
             f"{msgspec.json.decode(out)['totals']['cacheReadTokens']:,} tokens read"
         ),
     )
-    floor = Command("a bare pass", [bench.program.with_name("python"), "-c", _FLOOR], folder)
-    rivals = [(ccusage, Target(faster=2, less_memory=True)), (floor, Target())]
+    python = bench.program.with_name("python")
+    rivals = [(ccusage, Target(faster=2, less_memory=True))]
+    for name, shape in _SHAPES.items():
+        rivals.append((Command(name, [python, "-c", _FLOOR.format(shape)], folder), Target()))
     result = bench.race(f"{_size(folder)} of logs", _trace(bench, folder / "projects"), rivals)
     yield structs.replace(result, memory_limit=150 * 10**6)
 

@@ -107,18 +107,21 @@ def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
     for account in ledger.accounts:
         if len(account.steps) < _LONG_RUN or account.agent.continued:
             continue
+        loads = [
+            load
+            for load in takewhile(lambda load: load.step.number <= _OPENING_REQUESTS, account.loads)
+            if (call := load.call) and call.kind == "read" and load.source != "template reads"
+            if not call.partial
+        ]
+        if sum(load.tokens for load in loads) < _BULK_TRACED:
+            continue
         edited = {
             call.path
             for step in account.steps
             for call in step.request.calls
             if call.kind in ("write", "edit")
         }
-        loads = [
-            load
-            for load in takewhile(lambda load: load.step.number <= _OPENING_REQUESTS, account.loads)
-            if (call := load.call) and call.kind == "read" and load.source != "template reads"
-            if not call.partial and call.path not in edited
-        ]
+        loads = [load for load in loads if load.call and load.call.path not in edited]
         tokens = sum(load.tokens for load in loads)
         if tokens >= _BULK_TRACED and (call := max(loads, key=lambda load: load.ite).call):
             yield traces.TraceFinding(

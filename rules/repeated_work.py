@@ -38,14 +38,14 @@ _FEWEST_FAILURES = 3
 @trace_check("repeated-work")
 def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
     for account in ledger.accounts:
-        digests = [
-            load.call.result_digest
-            for load in account.loads
-            if load.call and load.call.result_digest
-        ]
+        calls = [call for load in account.loads if (call := load.call) is not None]
+        digests = [call.result_digest for call in calls if call.result_digest]
         if len(set(digests)) < len(digests):
-            yield from _repeated_reads(account)
-            yield from _repeated_failures(account)
+            reads = [(call.path, call.result_digest) for call in calls if call.kind == "read"]
+            if len(set(reads)) < len(reads):
+                yield from _repeated_reads(account)
+            if len([call for call in calls if call.failed]) >= _FEWEST_FAILURES:
+                yield from _repeated_failures(account)
 
 
 def _repeated_reads(account: traces.Account) -> Iterator[traces.TraceFinding]:

@@ -34,7 +34,7 @@ _SHORTEST_RUN = 4
 @trace_check("serial-tool-calls")
 def in_traces(ledger: traces.Ledger) -> Iterator[traces.TraceFinding]:
     for account in ledger.accounts:
-        if runs := list(_runs(account)):
+        if len(account.steps) >= _SHORTEST_RUN and (runs := list(_runs(account))):
             first = runs[0][0].request.calls[0]
             reads = sum(map(len, runs))
             yield traces.TraceFinding(

@@ -66,14 +66,15 @@ def run(args: argparse.Namespace) -> int:
     paths = args.paths or _host_logs(root)
     window = _window(args.since, args.until)
     checks = [check for check in registry.parts(TraceCheck) if check.rule in rules]
-    job = Job(checks, each_request=args.format in ("csv", "html"))
+    output = import_module(f"ctxlint.report.trace.{args.format}")
+    job = Job(checks, getattr(output, "pack_requests", None))
     with progress_bar() as progress:
         sweep = Sweep(registry.trace_readers, config, window, progress=progress)
         summary = _summary(paths, sweep, job, args.what_if)
     notes = summary.notes
     errors = [*registry.failures, *notes.errors]
     if notes.files:
-        import_module(f"ctxlint.report.trace.{args.format}").write(summary, sys.stdout)
+        output.write(summary, sys.stdout)
     elif not errors:
         formats = ", ".join(reader.name for reader in sweep.readers)
         errors.append(f"no trace in {', '.join(paths)}; ctxlint reads {formats}")

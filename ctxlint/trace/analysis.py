@@ -9,19 +9,19 @@ from ctxlint.rule import TraceCheck
 from ctxlint.trace.discovery import Group
 from ctxlint.trace.findings import TraceFinding, findings_of
 from ctxlint.trace.ledger import Ledger
-from ctxlint.trace.rows import SessionRows, rows_of
+from ctxlint.trace.rows import PackRequests, SessionRows, rows_of
 from ctxlint.trace.summary import Summary, summarise
 from ctxlint.trace.sweep import Sweep
 
 
 class Job(Struct, frozen=True):
     checks: Sequence[TraceCheck]
-    each_request: bool = False  # keep a row for every request
+    pack_requests: PackRequests | None = None
 
     def examine(self, ledgers: list[Ledger]) -> list[SessionRows]:
         checked = [self._checked(ledger) for ledger in ledgers]
         return [
-            rows_of(ledger, findings, failure, self.each_request)
+            rows_of(ledger, findings, failure, self.pack_requests)
             for ledger, (findings, failure) in zip(ledgers, checked, strict=True)
         ]
 

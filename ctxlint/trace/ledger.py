@@ -189,21 +189,24 @@ def open_account(agent: Agent, config: Config) -> Account:
         output_ite = rates.output * usage.output
         weight = rates.cache_read
         prompt_ite = ite - output_ite
-        fresh = (prompt_ite - weight * read) / (context - read) if context > read else weight
         if previous is None:
             kept, survival = 0, 0.0
             sent = request.sent
             reusable = int(context * sent.prefix_share) if sent and sent.shares_prefix else 0
+        elif context >= held and not request.compacted:
+            kept, survival, reusable = held, 1.0, held
         elif request.compacted or (held >= _SMALLEST_COMPACTED and context * 2 < held):
             kept, survival, reusable = 0, 0.0, context
-        elif context >= held:
-            kept, survival, reusable = held, 1.0, held
         else:
             kept, survival, reusable = context, context / held, context
-        missed = reusable - read if reusable > read else 0
-        if not read and (reusable < rates.min_prefix or not request.cache_known):
-            missed, weight = 0, fresh  # no cache was to be had, so carry is at the full price
-        miss_ite = (fresh - weight) * missed
+        missed, miss_ite = 0, 0.0
+        if reusable > read or read == 0:
+            fresh = (prompt_ite - weight * read) / (context - read) if context > read else weight
+            if read == 0 and (reusable < rates.min_prefix or not request.cache_known):
+                weight = fresh  # no cache was to be had, so carry is at the full price
+            else:
+                missed = reusable - read
+                miss_ite = (fresh - weight) * missed
         price = None
         if tiers:
             tier = tiers[0] if len(tiers) == 1 else tier_for(tiers, context)

@@ -171,7 +171,3 @@ class Notes(Struct):
     @property
     def complete(self) -> bool:
         return not (self.problems or self.errors)
-
-    def add(self, other: "Notes") -> None:
-        for name in self.__struct_fields__:
-            setattr(self, name, getattr(self, name) + getattr(other, name))

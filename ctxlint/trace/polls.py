@@ -1,12 +1,13 @@
 """Runs of requests in which a model does nothing but check on something and wait."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 from operator import eq
 
 from ctxlint.trace.ledger import Account, Poll, Step
-from ctxlint.trace.model import ToolCall
+from ctxlint.trace.model import Request, ToolCall
 
 FEWEST_CHECKS = 4  # fewer are a few retries
 _REACH = 3  # the most requests in one round of checking and sleeping
@@ -14,6 +15,7 @@ _PASSIVE = frozenset(["shell", "wait", "read", "search", "other"])
 _STATUS_BYTES = 2_000
 _NO_DIGITS = dict.fromkeys(b"0123456789")
 _ONLY_SLEEPS = ""
+_SLEEPS = {_ONLY_SLEEPS}
 
 
 def find_polls(account: Account) -> None:
@@ -22,32 +24,45 @@ def find_polls(account: Account) -> None:
     if len(steps) < FEWEST_CHECKS:
         return
     calls = [call for step in steps for call in step.request.calls if call.kind in _PASSIVE]
+    if len(calls) < FEWEST_CHECKS:
+        return
     signatures = sorted([call.signature for call in calls])
     repeats = any(map(eq, signatures, signatures[FEWEST_CHECKS - 1 :]))
-    if not repeats and sum(["sleep" in call.command for call in calls]) < FEWEST_CHECKS:
+    if not repeats and len([call for call in calls if "sleep" in call.command]) < FEWEST_CHECKS:
         return
-    keys = [_keys(step) for step in steps]
-    for recurs, indexes in groupby(range(len(steps)), lambda at: _recurs(keys, at)):
-        run = list(indexes)
-        if recurs and len(run) >= FEWEST_CHECKS and (poll := _poll([steps[at] for at in run])):
-            account.polls.append(poll)
+    keys = [_keys(step.request) for step in steps]
+    for start, end in _stretches(keys, 0):
+        recurring = [_recurs(keys, at) for at in range(start, end)]
+        for first, last in _stretches(recurring, start):
+            if poll := _poll(steps[first:last]):
+                account.polls.append(poll)
 
 
-def _keys(step: Step) -> set[object]:
+def _stretches(marks: Iterable[object], start: int) -> Iterator[tuple[int, int]]:
+    """Yield where each run of true marks starts and ends, if it is long enough for a poll."""
+    for is_marked, run in groupby(marks, bool):
+        end = start + len(list(run))
+        if is_marked and end - start >= FEWEST_CHECKS:
+            yield start, end
+        start = end
+
+
+def _keys(request: Request) -> set[object]:
     """Return what a request checks, or nothing if it does anything else."""
-    request = step.request
-    if request.prompted_by == "person" or any(call.kind not in _PASSIVE for call in request.calls):
-        return set()
-    return {_check(call)[0] for call in request.calls}
+    keys: set[object] = set()
+    if request.prompted_by != "person":
+        for call in request.calls:
+            if call.kind not in _PASSIVE:
+                return set()
+            keys.add(_check(call)[0])
+    return keys
 
 
 def _recurs(keys: list[set[object]], at: int) -> bool:
-    if not keys[at]:
-        return False
-    before, after = keys[max(at - _REACH, 0) : at], keys[at + 1 : at + 1 + _REACH]
-    if before[-1:] == after[:1] == [{_ONLY_SLEEPS}]:
+    before, after = keys[at - _REACH if at > _REACH else 0 : at], keys[at + 1 : at + 1 + _REACH]
+    if before and after and before[-1] == _SLEEPS == after[0]:
         return True
-    return keys[at] - {_ONLY_SLEEPS} <= set().union(*before, *after)
+    return not keys[at].difference(_SLEEPS, *before, *after)
 
 
 def _check(call: ToolCall) -> tuple[object, float | None]:

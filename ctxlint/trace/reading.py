@@ -37,7 +37,8 @@ def read_group(group: Group, readers: Sequence[Reader], kept: Kept = Kept.FIGURE
     recorder = Recorder(group.paths, kept)
     notes = recorder.notes
     for path in group.paths:
-        name = "<stdin>" if path == STDIN else path
+        # A file's name need not be UTF-8, but a report is.
+        name = "<stdin>" if path == STDIN else path.encode(errors="backslashreplace").decode()
         reader = None
         try:
             with (
@@ -132,6 +133,9 @@ def _keep(session: Session, counts: Callable[[Request], bool]) -> None:
 
 def merged_notes(parts: Sequence[Notes]) -> Notes:
     notes = Notes()
-    for part in parts:
-        notes.add(part)
+    for name in Notes.__struct_fields__:
+        total = getattr(notes, name)
+        for part in parts:
+            total += getattr(part, name)
+        setattr(notes, name, total)
     return notes

@@ -1,6 +1,6 @@
 """One session's ledger and findings as plain rows. Trace text in them is masked."""
 
-from math import trunc
+from collections.abc import Callable
 from operator import itemgetter
 from typing import Literal
 
@@ -8,14 +8,16 @@ from msgspec import Struct, field
 
 from ctxlint.findings import Confidence, Severity
 from ctxlint.trace.findings import TraceFinding
-from ctxlint.trace.ledger import Account, Cause, Ledger, Rebuild, Step
+from ctxlint.trace.ledger import Account, Cause, Ledger, Rebuild
 from ctxlint.trace.masking import both_sides, call_excerpt
 from ctxlint.trace.model import Section, Session
-from ctxlint.trace.rebuilds import gap_before
 from ctxlint.trace.times import spell_time
 from ctxlint.trace.timing import Spells, add_spells
 
 DEAREST = 10
+
+# What one output shows of an account's requests. The flag is false for an unlisted total.
+PackRequests = Callable[[Account, Session, bool], bytes]
 
 
 class Tokens(Struct, kw_only=True):
@@ -48,10 +50,7 @@ class AgentRow(Tokens, kw_only=True):
     models: list[str]
     seconds: dict[str, int | float] | None  # `int`, or a 0 from another process would become 0.0
     sources: dict[str, float]
-    # One figure for each request.
-    context: list[int]
-    added: list[int]
-    carry: list[int]
+    context: list[int]  # of each request
 
 
 class DifferenceRow(Struct):
@@ -99,33 +98,6 @@ class TurnRow(Place):
     ite: float
 
 
-class RequestRow(Struct, gc=False):
-    """The columns of the CSV."""
-
-    session: str
-    agent: str
-    request: int | None  # None for tokens that the record totals without listing their requests
-    time: str
-    model: str
-    input: int
-    output: int
-    cache_read: int
-    cache_write: int
-    cache_write_long: int
-    context: int
-    added: int
-    ite: float
-    usd: float | None
-    carry_ite: float
-    miss_ite: float
-    gap_seconds: float | None
-    rebuild: str
-    poll: bool
-    calls: str
-    path: str
-    line: int
-
-
 class Candidate(Struct, array_like=True, gc=False):
     """A dear turn. Few are shown, so it is not masked until it is chosen."""
 
@@ -147,7 +119,7 @@ class SessionRows(Struct, array_like=True):
     rebuilds: list[RebuildRow] = []
     findings: list[FindingRow] = []
     candidates: list[Candidate] = []
-    requests: list[list[RequestRow]] = []  # for each agent, when they are asked for
+    requests: list[bytes] = []  # for each agent, if the output shows them
     turns: list[int] = []  # the requests in each of the user's turns
     source_tokens: list[list[float]] = []  # for each agent, in the order of `SOURCES`
     spells: Spells = field(default_factory=Spells)
@@ -156,7 +128,7 @@ class SessionRows(Struct, array_like=True):
 
 
 def rows_of(
-    ledger: Ledger, findings: list[TraceFinding], failure: str, each_request: bool
+    ledger: Ledger, findings: list[TraceFinding], failure: str, pack: PackRequests | None
 ) -> SessionRows:
     session = ledger.session
     rows = SessionRows(session.id, failure)
@@ -165,8 +137,8 @@ def rows_of(
         rows.agents.append(_agent(account, session, rows.spells, listed))
         if account.rebuilds:
             rows.rebuilds += [_rebuild(found, account, session) for found in account.rebuilds]
-        if each_request:
-            rows.requests.append(_requests(account, session, listed))
+        if pack:
+            rows.requests.append(pack(account, session, listed))
         rows.source_tokens.append(list(account.source_tokens.values()))
         rows.priced_usd += account.usd
         rows.unpriced += account.unpriced
@@ -190,14 +162,13 @@ def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> 
     }
     context = usage.context
     cache_known = context and any(step.request.cache_known for step in steps)
-    shown = steps if listed else []
     return AgentRow(
         session=session.id,
         name=account.agent.name,
         path=account.agent.path,
         format=session.format,
         models=account.models,
-        requests=len(shown),
+        requests=len(steps) if listed else 0,
         input=usage.input,
         output=usage.output,
         cache_read=usage.cache_read,
@@ -208,9 +179,7 @@ def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> 
         hit_rate=round(usage.cache_read / context, 4) if cache_known else None,
         seconds=seconds if len(spells.model) > model else None,
         sources={name: round(ite, 3) for name, ite in account.sources.items() if ite},
-        context=[step.context for step in shown],
-        added=[step.context - step.kept for step in shown],
-        carry=[trunc(step.carry_ite + 0.5) for step in shown],
+        context=[step.context for step in steps] if listed else [],
     )
 
 
@@ -288,37 +257,3 @@ def turn_row(turn: Candidate, rows: SessionRows) -> TurnRow:
     return TurnRow(
         rows.id, agent.name, agent.path, turn.request, turn.line, turn.source, call, *cost
     )
-
-
-def _requests(account: Account, session: Session, listed: bool) -> list[RequestRow]:
-    causes = {rebuild.step: rebuild.cause for rebuild in account.rebuilds}
-    polls = {step for poll in account.polls for step in poll.steps}
-
-    def row(step: Step) -> RequestRow:
-        request, usage, gap = step.request, step.request.usage, gap_before(step)
-        return RequestRow(
-            session.id,
-            account.agent.name,
-            step.number if listed else None,
-            spell_time(request.time),
-            request.model,
-            usage.input,
-            usage.output,
-            usage.cache_read,
-            usage.cache_write,
-            usage.cache_write_long,
-            step.context,
-            step.added,
-            round(step.ite, 3),
-            step.usd and round(step.usd, 8),
-            round(step.carry_ite, 3),
-            round(step.miss_ite, 3),
-            gap and round(gap, 3),
-            causes.get(step, ""),
-            step in polls,
-            " ".join([call.name for call in request.calls]),
-            account.agent.path,
-            request.line,
-        )
-
-    return [row(step) for step in account.steps]

@@ -15,7 +15,6 @@ from ctxlint.trace.rows import (
     AgentRow,
     FindingRow,
     RebuildRow,
-    RequestRow,
     SessionRows,
     Tokens,
     TurnRow,
@@ -92,7 +91,7 @@ class Summary(Struct):
     rebuilds: list[RebuildRow]
     dearest_turns: list[TurnRow]
     agents: list[AgentRow]
-    requests: list[list[RequestRow]]  # for each agent, if the output shows them
+    requests: list[bytes]  # for each agent, if the output shows them
     what_if: "Projection | None" = None
 
 
@@ -175,8 +174,8 @@ def _sources(sessions: list[SessionRows], agents: list[AgentRow]) -> list[Source
         for name, cost in agent.sources.items():
             ite[name] += cost
     sources = [
-        Source(name, round(sum(map(itemgetter(at), tokens))), round(ite[name], 3))
-        for at, name in enumerate(SOURCES)
+        Source(name, round(sum(counts)), round(ite[name], 3))
+        for name, *counts in zip(SOURCES, *tokens, strict=True)
     ]
     return sorted(sources, key=lambda source: -source.ite)
 

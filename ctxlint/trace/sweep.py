@@ -1,10 +1,10 @@
 """Goes through traces of any size: a batch of files at a time, on each core, keeping only rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 
 from ctxlint.config import Config
 from ctxlint.processes import Progress, cores, share
@@ -27,6 +27,7 @@ _BYTES_A_PROCESS = 4_000_000  # below this, a fork costs more than it saves
 _MOST_PROCESSES = 8
 # A batch goes through each stage in turn, so that the stage's code stays in the CPU's cache.
 _BYTES_A_BATCH = 3_000_000
+_HEAP_KEPT = 8 << 20
 _FEWEST_BATCHES = 16  # for each process, so that they end together
 
 Row = TypeVar("Row")
@@ -55,36 +56,50 @@ class Sweep(Struct, frozen=True):
         digests: dict[int, _Digest[Row]] = {}
 
         def digest_all(copies: dict[int, set[str]]) -> None:
-            size = sum(groups[at].size for at in copies)
-            count = self.processes or min(cores(), _MOST_PROCESSES, 1 + size // _BYTES_A_PROCESS)
-            enough = min(_BYTES_A_BATCH, size // count // _FEWEST_BATCHES)
-            batches = list(_batches(copies, groups, enough))
-            fresh: dict[int, _Digest[Row]] = {}
+            def digest(batch: list[int]) -> dict[int, _Digest[Row]]:
+                recorders = {at: piped.get(at) or self._read(groups[at]) for at in batch}
+                return self._digests(recorders, copies, rows_of)
 
-            def work(position: int) -> None:
-                recorders = {
-                    at: piped.get(at) or self._read(groups[at]) for at in batches[position]
-                }
-                fresh.update(self._digests(recorders, copies, rows_of))
-
-            def receive(data: bytes) -> None:
-                fresh.update(msgspec.msgpack.decode(data, type=dict[int, _Digest[shape]]))  # type: ignore[valid-type]
-
-            def advance(done: int, total: int) -> None:
-                if self.progress:
-                    self.progress(done * len(copies) // total, len(copies))
-
-            share(
-                len(batches), count, work, lambda: msgspec.msgpack.encode(fresh), receive, advance
-            )
-            digests.update(fresh)
+            sizes = {at: groups[at].size for at in copies}
+            digests.update(self._in_parallel(sizes, digest, _Digest[shape]))  # type: ignore[valid-type]
 
         # Few files repeat another's requests, so all are read as if none did, and those few again.
         digest_all({at: set() for at in range(len(groups))})
         digest_all(copies_in([digests[at].claim for at in range(len(groups))]))
         ordered = [digests[at] for at in range(len(groups))]
+        _leave_to_the_collector(ordered)
         notes = merged_notes([digest.notes for digest in ordered])
         return [row for digest in ordered for row in digest.rows], notes
+
+    def _in_parallel(
+        self, sizes: dict[int, int], run: Callable[[list[int]], dict[int, Row]], shape: type[Row]
+    ) -> dict[int, Row]:
+        size = sum(sizes.values())
+        count = self.processes or min(cores(), _MOST_PROCESSES, 1 + size // _BYTES_A_PROCESS)
+        batches = list(_batches(sizes, min(_BYTES_A_BATCH, size // count // _FEWEST_BATCHES)))
+        results: dict[int, Row] = {}
+        packed: list[Raw] = []  # a worker packs as it goes, or its parent would wait for that
+        parent = os.getpid()
+        # Once glibc has freed a block this large, it stops returning memory after each batch.
+        bytes(_HEAP_KEPT)
+
+        def work(position: int) -> None:
+            found = run(batches[position])
+            if os.getpid() == parent:
+                results.update(found)
+            else:
+                packed.append(Raw(msgpack.encode(found)))
+
+        def receive(data: bytes) -> None:
+            for found in msgpack.decode(data, type=list[dict[int, shape]]):  # type: ignore[valid-type]
+                results.update(found)
+
+        def advance(done: int, total: int) -> None:
+            if self.progress:
+                self.progress(done * len(sizes) // total, len(sizes))
+
+        share(len(batches), count, work, lambda: msgpack.encode(packed), receive, advance)
+        return results
 
     def _read(self, group: Group) -> Recorder:
         return read_group(group, self.readers, self.kept)
@@ -107,13 +122,19 @@ class Sweep(Struct, frozen=True):
         return digests
 
 
-def _batches(indexes: Iterable[int], groups: list[Group], enough: int) -> Iterator[list[int]]:
-    batch, size = [], 0
-    for at in indexes:
+def _batches(sizes: dict[int, int], enough: int) -> Iterator[list[int]]:
+    batch, total = [], 0
+    for at, size in sizes.items():
         batch.append(at)
-        size += groups[at].size
-        if size >= enough:
+        total += size
+        if total >= enough:
             yield batch
-            batch, size = [], 0
+            batch, total = [], 0
     if batch:
         yield batch
+
+
+def _leave_to_the_collector(value: object) -> None:
+    """Put a value in a cycle. A command exits with no collection, so it never has to free it."""
+    cycle = [value]
+    cycle.append(cycle)

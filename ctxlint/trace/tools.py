@@ -90,7 +90,9 @@ def tool_call(name: str, arguments: Text, time: float | None) -> ToolCall:
             kind = "shell"
         if kind == "shell" and (file := _file_printed_by(command)):
             kind, path, partial = "read", file, not command.rpartition("&& ")[2].startswith("cat ")
-    timeout = given.timeout if type(given.timeout) in (int, float) else None
+    timeout = given.timeout
+    if timeout is not None and type(timeout) not in (int, float):
+        timeout = None
     signature = digest(command or bytes(arguments))
     return ToolCall(
         name,

@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import sys
 
 import pytest
 
@@ -106,6 +107,15 @@ def test_a_folder_s_other_files_pipes_and_link_loops_are_passed_over(log, write,
     run = report(log().work(1))
     assert (run["totals"]["requests"], run["totals"]["complete"]) == (1, True)
     assert run["notes"]["other_files"] == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("format", ["json", "csv"])
+def test_a_file_name_that_is_not_utf_8(log, write, cli, format):
+    write({os.fsdecode(b"caf\xe9.jsonl"): str(log().work(1))})
+    status, out, _ = cli("trace", ".", "--format", format)
+    assert status == 0
+    assert "udce9.jsonl" in out
 
 
 def test_a_folder_with_no_trace(write, cli):

@@ -21,6 +21,7 @@ from ctxlint.credentials import masked
 from ctxlint.registry import installed
 from ctxlint.replay.analysis import analyse_under
 from ctxlint.replay.changes import parse_changes
+from ctxlint.report.trace.csv import pack_requests
 from ctxlint.rule import TraceCheck
 from ctxlint.trace.analysis import Job, analyse
 from ctxlint.trace.discovery import find_groups
@@ -138,7 +139,7 @@ def test_one_process_and_several_agree(log, write, run):
             for n in range(12)
         }
     )
-    job = Job(installed().parts(TraceCheck), each_request=True)
+    job = Job(installed().parts(TraceCheck), pack_requests)
     sweeps = (Sweep(installed().trace_readers, Config(), processes=count) for count in (1, 3))
     alone, shared = (run(find_groups(["."]), sweep, job) for sweep in sweeps)
     assert msgspec.json.encode(alone) == msgspec.json.encode(shared)

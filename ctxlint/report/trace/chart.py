@@ -2,11 +2,12 @@
 
 from itertools import pairwise
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from ctxlint.cost.wording import amount, duration
-from ctxlint.trace.rows import RequestRow
-from ctxlint.trace.times import parse_time
+from ctxlint.trace.ledger import Account
+from ctxlint.trace.model import Session
+from ctxlint.trace.times import parse_time, spell_time
 
 WIDTH, HEIGHT = 460, 130
 _MOST_POINTS = 900  # two for each unit of width
@@ -28,9 +29,38 @@ class Chart(Struct, frozen=True):
     end: str
 
 
-def chart_of(requests: list[RequestRow]) -> Chart:
+class _Point(Struct, array_like=True, gc=False):
+    time: float | None
+    context: int
+    cache_read: int
+    rebuild: str | None  # its cause
+    miss_ite: float
+    poll: bool
+
+
+def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
+    """Return an agent's points. Few agents are drawn, so they stay packed until then."""
+    causes = {rebuild.step: rebuild.cause for rebuild in account.rebuilds}
+    polls = {step for poll in account.polls for step in poll.steps}
+    return msgpack.encode(
+        [
+            _Point(
+                step.request.time,
+                step.context,
+                step.request.usage.cache_read,
+                causes.get(step),
+                step.miss_ite,
+                step in polls,
+            )
+            for step in account.steps
+        ]
+    )
+
+
+def chart_of(packed: bytes) -> Chart:
     """Use the clock where the record has one that runs forwards, and else the request's number."""
-    times = [parse_time(request.time) or 0.0 for request in requests]
+    requests = msgpack.decode(packed, type=list[_Point])
+    times = [parse_time(spell_time(request.time)) or 0.0 for request in requests]  # as in the CSV
     timed = all(times) and times[-1] > times[0] and all(a <= b for a, b in pairwise(times))
     places = [time - times[0] for time in times] if timed else list(map(float, range(len(times))))
     peak = max(request.context for request in requests) or 1
@@ -55,7 +85,7 @@ def chart_of(requests: list[RequestRow]) -> Chart:
         return list({round(mark.x): mark for mark in found}.values())
 
     rebuilds = {
-        at: f"rebuild ({request.rebuild}), {amount(request.miss_ite)} extra ITE"
+        at: f"rebuild ({request.rebuild}), {amount(round(request.miss_ite, 3))} extra ITE"
         for at, request in enumerate(requests)
         if request.rebuild
     }

@@ -16,6 +16,8 @@ from ctxlint.trace.summary import Summary
 _CHARTS = 48
 _ROWS = 2_000
 
+pack_requests = chart.pack_requests
+
 
 def write(summary: Summary, out: TextIO) -> None:
     templates = Environment(

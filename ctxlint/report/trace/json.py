@@ -1,14 +1,30 @@
 """The summary for programs to read, with a line for each entry of a list."""
 
 from collections.abc import Iterator
+from itertools import islice
+from math import trunc
 from typing import TextIO
 
 import msgspec
 
 from ctxlint.report.terminal import json_text
+from ctxlint.trace.ledger import Account
+from ctxlint.trace.model import Session
 from ctxlint.trace.summary import Summary
 
 _ENTRIES_A_WRITE = 50
+_encode = msgspec.json.Encoder().encode
+
+
+def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
+    """Return the keys that end an agent's entry, with one figure for each request."""
+    steps = account.steps if listed else []
+    return _encode(
+        {
+            "added": [step.context - step.kept for step in steps],
+            "carry": [trunc(step.carry_ite + 0.5) for step in steps],
+        }
+    )
 
 
 def write(summary: Summary, out: TextIO) -> None:
@@ -17,7 +33,6 @@ def write(summary: Summary, out: TextIO) -> None:
 
 
 def _pieces(summary: Summary) -> Iterator[bytes]:
-    encode = msgspec.json.Encoder().encode
     fields = msgspec.structs.asdict(summary)
     del fields["requests"]
     if summary.what_if is None:
@@ -25,11 +40,22 @@ def _pieces(summary: Summary) -> Iterator[bytes]:
     yield b'{\n  "version": 1'
     for name, value in fields.items():
         yield b',\n  "%b": ' % name.encode()
-        if isinstance(value, list) and value:
-            for at in range(0, len(value), _ENTRIES_A_WRITE):
-                yield b",\n    " if at else b"[\n    "
-                yield b",\n    ".join(map(encode, value[at : at + _ENTRIES_A_WRITE]))
-            yield b"\n  ]"
+        if not (isinstance(value, list) and value):
+            yield _encode(value)
+        elif name == "agents":
+            yield from _list(map(_merged, map(_encode, value), summary.requests))
         else:
-            yield encode(value)
+            yield from _list(map(_encode, value))
     yield b"\n}\n"
+
+
+def _merged(first: bytes, second: bytes) -> bytes:
+    return b"%b,%b" % (first[:-1], second[1:])
+
+
+def _list(entries: Iterator[bytes]) -> Iterator[bytes]:
+    opening = b"[\n    "
+    while some := list(islice(entries, _ENTRIES_A_WRITE)):
+        yield opening + b",\n    ".join(some)
+        opening = b",\n    "
+    yield b"\n  ]"
