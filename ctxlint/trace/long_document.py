@@ -14,6 +14,9 @@ from ctxlint.trace.streams import CHUNK, MAX_RECORD, joined
 
 WINDOW = 1 << 20  # a value of up to this many bytes is not long
 _DEEPEST = 8  # no format has its long lists further down
+# Many small values are slow to pass over one by one, and hold no text that is worth leaving out.
+_FREE_VALUES = 5_000
+_BYTES_A_VALUE = 400
 _LONGEST_MARKER = 40
 _SPACE = re.compile(r"[ \t\r\n]*")
 _decode = json.JSONDecoder().raw_decode  # unlike msgspec, it tells where a value ends
@@ -39,6 +42,7 @@ class _Scanner:
         self._text = ""
         self._at = 0
         self._dropped = 0
+        self._values = 0
 
     @property
     def position(self) -> int:
@@ -76,6 +80,9 @@ class _Scanner:
 
     def value(self, key: str | None, depth: int) -> object:
         """Pass over a value, and return it unless it is a long list or object."""
+        self._values += 1
+        if self._values > _FREE_VALUES + self.position // _BYTES_A_VALUE:
+            raise ValueError("its values are too small")
         opening, size = self.peek(), WINDOW
         while True:
             has_more = self._fill(size)

@@ -73,6 +73,12 @@ def test_a_damaged_long_document_is_named(write, cli, monkeypatch):
     assert "run.har: not a trace (it is not the JSON expected" in cli("trace", "run.har").err
 
 
+def test_scanning_gives_up_early_on_many_small_values():
+    chunks = iter([b"[", *[b"1," * 500_000] * 20, b"1]"])
+    assert long_document.scan(chunks, io.BytesIO()) is None
+    assert len(list(chunks)) > 15
+
+
 class Listing(Struct):
     items: list[Raw]
     other: object
