@@ -145,7 +145,10 @@ class TraceFile:
                 store, self._long = self._stream, scan(chunks, self._stream)
             else:
                 store = self._spool = streams.spool()
-                self._long = scan(streams.copied(chunks, store), store)
+                try:
+                    self._long = scan(streams.copied(chunks, store), store)
+                except Unreadable as error:  # the lines ahead of the damage still count
+                    chunks = streams.failing(error)
             store.seek(0)
             again = streams.chunks_of(store)
             chunks = iter([self._long.abridged()]) if self._long else chain(again, chunks)

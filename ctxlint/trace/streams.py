@@ -65,6 +65,12 @@ def copied(chunks: Iterator[bytes], copy: IO[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
+def failing(error: Unreadable) -> Iterator[bytes]:
+    """Raise an error when the next chunk is asked for."""
+    yield from ()
+    raise error
+
+
 class _Counted:
     """Chunks as a stream that knows how much of it has been read, as a pipe does not."""
 

@@ -67,6 +67,14 @@ def test_lines_keep_their_numbers_across_blocks(log, write, cli, monkeypatch, pa
         assert cli("trace", "run.jsonl", "--format", "csv") == whole
 
 
+def test_lines_ahead_of_damaged_compression_count(log, write, cli, monkeypatch):
+    write({"run.jsonl": gzip.compress(str(log().work(3)).encode())[:-4]})
+    monkeypatch.setattr(streams, "CHUNK", 20)
+    _, out, err = cli("trace", "run.jsonl", "--format", "json")
+    assert "its compression is damaged" in err
+    assert json.loads(out)["totals"]["requests"] == 3
+
+
 def test_a_damaged_long_document_is_named(write, cli, monkeypatch):
     write({"run.har": json.dumps(document("har", 3))[:-50]})
     shrink(monkeypatch, 300)
