@@ -4,6 +4,7 @@ Services and libraries are too many to list. So a tool that promises a page, a l
 rows is taken at its word, unless something in the making of its result bounds the size.
 """
 
+import sys
 from typing import NamedTuple, cast
 
 from ctxlint.code import builtins, ir
@@ -13,6 +14,7 @@ from ctxlint.code.flow import Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import conditions, facts_of, loop_around
+from ctxlint.code.meanings import library_names
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import Cap
@@ -175,6 +177,10 @@ class _Making(Carry):
 def _is_service(call: ir.Call) -> bool:
     """Tell a call that is waited for, or that is named for fetching, from one that converts."""
     if call.name in _LANGUAGE or callees(call):
+        return False
+    if any(
+        name.partition(".")[0] in sys.stdlib_module_names for name in library_names(call.callee)
+    ):
         return False
     if "git" in ir.place_of(call.callee)[1]:  # GitPython runs the command of the method's name
         return True

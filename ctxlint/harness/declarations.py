@@ -1,11 +1,12 @@
 """The tools that a file lists by name and description, and the functions named after them."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.calls import methods_defined
-from ctxlint.code.identifiers import split_words
+from ctxlint.code.identifiers import split_words, words_in
 from ctxlint.code.modules import defined_scope, family, module_of, project_mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.handlers import functions_in
@@ -27,6 +28,7 @@ _HANDLER_FORMS = (
 )
 _MODULE_ENTRIES = ("execute", "run", "handler")
 _OPENS_ENTRY = lazy_pattern(rb"[\"']?: [\w(]")
+_SHOWS = frozenset({"format", "render", "display", "summarize", "preview", "describe", "title"})
 _SQL_ARGUMENT = lazy_pattern(rb"sql[\"']?:")
 _SCHEMA_REACH = 500  # bytes from a name to its first arguments
 _MOST_NAMESAKES = 2
@@ -111,7 +113,14 @@ def _entries_under(name: str, file: SourceFile) -> Iterator[Scope]:
     """Yield the functions that any table holds under a tool's name."""
     for entry in project_mentions(file, name, family(file), _OPENS_ENTRY):
         if isinstance(entry, ir.Field) and isinstance(entry.parent, ir.Record):
-            yield from functions_in(entry.value) if not isinstance(entry.value, ir.Call) else ()
+            found = functions_in(entry.value) if not isinstance(entry.value, ir.Call) else ()
+            yield from (each for each in found if not _only_shows(each))
+
+
+def _only_shows(function: Scope) -> bool:
+    """A table may hold, for each tool, how its result is shown on a screen."""
+    called = (ir.name_of(result.value) for result in function.results)
+    return any(words_in(name) & _SHOWS for name in (function.name, *islice(called, 1)))
 
 
 def _functions_called(name: str, file: SourceFile, anywhere: bool) -> Iterator[Scope]:

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
-from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.calls import callees, callers, is_popular
 from ctxlint.code.flow import Frame
 from ctxlint.code.modules import module_of
+from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.stale import is_left_over
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.mcp import client_calls
@@ -31,7 +33,7 @@ from ctxlint.project.source import SourceFile
 _BODY_NAMES = ("text", "content", "body", "json")
 # These read a file to work on it, and return a small part.
 _NOT_READERS = lazy_pattern(
-    r"(?i)edit|write|patch|replace|insert|append|skill|image|media|undo|head|tail"
+    r"(?i)edit|write|config|setting|patch|replace|insert|append|skill|image|media|undo|head|tail"
 )
 _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
 _LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
@@ -61,7 +63,8 @@ class Leak(NamedTuple):
 
 
 def _leak(file: SourceFile, leak: Leak) -> Leak:
-    return leak._replace(confidence=Confidence.LOW) if names_a_shared_cap(file.project) else leak
+    is_doubtful = is_left_over(file) or names_a_shared_cap(file.project)
+    return leak._replace(confidence=Confidence.LOW) if is_doubtful else leak
 
 
 def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confidence) -> Leak:
@@ -178,6 +181,8 @@ def _is_open_ended(payload: Payload) -> bool:
             and payload.subject.chosen_at is not None
             and not any(map(_FIXED_FILE.search, payload.subject.literals))
         )
+    if kind == "database" and any(" LIMIT " in text for text in payload.subject.literals):
+        return False  # if the clause is optional, the tool's promise still decides
     if kind == "database" and _WRITERS.search(payload.first.tool_name):
         return False
     if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
@@ -227,6 +232,8 @@ def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
             if not is_popular(call.scope.named)
             else []
         )
+        functions = (user for user in users if user.kind is ScopeKind.FUNCTION)
+        users += [each for user in functions for used in user.facts.calls for each in callees(used)]
         if not any(map(has_cut, (module_of(file), *users))) and call not in _traced_calls(
             file.project, file
         ):

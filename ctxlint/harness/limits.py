@@ -15,9 +15,10 @@ _LIMIT = lazy_pattern(
     r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
     r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
 )
+_COUNTS = ("k", "n", "lines", "count")  # limits only where they have a default
 LIMIT_WORD = lazy_pattern(rb"(?i)(?:limit|max|page|cursor|offset|\btop|count|size)\w*[\"']?:")
 _LIMITING_TEXT = lazy_pattern(
-    r"\b(?:LIMIT|TOP) \(?\d|\| ?(?:head|tail)\b|^--(?:tail|max-count)|[?&]limit=\d"
+    r"\b(?:LIMIT|TOP) \(?\d|\| ?(?:head|tail)\b|^EXPLAIN |^--(?:tail|max-count)|[?&]limit=\d"
 )
 _STATED = lazy_pattern(
     r"(?i)truncat|\bup to \d|\bat most\b|limited to|capped|paginat|\b(?:first|last) \d"
@@ -36,7 +37,10 @@ def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
     if any(_LIMITING_TEXT.search(ir.text_of(node) or "") for node in nodes):
         return True
     limits = [node for node in nodes if is_limit(node)]
-    sizes = [size for node in limits if (size := _default(node))]
+    counts = (
+        n for n in nodes if name_of(n) in _COUNTS and isinstance(n, (ir.Param, ir.Field, ir.Attr))
+    )
+    sizes = [size for node in (*limits, *counts) if (size := _default(node))]
     if sizes or not limits:
         return any(size < NO_CAP for size in sizes)
     return not any(map(is_tested_for_presence, limits))

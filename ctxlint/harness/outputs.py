@@ -20,6 +20,7 @@ from ctxlint.project.source import SourceFile
 AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "cursor-agent"})
 # A command with one of these fixed words is no open-ended job, whatever its tool is called.
 _QUERIES = frozenset({"grep", "rg", "find", "ls", "which", "status", "rev-parse", "--version"})
+_BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
 _PREVIEW = 300  # characters; less than this is a label, not the output
 _SAVES = lazy_pattern(
     r"(?i)spill|overflow|mkstemp|NamedTemporaryFile|(?:save|persist|store)_?(?:full|large|tool|output)"
@@ -139,7 +140,7 @@ def _saves_the_rest(cut: ir.Node) -> bool:
 def is_head_only(cap: Cap) -> bool:
     """Tell whether a function takes nothing but the start of the value that it cuts."""
     cut = cap.node
-    if cap.keeps != "head" or _saves_the_rest(cut):
+    if cap.keeps != "head" or (cap.limit or 0) > _BACKSTOP or _saves_the_rest(cut):
         return False
     if not isinstance(cut, ir.Slice):
         return True

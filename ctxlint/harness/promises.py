@@ -29,7 +29,7 @@ _READS = words("read cat scrape crawl download")  # these need no object
 _DOCUMENTS = words(
     """file files content contents document doc docs documentation pdf docx page webpage website
     article text txt html markdown transcript subtitles captions attachment blob object readme
-    notebook dataset spreadsheet sheet body wiki paper dom source csv xml json"""
+    notebook dataset spreadsheet sheet body wiki dom source csv xml json"""
 )
 _PLACES = words("url web http")
 _LOGS = words("logs diff diffs blame")
@@ -43,12 +43,13 @@ _SEARCHES = words("grep glob ripgrep tree")
 _SEARCHED = words("files file code codebase text content directory dir")
 # A tool with one of these in its name changes something, or gives facts about a document.
 _NOT_CONTENT = words(
-    """write create update delete remove edit insert append add set put post upload save send move
+    """yaml write create update delete remove edit insert append add set put
+    post upload save send move
     copy rename replace apply clear kill stop cancel close mark start register validate check
     info metadata meta stats status count size exists permissions id ids path title summary
     summarize schema names link links type types list version versions history level config
     settings explain image screenshot media skill memory todo todos help guide state outline
-    structure properties top inspect
+    structure properties top
     tail head background async label labels comments revisions preview"""
 )
 _WHOLE = lazy_pattern(
@@ -57,7 +58,7 @@ _WHOLE = lazy_pattern(
     r"|(output|stdout)|(logs?|diff))\b"
 )
 _RUNS_INPUT = lazy_pattern(
-    r"(?i)^\W*(?:execute|run)s? (?:an?y? |arbitrary |(?=\w+ (?:code|commands|quer)))"
+    r"(?i)^\W*(?:execute|run)s? (?:an?y? |arbitrary |(?=[\w /]{0,25} (?:code|commands|quer)))"
     r"(?:[\w/-]+ ){0,3}?"
     r"(?:(commands?|scripts?|code)|(sql|quer(?:y|ies)|stored procedure))\b"
 )
@@ -80,7 +81,7 @@ def promised_by_name(name: str) -> Promise | None:
         return Promise.MATCHES
     if held & _NOT_CONTENT:
         return None
-    if (held & _STORES and held & (_QUERIES | _RUNS)) or (
+    if (held & _STORES and (held & (_QUERIES - {"sql"} | _RUNS) or said[-1] == "sql")) or (
         held & _TABLES and held & {"read", "export"}
     ):
         return Promise.ROWS
@@ -114,9 +115,9 @@ def promised(name: str, description: str, takes_sql: bool = False) -> Promise | 
     if promise := promised_by_name(name):
         return promise
     held = frozenset(split_words(name))
-    if held & _NOT_CONTENT:
+    if held & _NOT_CONTENT or held >= {"inspect", "query"}:
         return None
-    if held & _QUERIES and (takes_sql or _NAMES_A_STORE.search(description)):
+    if held & _QUERIES - {"sql"} and (takes_sql or _NAMES_A_STORE.search(description)):
         return Promise.ROWS
     if runs := _RUNS_INPUT.match(description):
         is_sql = runs[2] or _NAMES_A_STORE.search(runs[0])

@@ -13,7 +13,7 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import in_loop, loop_around
 from ctxlint.code.meanings import meanings
-from ctxlint.code.modules import defined_scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, Cap, checked_cap, guard_cap, is_capping_call, slice_cap
@@ -118,7 +118,7 @@ class Carry(Flow):
         if isinstance(node, (ir.Name, ir.Attr)) and self.is_beside_the_point(step, node.name):
             return False
         if isinstance(node, ir.Field):
-            return bool(step.path) or node.name not in _FOR_PEOPLE
+            return bool(step.path) or (node.name not in _FOR_PEOPLE and not _is_overridden(node))
         if isinstance(node, ir.Slice):
             step.mark = slice_cap(node, step.frame) or _without_guess(step, node)
         elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
@@ -134,7 +134,7 @@ class Carry(Flow):
                 given = (
                     [entry.value for entry in arg.fields] if isinstance(arg, ir.Record) else [arg]
                 )
-                for function in filter(None, map(defined_scope, given)):
+                for function in (each for value in given for each in _given_functions(value)):
                     self.follow_all(step, function.results, step.path)
         super().library_call(step, call)
 
@@ -170,6 +170,18 @@ class Carry(Flow):
             step.mark = _template_cap(step, call)
         is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
         return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _given_functions(value: Node) -> list[Scope]:
+    is_possible = isinstance(value, (ir.Name, ir.Definition))
+    found = meanings(value) if is_possible else ()
+    return [each for each in found if isinstance(each, Scope) and each.kind is ScopeKind.FUNCTION]
+
+
+def _is_overridden(entry: ir.Field) -> bool:
+    """Recognise the spread in `{...result, stdout: cut(result.stdout)}`."""
+    beside = entry.parent.children() if isinstance(entry.value, ir.Spread) and entry.parent else ()
+    return any(name_of(each) in ("stdout", "output", "content") for each in beside)
 
 
 def _is_variable(args: list[Node]) -> bool:
@@ -232,6 +244,8 @@ def _takes_little(step: Step, call: ir.Call) -> bool:
 
 def asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
     path = [part for part in step.path if not is_positional(part)]
+    if kind == "process" and ir.text_of(call.option("stdio")) in ("inherit", "ignore"):
+        return False
     if kind == "process":
         return path[0] in _STREAMS | READS if path else call.name not in ("Popen", "spawn")
     if kind == "terminal":

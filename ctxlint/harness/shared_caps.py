@@ -9,7 +9,7 @@ from ctxlint.code.modules import project_mentions
 from ctxlint.code.values import number
 from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
 from ctxlint.harness.late_cuts import late_cuts
-from ctxlint.harness.libraries import libraries
+from ctxlint.harness.libraries import Library, libraries
 from ctxlint.harness.matching import CALLED, names_package
 from ctxlint.harness.names import spellings
 from ctxlint.harness.results import dispatches
@@ -72,13 +72,19 @@ def may_cut_results(project: Project) -> bool:
 
 def library_caps(file: SourceFile) -> bool:
     """Tell whether a file's tools are those of a library that cuts every result."""
-    capping = (each for each in libraries(file.project) if 0 < (each.result_cap or 0) < NO_CAP)
-    return any(names_package(file, library) for library in capping)
+    return any(names_package(file, library) for library in _capping(file.project))
+
+
+def _capping(project: Project) -> list[Library]:
+    return [each for each in libraries(project) if 0 < (each.result_cap or 0) < NO_CAP]
 
 
 @memo
 def names_a_shared_cap(project: Project) -> bool:
     """Tell whether the project seems to cap every result, on a route that could not be followed."""
+    packages = (name for library in _capping(project) for name in library.packages)
+    if any(project.holds(name.encode(), CODE, (b"from ",)) for name in packages):
+        return not dispatches(project)  # with a loop of its own, it may not use the library's
     if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
         return False
     if not shared_caps(project).caps and (_is_cut_in_a_store(project) or late_cuts(project)):

@@ -28,6 +28,7 @@ _SHELL = lazy_pattern(
     rb"shell\W{1,3}[Tt]rue|_shell\(|[\"']-l?c[\"']|\(\s*\[?(?:command|cmd|argv|[\w.]*[Ss]hell|[\"'][\w/]*sh[\"'])"
 )
 _CAPTURES = lazy_pattern(rb"stdout|capture_output|check_output|execSync|pexpect")
+_NOT_KEPT = lazy_pattern(r"stdout=subprocess\.DEVNULL|stdio: [\"'](?:inherit|ignore)")
 _REACH = 1500  # bytes after a process call in which its output is taken
 _PREVIEW = 600  # a shorter cut is for a log or a screen
 
@@ -61,7 +62,7 @@ def _calls(file: SourceFile) -> Iterator[ir.Call]:
             call = node.parent
             if isinstance(call, ir.Call) and call.callee is node and may_be_shell(node.start):
                 is_dropped = call.parent is None and call.name in ("Popen", "spawn")
-                is_kept = "stdout=subprocess.DEVNULL" not in call.source_text and not is_dropped
+                is_kept = not is_dropped and not _NOT_KEPT.search(call.source_text)
                 yield from [call] if is_kept and source_kind(call) in RUNNING_KINDS else ()
 
 

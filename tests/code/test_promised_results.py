@@ -100,7 +100,7 @@ def test_a_branch_is_reported_in_the_function_that_it_hands_over_to():
 
 def test_a_server_that_refuses_every_name_but_one():
     text = """server.setRequestHandler(CallToolRequestSchema, async (request) => {
-          if (request.params.name !== "read_article") { throw new Error("no such tool"); }
+          if (request.params.name !== "read_website") { throw new Error("no such tool"); }
           const article = await reader.open(request.params.arguments.id);
           return { content: [{ type: "text", text: article.markdown }] };
         });
@@ -275,3 +275,26 @@ def file_tree(path):
     return "".join(lines)
 """
     assert rules_for({"tools.py": text}) == expected
+
+
+@pytest.mark.parametrize(("main", "fires"), [('import "./old.js";', True), ("", False)])
+def test_a_built_file_that_nothing_loads(main, fires):
+    files = {
+        "package.json": '{"main": "dist/index.js"}',
+        "dist/index.js": main,
+        "dist/old.js": server("read_page", FETCH + answer("page.text"))["server.ts"],
+    }
+    assert any(each.confidence.name != "LOW" for each in findings_in(files, [WHOLE])) == fires
+
+
+def test_a_cut_in_a_function_that_a_browser_is_given_to_run():
+    files = server("read_page", "const text = await tab.inject(grab);\n" + answer("text"))
+    assert rules_for(files) == [WHOLE]
+    files["server.ts"] += "function grab() { return document.body.innerText.slice(0, 9000); }"
+    assert rules_for(files) == []
+
+
+def test_a_spread_whose_output_is_replaced():
+    body = """const done = await sandbox.exec(args.command);
+        return { ...done, stdout: done.stdout.slice(-9000) };"""
+    assert found(server("run_command", body)) == []

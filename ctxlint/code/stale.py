@@ -1,0 +1,40 @@
+"""Tells a file that a build left behind from one that its package can load."""
+
+import posixpath
+
+from ctxlint.code.modules import SCRIPT
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import SourceFile
+from ctxlint.scanning import contains
+
+_BUILT = lazy_pattern(r"((?:.*/)?)(?:dist|build)/")
+_WORD = lazy_pattern(rb"\w+")
+# Loading by pattern or by a computed name may reach any file.
+_OPEN_EXPORTS = lazy_pattern(rb"\"\./(?:[\w/]*/)?\*[^\"]*\"\s*:")
+_COMPUTED = lazy_pattern(rb"\((?!\s*[\"'/])")
+_DEPTH = 2
+
+
+@memo
+def is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
+    """Tell whether a built file is named by no manifest and by no file that is in use."""
+    built = _BUILT.match(file.path) if file.kind in SCRIPT else None
+    manifest = file.project.get(f"{built[1]}package.json") if built else None
+    stem = posixpath.basename(file.path).partition(".")[0].encode()
+    if manifest is None or stem == b"index" or not _WORD.search(stem):
+        return False
+    if contains(manifest.data, b"/" + stem + b".") or _OPEN_EXPORTS.search(manifest.data):
+        return False
+    if any(file.project.holds(word, SCRIPT, after=_COMPUTED) for word in (b"import", b"require")):
+        return False
+    others = file.project.containing(max(_WORD.findall(stem), key=len), SCRIPT)
+    users = (each for each in others if each is not file and _names(each, stem))
+    return all(depth and is_left_over(user, depth - 1) for user in users)
+
+
+def _names(file: SourceFile, stem: bytes) -> bool:
+    ends = (b".", b'"', b"'")
+    return any(
+        contains(file.data, start + stem + end) for start in (b"/", *ends[1:]) for end in ends
+    )
