@@ -61,6 +61,8 @@ def _handlers(front_end: type, kind: Kind) -> dict[int, Handler]:
 class Lowering:
     """The methods that nearly every node passes through call no helpers, which would slow them."""
 
+    other_this: str | None = None  # a second name for `self` in a class
+
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.data = scope.file.data
@@ -127,7 +129,8 @@ class Lowering:
         name = self.data[start:end].decode()
         node = ir.Name(start, end, self.block, name)
         self.mentions.setdefault(name, []).append(node)
-        return node
+        is_this = name == self.other_this and self.scope.owner
+        return self.name(syntax, ir.THIS) if is_this else node
 
     def optional(self, syntax: Syntax | None) -> Node | None:
         return None if syntax is None else self.lower(syntax)

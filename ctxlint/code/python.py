@@ -16,14 +16,11 @@ _GETTERS = frozenset({"property", "cached_property"})
 
 
 class PythonLowering(Lowering):
+    other_this = "cls"
+
     @handles("comment", "pass_statement", "future_import_statement", "type_alias_statement")
     def _nothing(self, syntax: Syntax) -> None:
         pass
-
-    @handles("identifier")
-    def variable(self, syntax: Syntax) -> ir.Name:
-        node = Lowering.variable(self, syntax)
-        return self.name(syntax, THIS) if node.name == "cls" and self.scope.owner else node
 
     @handles("attribute")
     def _attribute(self, syntax: Syntax) -> Node:

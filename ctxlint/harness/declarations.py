@@ -71,7 +71,7 @@ def declaration_of(name: str, user: SourceFile) -> Declaration | None:
     def files() -> Iterator[SourceFile]:
         yield user
         leads = (b'"', b"'", b"-", b".")
-        yield from user.project.containing(word, family(user), leads, beside=b"description")
+        yield from user.project.containing(word, family(user), leads, beside=_SCHEMA_WORDS)
 
     return next(
         (each for file in files() for each in declarations(file) if each.name == name), None

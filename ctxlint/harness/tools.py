@@ -91,8 +91,8 @@ def _registered(file: SourceFile) -> Iterator[Tool]:
     decorators, factories = _registrars(file.project)
     decorators = decorators | set(_own_decorators(file))
     factories = factories | set(words_matching(file, [_REGISTRAR]))
-    for word in sorted(decorators | factories):
-        for node in mentions(file, word, _CALLED) if word.encode() in file.words else ():
+    for word in sorted(each for each in decorators | factories if each.encode() in file.words):
+        for node in mentions(file, word, _CALLED):
             call = (
                 node.parent
                 if isinstance(node.parent, ir.Call) and node.parent.callee is node

@@ -81,13 +81,13 @@ class Project:
         kinds: frozenset[Kind] = EVERY_KIND,
         before: tuple[bytes, ...] = (),
         after: re.Pattern[bytes] | None = None,
-        beside: bytes = b"",
+        beside: tuple[bytes, ...] = (),
     ) -> list[SourceFile]:
         """Return the files in which `word` stands whole, sorted by path.
 
         An edit to any of them repeats the caller's work. So narrow the search where you can, to
         places that follow one of `before` and are followed by a match of `after`, in files that
-        also hold the word `beside`.
+        also hold one of the words `beside`.
         """
         files: list[SourceFile] = self._search("files", word, kinds, before, after, beside)
         return files
@@ -119,7 +119,7 @@ class Project:
         kinds: frozenset[Kind],
         before: tuple[bytes, ...],
         after: re.Pattern[bytes] | None,
-        beside: bytes = b"",
+        beside: tuple[bytes, ...] = (),
     ) -> Any:
         pattern, flags = (after.pattern, after.flags) if after else (b"", 0)
         search = WordSearch(use, word, kinds, before, pattern, flags, beside)

@@ -30,17 +30,17 @@ class WordSearch(Struct, frozen=True, array_like=True):
     before: tuple[bytes, ...] = ()
     after: bytes = b""
     flags: int = 0
-    beside: bytes = b""  # another word that the file must hold
+    beside: tuple[bytes, ...] = ()  # the file must also hold one of these words
 
     def finds(self, file: SourceFile) -> bool:
-        if not (self.before or self.after or self.beside):
+        if self.beside and file.words.isdisjoint(self.beside):
+            return False
+        if not (self.before or self.after):
             return file.kind in self.kinds and self.word in file.words
         return next(self.places(file), None) is not None
 
     def places(self, file: SourceFile) -> Iterator[int]:
         if file.kind not in self.kinds or self.word not in file.words:
-            return
-        if self.beside and self.beside not in file.words:
             return
         data, size = file.data, len(self.word)
         after = _matcher(self.after, self.flags)

@@ -8,7 +8,7 @@ is inline code.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import repeat
+from itertools import compress, repeat
 from string import ascii_letters, digits, whitespace
 from typing import NamedTuple
 
@@ -137,11 +137,9 @@ def _words_of(text: str) -> frozenset[bytes]:
 def _patterns(name: str, text: str, tail: str = "") -> Iterator[re.Pattern[str]]:
     """Yield, in their order, the choices of a phrase that the text does not rule out."""
     phrase, read = _phrase(name), _read(text)
-    traits, by_part = read.traits, phrase.by_part
+    by_part = phrase.by_part
     numbers: set[int] = set()
-    for part in by_part:
-        if contains(traits, part):
-            numbers.update(by_part[part])
+    numbers.update(*compress(by_part.values(), map(contains, repeat(read.traits), by_part)))
     for word in phrase.words & read.words:
         numbers.update(phrase.by_word[word])
     for number in sorted(numbers):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from ctxlint.api.testing import project_of
 from ctxlint.code import outline
+from ctxlint.code.escapes import ESCAPE, decode_escape, unescape
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.parsing import syntax_error
@@ -133,3 +134,8 @@ def test_functions_nested_too_deeply_are_named():
     assert mentions(file, "probe") == []
     [problem] = problems_in(reachable([Answer(file.project.inputs)]))
     assert "nested too deeply" in problem.message
+
+
+@given(st.text('\\n"xu0\n', max_size=12))
+def test_the_quick_way_to_unescape_agrees_with_the_pattern(text):
+    assert unescape(text) == ESCAPE.sub(decode_escape, text)

@@ -1,6 +1,11 @@
+import re
+from unittest.mock import patch
+
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ctxlint.api.testing import project_of
+from ctxlint.project import source
 from ctxlint.project.search import Searcher, WordSearch
 from ctxlint.project.source import CODE, Kind, SourceFile
 
@@ -35,3 +40,26 @@ def test_an_earlier_search_never_changes_a_result(before, edits, changed, search
     assert result(Searcher(files, [earlier], changed).find(search), after) == expected
     if not any(earlier.is_changed_by(path, files.get(path)) for path in changed):
         assert result(earlier, before) == expected
+
+
+def test_a_search_is_narrowed_to_files_with_another_word():
+    project = project_of({"a.py": "x, y", "b.py": "x, yy", "c.py": "z.x", "d.py": "y"})
+    found = project.containing(b"x", beside=(b"y", b"z"))
+    assert [file.path for file in found] == ["a.py", "c.py"]
+
+
+@given(
+    st.lists(st.text("xy. (", max_size=24).map(str.encode), max_size=4),
+    st.lists(st.sampled_from([b".", b" ", b". ", b"y."]), max_size=3).map(tuple),
+    st.integers(0, 4),
+)
+def test_a_count_is_the_same_however_the_files_were_indexed(texts, before, indexed):
+    files = files_of({f"{number}.py": text for number, text in enumerate(texts)})
+    searcher = Searcher(files, (), set())
+    with patch.object(source, "_BLOCK_SIZE", 5):
+        for file in list(files.values())[:indexed]:
+            file.restore_words(SourceFile("", file.kind, file.data).word_list())
+            searcher.vocabulary.add([file])
+        found = searcher.find(WordSearch("count", b"x", CODE, before))
+    places = [text[: match.start()] for text in texts for match in re.finditer(rb"\bx\b", text)]
+    assert sum(found.counts) == sum(lead.endswith(before or b"") for lead in places)

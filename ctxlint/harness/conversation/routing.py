@@ -117,7 +117,10 @@ def _routers(file: SourceFile) -> Iterator[Call]:
 
 
 def _is_stored(file: SourceFile, at: int) -> bool:
-    return b" = " in text_outline.line_at(file.data, at)
+    """It only decides what to parse: the result is kept, in a function that speaks of a model."""
+    return b" = " in text_outline.line_at(file.data, at) and text_outline.holds_any(
+        text_outline.text_around(file, at).lower(), *map(str.encode, _MODEL)
+    )
 
 
 def _is_router(call: Call) -> bool:
