@@ -52,6 +52,8 @@ class Flow:
     most_steps = 100_000
     through_unknown = False  # a function that we know nothing of hands on its arguments
     follows_constants = True
+    # Where a call whose value is taken stands. Such a call seldom fills its argument too.
+    not_filling: tuple[type[Node], ...] = (ir.Binding, ir.Exit)
     cut_short = False
 
     def __init__(self) -> None:
@@ -155,7 +157,7 @@ class Flow:
                 isinstance(use, ir.Name)
                 and isinstance(call, ir.Call)
                 and use in call.args
-                and not isinstance(call.parent, (ir.Binding, ir.Exit))
+                and not isinstance(call.parent, self.not_filling)
             ):
                 for function in callees(call)[:1]:
                     frame = self._enter(step, call, function)

@@ -15,6 +15,7 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import conditions, facts_of, loop_around
 from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import Cap
@@ -65,23 +66,35 @@ class Bulk(NamedTuple):
     @property
     def place(self) -> Node:
         """The result that holds the content, in the function that a tool only hands over to."""
-        route = list(self.content.route() if self.content else ())[::-1]
-        place = route[0].node
-        for at, step in enumerate(route):
-            value = place.children()[0]
-            inner = route[at + 1].node if step.node is value and step is not route[-1] else None
-            if isinstance(value, ir.Call) and isinstance(inner, ir.Exit):
-                returns = any(later.node.scope is place.scope for later in route[at + 1 :])
-                if returns or is_popular(inner.scope) or len(callers(inner.scope)) > 2:
-                    break  # it only wraps what it is given
-                place = inner
+        route = [step.node for step in self.content.route()][::-1] if self.content else []
+        place = route[0]
+        while inner := _handed_to(place, route[route.index(place) + 1 :]):
+            place = inner
         return place
+
+
+def _handed_to(result: Node, rest: list[Node]) -> ir.Exit | None:
+    """Return the result of the function whose value another result is, all but unchanged."""
+    call = result.children()[0]
+    if not isinstance(call, ir.Call) or any(
+        node.scope is result.scope for node in rest[1:] if isinstance(node, ir.Name)
+    ):
+        return None  # it only wraps what it is given
+    exits = [node for node in rest if isinstance(node, ir.Exit)]
+    callbacks = list(map(defined_scope, call.args))
+    if given := next((each for each in exits if each.scope in callbacks), None):
+        return given
+    inner = exits[0] if exits and rest[1] is exits[0] else None
+    return (
+        inner if inner and not is_popular(inner.scope) and len(callers(inner.scope)) <= 2 else None
+    )
 
 
 class _Making(Carry):
     """Gathers what goes into one tool's result."""
 
     most_steps = 6000
+    not_filling = ()
 
     def __init__(self, offer: Offer) -> None:
         super().__init__(None)
@@ -165,7 +178,7 @@ class _Making(Carry):
             last_word(node.name) in wanted - {"data"} and bool(node.receiver) and not callees(node)
         )
         is_encoded = "base64" in (*map(ir.text_of, node.args),) or node.name == "b64encode"
-        return is_named or is_encoded or kind in _SOURCES or _is_service(node)
+        return is_named or is_encoded or kind in _SOURCES or _is_service(node, self.offer.handler)
 
     def _is_input(self, node: Node) -> bool:
         root = ir.place_of(node)[0]
@@ -174,7 +187,7 @@ class _Making(Carry):
         return is_parameter or name_of(root) in ("args", "params", "arguments", "input")
 
 
-def _is_service(call: ir.Call) -> bool:
+def _is_service(call: ir.Call, handler: Scope) -> bool:
     """Tell a call that is waited for, or that is named for fetching, from one that converts."""
     if call.name in _LANGUAGE or callees(call):
         return False
@@ -185,7 +198,14 @@ def _is_service(call: ir.Call) -> bool:
     if "git" in ir.place_of(call.callee)[1]:  # GitPython runs the command of the method's name
         return True
     is_awaited = call.file.data.endswith((b"await ", b"yield "), 0, call.start)
-    return is_awaited or (call.receiver is not None and call.name.startswith(_FETCHING))
+    is_returned = (
+        isinstance(call.parent, ir.Exit)
+        and call.scope is not handler
+        and not call.name[:1].isupper()
+    )
+    return (
+        is_awaited or is_returned or (call.receiver is not None and call.name.startswith(_FETCHING))
+    )
 
 
 def _walks(step: Step, call: ir.Call, kind: str) -> bool:

@@ -30,7 +30,9 @@ _TIMERS = words(
 )
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
-_DETACHED = lazy_pattern(r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server)")
+_DETACHED = lazy_pattern(
+    r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server|service)"
+)
 
 
 class Command(NamedTuple):
@@ -40,9 +42,16 @@ class Command(NamedTuple):
     has_deadline: bool
 
 
+def _declared_default(node: ir.Node) -> ir.Node:
+    if isinstance(node, ir.Call) and node.name == "Field":
+        return node.option("default") or next(iter(node.args), node)
+    return node
+
+
 def _is_set(limits: list[Step]) -> bool:
     """A limit that is None unless the model gives one is no limit."""
-    constants = [step.node.value for step in limits if isinstance(step.node, ir.Const)]
+    nodes = (_declared_default(step.node) for step in limits)
+    constants = [node.value for node in nodes if isinstance(node, ir.Const)]
     return any(constants) or len(constants) < len(limits) or not limits
 
 

@@ -14,7 +14,7 @@ from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.mcp import client_calls
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
-from ctxlint.harness.passthrough import passthroughs
+from ctxlint.harness.passthrough import passthroughs, server_cuts_results
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import OUTPUT_KINDS, Carried, carried, dispatches
 from ctxlint.harness.routes import head_span, hops
@@ -63,7 +63,9 @@ class Leak(NamedTuple):
 
 
 def _leak(file: SourceFile, leak: Leak) -> Leak:
-    is_doubtful = is_left_over(file) or names_a_shared_cap(file.project)
+    is_doubtful = (
+        is_left_over(file) or server_cuts_results(file.project) or names_a_shared_cap(file.project)
+    )
     return leak._replace(confidence=Confidence.LOW) if is_doubtful else leak
 
 
@@ -136,7 +138,7 @@ def _followed_outputs(file: SourceFile) -> Iterator[Leak]:
     for payload in payloads(file):
         confidence = _may_print_much(payload) if payload.first.is_output else None
         if confidence and (route := payload.uncapped):
-            yield _traced(payload, route, _place_of_call(route), confidence)
+            yield _traced(payload, route, _bypass(route) or _place_of_call(route), confidence)
     for spawn in _untraced_outputs(file):
         chosen = head_span(spawn.route.node).label("the model chooses the command")
         related = (chosen,) if spawn.tool else ()
@@ -280,6 +282,13 @@ def _place_of_read(route: Carried) -> ir.Node:
 
 def _only_caller(frame: Frame) -> bool:
     return callers(frame.function) == [frame.call] and not frame.function.owner
+
+
+def _bypass(route: Carried) -> ir.Node | None:
+    """Return the field by which output goes round a cap, such as an error that holds stderr."""
+    holders = (step.node.parent for step in route.step.route())
+    fields = (holder for holder in holders if isinstance(holder, ir.Field))
+    return next((f for f in fields if f.name == "error" and has_cut(f.scope)), None)
 
 
 def _place_of_call(route: Carried) -> ir.Call:

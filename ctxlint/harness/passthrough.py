@@ -11,8 +11,11 @@ from ctxlint.code.builtins import SERIALISERS, words
 from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.modules import family, mentions
+from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of, reaching
 from ctxlint.findings import Span
+from ctxlint.harness.branches import tool_in_branch
+from ctxlint.harness.caps import is_capping_call
 from ctxlint.harness.declarations import declarations
 from ctxlint.harness.dispatch import DISPATCHER, is_dispatch
 from ctxlint.harness.limits import LIMIT_WORD
@@ -21,7 +24,8 @@ from ctxlint.harness.routes import head_span
 from ctxlint.harness.spawns import has_cut
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.source import SourceFile
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, SourceFile
 
 _LEADS = (b"text: JSON.", b"text=json.")
 _CLIENTS = (b"fetch", b"axios", b"httpx", b"requests", b"aiohttp")
@@ -50,8 +54,23 @@ def passthroughs(file: SourceFile) -> Iterator[tuple[ir.Call, list[Span]]]:
 
 
 def _serves_all(call: ir.Call) -> bool:
-    nameless = (t.handler for t in tools(call.file) if not t.name or DISPATCHER.fullmatch(t.name))
-    return not set(nameless).isdisjoint(call.scope.outwards())
+    return not set(_dispatchers(call.file)).isdisjoint(call.scope.outwards())
+
+
+def _dispatchers(file: SourceFile) -> list[Scope]:
+    return [t.handler for t in tools(file) if not t.name or DISPATCHER.fullmatch(t.name)]
+
+
+@memo
+def server_cuts_results(project: Project) -> bool:
+    """Tell whether a server looks up each tool's handler, and cuts what that returns."""
+    for file in project.containing(b"CallToolRequestSchema", CODE, (b"Handler(",)):
+        for handler in _dispatchers(file):
+            calls = [call for call in handler.facts.calls if not tool_in_branch(call)]
+            runs = [call.start for call in calls if is_dispatch(Step(call))]
+            if runs and any(is_capping_call(call) for call in calls if call.end > runs[0]):
+                return True
+    return False
 
 
 def _is_any_result(value: ir.Node) -> bool:

@@ -36,10 +36,10 @@ _LOGS = words("logs diff diffs blame")
 _QUERIES = words("query sql cypher sproc procedure select")
 _STORES = words(
     """sql db database mysql postgres postgresql pg sqlite mssql duckdb oracle snowflake bigquery
-    clickhouse redshift athena cypher neo4j mongodb mongo sproc"""
+    clickhouse redshift athena graphql soql cypher neo4j mongodb mongo sproc"""
 )
 _TABLES = words("rows records table")
-_SEARCHES = words("grep glob ripgrep tree")
+_SEARCHES = words("grep glob ripgrep tree ls")
 _SEARCHED = words("files file code codebase text content directory dir")
 # A tool with one of these in its name changes something, or gives facts about a document.
 _NOT_CONTENT = words(
@@ -67,7 +67,7 @@ _GIVES_DOCUMENT = lazy_pattern(
     r"(?:contents?|html|markdown|transcript)\b"
 )
 _WRITES_ROWS = lazy_pattern(r"\b(?:INSERT|UPDATE|DELETE)\b")
-_NAMES_A_STORE = lazy_pattern(r"(?i)sql|database|cypher|stored procedure")
+_NAMES_A_STORE = lazy_pattern(r"(?i)so?ql|graphql|database|cypher|stored procedure")
 
 
 @lru_cache(maxsize=1024)

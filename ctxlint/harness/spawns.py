@@ -29,6 +29,7 @@ _SHELL = lazy_pattern(
 )
 _CAPTURES = lazy_pattern(rb"stdout|capture_output|check_output|execSync|pexpect")
 _NOT_KEPT = lazy_pattern(r"stdout=subprocess\.DEVNULL|stdio: [\"'](?:inherit|ignore)")
+_PIPED = lazy_pattern(rb"stdout\??\.pipe\(")
 _REACH = 1500  # bytes after a process call in which its output is taken
 _PREVIEW = 600  # a shorter cut is for a log or a screen
 
@@ -54,7 +55,8 @@ def _calls(file: SourceFile) -> Iterator[ir.Call]:
         if not _SHELL.search(file.data, at, at + 300):
             return False
         end = min(module_of(file).part_at(at).end, at + _REACH)
-        return _CAPTURES.search(file.data, max(at - 40, 0), end) is not None
+        is_captured = _CAPTURES.search(file.data, max(at - 40, 0), end) is not None
+        return is_captured and not _PIPED.search(file.data, at, end)
 
     names = (name for kind in RUNNING_KINDS for name in source_names(file.project, kind))
     for word in dict.fromkeys(name.rpartition(".")[2] for name in names):

@@ -13,7 +13,15 @@ from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
 from ctxlint.harness.declarations import declaration_of, declarations, handlers_of
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, functions_in
 from ctxlint.harness.libraries import libraries
-from ctxlint.harness.usual_tools import USUAL, USUAL_KEYS, by_name, calls_a_model, in_tables
+from ctxlint.harness.usual_tools import (
+    USUAL,
+    USUAL_KEYS,
+    by_name,
+    calls_a_model,
+    in_module,
+    in_tables,
+    named_as_handlers,
+)
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
@@ -52,6 +60,7 @@ def tools(file: SourceFile) -> list[Tool]:
         b"ool" not in file.data
         and b"TOOL" not in file.data
         and "tool" not in file.path.lower()
+        and "handlers/" not in file.path
         and b"description" not in file.words
         and USUAL_KEYS.isdisjoint(file.words)
     ):
@@ -65,6 +74,8 @@ def tools(file: SourceFile) -> list[Tool]:
         *_answering(file),
         *in_tables(file),
         *by_name(file),
+        *in_module(file),
+        *named_as_handlers(file),
     ]
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
 

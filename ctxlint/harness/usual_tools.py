@@ -7,13 +7,14 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import members
-from ctxlint.code.modules import defined_scope, mentions
+from ctxlint.code.modules import PYTHON, defined_scope, mentions, module_of, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import is_tool_name, tool_in_branch
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, functions_in
+from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import CODE, Kind, SourceFile
 
 USUAL = words(
     """bash shell run_bash run_shell run_command run_cmd run_shell_command run_terminal_command
@@ -45,6 +46,7 @@ _TABLE_NAMES = sorted(
         toolMap toolFunctions"""
     )
 )
+_HANDLER = lazy_pattern(rb"\b[a-z]\w+Handler\b")
 _OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
 _TABLE_VALUE = lazy_pattern(rb"[\"']?: (?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
 _AGENT_WORDS = (
@@ -109,6 +111,29 @@ def by_name(file: SourceFile) -> Iterator[Tool]:
                     and not (call.scope.owner is cls and _takes_a_tool_name(call.scope))
                 ]
                 yield from () if direct else [Tool(name.lstrip("_"), handler, binding)]
+
+
+def in_module(file: SourceFile) -> Iterator[Tool]:
+    """Yield the public functions of a `tools` module in which a dispatcher looks up a name."""
+    if file.path.rpartition("/")[2] == "tools.py" and file.project.holds(
+        b"tools", PYTHON, (b"getattr(",)
+    ):
+        names = (part.declares for part in module_of(file).parts if part.declares[:1].islower())
+        for binding in (b for name in names for b in module_of(file).bindings(name)):
+            yield from (Tool(binding.name, each, binding) for each in functions_in(binding.value))
+
+
+def named_as_handlers(file: SourceFile) -> Iterator[Tool]:
+    """Yield a server's functions like `getDiffHandler`, where no string names their tools."""
+    in_place = "tools/" in file.path or "handlers/" in file.path
+    for name in (
+        words_matching(file, [_HANDLER]) if in_place and file.kind is not Kind.PYTHON else ()
+    ):
+        is_promising = promised_by_name(name) not in (None, Promise.MATCHES)
+        if is_promising and file.project.holds(b"CallToolRequestSchema", CODE):
+            for binding in module_of(file).bindings(name):
+                if (handler := defined_scope(binding.value)) and handler.kind is ScopeKind.FUNCTION:
+                    yield Tool(name, handler, binding)
 
 
 def _is_one_tool(cls: Scope) -> bool:

@@ -298,3 +298,30 @@ def test_a_spread_whose_output_is_replaced():
     body = """const done = await sandbox.exec(args.command);
         return { ...done, stdout: done.stdout.slice(-9000) };"""
     assert found(server("run_command", body)) == []
+
+
+def test_the_functions_of_a_module_in_which_the_loop_looks_up_a_name():
+    files = {
+        "tools.py": "def show(path):\n    return open(path).read()\n",
+        "agent.py": "import tools\nresult = getattr(tools, name)(**args)\n",
+    }
+    assert found(files) == [(WHOLE, 2)]
+
+
+@pytest.mark.parametrize(("text", "fires"), [("result", True), ("truncate(result)", False)])
+def test_a_handler_in_a_server_s_registry(text, fires):
+    files = {
+        "handlers/pulls.js": "export const getDiffHandler = async (a) => await api.diff(a.id);",
+        "index.js": f"""server.setRequestHandler(CallToolRequestSchema, async ({{ params }}) => {{
+              const result = await registry[params.name].handler(params.arguments);
+              {answer(text)}
+            }});""",
+    }
+    assert any(each.confidence.name != "LOW" for each in findings_in(files, [WHOLE])) == fires
+
+
+def test_stderr_that_goes_round_the_cap_is_reported_where_it_does():
+    ending = "[-9000:]\n"
+    text = SHELL.format(ending).replace("return done", "kept = done")
+    text += "        return Result(output=kept, error=done.stderr)\n"
+    assert found({"tool.py": text}) == [(OUTPUT, 8)]
