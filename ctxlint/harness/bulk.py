@@ -189,7 +189,7 @@ class _Making(Carry):
 
 def _is_service(call: ir.Call, handler: Scope) -> bool:
     """Tell a call that is waited for, or that is named for fetching, from one that converts."""
-    if call.name in _LANGUAGE or callees(call):
+    if call.name in _LANGUAGE or callees(call) or isinstance(definition_of(call.callee), ir.Param):
         return False
     if any(
         name.partition(".")[0] in sys.stdlib_module_names for name in library_names(call.callee)
