@@ -60,6 +60,7 @@ _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
+_LAST_STATEMENT = lazy_pattern(rb"(?s)(?:.*\n|\A)(?=\S)")
 _HEADERS = (b"def ", b"function ", b"  async ")
 _MODULE_LEADS = (b"", b"const ", b"export const ", b"var ")
 _REACH = 200
@@ -81,24 +82,37 @@ def is_settings_module(file: SourceFile) -> bool:
 
 
 def possible_declarations(file: SourceFile, name: str) -> Iterator[int]:
-    data = file.data
+    data, size = file.data, len(name)
+    takes_arguments = file.kind is not Kind.PYTHON and b"async" in file.words
     for at in file.offsets(name.encode()):
-        if data.endswith((b"def ", b"function ", b"get "), 0, at) and _is_lone(file, name, at):
-            yield at
-        if data.startswith((b",", b" }"), at + len(name)) and _may_be_an_unused_argument(
-            file, name, at
-        ):
-            yield at
-        if not data.startswith((b":", b"=", b" =", b'":', b"':"), at + len(name)):
-            continue
-        value = _VALUE.match(data, at + len(name))
-        default = _GIVEN_A_NUMBER.match(data, at + len(name))
-        is_setting = value and _may_declare(file, at, lead_of(data, at), value[0], name)
-        given = default or _GIVEN_A_DEFAULT.match(data, at + len(name))
-        is_parameter = given and _may_be_an_unused_parameter(data, given.end(), name)
-        is_local = value and _may_be_an_unused_local(file, at, name, value[0])
-        if is_setting or is_parameter or is_local or (default and _may_be_gated(file, name)):
-            yield at
+        following = data[at + size : at + size + 2]
+        if following.startswith((b":", b"=", b" =", b'":', b"':")):
+            yield from [at] if _may_be_given_a_limit(file, name, at) else ()
+        elif following.startswith(b"("):
+            yield from [at] if _may_be_an_unused_getter(file, name, at) else ()
+        elif takes_arguments and following.startswith((b",", b" }")):
+            yield from [at] if _may_be_an_unused_argument(file, name, at) else ()
+
+
+def _may_be_given_a_limit(file: SourceFile, name: str, at: int) -> bool:
+    data, end = file.data, at + len(name)
+    if value := _VALUE.match(data, end):
+        lead = lead_of(data, at)
+        if _may_declare(file, at, lead, value[0], name):
+            return True
+        if value[0].startswith(b" = ") and _may_be_an_unused_local(file, at, lead, name, value[0]):
+            return True
+    default = _GIVEN_A_NUMBER.match(data, end)
+    given = default or _GIVEN_A_DEFAULT.match(data, end)
+    if given and _may_be_an_unused_parameter(data, given.end(), name):
+        return True
+    return default is not None and _may_be_gated(file, name)
+
+
+def _may_be_an_unused_getter(file: SourceFile, name: str, at: int) -> bool:
+    is_property = file.data.endswith((b"get ", b"property\n    def "), 0, at)
+    is_function = name.startswith("get") and file.data.endswith((b"def ", b"function "), 0, at)
+    return (is_property or is_function) and _is_lone(file, name, at)
 
 
 def _may_be_gated(file: SourceFile, name: str) -> bool:
@@ -120,16 +134,16 @@ def _may_be_an_unused_parameter(data: bytes, at: int, name: str) -> bool:
 
 def _may_be_an_unused_argument(file: SourceFile, name: str, at: int) -> bool:
     """Whether a handler takes a tool's argument out of its object, and names it no more."""
-    if file.kind is Kind.PYTHON or b"}" in lead_of(file.data, at).rpartition(b"async ({")[2]:
+    _, opening, others = lead_of(file.data, at).rpartition(b"async ({")
+    if not opening or b"}" in others:
         return False
-    is_a_header = b"async ({" in lead_of(file.data, at)
-    end = end_of_block(file.data, at) if is_a_header else at
-    return is_a_header and not contains(file.data, name.encode(), at + 1, end)
+    return not contains(file.data, name.encode(), at + 1, end_of_block(file.data, at))
 
 
-def _may_be_an_unused_local(file: SourceFile, at: int, name: str, value: bytes) -> bool:
-    lead = lead_of(file.data, at)
-    if not value.startswith(b" = ") or not lead[:1].isspace() or lead.endswith((b".", b"#")):
+def _may_be_an_unused_local(
+    file: SourceFile, at: int, lead: bytes, name: str, value: bytes
+) -> bool:
+    if not lead[:1].isspace() or lead.endswith((b".", b"#")):
         return False
     if not _TAKES_AN_OPTION.match(value):
         return False
@@ -186,8 +200,14 @@ def _is_inert(file: SourceFile, at: int, word: bytes) -> bool:
     lead = lead_of(data, at).lstrip()
     if data[at - 1] in b"\"'" or is_comment(lead) or lead.startswith(_INERT_LEADS):
         return True
-    is_listed = not lead and data.startswith(b",", at + len(word))
+    is_listed = not lead and _is_in_an_import(data, at)
     return bool(is_listed or _WRITTEN.match(data, at + len(word)) or idle_method_at(file, at))
+
+
+def _is_in_an_import(data: bytes, at: int) -> bool:
+    """Whether an indented line belongs to a statement at the margin that imports or exports."""
+    statement = _LAST_STATEMENT.match(data, max(at - 10 * _REACH, 0), at)
+    return statement is not None and data.startswith(_INERT_LEADS, statement.end())
 
 
 def has_own(file: SourceFile, name: str) -> bool:

@@ -105,9 +105,6 @@ def _limits_among(words: bytes) -> list[bytes]:
 
 @cache
 def _stems() -> list[bytes]:
-    limits = known("limits") | {
-        "window",
-        "target",
-    }
+    limits = known("limits") | {"window", "target"}
     limits |= {pair.replace("+", gap) for pair in known("limit_pairs") for gap in ("", "_")}
     return [w.encode() for w in limits if not any(w.startswith(o) for o in limits - {w})]
