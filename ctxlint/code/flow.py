@@ -58,7 +58,7 @@ class Flow:
 
     def __init__(self) -> None:
         self._pending: deque[Step] = deque()
-        self._seen: set[Hashable] = set()
+        self._seen: dict[Hashable, Hashable] = {}
 
     def visit(self, step: Step) -> bool:
         """Look at a step, and say whether to follow the value further back."""
@@ -85,18 +85,16 @@ class Flow:
     ) -> None:
         if type(node) is ir.Const and (path or not self.follows_constants):
             return
-        key = (node, path, step.mark, frame and frame.context)
-        if key in self._seen or len(path) > self.longest_path:
-            return
         scope, origin, hops = node.block.scope, step.node.block.scope, step.hops
         if scope is not origin and scope.kind is _FUNCTION and scope.named is not origin.named:
             # Going back from a parameter to the call that was entered ends a hop.
             hops += -1 if type(step.node) is ir.Param and not climbs else 1
-        if hops <= self.most_hops:
-            self._seen.add(key)
-            self._pending.append(
-                Step(node, path, frame, step.mark, step, step.climbs + climbs, hops)
-            )
+        if hops <= self.most_hops and len(path) <= self.longest_path:
+            key = (node, path, step.mark, frame and frame.context)
+            if self._seen.setdefault(key, key) is key:  # which hashes it only once
+                self._pending.append(
+                    Step(node, path, frame, step.mark, step, step.climbs + climbs, hops)
+                )
 
     def follow_all(self, step: Step, nodes: Iterable[Node], path: Path) -> None:
         for node in nodes:

@@ -21,9 +21,10 @@ from ctxlint.scanning import contains
 _PYTHON_HEAD = lazy_pattern(rb"def (\w+)[(\[]")
 _SCRIPT_HEAD = lazy_pattern(
     rb"\n[ \t]*+(?:(?:export|default|public|private|protected|static|async|function) ?\*? ?)*+"
-    rb"(?:(?:const|let|var) (?=[\w$]+(?::[^=\n]+)? = (?:async|function|\([^\n]*=>|useCallback))"
+    rb"(?:(?:const|let|var) (?=[\w$]++(?::[^=\n]+)? = (?:async|function|\([^\n]*=>|useCallback))"
     rb"|(?!(?:if|for|while|switch|catch|return)\b)"
-    rb"(?=#?[\w$]+(?:(?:<[^\n(]*>)?\([^\n]*(?<!=> )[{(]\n|\(\n|(?::| =) async\b)))#?([\w$]+)"
+    rb"(?=#?[\w$]++(?:(?:<[^\n(]*>)?\([^\n]++(?<=[{(])(?<!=> .)\n|\(\n|(?::| =) async\b)))"
+    rb"#?([\w$]+)"
 )
 _INDENT = lazy_pattern(rb"[ \t]*")
 _MESSAGE_WORDS = frozenset(

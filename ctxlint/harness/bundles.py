@@ -6,6 +6,7 @@ from operator import itemgetter
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import matches_from
 
 _MODULE_COMMENT = lazy_pattern(rb"(?m)^//(?:#region)? (\S+/\S+\.[cm]?[jt]sx?)(?=\r?\n)")
 
@@ -15,7 +16,8 @@ def _modules(file: SourceFile) -> list[tuple[int, str]]:
     """Return where each module begins, with its package. The project's own have none."""
     if file.kind is not Kind.JAVASCRIPT or b"node_modules" not in file.words:
         return []
-    return [(m.start(), _package(m[1].decode())) for m in _MODULE_COMMENT.finditer(file.data)]
+    comments = matches_from(file.data, [b"//"], _MODULE_COMMENT)
+    return [(match.start(), _package(match[1].decode())) for match in comments]
 
 
 def _package(path: str) -> str:

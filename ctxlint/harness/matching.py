@@ -72,7 +72,9 @@ def uses(file: SourceFile, name: str, owner: str = "") -> Iterator[Node]:
     """Yield the reads of a name that may be calls or decorators, also under an import's alias."""
     if name.encode() not in file.words or (owner and owner.encode() not in file.words):
         return
-    matches = list(_use_pattern(owner, name).finditer(file.data))
+    matches = scanning.matches_from(
+        file.data, [(owner or name).encode()], _use_pattern(owner, name)
+    )
     matches = [match for match in matches if not bundled_package(file, match.start())]
     for node in mentions_at(file, name, (match.start() for match in matches if not match[1])):
         if isinstance(node, (ir.Name, ir.Attr)):

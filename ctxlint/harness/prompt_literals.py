@@ -69,9 +69,8 @@ def _is_a_result(literal: Node) -> bool:
         holder = holder.parent
     if holder and _makes_mcp_content(literal.scope):
         return not (isinstance(holder, ir.Exit) and holder.keyword == "raise")
-    return holder in literal.scope.results and any(
-        tool.handler is literal.scope for tool in tools(literal.file)
-    )
+    is_returned = isinstance(holder, ir.Exit) and holder in literal.scope.results
+    return is_returned and any(tool.handler is literal.scope for tool in tools(literal.file))
 
 
 def _makes_mcp_content(function: Scope) -> bool:

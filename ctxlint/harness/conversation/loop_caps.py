@@ -30,6 +30,7 @@ from ctxlint.harness.conversation.loops import AgentLoop, counts_of, runs_tool
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, DATA, SourceFile
+from ctxlint.scanning import matches_from
 
 _STEPS = words(
     """step steps iteration iterations iter iters turn turns round rounds loop loops depth cycle
@@ -146,7 +147,11 @@ def _may_be_given_a_number(limit: ir.Name | ir.Attr) -> bool:
         for form in sorted(forms)
         for file in limit.project.containing(form.encode(), CODE | DATA)
     )
-    return any(setting.search(file.data) for file in files if _is_for_main_run(file, limit))
+    return any(
+        matches_from(file.data.lower(), [parts[0].encode()], setting)
+        for file in dict.fromkeys(files)
+        if _is_for_main_run(file, limit)
+    )
 
 
 def _names_a_cap(node: Node) -> bool:

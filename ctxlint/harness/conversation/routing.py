@@ -50,6 +50,7 @@ _ROUTER_WORDS = (
     lazy_pattern(rb"[Rr]oute(?:_\w+|[A-Z]\w*)?\b"),
     lazy_pattern(rb"(?:elect|ick|hoose|ecide|scalate|lassify)\w*\b"),
 )
+_REACH = 2000  # bytes
 _ROUTING = words("route router select pick choose decide escalate classify")
 _MODEL = words("model llm tier")
 _NO_MODEL = words(
@@ -117,9 +118,9 @@ def _routers(file: SourceFile) -> Iterator[Call]:
 
 
 def _is_stored(file: SourceFile, at: int) -> bool:
-    """It only decides what to parse: the result is kept, in a function that speaks of a model."""
+    """It only decides what to parse: the result is kept, near some mention of a model."""
     return b" = " in text_outline.line_at(file.data, at) and text_outline.holds_any(
-        text_outline.text_around(file, at).lower(), *map(str.encode, _MODEL)
+        file.data[max(at - _REACH, 0) : at + _REACH].lower(), *map(str.encode, _MODEL)
     )
 
 
