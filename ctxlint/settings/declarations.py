@@ -105,9 +105,13 @@ def _getter(binding: ir.Binding, function: Scope) -> Declaration | None:
     if function.kind is not ScopeKind.FUNCTION or not is_getter(function):
         return None
     results = [each.value for each in function.results if each.value]
-    if len(results) != 1 or not _has_default(results[0]):
+    if not results or not all(map(_has_default, results)):
         return None
-    if has_part(owner, "holders") or _reads_environment(results[0]):
+    if (
+        has_part(owner, "holders")
+        or is_settings_module(function.file)
+        or _reads_environment(results[0])
+    ):
         return Declaration(binding, results[0], "any", Confidence.MEDIUM)
     return None
 
@@ -222,7 +226,7 @@ def _entry(entry: ir.Field) -> Declaration | None:
     if is_library_option(entry.name or "") and not _is_among_own_settings(entry):
         return None
     is_lasting = name_of(holder) and (
-        holder.scope.kind is not ScopeKind.FUNCTION or _is_own(holder)
+        holder.scope.kind is not ScopeKind.FUNCTION or _is_own(holder) or name_of(holder).isupper()
     )
     title = name_of(holder) if is_lasting else holder.scope.name
     is_schema = "schema" in title.lower() and ".default(" in entry.value.source_text

@@ -62,15 +62,15 @@ _OPTION_CALLS = ("add_argument", "option", "addOption")
 
 
 def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
-    if not ownership.has_agent_code(file.project) or ownership.is_bundle(file):
+    if not ownership.has_agent_code(file.project) or not ownership.has_own_code(file):
         return
     for name in limit_words(file):
         for dead, stores in _dead_named(file, name):
             # One cause gives one finding, and it stands where the value is lost.
             if not any(_is_reported(store, dead) for store in stores):
                 yield dead
-        yield from dead_in_text(file, name)
-    yield from _dead_options(file)
+        yield from () if ownership.is_bundle(file) else dead_in_text(file, name)
+    yield from () if ownership.is_bundle(file) else _dead_options(file)
 
 
 def _is_reported(store: Node, upstream: DeadSetting) -> bool:
@@ -86,7 +86,12 @@ def _spans(stores: list[Node]) -> list[object]:
 
 
 def _dead_named(file: SourceFile, name: str) -> list[tuple[DeadSetting, list[Node]]]:
-    places = tuple(possible_declarations(file, name)) if name != "max" else ()
+    # In a bundle, a library's names would be taken for uses of all but the constants.
+    if name == "max" or (ownership.is_bundle(file) and not name.isupper()):
+        return []
+    places = tuple(
+        at for at in possible_declarations(file, name) if ownership.is_own_code(file, at)
+    )
     if not places or not is_limit(name) or is_plainly_used(file.project, name, False, file):
         return []
     if is_used_as_a_parameter(file, name):
@@ -102,7 +107,8 @@ def _judged(
     scopes: set[Scope | None] = set()
     for node in mentions(file, name, where=places.__contains__):
         declared = declaration_at(node)
-        if declared is None:
+        # A bundler drops the code that used a constant, but leaves an object whole.
+        if declared is None or (ownership.is_bundle(file) and not declared.holder):
             continue
         if declared.access == "field":  # a class may store one field in several places
             if declared.origin and node.scope.owner in scopes:

@@ -10,6 +10,7 @@ limit_pairs: >
   keep+recent keep+last keep+messages keep+turns history+size truncate+length truncate+chars
   truncation+length compact+tokens compaction+tokens retry+attempts retry+count history+length
   context+size result+lines output+lines output+chars compact+at warn+at poll+seconds
+  last+messages
 # ... unless it also has one of these: it then measures, or concerns looks.
 not_limits: >
   width height reached exceeded hit remaining used seen observed count_so_far error message code

@@ -1,14 +1,18 @@
 """Whose settings these are: an agent's, an ordinary program's or an outside program's."""
 
+from bisect import bisect_right
+
 from ctxlint.code.identifiers import parts
 from ctxlint.data import Value
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.prose import hosts
 from ctxlint.prose.hosts import Role
+from ctxlint.scanning import contains, occurrences
 from ctxlint.settings.names import has_part, known
 
 _BUNDLE_SIZE = 400_000
+_OWN_MODULE = b"\n// src/"
 
 
 @memo
@@ -31,6 +35,26 @@ def has_agent(project: Project) -> bool:
     )
 
 
+def has_own_code(file: SourceFile) -> bool:
+    return not is_bundle(file) or contains(file.data, _OWN_MODULE)
+
+
+def is_own_code(file: SourceFile, at: int) -> bool:
+    """Whether an offset is outside the libraries of a bundle, as its modules' headings tell."""
+    headings = _headings(file)
+    index = bisect_right(headings, (at, True)) - 1
+    return not headings or (index >= 0 and headings[index][1])
+
+
+@memo
+def _headings(file: SourceFile) -> list[tuple[int, bool]]:
+    if not is_bundle(file):
+        return []
+    own = [(at, True) for at in occurrences(file.data, _OWN_MODULE)]
+    return sorted(own + [(at, False) for at in occurrences(file.data, b"node_modules/")])
+
+
+@memo
 def is_bundle(file: SourceFile) -> bool:
     """A bundle holds libraries, cut down to what the program uses of them."""
     return len(file.data) > _BUNDLE_SIZE or b"\n// node_modules/" in file.data

@@ -359,6 +359,8 @@ def _may_be_replaced(function: Scope) -> bool:
 def _passes_through(holder: Node, node: Node) -> bool:
     if isinstance(holder, ir.Choice):
         return node is not holder.test
+    if isinstance(holder, ir.Call) and node is holder.callee:
+        return parts(holder.name)[:1] == ("get",) and is_limit(holder.name) and not holder.args
     if isinstance(holder, ir.Call):
         has_default = holder.name in ("getenv", "get", "Field", "field")
         return node in holder.args and (holder.name in known("conversions") or has_default)

@@ -100,6 +100,14 @@ CASES = {
                 self.streamer(tools_now).start()
         """,
     },
+    "named_mode": {
+        "agent.py": """
+        def command(ctx, cmd):
+            if cmd == "/plan":
+                ctx.mode = "plan"
+                ctx.agent = build(tools_for_mode(ctx.mode))  # fires
+        """,
+    },
 }
 
 

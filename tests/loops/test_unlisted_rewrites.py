@@ -416,6 +416,19 @@ CASES = {
                 return self.llm.chat(model=M, messages=self.prepare())
         """,
     },
+    "while_over": {
+        "agent.py": """
+        def enforce(messages):
+            while estimate_tokens(messages) > TOKEN_BUDGET:
+                for m in messages:
+                    if m["role"] == "tool" and len(m["content"]) > 400:
+                        m["content"] = m["content"][:200] + "..."  # fires
+                        break
+        async def go(agent, messages):
+            enforce(messages)
+            return await Runner.run(agent, input=messages)
+        """,
+    },
 }
 
 

@@ -543,6 +543,33 @@ CASES = {
         validateConfig(DEFAULT_CONFIG); read(DEFAULT_CONFIG.root);
         """,
     },
+    "bundle": {
+        "index.js": """
+        "use strict";
+        // node_modules/pool/index.js
+        var POOL_LIMITS = { MAX_SOCKETS: 10, MAX_IDLE: 2 };
+        open(POOL_LIMITS.MAX_IDLE);
+        // src/limits.ts
+        var WAIT_TIMEOUT_MS = 5 * 1000;
+        var LIMITS = {
+          MAX_RESULT_CHARS: 5e4, // fires
+          MAX_LINES: 100,
+        };
+        show(LIMITS.MAX_LINES);
+        """,
+    },
+    "shown_getter": {
+        "config.py": """
+        def get_output_limit():  # fires
+            return int(lookup("output") or 50000)
+        """,
+        "cli.py": """
+        from config import get_output_limit
+        def status():
+            most = get_output_limit()
+            print(f"output is cut at {most}")
+        """,
+    },
 }
 
 

@@ -13,7 +13,7 @@ _NEXT_FOR = lazy_pattern(rb"count\(\d?\)(?:[^\n]*\n){1,4}? *for \w+(?= in \w+:)"
 _SCRIPT_COUNTING = lazy_pattern(rb"for ?\((?: ?;|(?:let|var) [^;\n]+;(?![^;\n]*\.length\b))")
 _TOOL_TEXT = lazy_pattern(
     rb"tool(?:s\b|_?(?:call|use|res|mess|exec)|\(|[\"'])|function_?call|step\(|observation"
-    rb"|action[(\"']|[\"']assistant|result\("
+    rb"|action[(\"']|[\"']assistant|result\(|roles?\.tool"
 )
 _TURN_TEXT = lazy_pattern(
     rb"(?:llm|chat|complet|generat|stream|invoke|creat|step|turn|think|ask|quer|model|infer|call"

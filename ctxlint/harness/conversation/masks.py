@@ -47,7 +47,8 @@ _EDITING_NAME = lazy_pattern(
 )
 _RECENCY_TEXT = lazy_pattern(
     rb"\[: ?-|slice\(0, -|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser|, -1, -1\)"
-    rb"|<= ?[\w.]*(?:budget|max|limit)|\[-(?!1\])\w+\]|findLastIndex|\bage\b|\[::-1\]"
+    rb"|<= ?[\w.]*(?:budget|max|limit)|\[-(?!1\])\w+\]"
+    rb"|while [^\n]*> ?[\w.]*(?i:budget|max|limit)|findLastIndex|\bage\b|\[::-1\]"
 )
 _STUB_TEXT = lazy_pattern(
     rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
@@ -172,7 +173,7 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
     for write, value in (*_content_writes(function), *_shrinking_calls(function)):
         loops = list(_loops_around(write))
         spared = (newest_spared(write, loop) or newest_tier(value, loop) for loop in loops)
-        budgets = (limit_that_ends(loop) for loop in loops if loop.source)
+        budgets = (limit_that_ends(loop) for loop in loops)
         budget = next((limit for limit in budgets if limit and in_tokens(limit)), None)
         keep = budget or next(filter(None, spared), None)
         keep = keep or next(filter(None, (age_test(write, loop) for loop in loops)), None)

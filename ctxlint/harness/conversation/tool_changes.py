@@ -23,7 +23,11 @@ from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import reaching
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.loops import agent_loops
-from ctxlint.harness.conversation.tool_switches import switches_between_requests, switches_by_mode
+from ctxlint.harness.conversation.tool_switches import (
+    switches_between_requests,
+    switches_by_mode,
+    switches_by_named_mode,
+)
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     TOOL_LISTS,
@@ -65,7 +69,7 @@ class ToolChange(Struct, eq=False):
 
 
 def tool_changes(file: SourceFile) -> Iterator[ToolChange]:
-    for place, flag in switches_by_mode(file):
+    for place, flag in (*switches_by_mode(file), *switches_by_named_mode(file)):
         yield ToolChange(place, flag, "turn", Confidence.MEDIUM, is_switch=True)
     if not text_outline.speaks_of_messages(file):
         return

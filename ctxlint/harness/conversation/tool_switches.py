@@ -7,7 +7,7 @@ from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Call, Node
-from ctxlint.code.ir_questions import bindings_in, facts_of, inside, words_of
+from ctxlint.code.ir_questions import bindings_in, calls_in, facts_of, inside, words_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import family, mentions
 from ctxlint.code.scopes import Scope
@@ -24,6 +24,7 @@ _ASKS = lazy_pattern(rb"(?:\.(?:create|chat\w*|complete)|completion)\(")
 _OFFERED = lazy_pattern(rb"(?:=|: )([A-Za-z_][^,\n]*)")
 _PLAN_FLAGS = frozenset(b"plan_mode _plan_mode planMode _planMode in_plan_mode isPlanMode".split())
 _TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
+_SET_TO_PLAN = lazy_pattern(rb" = [\"']plan\b")
 _NOT_OFFERED = words("used called names name text prompt description count")
 _NEAR = 300
 
@@ -107,6 +108,30 @@ def switches_by_mode(file: SourceFile) -> Iterator[Switch]:
             if chosen and file.project.holds(word, family(file), (b".",), _TOGGLED):
                 yield chosen, flag
                 return
+
+
+def switches_by_named_mode(file: SourceFile) -> Iterator[Switch]:
+    """The same, for a mode that is known by its name: `mode == "plan"`."""
+
+    def is_near_tools(at: int) -> bool:
+        is_a_mode = b"ode" in file.data[max(at - 12, 0) : at]
+        return is_a_mode and b"tools" in file.data[max(at - _NEAR // 3, 0) : at + _NEAR].lower()
+
+    for name in mentions(file, "plan", before=(b'"', b"'"), where=is_near_tools):
+        taker = name.parent
+        if taker is None or name.scope.name in CONSTRUCTORS:
+            continue
+        if isinstance(taker, ir.Binding) and taker.path and name.block.test:
+            calls = (call for call in calls_in(name.block) if call.start > taker.end)
+            chosen: Node | None = next((c for c in calls if {"tools", "mode"} <= words_of(c)), None)
+        elif isinstance(taker, ir.Op) and isinstance(mode := taker.operands[0], ir.Attr):
+            is_set = file.project.holds(mode.name.encode(), family(file), (b".",), _SET_TO_PLAN)
+            chosen = _list_chosen_by(taker) if is_set else None
+        else:
+            continue
+        if chosen:
+            yield chosen, taker
+            return
 
 
 def _list_chosen_by(flag: Node) -> Node | None:

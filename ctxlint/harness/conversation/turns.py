@@ -164,4 +164,6 @@ def is_agent_run(call: Call) -> bool:
     if not own & _STARTING or own & _NOT_ASKING or not (call.args or call.keywords):
         return False
     carries_history = {"message_history", "chat_history", "history"} & set(given_names(call))
+    if ir.name_of(call.receiver) == "Runner":  # of the OpenAI Agents SDK
+        return True
     return bool(words_of(call.receiver) & _AGENTS or (carries_history and call.receiver))
