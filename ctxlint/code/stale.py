@@ -22,9 +22,14 @@ def is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
     built = _BUILT.match(file.path) if file.kind in SCRIPT else None
     manifest = file.project.get(f"{built[1]}package.json") if built else None
     stem = posixpath.basename(file.path).partition(".")[0].encode()
-    if manifest is None or stem == b"index" or not _WORD.search(stem):
+    if built is None or manifest is None:
         return False
-    if contains(manifest.data, b"/" + stem + b".") or _OPEN_EXPORTS.search(manifest.data):
+    folder = posixpath.dirname(file.path[built.end() :])
+    if stem == b"index":  # it is loaded by its folder's name
+        stem = posixpath.basename(folder).encode()
+    if not _WORD.search(stem):
+        return False
+    if _names(manifest, stem) or _OPEN_EXPORTS.search(manifest.data):
         return False
     if any(file.project.holds(word, SCRIPT, after=_COMPUTED) for word in (b"import", b"require")):
         return False
@@ -34,7 +39,7 @@ def is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
 
 
 def _names(file: SourceFile, stem: bytes) -> bool:
-    ends = (b".", b'"', b"'")
+    ends = (b"/index", b".", b'"', b"'")
     return any(
-        contains(file.data, start + stem + end) for start in (b"/", *ends[1:]) for end in ends
+        contains(file.data, start + stem + end) for start in (b"/", *ends[2:]) for end in ends
     )

@@ -11,7 +11,7 @@ from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees, callers, is_popular
 from ctxlint.code.flow import Step, is_positional
-from ctxlint.code.identifiers import last_word
+from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import conditions, facts_of, loop_around
 from ctxlint.code.meanings import library_names
@@ -166,7 +166,8 @@ class _Making(Carry):
         self.is_from_a_page = self.is_from_a_page or kind == "document"
         if self.offer.promise is Promise.MATCHES:
             self.reads_files = self.reads_files or kind == "file"
-            return _walks(step, node, kind)
+            is_listing = not words_in(self.offer.name).isdisjoint(("ls", "list", "tree"))
+            return _walks(step, node, kind) and not (is_listing and kind in OUTPUT_KINDS)
         is_whole = all(p in wanted or p in builtins.READS or is_positional(p) for p in step.path)
         if (
             not is_whole
@@ -213,8 +214,7 @@ def _walks(step: Step, call: ir.Call, kind: str) -> bool:
     if kind == "file":
         return not step.path or step.path[0] in builtins.READS
     if call.name not in _LISTS_ONE_FOLDER:
-        is_search = kind in OUTPUT_KINDS and "ls" not in facts_of(call).mentions
-        return is_search or kind == "listing" or call.name in _GLOBS
+        return kind in (*OUTPUT_KINDS, "listing") or call.name in _GLOBS
     scope = call.scope.named
     is_recursive = any(each.name == scope.name for each in facts_of(call).calls)
     return is_recursive or call.option("recursive") is not None

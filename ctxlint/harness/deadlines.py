@@ -58,7 +58,9 @@ def _is_set(limits: list[Step]) -> bool:
 def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
     limit = next(filter(None, map(call.option, ("timeout", "timeoutMs", "timeout_ms"))), None)
     if limit is not None:
-        return _is_set(values(limit, (), frame, climbs=1))
+        made = definition_of(limit)
+        is_fallback = isinstance(made, ir.Choice) and made.test is None  # `given or default`
+        return _is_set(values(made.children()[-1] if is_fallback else limit, (), frame, climbs=1))
     if call.name == "setTimeout":  # `setTimeout(resolve, delay)` is a sleep
         return bool(call.args) and not isinstance(definition_of(call.args[0]), ir.Param)
     return call.name in _TIMERS or (call.name == "wait" and bool(call.args))

@@ -325,3 +325,21 @@ def test_stderr_that_goes_round_the_cap_is_reported_where_it_does():
     text = SHELL.format(ending).replace("return done", "kept = done")
     text += "        return Result(output=kept, error=done.stderr)\n"
     assert found({"tool.py": text}) == [(OUTPUT, 8)]
+
+
+@pytest.mark.parametrize(
+    ("limit", "fires"), [("args.timeout", True), ("args.timeout or usual()", False)]
+)
+def test_a_timeout_that_the_arguments_leave_at_none(limit, fires):
+    text = f"""import asyncio
+
+class Arguments(BaseModel):
+    command: str
+    timeout: int | None = Field(default=None)
+
+class ShellTool(Tool):
+    async def run(self, args: Arguments):
+        child = await asyncio.create_subprocess_shell(args.command, stdout=-1)
+        return await asyncio.wait_for(child.communicate(), timeout={limit})
+"""
+    assert bool(found({"tool.py": text}, NO_TIMEOUT)) == fires
