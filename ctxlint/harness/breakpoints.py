@@ -137,6 +137,8 @@ def marked_throughout(site: MarkerSite) -> Node | None:
         whole = len(scope.facts.exits) <= 1 if scope.definition else False
         if whole and isinstance(call, ir.Call) and call.name in ("map", "forEach"):
             source = call.receiver
+    if isinstance(source, ir.Choice) and source.test is None:
+        source = source.options[0]  # `tools or []`
     if source is None or not _MANY.search(name_of(source)) or _FEW.search(name_of(source)):
         return None
     if isinstance(site.written.value, ir.Choice) or isinstance(definition_of(source), ir.Slice):

@@ -151,6 +151,14 @@ def _fills_a_field(step: Step) -> bool:
     )
 
 
+def _is_a_flag_set(step: Step) -> bool:
+    """Tell a set that is written out as an option of a record, as permissions are."""
+    made = step.node
+    holder = made.parent.parent if isinstance(made.parent, ir.Field) else made.parent
+    is_written_out = isinstance(made, ir.Call) and any(isinstance(a, ir.Items) for a in made.args)
+    return is_written_out and isinstance(holder, ir.Call) and holder.name[:1].isupper()
+
+
 def _unordered(step: Step) -> str:
     node = step.node
     if isinstance(node, ir.Items):
@@ -162,7 +170,7 @@ def _unordered(step: Step) -> str:
             isinstance(each, ir.Call) and each.name == "keys" for each in node.operands
         )
         return "a set" if is_of_keys and step.hops < 3 else ""
-    if name_of(node) in ("set", "frozenset") and _fills_a_field(step):
+    if name_of(node) in ("set", "frozenset") and (_fills_a_field(step) or _is_a_flag_set(step)):
         return ""
     if not isinstance(node, ir.Call) or step.path not in ((), ("tools",)):
         return ""

@@ -30,11 +30,12 @@ _ADDED_TO = lazy_pattern(rb" \+ ")
 _PROMPT_WORDS = (
     lazy_pattern(rb"ys(?:tem)?_?(?:[Pp]rompt|[Mm]essage|[Ii]nstructions?)\b"),
     lazy_pattern(rb"YSTEM_(?:PROMPT|MESSAGE|INSTRUCTIONS?)\b"),
-    lazy_pattern(rb"et_?[Ii]nstructions\b"),
+    lazy_pattern(rb"(?:et|uild|ompose)_?(?:[Tt]urn|[Aa]gent|[Dd]ynamic)?_?[Ii]nstructions\b"),
 )
 # A "system message" that is created or added is mostly a notice in a transcript.
 _PROMPT_NAME = lazy_pattern(
-    r"(?i).*sys(?:tem)?_?(?:prompt|instructions?)|_?get_?instructions"
+    r"(?i).*sys(?:tem)?_?(?:prompt|instructions?)"
+    r"|_?(?:get|build|compose)_?(?:turn|agent|dynamic)?_?instructions"
     r"|_?(?:(?:get|build)_?)?system_?message"
 )
 _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}

@@ -139,7 +139,9 @@ def _overwritten(file: SourceFile) -> Iterator[Sink]:
         if not isinstance(write, ir.Binding) or write.path[-2:] != ("0", "content"):
             continue
         if is_history((write.name, *write.path)[-3]):
-            yield Sink("system", write.value, _repeated(write))
+            # What is added to it is mostly added once.
+            cadence = _repeated(write) if write.write is Write.ASSIGN else None
+            yield Sink("system", write.value, cadence)
 
 
 def _is_system(item: Node) -> bool:

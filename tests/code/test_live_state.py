@@ -230,3 +230,14 @@ def test_the_handler_of_a_chat_route():
         }
     """
     assert_marked({"route.js": source}, RULE)
+
+
+def test_a_clock_does_not_hide_state_beside_it():
+    source = """
+        import time
+
+        def build_turn_instructions(message, history):
+            text = f"Rules. It is {time.ctime()}."  # fires
+            return text + nearest(message)  # fires
+    """
+    assert_marked({"brief.py": source}, RULE)

@@ -121,3 +121,13 @@ def test_a_difference_of_keys_is_a_set():
 def test_a_registry_is_no_server():
     source = "def offer(registry):\n    return registry.list_tools()\n"
     assert_marked({"offer.py": source, "loop.py": LOOP}, RULE)
+
+
+def test_a_set_of_flags_in_a_record():
+    source = """
+        SPECS = [Spec("read", frozenset({"files", "net"}))]
+
+        def ask(client, messages):
+            return client.chat.completions.create(model="m", messages=messages, tools=SPECS)
+    """
+    assert_marked({"ask.py": source}, RULE)

@@ -76,3 +76,14 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_marked_lines_are_reported(name):
     assert_marked({name: CASES[name], "loop.py": LOOP}, RULE)
+
+
+def test_a_marker_on_each_of_some_optional_tools():
+    source = """
+        def convert(tools):
+            converted = []
+            for tool in tools or []:
+                converted.append({**tool, "cache_control": {"type": "ephemeral"}})  # fires
+            return converted
+    """
+    assert_marked({"convert.py": source}, "invalid-breakpoints")

@@ -67,14 +67,14 @@ class _Sign(NamedTuple):
 
 
 def live_state(sink: Sink) -> Iterator[Volatile]:
-    """Yield the changing parts of a prompt, in the functions where nothing else is known to."""
+    """Yield the changing parts of a prompt, in the functions where no other state is known."""
     content = content_of(sink)
     if sink.part != "system" or sink.one_shot or words_of(sink.node) & ELSEWHERE:
         return
     told = {
         value.step.node.scope.named
         for value in content.volatile
-        if value.cadence >= Cadence.TURN and value.confidence is not Confidence.LOW
+        if value.kind in ("state", "counter") and value.cadence >= Cadence.TURN
     }
     nouns = set()
     most = len(told) + _MOST_SIGNS
@@ -185,7 +185,7 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
     is_given = isinstance(definition_of(write.value), ir.Param) and all(
         map(is_positional, step.path)
     )
-    return (write.write is not Write.ASSIGN or is_given) and recurs(write)
+    return (write.write is not Write.ASSIGN or (is_given and write.name == THIS)) and recurs(write)
 
 
 def _read_of(write: Step) -> Step:
@@ -208,6 +208,8 @@ def _is_renewed(step: Step, stores: list[ir.Binding]) -> bool:
 def _is_rebuilt(step: Step, sink: Sink) -> bool:
     stores = _stores(step)
     if not _is_renewed(step, stores):
+        return False
+    if any(isinstance(each.node, ir.Exit) and is_occasional(each.node) for each in step.route()):
         return False
     if stores:
         return True

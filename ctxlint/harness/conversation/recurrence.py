@@ -25,6 +25,7 @@ _MAKES_USER_MESSAGE = name_pattern(
 _USERS_WORDS = words("input message msg prompt text query question request content")
 # Words for a separate conversation.
 ELSEWHERE = words("subagent subagents sub fork spawn delegate extract aextract")
+_SAID_NAMES = ("message", "query", "question")
 _THREAD_KEYS = ("thread_id", "threadId", "checkpointer", "previous_response_id")
 
 
@@ -60,7 +61,12 @@ def _runs_each_turn(function: Scope, levels: int) -> bool:
     adds_message = given & said_in(function) or (
         message_parameters(function) and "user" in function.facts.mentions
     )
-    if (keeps and adds_message) or (asks and is_given_talk) or _serves_chat(function):
+    if (
+        (keeps and adds_message)
+        or _is_given_both(function)
+        or (asks and is_given_talk)
+        or _serves_chat(function)
+    ):
         return True
     calls = callers(function) if levels and not is_popular(function) else []
     if not calls:
@@ -186,7 +192,18 @@ def is_newest_message(node: Node) -> bool:
         return (
             isinstance(newest, ir.Attr) and newest.name == "-1" and is_history(name_of(newest.base))
         )
-    return node.scope.kind is ScopeKind.FUNCTION and node.name in said_in(node.scope)
+    function = node.scope
+    if function.kind is not ScopeKind.FUNCTION:
+        return False
+    if node.name in _SAID_NAMES and _is_given_both(function):
+        return node.name in message_parameters(function)
+    return node.name in said_in(function)
+
+
+def _is_given_both(function: Scope) -> bool:
+    """Tell a function that is handed a new message beside the history."""
+    has_history = any(is_history(param.name) for param in function.params)
+    return has_history and bool(message_parameters(function))
 
 
 def _is_typed_in(variable: ir.Name) -> bool:

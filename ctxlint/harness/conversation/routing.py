@@ -37,20 +37,21 @@ from ctxlint.harness.occasions import is_occasional
 from ctxlint.harness.switches import RECOVERY
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
-from ctxlint.scanning import matches_at
+from ctxlint.scanning import contains, matches_at
 
 _ASSIGNED = lazy_pattern(
     rb"(?:_?(?:[Nn]ame|[Ii]d|[Cc]hoice))?(?=(?:, \w+)?(?:: \w+)? = |(?:=|: )[\w.]+\()"
 )
 _CHANGING = lazy_pattern(
-    rb"(?:\bif [^\n]*?|\w\([^\n)]*?|= )\b(?:\w*(?:text|[Mm]essages?|msg|[Ii]nput)|prompt|query|task"
+    rb"(?:\bif [^\n]*?|\w\([^)]*?|= (?=[^\n]*\?))"
+    rb"\b(?:\w*(?:text|[Mm]essages?|msg|[Ii]nput)|prompt|query|task"
     rb"|question|instruction|history|[inq]|step|turn|iteration|round)\b(?![\"'=])"
 )
 _ROUTER_WORDS = (
     lazy_pattern(rb"[Rr]oute(?:_\w+|[A-Z]\w*)?\b"),
     lazy_pattern(rb"(?:elect|ick|hoose|ecide|scalate|lassify)\w*\b"),
 )
-_REACH = 2000  # bytes
+_LINE, _REACH = 160, 1200  # bytes
 _ROUTING = words("route router select pick choose decide escalate classify")
 _MODEL = words("model llm tier")
 _NO_MODEL = words(
@@ -80,10 +81,7 @@ def _assignments(file: SourceFile) -> Iterator[Node]:
     data = file.data
     for match in matches_at(data, b"odel", _ASSIGNED):
         at = match.end()
-        earlier_line = text_outline.line_start(data, text_outline.line_start(data, at) - 1)
-        if not _CHANGING.search(
-            data, max(earlier_line, at - 200), min(data.find(b"\n", at), at + 200)
-        ):
+        if not _may_change(data, at):
             continue
         facts = text_outline.scope_at(file, at).facts_at(at)
         written = (each for group in facts.bindings.values() for each in group)
@@ -92,6 +90,15 @@ def _assignments(file: SourceFile) -> Iterator[Node]:
         for write in writes:
             if write.start < at <= write.value.start and _names_model(words_of(write)):
                 yield from filter(_changes, _deciders(write))
+
+
+def _may_change(data: bytes, at: int) -> bool:
+    """It only decides what to parse: the value, or a test just above it, names what changes."""
+    start = text_outline.line_start(data, at)
+    value = data[at : at + _LINE].partition(b"\n")[0]
+    above = data[max(start - _LINE, 0) : max(start - 1, 0)].rpartition(b"\n")[2].lstrip(b" \t}")
+    is_branch = above.startswith((b"if ", b"elif ", b"else if ")) and b"(" not in value
+    return _CHANGING.search(above if is_branch else value) is not None
 
 
 def _deciders(write: ir.Binding | ir.Field) -> Iterator[Node]:
@@ -118,9 +125,12 @@ def _routers(file: SourceFile) -> Iterator[Call]:
 
 
 def _is_stored(file: SourceFile, at: int) -> bool:
-    """It only decides what to parse: the result is kept, near some mention of a model."""
-    return b" = " in text_outline.line_at(file.data, at) and text_outline.holds_any(
-        file.data[max(at - _REACH, 0) : at + _REACH].lower(), *map(str.encode, _MODEL)
+    """It only decides what to parse: the result is kept, and a model is named soon after."""
+    data = file.data
+    return (
+        contains(data, b" = ", text_outline.line_start(data, at), at)
+        and contains(data, b"odel", at - min(at, _LINE), at + _REACH)
+        and _CHANGING.search(data, at, at + _LINE) is not None
     )
 
 
