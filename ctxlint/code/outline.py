@@ -14,6 +14,10 @@ from ctxlint.patterns import lazy_pattern
 
 # Neighbouring plain statements are parsed together up to this size.
 _RUN_SIZE = 1500
+# Imports have no bearing on one another, and a question mostly needs only one of them.
+_IMPORTS_SIZE = 200
+_IMPORTS = (b"import ", b"from ")
+_OPENINGS = (*_IMPORTS, b'"""', b"/*", b"//", b"#")  # a file's imports follow its description
 _STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 _LONG_STRING = rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""' + rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
 _PYTHON_HEAD = lazy_pattern(rb"[ \t]*(?:(@)|(?:async +)?def +(\w+)|class +(\w+))")
@@ -99,6 +103,7 @@ def _script_ranges(data: bytes) -> Iterator[tuple[int, int]]:
 def _pieces(data: bytes, ranges: Iterable[tuple[int, int]], head: re.Pattern[bytes]) -> list[Piece]:
     pieces: list[Piece] = []
     decorated_from = None
+    run_start, is_import = 0, False
     for start, end in ranges:
         match = head.match(data, start)
         if decorated_from is not None:
@@ -108,11 +113,16 @@ def _pieces(data: bytes, ranges: Iterable[tuple[int, int]], head: re.Pattern[byt
             pieces.append(Piece(start, end))
         elif match:
             name = match[match.lastindex or 0].decode()
-            pieces.append(Piece(start, end, name, is_class=match.lastindex == 3))
-        elif pieces and not pieces[-1].declares and end - pieces[-1].start < _RUN_SIZE:
-            pieces[-1] = Piece(pieces[-1].start, end)
-        else:
+            pieces.append(Piece(start, end, name, match.lastindex == 3))
+        elif not pieces or pieces[-1].declares or end - run_start >= _RUN_SIZE:
+            run_start, is_import = start, data.startswith(_OPENINGS, start)
             pieces.append(Piece(start, end))
+        elif is_import and end - pieces[-1].start > _IMPORTS_SIZE:
+            is_import = data.startswith(_IMPORTS, start)
+            pieces.append(Piece(start, end))
+        else:
+            is_import = is_import and data.startswith(_IMPORTS, start)
+            pieces[-1] = Piece(pieces[-1].start, end)
     return pieces or [Piece(0, 0)]
 
 

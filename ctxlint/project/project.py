@@ -154,8 +154,8 @@ def memo(
     @wraps(question)
     def ask(subject: Subject, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         project = subject.project
-        key: object = subject
-        if args or kwargs:
+        key: object = (subject, args) if args else subject
+        if kwargs:
             key = (subject, args, *kwargs.items())
         answer = project.answers[question].get(key)
         if answer is None:

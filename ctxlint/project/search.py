@@ -78,7 +78,7 @@ class Found(Struct, frozen=True, tag=True):
 
 
 class _Group(Struct):
-    """The files of some kinds."""
+    """The files that some searches look at."""
 
     files: list[SourceFile]
     unindexed: list[SourceFile]  # those whose words the vocabulary lacks
@@ -93,7 +93,7 @@ class Searcher:
         """A search made `earlier` need look only at what it found and at the `changed` paths."""
         self._files, self._changed = files, changed
         self._earlier = {f.search: f.paths for f in earlier} if len(changed) <= _FEW_CHANGES else {}
-        self._groups: dict[frozenset[Kind], _Group] = {}
+        self._groups: dict[object, _Group] = {}
         self.vocabulary = Vocabulary()
 
     def find(self, search: WordSearch) -> Found:
@@ -110,13 +110,18 @@ class Searcher:
                 if file and (path not in changed or search.finds(file)):
                     yield file
         if earlier is None or (earlier and search.use == "any"):
-            yield from filter(search.finds, self._holding(search.word, search.kinds))
+            yield from filter(search.finds, self._holding(search))
 
-    def _holding(self, word: bytes, kinds: frozenset[Kind]) -> Iterator[SourceFile]:
-        group = self._groups.get(kinds)
+    def _holding(self, search: WordSearch) -> Iterator[SourceFile]:
+        word, kinds, beside = search.word, search.kinds, search.beside
+        group = self._groups.get((kinds, beside))
         if group is None:
-            files = [file for file in self._files.values() if file.kind in kinds]
-            group = self._groups[kinds] = _Group(files, files)
+            files = [
+                file
+                for file in self._files.values()
+                if file.kind in kinds and (not beside or any(map(file.holds, beside)))
+            ]
+            group = self._groups[kinds, beside] = _Group(files, files)
         group.searches += 1
         if group.unindexed and group.searches > _SCANS_BEFORE_INDEXING:
             self.vocabulary.add(group.unindexed)
