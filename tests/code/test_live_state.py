@@ -241,3 +241,20 @@ def test_a_clock_does_not_hide_state_beside_it():
             return text + nearest(message)  # fires
     """
     assert_marked({"brief.py": source}, RULE)
+
+
+def test_a_collection_that_a_module_of_tools_fills():
+    tools = """
+        seen = []
+
+        def edit_text(path):
+            seen.append(path)
+    """
+    source = """
+        from tools import seen
+
+        def request(history):
+            text = "Regeln. " + ", ".join(seen)  # fires
+            return [{"role": "system", "content": text}, *history]
+    """
+    assert_marked({"tools.py": tools, "request.py": source}, RULE)

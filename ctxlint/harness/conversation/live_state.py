@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
 from ctxlint.code.flow import Step, is_positional
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.ir_questions import expanded, measured, words_of
 from ctxlint.code.scopes import ScopeKind
@@ -40,6 +41,7 @@ _SETS_UP = lazy_pattern(r"(?i)regist|load|scan|discover|connect|install|configur
 _STEADY = lazy_pattern(
     r"(?i)regist|config|cache|tools|skill|plugin|mcp|prompt|summary|mode|cwd|sessions"
 )
+_EDITING = words("write edit read create delete todo task note plan")
 _NEAR = 3  # hops from the prompt
 _MEMORY = words("memory memories recall journal")
 _NO_RECALL = words(
@@ -51,6 +53,7 @@ _MEMORY_TOOLS = sorted(
         store_memory memory_store update_memory memory_update"""
     )
 )
+_NAMES_TOOL = (b'"', b"'", b"tool\ndef ", b"tool\nasync def ")
 _RETRIEVED = words("rag retrieved recalled")
 _PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQUE) - {
     "search",
@@ -167,7 +170,7 @@ def _reads_memory(call: ir.Call) -> bool:
 @memo
 def _has_memory_tool(project: Project) -> bool:
     names = (name for snake in _MEMORY_TOOLS for name in (snake, spellings(snake)[3]))
-    return any(project.holds(name.encode(), CODE, (b'"', b"'")) for name in names)
+    return any(project.holds(name.encode(), CODE, _NAMES_TOOL) for name in names)
 
 
 def _changes_in_run(step: Step, write: ir.Binding) -> bool:
@@ -180,7 +183,10 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
         return False
     if is_set_once(write) or is_occasional(write):
         return False
-    if any(tool.handler is function for tool in tools(write.file)):
+    is_for_tools = write.write is not Write.ASSIGN and "tools" in words_in(write.file.path)
+    if (is_for_tools and words_in(function.name) & _EDITING) or any(
+        tool.handler is function for tool in tools(write.file)
+    ):
         return True
     is_given = isinstance(definition_of(write.value), ir.Param) and all(
         map(is_positional, step.path)
@@ -190,6 +196,8 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
 
 def _read_of(write: Step) -> Step:
     read = write.previous or write
+    while isinstance(read.node, (ir.Import, ir.Binding)) and read.previous:
+        read = read.previous
     return read.previous if name_of(read.node) == THIS and read.previous else read
 
 
