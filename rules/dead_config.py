@@ -63,6 +63,7 @@ def supervise(job, config):
 - Data for callers to read: results, errors, events, a tool's argument schema, and a constant that
   the package exports again.
 - A setting of a feature that is plainly optional, such as `cache_ttl` under `cache_enabled`.
+- In a bundle, anything but the upper-case keys of an object in its own modules.
 - Anything in a project that holds no agent, prompt or tool.
 
 A variable that is commented out in an env example has low confidence.

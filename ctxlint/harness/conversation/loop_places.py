@@ -69,13 +69,17 @@ def may_be_agent_loop(file: SourceFile, at: int) -> bool:
     if text_outline.holds_any(text_outline.line_at(data, at), b"attempt", b"retr"):
         return False
     text = data[at : text_outline.end_of_block(data, at)].lower()
-    if len(text) < _SHORT_LOOP and not _TOOL_TEXT.search(text):
+    if len(text) < _SHORT_LOOP and not _TOOL_TEXT.search(text) and _answers_tools(file):
         text += _text_of_helpers(file, text)
     if not _TOOL_TEXT.search(text):
         return False
     return may_take_turn(text) or text_outline.holds_any(
         text, b".tool_calls", b".toolcalls", b'"tool_calls"', b'"tool_call"', b"tool_call_id"
     )
+
+
+def _answers_tools(file: SourceFile) -> bool:
+    return not file.words.isdisjoint(_RESULT_WORDS)
 
 
 def _text_of_helpers(file: SourceFile, loop: bytes) -> bytes:

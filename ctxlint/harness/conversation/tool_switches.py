@@ -15,12 +15,14 @@ from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.turns import HISTORY, TOOL_LISTS, is_turn, tools_given
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
+from ctxlint.scanning import occurrences
 
 # The place where the list changes, and the place that it is compared with or sent from.
 Switch = tuple[Node, Node]
 
 _ANSWER_WORDS = (b"tool_call_id", b"tool_use_id", b"tool_name", b"toolCallId")
 _ASKS = lazy_pattern(rb"(?:\.(?:create|chat\w*|complete)|completion)\(")
+_ASK_TEXT = (b".create(", b".chat", b".complete(", b"completion(")
 _OFFERED = lazy_pattern(rb"(?:=|: )([A-Za-z_][^,\n]*)")
 _PLAN_FLAGS = frozenset(b"plan_mode _plan_mode planMode _planMode in_plan_mode isPlanMode".split())
 _TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
@@ -38,8 +40,11 @@ def switches_between_requests(file: SourceFile) -> Iterator[Switch]:
 def _asking_twice(file: SourceFile) -> Iterator[text_outline.Stretch]:
     """Yield the functions whose text suggests two requests, which do not offer the same tools."""
     data = file.data
-    answers = [at for word in _ANSWER_WORDS for at in file.offsets(word)]
-    for at in answers if b"tools" in file.words or b"TOOLS" in file.words else ():
+    if file.words.isdisjoint((b"tools", b"TOOLS")):
+        return
+    asks_twice = sum(len(occurrences(data, ask)) for ask in _ASK_TEXT) > 1
+    answers = (at for word in _ANSWER_WORDS for at in file.offsets(word))
+    for at in answers if asks_twice else ():
         if stretch := next(text_outline.stretches_around(file, [at])):
             before = data[stretch.start : at]
             after = text_outline.text_of_stretch(file, stretch)[at - stretch.start :]
