@@ -21,11 +21,10 @@ _RUNNABLE = words(
     """command commands cmd shell bash script code python js javascript node cli test tests pytest
     terminal powershell applescript build cell program"""
 )
-_SHELLS = words("bash shell exec terminal powershell sh cmd repl interpreter")
+_OUTPUTS = words("bash shell exec terminal powershell sh cmd repl interpreter output eval evaluate")
 _TAKES = words(
     "read get fetch download view cat show extract export dump convert retrieve load open"
 )
-_READS = words("read cat scrape crawl download")  # these need no object
 _DOCUMENTS = words(
     """file files content contents document doc docs documentation pdf docx page webpage website
     article text txt html markdown transcript subtitles captions attachment blob object readme
@@ -33,7 +32,7 @@ _DOCUMENTS = words(
 )
 _PLACES = words("url web http")
 _LOGS = words("logs diff diffs blame")
-_QUERIES = words("query sql cypher sproc procedure select")
+_QUERIES = words("query cypher sproc procedure select")
 _STORES = words(
     """sql db database mysql postgres postgresql pg sqlite mssql duckdb oracle snowflake bigquery
     clickhouse redshift athena graphql soql cypher neo4j mongodb mongo sproc"""
@@ -43,14 +42,12 @@ _SEARCHES = words("grep glob ripgrep tree ls")
 _SEARCHED = words("files file code codebase text content directory dir")
 # A tool with one of these in its name changes something, or gives facts about a document.
 _NOT_CONTENT = words(
-    """yaml write create update delete remove edit insert append add set put
-    post upload save send move
+    """write create update delete remove edit insert append add set put post upload save send move
     copy rename replace apply clear kill stop cancel close mark start register validate check
     info metadata meta stats status count size exists permissions id ids path title summary
-    summarize schema names link links type types list version versions history level config
+    summarize schema names link links type types list version versions history level config yaml
     settings explain image screenshot media skill memory todo todos help guide state outline
-    structure properties top
-    tail head background async label labels comments revisions preview"""
+    structure properties top tail head background async label labels comments revisions preview"""
 )
 _WHOLE = lazy_pattern(
     r"(?i)\b(?:full|entire|complete|whole|raw)\b(?: [\w-]+){0,2} "
@@ -73,40 +70,53 @@ _NAMES_A_STORE = lazy_pattern(r"(?i)so?ql|graphql|database|cypher|stored procedu
 @lru_cache(maxsize=1024)
 def promised_by_name(name: str) -> Promise | None:
     said = [word for word in split_words(name) if word not in ("tool", "handler", "handle")]
-    held = frozenset(said)
-    if not said:
-        return None
-    is_search = held & {"search", "find"} and held & _SEARCHED and not held & _NOT_CONTENT
-    if held & _SEARCHES or is_search or ("list" in held and said[-1] in _SEARCHED):
+    held, last = frozenset(said), "".join(said[-1:])
+    if held & _SEARCHES or ("list" in held and last in _SEARCHED):
         return Promise.MATCHES
     if held & _NOT_CONTENT:
         return None
-    if (held & _STORES and (held & (_QUERIES - {"sql"} | _RUNS) or said[-1] == "sql")) or (
-        held & _TABLES and held & {"read", "export"}
-    ):
-        return Promise.ROWS
-    if (
-        said[-1] in _SHELLS
-        or said[-1] in ("output", "eval", "evaluate")
-        or (held & _RUNS and held & _RUNNABLE)
-    ):
-        return Promise.OUTPUT
-    if said[-1] == "snapshot" and held & {"browser", "page", "dom", "ui", "accessibility"}:
-        return Promise.DOCUMENT
-    if held & {"terminal", "console"} and held & _TAKES and said[-1] in ("buffer", "screen"):
-        return Promise.OUTPUT
-    is_git = "git" in held
-    if said[-1] in _LOGS or (is_git and held & {"diff", "show"}):
-        return Promise.LOG
-    if "log" in held and held & _TAKES and not is_git:
-        return Promise.LOG
-    if (held & _TAKES and said[-1] in _DOCUMENTS) or (said[-1] in _TAKES and held & _DOCUMENTS):
-        return Promise.DOCUMENT
-    if said[-1] in (*_READS, "fetch") or held & {"scrape", "crawl", "download"}:
-        return Promise.DOCUMENT
-    if (held & _PLACES and held & {"fetch", "read", "request"}) or said == ["http", "get"]:
-        return Promise.DOCUMENT
-    return None
+    return next((promise for promise, is_made in _NAMINGS if is_made(held, last)), None)
+
+
+def _names_matches(held: frozenset[str], last: str) -> object:
+    return held & {"search", "find"} and held & _SEARCHED
+
+
+def _names_rows(held: frozenset[str], last: str) -> object:
+    is_query = held & _STORES and (held & (_QUERIES | _RUNS) or last == "sql")
+    return is_query or (held & _TABLES and held & {"read", "export"})
+
+
+def _names_output(held: frozenset[str], last: str) -> object:
+    is_screen = held & {"terminal", "console"} and held & _TAKES and last in ("buffer", "screen")
+    return last in _OUTPUTS or (held & _RUNS and held & _RUNNABLE) or is_screen
+
+
+def _names_log(held: frozenset[str], last: str) -> object:
+    if "git" in held:  # its log is a list of commits, which tools limit
+        return last in _LOGS or held & {"diff", "show"}
+    return last in _LOGS or ("log" in held and held & _TAKES)
+
+
+def _names_document(held: frozenset[str], last: str) -> object:
+    return (
+        (held & _TAKES and last in _DOCUMENTS)
+        or (last in _TAKES and held & _DOCUMENTS)
+        or last in ("read", "cat", "fetch")
+        or held & {"scrape", "crawl", "download"}
+        or (held & _PLACES and held & {"fetch", "read", "request"})
+        or held == {"http", "get"}
+        or (last == "snapshot" and held & {"browser", "page", "dom", "ui", "accessibility"})
+    )
+
+
+_NAMINGS = (
+    (Promise.MATCHES, _names_matches),
+    (Promise.ROWS, _names_rows),
+    (Promise.OUTPUT, _names_output),
+    (Promise.LOG, _names_log),
+    (Promise.DOCUMENT, _names_document),
+)
 
 
 def promised(name: str, description: str, takes_sql: bool = False) -> Promise | None:
@@ -117,7 +127,7 @@ def promised(name: str, description: str, takes_sql: bool = False) -> Promise | 
     held = frozenset(split_words(name))
     if held & _NOT_CONTENT or held >= {"inspect", "query"}:
         return None
-    if held & _QUERIES - {"sql"} and (takes_sql or _NAMES_A_STORE.search(description)):
+    if held & _QUERIES and (takes_sql or _NAMES_A_STORE.search(description)):
         return Promise.ROWS
     if runs := _RUNS_INPUT.match(description):
         is_sql = runs[2] or _NAMES_A_STORE.search(runs[0])
