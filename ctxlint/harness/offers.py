@@ -21,7 +21,8 @@ from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 from ctxlint.scanning import matches_at
 
-_TESTS = (b"case", b"ame ==", b"tion ==", b"tool ==")
+_TESTS = (b"ame ==", b"tion ==", b"tool ==")
+_ON_A_NAME = lazy_pattern(rb"(?i) ?\(?[\w.?]*(?:name|tool|action|operation)[):]")
 _LABEL = lazy_pattern(rb"=? (?:[\"']([\w.-]+)[\"']|(?:\w+\.)*([A-Z][A-Z_]+)\b)")
 _OPERATIONS = ("action", "operation")
 
@@ -122,7 +123,9 @@ def _branches(file: SourceFile) -> Iterator[Offer]:
 
 def _labels(file: SourceFile) -> dict[tuple[str, int], None]:
     """Return the names that the text seems to branch on, with their offsets."""
-    found = (match for lead in _TESTS for match in matches_at(file.data, lead, _LABEL))
+    switches = any(any(matches_at(file.data, word, _ON_A_NAME)) for word in (b"switch", b"match"))
+    leads = (b"case", *_TESTS) if switches else _TESTS
+    found = (match for lead in leads for match in matches_at(file.data, lead, _LABEL))
     return {((match[1] or match[2].lower()).decode(), match.start()): None for match in found}
 
 

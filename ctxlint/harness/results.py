@@ -1,6 +1,7 @@
 """Follows each tool's result back to the output, file or response in it, with its caps."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import cast
 
 from msgspec import Struct
@@ -51,6 +52,10 @@ _HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_
 _CALLS_BACK = words("Promise then reduce replace sub on once evaluate")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = name_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
+_FIGURES = words(
+    """id ids count total size duration elapsed ms seconds time timestamp at index idx num number
+    offset limit percent cost usage width height returncode pid success ok icon label version"""
+)
 _FOR_PEOPLE = words(
     "details metadata returnDisplay display _meta tool_call_id id structuredContent"
 )
@@ -118,7 +123,8 @@ class Carry(Flow):
         if isinstance(node, (ir.Name, ir.Attr)) and self.is_beside_the_point(step, node.name):
             return False
         if isinstance(node, ir.Field):
-            return bool(step.path) or (node.name not in _FOR_PEOPLE and not _is_overridden(node))
+            is_aside = node.name in _FOR_PEOPLE or last_word(node.name or "") in _FIGURES
+            return bool(step.path) or not (is_aside or _is_overridden(node))
         if isinstance(node, ir.Slice):
             step.mark = slice_cap(node, step.frame) or _without_guess(step, node)
         elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
@@ -142,7 +148,7 @@ class Carry(Flow):
         """A stored history holds results that were followed where they were written."""
         if not self.from_tool and is_history(name) and step.path:
             return True
-        is_short = not step.path and (is_label(name) or last_word(name) in ("id", "name", "title"))
+        is_short = not step.path and _is_short(name)
         return is_short and not isinstance(definition_of(step.node), ir.Index)  # unless one of many
 
     def _at_call(self, step: Step, call: ir.Call) -> bool:
@@ -170,6 +176,11 @@ class Carry(Flow):
             step.mark = _template_cap(step, call)
         is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
         return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
+
+
+@cache
+def _is_short(name: str) -> bool:
+    return is_label(name) or last_word(name) in _FIGURES or last_word(name) in ("name", "title")
 
 
 def _given_functions(value: Node) -> list[Scope]:
