@@ -34,6 +34,7 @@ from ctxlint.settings.handover import (
     is_read_by_name,
     is_section_handed_over,
 )
+from ctxlint.settings.leftovers import is_left_over
 from ctxlint.settings.line_filters import (
     is_plainly_used,
     is_used_as_a_parameter,
@@ -126,7 +127,8 @@ def _judged(
             dead = replace(dead, setting=setting)
             owner = declared.owner if declared.access == "field" else None
             is_elsewhere = owner and (_is_for_callers(owner, name) or _is_mirrored(owner, name))
-            if is_elsewhere or _is_known_to_be_unused(file, name):
+            is_doubtful = is_elsewhere or dead.confidence is Confidence.LOW
+            if is_doubtful or _is_known_to_be_unused(file, name) or is_left_over(declared):
                 dead = replace(dead, confidence=Confidence.LOW)
             found.append((dead, trail.stores[1:]))
     return found

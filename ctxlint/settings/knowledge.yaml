@@ -20,7 +20,7 @@ windows: context history memory token tokens
 # A constant or a field with one of these parts is about a user interface, or a type's range.
 looks: >
   animation anim blink cursor debounce toast tooltip spinner scroll click press redraw fps frame
-  color font px pixels int uint
+  color font px pixels display int uint
 # An object whose name ends in one of these holds what a model or a client has sent, and no settings.
 arguments: args kwargs arguments input params parameters request req body payload parsed validated
 # A function with one of these decorators is called with its own parameters, by a framework.
@@ -57,6 +57,10 @@ carriers: >
   status metrics record report payload message dto
 # Beside a name, these say that its authors know it to have no effect.
 disclaimers: deprecated unused reserved ignored compatibility legacy
+# Parts that a limit's name can do without: `MAX_OPEN_FILES` and `max_files` are one limit.
+qualifiers: concurrent parallel simultaneous active open total allowed
+# Modules that run, or are imported, without being named.
+entry_modules: __init__ __main__ index main cli app server agent mod
 # Headings under which a prompt offers its own options.
 option_headings: options parameters inputs arguments settings configuration
 # Library base classes that do not read a subclass's fields by name.

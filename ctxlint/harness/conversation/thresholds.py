@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS, words
-from ctxlint.code.calls import callers
+from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import THIS, Block, BlockKind, Call, Node
 from ctxlint.code.ir_questions import (
@@ -22,7 +22,7 @@ from ctxlint.code.ir_questions import (
     words_of,
     words_under,
 )
-from ctxlint.code.values import number
+from ctxlint.code.values import largest, number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.turns import HISTORY, first_turn
 from ctxlint.project.source import CODE
@@ -39,6 +39,8 @@ _COMPACTION_WORDS = (b"compact", b"compaction", b"consolidate", b"consolidation"
 _LOW_MARKS = words("target keep recent tail preserve protect retain")
 _RECOVERING = words("recover recovery overflow emergency force forced retry fallback")
 _OCCASIONAL = words("undo reset rewind fork restore resume command cmd slash migrate import")
+# Work that a timer starts comes too seldom to find the cache warm.
+_TIMED = words("idle expired heartbeat")
 _PREDICATES = words("should needs need over exceeds exceeded overflow full near")
 _LIMITS = words("max limit cap window keep size threshold budget target")
 # A cut that frees no more than this many messages, or this share, is due again within two turns.
@@ -109,6 +111,37 @@ def is_backstop(limit: Node) -> bool:
     if not any({"context", "window"} <= words_of(part) for part in expanded(limit, 3)):
         return False
     return any(limit.project.holds(word, CODE) for word in _COMPACTION_WORDS)
+
+
+def is_behind_compaction(cut: Node, keep: Node) -> bool:
+    """Tell a window whose caller first compacts a history that has grown to the window's size."""
+    param = definition_of(keep)
+    for use in (cut, *callers(cut.scope)[:_MOST_CALLERS]):
+        size = keep
+        if use is not cut and isinstance(use, Call) and isinstance(param, ir.Param):
+            size = next((value for value, _ in passed(use, param)), keep)
+        if any(_is_at_most(limit, size) for limit in _compaction_limits(use)):
+            return True
+    return False
+
+
+def _compaction_limits(use: Node) -> Iterator[Node]:
+    """Yield the numbers of messages at which a function compacts before it comes to a node."""
+    for block in facts_of(use).blocks:
+        if block.kind is not BlockKind.BRANCH or block.test is None or block.end > use.start:
+            continue
+        names = (part for call in calls_in(block) for part in words_of(call))
+        if not _COMPACTING.isdisjoint(names):
+            tests = (test for test, holds in _atoms(block.test, True, 1) if holds)
+            limits = (_limit_passed(test, holds=True) for test in tests if not in_tokens(test))
+            yield from filter(None, limits)
+
+
+def _is_at_most(limit: Node, size: Node) -> bool:
+    if limit.source_text == size.source_text:
+        return True
+    most, kept = (largest(values(each, climbs=2)) for each in (limit, size))
+    return bool(most and kept and most <= abs(kept))
 
 
 def _names(node: Node) -> set[str]:
@@ -253,4 +286,5 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
     if not depth or not function.name or first_turn(function.facts.calls, 0):
         return True
     calls = callers(function)[:_MOST_CALLERS]
-    return not calls or any(_every_turn(call, keep, trust_names, depth - 1) for call in calls)
+    routine = (call for call in calls if not words_in(call.scope.name) & _TIMED)
+    return not calls or any(_every_turn(call, keep, trust_names, depth - 1) for call in routine)

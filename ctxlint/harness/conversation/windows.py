@@ -42,6 +42,7 @@ from ctxlint.harness.conversation.thresholds import (
     in_tokens,
     is_a_cap,
     is_backstop,
+    is_behind_compaction,
     limit_in,
     limit_that_ends,
     scales,
@@ -343,6 +344,8 @@ def _is_doubtful(cut: _Cut) -> bool:
     """Tell a last resort, a window that is off by default, or a buffer emptied when full."""
     owner = cut.node.scope.owner
     if is_backstop(cut.keep) or _is_asked_for(cut.node) or _is_always_given_zero(cut.keep):
+        return True
+    if not cut.changed and is_behind_compaction(cut.node, cut.keep):
         return True
     if _is_ring(cut.node) and owner:
         return b"_full(" in owner.file.data[owner.start : owner.end]

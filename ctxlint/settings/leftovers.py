@@ -1,0 +1,122 @@
+"""Dead settings that mislead no one: in code that never runs, or beside the one that works."""
+
+from itertools import islice
+
+from ctxlint.code import ir
+from ctxlint.code.calls import callers, passed
+from ctxlint.code.identifiers import parts
+from ctxlint.code.modules import family, search_word
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.text_outline import holds_any
+from ctxlint.findings import Confidence
+from ctxlint.project.project import memo
+from ctxlint.project.source import CODE, DATA, SourceFile
+from ctxlint.settings.declarations import Declaration
+from ctxlint.settings.line_filters import is_settings_module
+from ctxlint.settings.names import known
+
+_MOST_USERS = 2
+_MOST_NEIGHBOURS = 12
+_FEWEST_NEIGHBOURS = 3
+_RUNS_ALONE = (b"__main__", b"#!/", b"@tool", b".tool(", b"TOOL_SPEC")
+_IMPORTS = (b"import ", b"from ", b", ", b".", b"/")
+_FROM_SETTINGS = (b"config.", b"settings.", b"cfg.")
+
+
+def is_left_over(declared: Declaration) -> bool:
+    origin = declared.origin
+    if declared.access is None and isinstance(origin, ir.Param):
+        return _mirrors_a_twin(origin) or _is_never_called(origin.scope)
+    return _is_superseded(declared) or _is_abandoned(declared.node.file)
+
+
+def _mirrors_a_twin(param: ir.Param) -> bool:
+    """Whether `load_sync` takes it only because `load_async` does, and is never given it."""
+    function = param.scope
+    if not {"sync", "async"} & set(parts(function.name)):
+        return False
+    job = _job_of(function.name)
+    names = (word.decode() for word in function.file.words if job and job[0].encode() in word)
+    if not any(name != function.name and _job_of(name) == job for name in names):
+        return False
+    calls = callers(function)
+    return bool(calls) and not any(passed(call, param) for call in calls)
+
+
+def _job_of(function: str) -> list[str]:
+    return [part for part in parts(function) if part not in ("sync", "async")]
+
+
+def _is_never_called(function: Scope) -> bool:
+    """Tell a forgotten helper in an inner module from a function offered to the project's users."""
+    if function.owner or function.decorators or not function.name:
+        return False
+    is_unnamed = function.project.count(search_word(function.name)) == 1
+    return is_unnamed and not _is_an_entry(function.file.path) and bool(_users_of(function.file))
+
+
+def _is_superseded(declared: Declaration) -> bool:
+    """Tell a constant `MAX_OPEN_FILES` where the code next to it goes by `config.max_files`."""
+    node, words = declared.node, parts(ir.name_of(declared.node))
+    is_fixed = declared.access == "variable" and declared.confidence is not Confidence.HIGH
+    if not is_fixed or node.scope.kind is not ScopeKind.MODULE or len(words) != 3:
+        return False
+    if words[1] not in known("qualifiers"):
+        return False
+    forms = (f"{words[0]}_{words[2]}", words[0] + words[2].title())
+    return any(
+        _folder_of(file.path) == _folder_of(node.file.path)
+        for form in forms
+        for file in node.project.containing(form.encode(), family(node.file), _FROM_SETTINGS)
+    )
+
+
+@memo
+def _is_abandoned(file: SourceFile) -> bool:
+    """A module of settings that nothing imports is no leftover: that is the fault itself."""
+    if _is_an_entry(file.path):
+        return False
+    users = _users_of(file)
+    if not users:
+        return not is_settings_module(file) and _is_orphan(file)
+    return len(users) <= _MOST_USERS and all(map(_is_orphan, users))
+
+
+@memo
+def _is_orphan(file: SourceFile) -> bool:
+    folder, suffix = _folder_of(file.path), "." + file.path.rpartition(".")[2]
+    if file.kind not in CODE or "/" not in folder or _is_an_entry(file.path):
+        return False
+    if _users_of(file) or holds_any(file.data, *_RUNS_ALONE):
+        return False
+    # Where the others are not imported either, a loader or the project's users pick them.
+    paths = (p for p in file.project.paths() if p.endswith(suffix) and _folder_of(p) == folder)
+    others = (path for path in paths if path != file.path and not _is_an_entry(path))
+    words = [_word_of(_stem_of(path)) for path in islice(others, _MOST_NEIGHBOURS)]
+    imported = sum(file.project.holds(word, family(file), _IMPORTS) for word in words)
+    return imported >= max(_FEWEST_NEIGHBOURS, len(words) / 2)
+
+
+def _is_an_entry(path: str) -> bool:
+    return _stem_of(path) in known("entry_modules")
+
+
+@memo
+def _users_of(file: SourceFile) -> list[SourceFile]:
+    """Return the other files that name a module, in an import, a manifest or any other way."""
+    stem = _stem_of(file.path)
+    named = file.project.containing(_word_of(stem), family(file) | DATA)
+    is_one_word = stem.isidentifier()
+    return [f for f in named if f is not file and (is_one_word or stem.encode() in f.data)]
+
+
+def _folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _stem_of(path: str) -> str:
+    return path.rpartition("/")[2].lstrip(".").partition(".")[0]
+
+
+def _word_of(stem: str) -> bytes:
+    return search_word(max(stem.split("-"), key=len))
