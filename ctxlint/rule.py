@@ -104,6 +104,11 @@ class Census(Struct, frozen=True):
 RulePart = Page | Check | TraceCheck | Judge | SuppressionCheck | FixMaker | Survey | Census
 
 
+def _checked(topic: Topic | None) -> Topic | None:
+    """Refuse what is no topic, since no process would be given its questions."""
+    return None if topic is None else Topic(topic)
+
+
 def page(rule: str, text: str | None) -> Page:
     return Page(rule, text or rule)
 
@@ -111,7 +116,7 @@ def page(rule: str, text: str | None) -> Page:
 def check(
     rule: str, kinds: Iterable[Kind], topic: Topic | None = None
 ) -> Callable[[FileCheck], Check]:
-    return lambda run: Check(rule, frozenset(kinds), run, topic)
+    return lambda run: Check(rule, frozenset(kinds), run, _checked(topic))
 
 
 def trace_check(rule: str) -> Callable[[Callable[[Any], Iterable[Any]]], TraceCheck]:
@@ -133,13 +138,13 @@ def fixer(rule: str) -> Callable[[Fixer], FixMaker]:
 def survey(
     noun: str, kinds: Iterable[Kind], topic: Topic | None = None
 ) -> Callable[[FileSurvey], Survey]:
-    return lambda run: Survey(noun, frozenset(kinds), run, topic)
+    return lambda run: Survey(noun, frozenset(kinds), run, _checked(topic))
 
 
 def census(
     noun: str, kinds: Iterable[Kind], topic: Topic | None = None
 ) -> Callable[[FileCensus], Census]:
-    return lambda run: Census(noun, frozenset(kinds), run, topic)
+    return lambda run: Census(noun, frozenset(kinds), run, _checked(topic))
 
 
 def parts_in(*modules: ModuleType) -> list[RulePart]:

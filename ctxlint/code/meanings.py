@@ -38,6 +38,12 @@ def library_names(node: Node) -> list[str]:
     return [meaning for meaning in meanings(node) if isinstance(meaning, str)]
 
 
+def functions_meant(node: Node) -> list[Scope]:
+    """Return the project's functions that an expression may be."""
+    found = meanings(node)
+    return [each for each in found if isinstance(each, Scope) and each.kind is ScopeKind.FUNCTION]
+
+
 @memo
 def lineage(cls: Scope) -> list[Scope]:
     """Return a class and then its ancestors in the project."""

@@ -107,18 +107,21 @@ def mentions(
     return found
 
 
-def words_matching(file: SourceFile, endings: Iterable[re.Pattern[bytes]]) -> list[str]:
-    """Return the words of a file that end in one of some patterns, which see only the word."""
+def words_matching(file: SourceFile, patterns: Iterable[re.Pattern[bytes]]) -> list[str]:
+    """Return the words of a file in which one of some patterns matches.
+
+    A pattern must not match a space, since it runs over words that are joined in no fixed order.
+    """
     found: list[bytes] = []
-    for ending in endings:
-        if words := file.project.vocabulary.pick(file, _picker(ending)):
+    for pattern in patterns:
+        if words := file.project.vocabulary.pick(file, _picker(pattern)):
             found += sorted(words, key=lambda word: next(file.offsets(word)))
     return [word.decode() for word in dict.fromkeys(found)]
 
 
 @cache
-def _picker(ending: re.Pattern[bytes]) -> Picker:
-    return lambda words: [word_around(words, match.start()) for match in ending.finditer(words)]
+def _picker(pattern: re.Pattern[bytes]) -> Picker:
+    return lambda words: [word_around(words, match.start()) for match in pattern.finditer(words)]
 
 
 def in_comment(data: bytes, at: int) -> bool:

@@ -21,8 +21,9 @@ _DIRECTIVE = lazy_pattern(
 )
 # What people write from their habits with other linters, and misspellings.
 _MISTAKEN = lazy_pattern(
-    rb"ctxlint(?:: *|[ -])(?:(?:disable|enable|noqa|nolint|off|skip|suppress|ignor)[\w-]*"
-    rb"|[\w-]+(?=[\[=]))"
+    rb"ctxlint(?:: *|-)(?:disable|enable|noqa|nolint|off|skip|suppress|ignor)[\w-]*"
+    rb"|ctxlint (?:disable|enable|noqa|nolint|off|skip|suppress|ignore)(?= *(?:$|\n|\w+-\w))"
+    rb"|ctxlint(?:: *|[ -])[\w-]+(?=[\[=])"
 )
 # A directive opens its comment, or follows another tool's: `# ctxlint: ...`.
 _OPENER = lazy_pattern(rb"(?:#|//|/\*+|<!--|\{#-?|\{\{!(?:--)?)\s*\Z")

@@ -7,8 +7,8 @@ from ctxlint.code.builtins import SERIALISERS
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Node, Path, Write
-from ctxlint.code.meanings import meanings
-from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.meanings import functions_meant
+from ctxlint.code.scopes import Scope
 from ctxlint.code.values import values
 from ctxlint.project.source import Kind
 
@@ -82,12 +82,7 @@ def parts(holders: Iterable[Step], path: Path, climbs: int = 0) -> list[Step]:
 def functions_in(node: Node) -> list[Scope]:
     """Return the functions that an expression is, or lists."""
     nodes = node.items if isinstance(node, ir.Items) else [node]
-    return [
-        meaning
-        for each in nodes
-        for meaning in meanings(each)
-        if isinstance(meaning, Scope) and meaning.kind is ScopeKind.FUNCTION
-    ]
+    return [function for each in nodes for function in functions_meant(each)]
 
 
 def option_holders(call: ir.Call) -> list[Step]:

@@ -9,7 +9,7 @@ from ctxlint.code.calls import methods_defined
 from ctxlint.code.identifiers import split_words, words_in
 from ctxlint.code.modules import defined_scope, family, module_of, project_mentions
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.harness.handlers import functions_in
+from ctxlint.harness.handlers import handlers_in
 from ctxlint.harness.promises import Promise, promised
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
@@ -113,7 +113,7 @@ def _entries_under(name: str, file: SourceFile) -> Iterator[Scope]:
     """Yield the functions that any table holds under a tool's name."""
     for entry in project_mentions(file, name, family(file), _OPENS_ENTRY):
         if isinstance(entry, ir.Field) and isinstance(entry.parent, ir.Record):
-            found = functions_in(entry.value) if not isinstance(entry.value, ir.Call) else ()
+            found = handlers_in(entry.value) if not isinstance(entry.value, ir.Call) else ()
             yield from (each for each in found if not _only_shows(each))
 
 

@@ -9,9 +9,9 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import methods_named
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Node
-from ctxlint.code.meanings import meanings
+from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.modules import family
-from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.scopes import Scope
 
 HANDLER_NAMES = words(
     """execute _execute aexecute execute_async run _run arun _arun run_async __call__ _call call
@@ -25,20 +25,18 @@ class Tool(Struct, frozen=True):
     declared: Node
 
 
-def functions_in(node: Node | None) -> Iterator[Scope]:
+def handlers_in(node: Node | None) -> Iterator[Scope]:
     """Yield the functions that a value is, also inside a wrapper such as `traced(handler)`."""
     if isinstance(node, ir.Call) and node.name == "bind":
-        yield from functions_in(node.receiver)
+        yield from handlers_in(node.receiver)
     elif isinstance(node, ir.Call):
         for arg in node.args:
-            yield from functions_in(arg) if not isinstance(arg, ir.Call) else ()
+            yield from handlers_in(arg) if not isinstance(arg, ir.Call) else ()
     elif isinstance(node, ir.Items):  # a description, a schema and a handler
         for item in node.items:
-            yield from functions_in(item) if not isinstance(item, (ir.Call, ir.Items)) else ()
+            yield from handlers_in(item) if not isinstance(item, (ir.Call, ir.Items)) else ()
     elif isinstance(node, (ir.Name, ir.Attr, ir.Definition)):
-        for meaning in meanings(node):
-            if isinstance(meaning, Scope) and meaning.kind is ScopeKind.FUNCTION:
-                yield meaning
+        yield from functions_meant(node)
         if isinstance(node, ir.Attr) and not meanings(node) and len(parts(node.name)) > 1:
             namesakes = methods_named(node.project, node.name, family(node.file))
             yield from namesakes if len(namesakes) == 1 else ()

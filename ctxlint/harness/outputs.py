@@ -96,19 +96,24 @@ class Payload:
         return shared.on_errors_too if self.first.is_output else shared.in_every_loop
 
     @property
-    def head_cuts(self) -> list[tuple[Carried, Cap]]:
-        """The cuts that keep only the start: the tool's widest, and those of the harness."""
+    def head_cut(self) -> tuple[Carried, Cap] | None:
+        """The cut that keeps only the start: the tool's widest, or else the harness's first."""
         own = [(route, route.cap) for route in self.routes if route.cap]
-        if any(cap.keeps == "tail" for _, cap in own):
-            return []
         heads = [(route, cap) for route, cap in own if is_head_only(cap)]
         widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
-        # A later cut matters only if more than it keeps can reach it.
-        size = max((route.cap.limit or 0) if route.cap else NO_CAP for route in self.routes)
+        return None if self._keeps_tail else widest or next(iter(self.later_cuts), None)
+
+    @property
+    def later_cuts(self) -> list[tuple[Carried, Cap]]:
+        """The harness's head cuts. One matters only if more than it keeps can reach it."""
         is_followed = not self.first.tool and any(route.cap for route in self.routes)
-        shared = [] if is_followed else shared_head_cuts(self.call.project)
-        later = [(self.first, cap) for cap in shared if (cap.limit or NO_CAP - 1) < size]
-        return [widest, *later] if widest else later
+        shared = [] if is_followed or self._keeps_tail else shared_head_cuts(self.call.project)
+        size = max((route.cap.limit or 0) if route.cap else NO_CAP for route in self.routes)
+        return [(self.first, cap) for cap in shared if (cap.limit or NO_CAP - 1) < size]
+
+    @property
+    def _keeps_tail(self) -> bool:
+        return any(route.cap and route.cap.keeps == "tail" for route in self.routes)
 
 
 @memo

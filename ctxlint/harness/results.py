@@ -13,8 +13,7 @@ from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import in_loop, loop_around
-from ctxlint.code.meanings import meanings
-from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, Cap, checked_cap, guard_cap, is_capping_call, slice_cap
@@ -140,7 +139,8 @@ class Carry(Flow):
                 given = (
                     [entry.value for entry in arg.fields] if isinstance(arg, ir.Record) else [arg]
                 )
-                for function in (each for value in given for each in _given_functions(value)):
+                names = (value for value in given if isinstance(value, (ir.Name, ir.Definition)))
+                for function in (each for name in names for each in functions_meant(name)):
                     self.follow_all(step, function.results, step.path)
         super().library_call(step, call)
 
@@ -181,12 +181,6 @@ class Carry(Flow):
 @cache
 def _is_short(name: str) -> bool:
     return is_label(name) or last_word(name) in _FIGURES or last_word(name) in ("name", "title")
-
-
-def _given_functions(value: Node) -> list[Scope]:
-    is_possible = isinstance(value, (ir.Name, ir.Definition))
-    found = meanings(value) if is_possible else ()
-    return [each for each in found if isinstance(each, Scope) and each.kind is ScopeKind.FUNCTION]
 
 
 def _is_overridden(entry: ir.Field) -> bool:

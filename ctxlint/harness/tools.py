@@ -11,7 +11,7 @@ from ctxlint.code.modules import defined_scope, mentions, module_of, words_match
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
 from ctxlint.harness.declarations import declaration_of, declarations, handlers_of
-from ctxlint.harness.handlers import HANDLER_NAMES, Tool, functions_in
+from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.usual_tools import (
     USUAL,
@@ -125,7 +125,7 @@ def _registered(file: SourceFile) -> Iterator[Tool]:
                 given = [*call.args, *(k.value for k in call.keywords if k.name in HANDLER_NAMES)]
                 if isinstance(call.parent, ir.Call) and call.parent.callee is call:
                     given += call.parent.args  # a decorator that is applied by hand
-                for handler in (h for arg in given for h in functions_in(arg)):
+                for handler in (h for arg in given for h in handlers_in(arg)):
                     yield Tool(name or handler.name, handler, call)
 
 
@@ -158,7 +158,7 @@ def _records(file: SourceFile) -> Iterator[Tool]:
             if name and not is_tool and "description" in beside:
                 is_tool = declaration_of(name, file) is not None
             if holder and isinstance(node, ir.Field) and "description" in beside and is_tool:
-                for handler in functions_in(node.value):
+                for handler in handlers_in(node.value):
                     yield Tool(name or _holder_name(holder), handler, holder)
 
 
@@ -238,7 +238,7 @@ def _lists(file: SourceFile) -> Iterator[Tool]:
         for node in mentions(file, word, _LIST):
             if isinstance(node, (ir.Field, ir.Binding)) and isinstance(node.value, ir.Items):
                 for item in node.value.items:
-                    yield from (Tool(h.name, h, item) for h in functions_in(item))
+                    yield from (Tool(h.name, h, item) for h in handlers_in(item))
 
 
 def _declared(file: SourceFile) -> Iterator[Tool]:

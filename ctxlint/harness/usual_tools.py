@@ -10,7 +10,7 @@ from ctxlint.code.meanings import members
 from ctxlint.code.modules import PYTHON, defined_scope, mentions, module_of, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import is_tool_name, tool_in_branch
-from ctxlint.harness.handlers import HANDLER_NAMES, Tool, functions_in
+from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -69,7 +69,7 @@ def in_tables(file: SourceFile) -> Iterator[Tool]:
             if (
                 isinstance(entry, ir.Field)
                 and isinstance(entry.parent, ir.Record)
-                and any(functions_in(entry.value))
+                and any(handlers_in(entry.value))
             ):
                 tables[entry.parent] = None
     for name in _TABLE_NAMES:
@@ -80,7 +80,7 @@ def in_tables(file: SourceFile) -> Iterator[Tool]:
         for entry in table.children():
             if isinstance(entry, ir.Field) and entry.name and not isinstance(entry.value, ir.Call):
                 yield from (
-                    Tool(entry.name, handler, entry) for handler in functions_in(entry.value)
+                    Tool(entry.name, handler, entry) for handler in handlers_in(entry.value)
                 )
 
 
@@ -120,7 +120,7 @@ def in_module(file: SourceFile) -> Iterator[Tool]:
     ):
         names = (part.declares for part in module_of(file).parts if part.declares[:1].islower())
         for binding in (b for name in names for b in module_of(file).bindings(name)):
-            yield from (Tool(binding.name, each, binding) for each in functions_in(binding.value))
+            yield from (Tool(binding.name, each, binding) for each in handlers_in(binding.value))
 
 
 def named_as_handlers(file: SourceFile) -> Iterator[Tool]:

@@ -147,7 +147,7 @@ def _as_wait(call: Call) -> Wait | None:
     loop = loop_around(place)
     if loop and repeats_freely(loop) and (turn := _turn_of_each_round(loop, place)):
         polls = not bound and _checks_on_something(loop, turn, _seconds(call))
-        return Wait(call, turn, _seconds(call), True, bound, polls, _keeps_history(turn, loop))
+        return Wait(call, turn, _seconds(call), True, bound, polls, _outlives_loop(turn, loop))
     calls = facts_of(place).calls
     before = _turn_among([each for each in calls if each.end <= place.start])
     after = _turn_among([each for each in calls if each.start >= place.end])
@@ -199,7 +199,7 @@ def _all_words(node: Node) -> frozenset[str]:
     return frozenset().union(*(words_in(text[:200]) for text in texts))
 
 
-def _histories(turn: Call) -> Iterator[Node]:
+def _carriers(turn: Call) -> Iterator[Node]:
     """Yield what carries a conversation from one turn to the next: a list, a chat or an agent."""
     for part in turn.walk():
         if part is turn.receiver:
@@ -211,15 +211,15 @@ def _histories(turn: Call) -> Iterator[Node]:
             yield part
 
 
-def _keeps_history(turn: Call, loop: Block) -> bool:
+def _outlives_loop(turn: Call, loop: Block) -> bool:
     return any(
         not isinstance(part, ir.Name) or any(not loop.holds(b.start) for b in reaching(part))
-        for part in _histories(turn)
+        for part in _carriers(turn)
     )
 
 
 def _share_history(first: Call, second: Call) -> bool:
-    return bool({*map(ir.name_of, _histories(first))} & {*map(ir.name_of, _histories(second))})
+    return bool({*map(ir.name_of, _carriers(first))} & {*map(ir.name_of, _carriers(second))})
 
 
 def _timer(call: Call) -> Wait | None:
@@ -233,4 +233,4 @@ def _timer(call: Call) -> Wait | None:
     *_, body = turn.block.outwards()
     stops = any(each.name == "clearInterval" for each in calls_in(body))
     polls = stops and bool(frozenset().union(*map(_all_words, calls_in(body))) & _CHECKING)
-    return Wait(call, turn, _seconds(call), True, False, polls, _keeps_history(turn, body))
+    return Wait(call, turn, _seconds(call), True, False, polls, _outlives_loop(turn, body))
