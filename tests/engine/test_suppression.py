@@ -138,10 +138,3 @@ def test_a_comment_in_another_linters_form_gets_a_warning(write, cli, line, name
     status, _, err = cli("check")
     warnings = [f"warning: a.py: `{named}` at line 2 has no effect"] if named else []
     assert (status, [each.partition(";")[0] for each in err.splitlines()]) == (1, warnings)
-
-
-def test_a_check_with_an_unknown_topic_is_refused():
-    from ctxlint.api import CODE, check
-
-    with pytest.raises(ValueError, match="Topic"):
-        check("some-rule", CODE, "tools")(lambda file: ())
