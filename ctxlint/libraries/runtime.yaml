@@ -16,10 +16,11 @@ sources:
      psutil.cpu_percent]
   # Node sorts a directory's names, so `readdir` is not here.
   listing: [os.listdir, os.scandir, os.walk, glob.glob, glob.iglob, .iterdir, .glob, .rglob]
-  # These give their matches as they come.
+  # These give their matches as they come. `glob.sync` is not here: it sorts up to version 8.
   file-search:
-    [fast-glob, fast-glob.glob, fast-glob.sync, fast-glob.globSync, glob.globSync, globby.globby,
-     tinyglobby.glob, bun.Glob().scan, bun.Glob().scanSync, Bun.Glob().scan, Bun.Glob().scanSync]
+    [fast-glob, fast-glob.glob, fast-glob.async, fast-glob.sync, fast-glob.globSync, glob.globSync,
+     globby.globby, globby.globbySync, tinyglobby.glob, tinyglobby.globSync,
+     bun.Glob().scan, bun.Glob().scanSync, Bun.Glob().scan, Bun.Glob().scanSync]
   tool-listing:
     [.list_tools, .listTools, langchain_mcp_adapters.tools.load_mcp_tools,
      langchain_mcp_adapters.client.MultiServerMCPClient().get_tools,

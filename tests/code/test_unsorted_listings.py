@@ -85,13 +85,24 @@ def test_skills_count_if_the_model_is_offered_them(is_offered):
     assert_marked({"shelf.py": source, "loop.py": LOOP, "words.py": offer}, RULE)
 
 
-def test_a_glob_library():
-    source = """
-        import search from "fast-glob";
-        export async function buildSystemPrompt() {
-          const guides = await search("guides/*.md");  // fires
-          return `Guides: ${guides.join(", ")}`;
-        }
+@pytest.mark.parametrize(
+    ("imported", "search"),
+    [
+        ('search from "fast-glob"', 'search("*.md")'),
+        ('search from "fast-glob"', 'search.async("*.md")'),
+        ('{ globSync } from "glob"', 'globSync("*.md")'),
+        ('{ globbySync } from "globby"', 'globbySync("*.md")'),
+        ('{ globSync } from "tinyglobby"', 'globSync("*.md")'),
+        ('{ Glob } from "bun"', 'Array.from(new Glob("*.md").scanSync())'),
+    ],
+)
+def test_a_glob_library(imported, search):
+    source = f"""
+        import {imported};
+        export async function buildSystemPrompt() {{
+          const guides = await {search};  // fires
+          return `Guides: ${{guides.join(", ")}}`;
+        }}
     """
     assert_marked({"prompt.js": source}, RULE)
 
