@@ -53,7 +53,7 @@ A limit that is applied by default, a size check that refuses, or a cap in the d
 address or query that the program fixes, since its author knows the size.
 
 A stored definition whose description states a cap, or whose handler is in the project: then the
-code is judged.
+code is judged. An MCP client that only starts the project's own server has low confidence.
 
 ## In a trace
 

@@ -30,6 +30,9 @@ def system_prompt(skills_folder):
 A collection that is sorted anywhere on the way, or only used to look things up. Mappings, and
 JavaScript's `Set` and `Map`, which keep the order of insertion. Node's `readdir`, which sorts.
 
+A listing whose way to the request is out of sight, if it is in a wrapper that nothing calls, in a
+built or deprecated file that nothing loads, or in a client that only starts the project's server.
+
 ## In a trace
 
 The same tools, or the same words of the system prompt, come in another order.

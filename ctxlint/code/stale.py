@@ -1,11 +1,11 @@
-"""Tells a file that a build left behind from one that its package can load."""
+"""Tells a file that was left behind, by a build or a rewrite, from one that is in use."""
 
 import posixpath
 
 from ctxlint.code.modules import SCRIPT
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import CODE, SourceFile
 from ctxlint.scanning import contains
 
 _BUILT = lazy_pattern(r"((?:.*/)?)(?:dist|build)/")
@@ -13,12 +13,15 @@ _WORD = lazy_pattern(rb"\w+")
 # Loading by pattern or by a computed name may reach any file.
 _OPEN_EXPORTS = lazy_pattern(rb"\"\./(?:[\w/]*/)?\*[^\"]*\"\s*:")
 _COMPUTED = lazy_pattern(rb"\((?!\s*[\"'/])")
+_RETIRED = lazy_pattern(r"(?:.*/)?(\w+_(?:deprecated|obsolete|old|backup)|deprecated_\w+)\.\w+")
 _DEPTH = 2
 
 
 @memo
 def is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
-    """Tell whether a built file is named by no manifest and by no file that is in use."""
+    """Tell whether a built or retired file is named by no manifest and no file that is in use."""
+    if retired := _RETIRED.fullmatch(file.path):
+        return all(each is file for each in file.project.containing(retired[1].encode(), CODE))
     built = _BUILT.match(file.path) if file.kind in SCRIPT else None
     manifest = file.project.get(f"{built[1]}package.json") if built else None
     stem = posixpath.basename(file.path).partition(".")[0].encode()

@@ -11,7 +11,7 @@ from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.stale import is_left_over
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
-from ctxlint.harness.mcp import client_calls
+from ctxlint.harness.mcp import client_calls, starts_own_server
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
 from ctxlint.harness.passthrough import passthroughs, server_cuts_results
@@ -64,7 +64,10 @@ class Leak(NamedTuple):
 
 def _leak(file: SourceFile, leak: Leak) -> Leak:
     is_doubtful = (
-        is_left_over(file) or server_cuts_results(file.project) or names_a_shared_cap(file.project)
+        is_left_over(file)
+        or (leak.kind == "mcp" and starts_own_server(file))
+        or server_cuts_results(file.project)
+        or names_a_shared_cap(file.project)
     )
     return leak._replace(confidence=Confidence.LOW) if is_doubtful else leak
 

@@ -9,18 +9,20 @@ from typing import Literal, NamedTuple
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callers
+from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Call, Node, name_of
 from ctxlint.code.ir_questions import facts_of, words_of, words_under
-from ctxlint.code.modules import mentions, words_matching
+from ctxlint.code.modules import mentions, project_mentions, words_matching
 from ctxlint.code.scopes import Scope
+from ctxlint.code.stale import is_left_over
 from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.dispatch import files_with_tool_messages
 from ctxlint.harness.matching import CALLED
-from ctxlint.harness.mcp import client_calls
+from ctxlint.harness.mcp import client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.sources import source_kind, source_names
+from ctxlint.harness.volatility import is_kept
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
@@ -58,12 +60,18 @@ class Listing(NamedTuple):
 
 
 def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
+    return (listing for listing in _listings(file) if not is_left_over(file))
+
+
+def _listings(file: SourceFile) -> Iterator[Listing]:
     project = file.project
     for call in client_calls(file, "tool-listing"):
         if bundled_package(file, call.start) or is_own_registry(call):
             continue
         function = call.scope.named
         if words_in(function.name) & _UPKEEP - {"sync"} or gives_names(function):
+            continue
+        if starts_own_server(file) or _is_unused_wrapper(call):
             continue
         if files_with_tool_messages(project) and not _sorts(project, "tools"):
             yield Listing(_place_of(call), "tools", "an MCP server's tool listing")
@@ -76,13 +84,42 @@ def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
                 yield Listing(call, "tools")
         elif has_skills and _finds_skills(call) and (part := _use_of_skills(file)):
             is_sorted = _sorts(project, "skills") or (part == "tools" and _sorts(project, part))
-            if not is_sorted:
+            if not is_sorted and not _is_a_lookup_table(call.scope.named):
                 yield Listing(call, part)
 
 
 def gives_names(function: Scope) -> bool:
     """A list of the tools' names is mostly for permissions or for display."""
     return "[str]" in function.annotation or "string[]" in function.annotation
+
+
+def _is_unused_wrapper(listing: Call) -> bool:
+    """Tell a method whose name is called elsewhere, but never with the arguments that it needs."""
+    function = listing.scope.named
+    needed = [p for p in function.params if p.position >= 0 and not (p.default or p.rest)]
+    if function.name != listing.name or not needed:
+        return False
+    named = map(call_of, project_mentions(listing, function.name, after=CALLED))
+    others = [call for call in named if call and call is not listing]
+    return bool(others) and not any(call.args or passed(call, needed[0]) for call in others)
+
+
+def _is_a_lookup_table(function: Scope) -> bool:
+    """Tell a function whose callers only look up an entry of its result, or show it."""
+    calls = [call for call in callers(function) if not _is_for_display(call)]
+    return bool(calls) and all(map(_is_looked_up, calls))
+
+
+def _is_looked_up(table: Node) -> bool:
+    user = table.parent
+    if isinstance(user, ir.Binding) and isinstance(table, Call) and not is_kept(user):
+        named = mentions(user.file, user.name, within=user.scope)
+        reads = [node for node in named if isinstance(node, ir.Name)]
+        return bool(reads) and not user.path and all(map(_is_looked_up, reads))
+    if isinstance(user, ir.Op):
+        return user.operator in ("in", "not in")
+    is_method = isinstance(user, ir.Attr) and user.name in ("get", "has")
+    return is_method or (isinstance(user, ir.Index) and user.base is table and bool(user.key))
 
 
 def _place_of(listing: Call) -> Node:
@@ -105,8 +142,8 @@ def _folder_listings(file: SourceFile) -> Iterator[Call]:
     for name in dict.fromkeys(name.rpartition(".")[2] for name in names):
         for call in filter(None, map(call_of, mentions(file, name, CALLED))):
             others = {each.name for each in facts_of(call).calls}
-            is_kept = name_of(call.parent) not in _TESTS and not _is_for_display(call)
-            if is_kept and others.isdisjoint(SORTS) and source_kind(call) in FOLDER_KINDS:
+            is_used = name_of(call.parent) not in _TESTS and not _is_for_display(call)
+            if is_used and others.isdisjoint(SORTS) and source_kind(call) in FOLDER_KINDS:
                 yield call
 
 

@@ -12,12 +12,16 @@ from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.matching import CALLED, occurrences
 from ctxlint.harness.sources import rpc_methods, source_kind, source_names
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import CODE, SourceFile
 
 _CLIENTS = words("client session conn connection")
 _SENDING = words("send request rpc call post")
 _CONNECTING = words("connect start init initialize load discover register setup")
 _SHOWN = ("print", "echo", "log", "add_row", "table")
+_SERVER_FILES = frozenset(
+    b"serverScript serverPath server_script server_path SERVER_SCRIPT SERVER_PATH".split()
+)
+_SERVER_CLASSES = (b"McpServer", b"FastMCP")
 
 
 def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
@@ -36,6 +40,16 @@ def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
     ]
     # A client's own method is one cause with the call that uses it.
     return [call for call in calls if call.scope.named.name not in methods] or calls[:1]
+
+
+def starts_own_server(file: SourceFile) -> bool:
+    """Tell a client that runs its project's server, and takes no command or address of another."""
+    if file.words.isdisjoint(_SERVER_FILES):
+        return False
+    settings = (node for name in ("command", "url", "argv") for node in mentions(file, name))
+    if any(isinstance(node, (ir.Name, ir.Attr)) for node in settings):
+        return False
+    return any(file.project.holds(name, CODE, after=CALLED) for name in _SERVER_CLASSES)
 
 
 def _sender_of(name: ir.Node) -> ir.Node | None:

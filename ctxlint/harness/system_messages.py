@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import TypeGuard
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callers
 from ctxlint.code.ir import Node, Write, name_of
 from ctxlint.code.ir_questions import conditions, facts_of, in_loop
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import mentions
 from ctxlint.code.variables import definition_of, home, reaching, writes
 from ctxlint.findings import Confidence
+from ctxlint.harness.given import is_left_empty
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, mentions_at
 from ctxlint.harness.model_call import call_of
@@ -173,9 +175,18 @@ def _in_list(message: Node, holder: ir.Items) -> Cadence | None:
     joined = holder.parent.parts if isinstance(holder.parent, ir.Concat) else [holder]
     if joined[0] is not holder and not _is_system(joined[0]):
         return None
-    if len(joined) > 1 or any(isinstance(item, ir.Spread) for item in holder.items[1:]):
+    spread = (item for item in holder.items[1:] if isinstance(item, ir.Spread))
+    if len(joined) > 1 or not all(map(_is_omitted, spread)):
         return _repeated(message)
     return _by_later_writes(holder.parent, message)
+
+
+def _is_omitted(item: Node) -> bool:
+    """A parameter for an earlier history holds none if the function's callers all leave it out."""
+    if not isinstance(item, ir.Spread):
+        return False
+    given = definition_of(item.value)
+    return isinstance(given, ir.Param) and is_left_empty(given) and bool(callers(given.scope))
 
 
 def _when_added(addition: ir.Call, history: Node) -> Cadence | None:
@@ -252,6 +263,8 @@ def _varies(role: Node) -> bool:
 
 
 def _used_once(message: Node) -> bool:
+    if message.parent and any(map(_is_omitted, message.parent.children())):
+        return False  # it has room for a history, so it opens a conversation
     holder = message.parent.parent if isinstance(message.parent, ir.Items) else None
     if isinstance(holder, ir.Binding):
         returned = any(name_of(exit.value) == holder.name for exit in holder.scope.results)

@@ -22,6 +22,7 @@ from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.changing_values import GIT_STATE, SNAPSHOTS, VolatileKind, described, git_state
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
+from ctxlint.harness.given import is_opt_in
 from ctxlint.harness.names import is_history, is_label, may_be_prose
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
@@ -256,6 +257,8 @@ def _fills_gap(binding: ir.Binding) -> bool:
 
 
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
+    if kind == "state" and is_opt_in(step):
+        return Confidence.LOW
     stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and is_kept(e.node)]
     # A time or id that is kept with a record describes the record, and does not change again.
     unworded = takewhile(lambda each: not _makes_text(each.node), step.route())

@@ -25,6 +25,7 @@ from ctxlint.harness.conversation.recurrence import (
     keeps_history,
     recurs,
 )
+from ctxlint.harness.given import is_discarded
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import is_history, spellings
 from ctxlint.harness.occasions import is_occasional
@@ -151,7 +152,7 @@ def _looks_up(call: ir.Call) -> bool:
     said = next(filter(is_newest_message, given), None)
     if said is None or name_of(said) == name_of(call.parent):  # it only cleans the message
         return False
-    return call.name not in _PLAIN_CALLS and not words_of(call) & _NO_LOOKUP
+    return not (call.name in _PLAIN_CALLS or words_of(call) & _NO_LOOKUP or is_discarded(said))
 
 
 def _reads_memory(call: ir.Call) -> bool:

@@ -15,6 +15,7 @@ from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.meanings import library_names, lineage
 from ctxlint.code.modules import mentions, module_of, project_mentions
 from ctxlint.code.scopes import Scope
+from ctxlint.code.stale import is_left_over
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
@@ -90,6 +91,7 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
         if conversation and claude:
             doubts = [conversation, claude, call.confidence]
             doubts += [Confidence.MEDIUM] if switching else []
+            doubts += [Confidence.LOW] if is_left_over(file) else []
             confidence = min(doubts, key=lambda each: each.rank)
             yield Uncached(call, caching, confidence, model_name(call), bare_system)
 
