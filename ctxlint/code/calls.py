@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import words
+from ctxlint.code.builtins import EACH, words
 from ctxlint.code.identifiers import last_word
-from ctxlint.code.ir import THIS, Call, Node, Param, Path
+from ctxlint.code.ir import ANY, THIS, Call, Node, Param, Path
 from ctxlint.code.meanings import CONSTRUCTORS, Instance, constructor, meanings, members
 from ctxlint.code.modules import (
     defined_scope,
@@ -41,6 +41,7 @@ _BUILTIN_METHODS = frozenset(
     open send log debug info warn warning error exists resolve group search start stop wait json
     text parse stringify load loads dump dumps now at call apply next end render"""
 )
+_DATA_EVENTS = ("data", "line", "message")
 # Library functions that call one of their arguments with those after it.
 _DEFERRING = {"to_thread": 0, "run_in_executor": 1, "run_sync": 0, "submit": 0, "partial": 0}
 
@@ -219,6 +220,25 @@ def argument(call: Call, name: str, position: int) -> list[tuple[Node, Path]]:
     if 0 <= position < len(args) and not isinstance(args[position], ir.Spread):
         return [(args[position], ())]
     return [(entry.value, (name,)) for entry in call.keywords if entry.name is None]
+
+
+def callback_source(param: Param, path: Path) -> tuple[Node, Path] | None:
+    """Return what a library gives for the part `path` of a callback's parameter."""
+    definition = param.scope.definition
+    call = definition.parent if definition else None
+    if not isinstance(call, Call) or call.callee is definition:
+        return None
+    receiver, first = call.receiver, param.position == 0
+    element = param.position == 1 if call.name == "reduce" else first and call.name in EACH
+    if receiver and element:
+        return receiver, (ANY, *path)
+    if receiver and call.name == "then" and first:
+        return receiver, path
+    if receiver and call.name in ("on", "once") and ir.text_of(call.args[0]) in _DATA_EVENTS:
+        return receiver, ("read",)
+    if param.position and param.scope.params[0].name.lstrip("_").startswith("e"):
+        return call, ("stdout", *path)  # `(error, stdout, stderr) => ...`
+    return None
 
 
 def entered(scope: Scope) -> Scope | None:

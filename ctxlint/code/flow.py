@@ -13,6 +13,7 @@ from typing import cast
 from ctxlint.code import builtins, ir
 from ctxlint.code.calls import (
     argument,
+    callback_source,
     callees,
     callers,
     entered,
@@ -41,7 +42,6 @@ from ctxlint.code.variables import reaching, writes
 __all__ = ["Flow", "Frame", "Step", "is_positional"]
 
 _FUNCTION, _INSERT = ScopeKind.FUNCTION, Write.INSERT  # quicker to reach than as members
-_DATA_EVENTS = ("data", "line", "message")
 _VALUE_OPERATORS = frozenset({"%", "-", "*", "/", "//", "|", "format"})
 
 
@@ -251,7 +251,9 @@ class Flow:
             given = passed(frame.call, node)
             for value, path in given:
                 self.follow_in(frame.outer, step, value, path + step.path)
-        elif not self._callback_param(step, node):
+        elif source := callback_source(node, step.path):
+            self.follow(step, *source)
+        else:
             self.unexplained(step, node)
         if node.default and (not given or given[0][1]):
             self.follow(step, node.default, step.path)
@@ -265,27 +267,6 @@ class Flow:
         for call in () if classes else self._callers(step, param.scope):
             for value, path in passed(call, param):
                 self.follow_in(None, step, value, path + step.path, climbs=1)
-
-    def _callback_param(self, step: Step, param: ir.Param) -> bool:
-        definition = param.scope.definition
-        call = definition.parent if definition else None
-        if not isinstance(call, ir.Call) or call.callee is definition:
-            return False
-        receiver, first = call.receiver, param.position == 0
-        element = (
-            param.position == 1 if call.name == "reduce" else first and call.name in builtins.EACH
-        )
-        if receiver and element:
-            self.follow(step, receiver, (ANY, *step.path))
-        elif receiver and call.name == "then" and first:
-            self.follow(step, receiver, step.path)
-        elif receiver and call.name in ("on", "once") and ir.text_of(call.args[0]) in _DATA_EVENTS:
-            self.follow(step, receiver, ("read",))
-        elif param.position and param.scope.params[0].name.lstrip("_").startswith("e"):
-            self.follow(step, call, ("stdout", *step.path))  # `(error, stdout, stderr) => ...`
-        else:
-            return False
-        return True
 
     def _call(self, step: Step, call: ir.Call) -> None:
         scopes = self.functions_of(step, call)

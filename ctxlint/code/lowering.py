@@ -1,22 +1,18 @@
 """What the front ends share: building IR nodes and recording the facts of one part of a scope."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
 from operator import attrgetter
-from typing import Any, Self, TypeVar, cast
+from typing import Self, TypeVar, cast
 
 from tree_sitter import Node as Syntax
 
 from ctxlint.code import ir
+from ctxlint.code.dispatch import handlers_of, handles
 from ctxlint.code.escapes import unescape
 from ctxlint.code.ir import ANY, Block, BlockKind, Facts, Node, Write
 from ctxlint.code.scopes import Part, Scope, ScopeKind
-from ctxlint.project.grammars import grammar_of
-from ctxlint.project.source import Kind
 
 N = TypeVar("N", bound=Node)
-Handler = Callable[[Any, Syntax], Node | None]
-H = TypeVar("H", bound=Handler)
 
 _WRITING_METHODS = {
     **dict.fromkeys(["append", "appendleft", "push", "unshift", "add", "insert"], Write.INSERT),
@@ -31,14 +27,6 @@ _BODY, _BRANCH = BlockKind.BODY, BlockKind.BRANCH
 _start_of = attrgetter("start")
 
 
-def handles(*syntax_types: str) -> Callable[[H], H]:
-    def mark(method: H) -> H:
-        method.syntax_types = syntax_types  # type: ignore[attr-defined]
-        return method
-
-    return mark
-
-
 def parts_of(syntax: Syntax) -> list[Syntax]:
     """Return the named children, without comments."""
     children = syntax.named_children
@@ -46,16 +34,6 @@ def parts_of(syntax: Syntax) -> list[Syntax]:
         if child.is_extra:
             return [each for each in children if not each.is_extra or each.is_error]
     return children
-
-
-@cache
-def _handlers(front_end: type, kind: Kind) -> dict[int, Handler]:
-    """Return a front end's handlers by the numbers that a grammar gives its types of syntax."""
-    methods = [getattr(front_end, name) for name in dir(front_end)]
-    by_type = {each: m for m in methods for each in getattr(m, "syntax_types", ())}
-    grammar = grammar_of(kind)
-    types = map(grammar.node_kind_for_id, range(grammar.node_kind_count))
-    return {number: by_type[each] for number, each in enumerate(types) if each in by_type}
 
 
 class Lowering:
@@ -66,7 +44,7 @@ class Lowering:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.data = scope.file.data
-        self.handlers = _handlers(cast(Hashable, type(self)), scope.file.kind)
+        self.handlers = handlers_of(cast(Hashable, type(self)), scope.file.kind)
         self.problem = ""
         self.facts = Facts()
         self.mentions = self.facts.mentions

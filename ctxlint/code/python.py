@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node as Syntax
 
 from ctxlint.code import ir
+from ctxlint.code.dispatch import handles
 from ctxlint.code.ir import ANY, THIS, BlockKind, Node, Write
-from ctxlint.code.lowering import Lowering, handles, parts_of
+from ctxlint.code.lowering import Lowering, parts_of
 from ctxlint.code.scopes import ScopeKind
 
 _CONSTANTS = {"true": True, "false": False, "none": None}

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from tree_sitter import Node as Syntax
 
 from ctxlint.code import ir
+from ctxlint.code.dispatch import handles
 from ctxlint.code.ir import ANY, THIS, Node
-from ctxlint.code.lowering import handles, parts_of
+from ctxlint.code.lowering import parts_of
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.script_statements import StatementLowering
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node as Syntax
 
 from ctxlint.code import ir
+from ctxlint.code.dispatch import handles
 from ctxlint.code.ir import ANY, THIS, BlockKind, Node, Write
-from ctxlint.code.lowering import Lowering, handles, parts_of
+from ctxlint.code.lowering import Lowering, parts_of
 from ctxlint.code.parsing import is_left_out, parse_range, statements_despite_errors
 from ctxlint.patterns import lazy_pattern
 

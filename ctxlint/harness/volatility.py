@@ -236,6 +236,7 @@ def _is_default(origin: Step, param: Step) -> bool:
     return is_python and any(each.node is default for each in origin.route())
 
 
+@memo
 def is_kept(binding: ir.Binding) -> bool:
     """Tell whether a write outlives the call that makes it."""
     return binding.name == THIS or home(binding) is not binding.scope
