@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ctxlint.trace.file import decode
+from ctxlint.trace.decoding import decode
 
 _LONGEST_HEADER = 1 << 20
 

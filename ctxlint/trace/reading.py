@@ -3,13 +3,14 @@
 import math
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 
 from msgspec import Struct
 
 from ctxlint.errors import describe
+from ctxlint.trace.contents import Contents, NoTrace
 from ctxlint.trace.discovery import Group
-from ctxlint.trace.file import STDIN, NoTrace, TraceFile
+from ctxlint.trace.file import STDIN, TraceFile
 from ctxlint.trace.model import Notes, Request, Session
 from ctxlint.trace.recorder import Kept, Reader, Recorder
 from ctxlint.trace.streams import Unreadable
@@ -43,16 +44,16 @@ def read_group(group: Group, readers: Sequence[Reader], kept: Kept = Kept.FIGURE
         try:
             with (
                 nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb", 0) as stream,
-                TraceFile(stream, name, notes) as file,
+                closing(Contents(stream, name)) as contents,
             ):
                 reader = next(
-                    (r for keys in file.samples() for r in readers if r.recognises(keys)), None
+                    (r for keys in contents.samples() for r in readers if r.recognises(keys)), None
                 )
                 if reader is None:
                     raise NoTrace
                 recorder.reader = reader
                 notes.files += 1
-                reader.read(file, recorder)
+                reader.read(TraceFile(contents, name, notes), recorder)
         except OSError as error:
             notes.errors.append(f"{name}: {error.strerror or error}")
         except Unreadable as error:

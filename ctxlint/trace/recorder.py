@@ -9,7 +9,8 @@ from msgspec import Meta, Struct
 
 from ctxlint.cost.rates import Usage
 from ctxlint.scanning import contains, digest
-from ctxlint.trace.file import Keys, TraceFile, decode
+from ctxlint.trace.decoding import Keys, decode
+from ctxlint.trace.file import TraceFile
 from ctxlint.trace.model import Agent, Notes, Request, Session, Speaker, ToolCall
 from ctxlint.trace.tools import Text, tool_call
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 
-from ctxlint.trace.file import Keys, TraceFile
+from ctxlint.trace.decoding import Keys
+from ctxlint.trace.file import TraceFile
 from ctxlint.trace.recorder import Reader, Recorder
 
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from msgspec import Raw, Struct
 
-from ctxlint.trace.file import TraceFile, decode
+from ctxlint.trace.decoding import decode
+from ctxlint.trace.file import TraceFile
 from ctxlint.trace.recorder import Recorder
 from ctxlint.trace.times import parse_time
 from ctxlint.trace.wire.conversations import Conversations, Exchange

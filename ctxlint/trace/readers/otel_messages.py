@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from ctxlint.trace.file import decode
+from ctxlint.trace.decoding import decode
 from ctxlint.trace.model import Block
 from ctxlint.trace.wire.body import Json, message_parts
 

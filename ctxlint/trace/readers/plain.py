@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from ctxlint.trace.file import TraceFile, decode
+from ctxlint.trace.decoding import decode
+from ctxlint.trace.file import TraceFile
 from ctxlint.trace.recorder import Moment, Recorder
 from ctxlint.trace.times import parse_time
 from ctxlint.trace.wire.body import Json

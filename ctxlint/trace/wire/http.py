@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxlint.trace.file import decode
+from ctxlint.trace.decoding import decode
 from ctxlint.trace.recorder import Recorder
 from ctxlint.trace.streams import unpack
 from ctxlint.trace.wire.body import Json

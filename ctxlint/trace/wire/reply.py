@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ctxlint.trace.file import decode
+from ctxlint.trace.decoding import decode
 from ctxlint.trace.model import Block
 from ctxlint.trace.wire.body import Json, message_parts
 from ctxlint.trace.wire.usage import Billed, billed
