@@ -5,7 +5,6 @@ import math
 import sys
 import time
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 from ctxlint.cli.feedback import progress_bar, tell_each
@@ -16,6 +15,7 @@ from ctxlint.errors import UsageError
 from ctxlint.findings import Severity
 from ctxlint.registry import installed
 from ctxlint.report.terminal import plain
+from ctxlint.report.trace.formats import FORMATS
 from ctxlint.rule import TraceCheck
 from ctxlint.trace.analysis import Job, analyse
 from ctxlint.trace.discovery import find_groups
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="files, folders, or - for standard input (default: the hosts' logs of this project)",
     )
-    parser.add_argument("--format", choices=("text", "json", "csv", "html"), default="text")
+    parser.add_argument("--format", choices=tuple(FORMATS), default="text")
     parser.add_argument(
         "--since", metavar="WHEN", help="start at this date or time, or this long ago (12h, 7d)"
     )
@@ -66,8 +66,8 @@ def run(args: argparse.Namespace) -> int:
     paths = args.paths or _host_logs(root)
     window = _window(args.since, args.until)
     checks = [check for check in registry.parts(TraceCheck) if check.rule in rules]
-    output = import_module(f"ctxlint.report.trace.{args.format}")
-    job = Job(checks, getattr(output, "pack_requests", None))
+    output = FORMATS[args.format]()
+    job = Job(checks, output.pack_requests)
     with progress_bar() as progress:
         sweep = Sweep(registry.trace_readers, config, window, progress=progress)
         summary = _summary(paths, sweep, job, args.what_if)

@@ -1,1 +1,1 @@
-"""The outputs of `ctxlint trace`. Each module has `write(summary, out)`."""
+"""The outputs of `ctxlint trace`. `formats` lists them."""

@@ -5,6 +5,7 @@ from itertools import pairwise
 from msgspec import Struct, msgpack
 
 from ctxlint.cost.wording import amount, duration
+from ctxlint.report.trace.steps import marked_steps
 from ctxlint.trace.ledger import Account
 from ctxlint.trace.model import Session
 from ctxlint.trace.times import parse_time, spell_time
@@ -40,19 +41,17 @@ class _Point(Struct, array_like=True, gc=False):
 
 def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
     """Return an agent's points. Few agents are drawn, so they stay packed until then."""
-    causes = {rebuild.step: rebuild.cause for rebuild in account.rebuilds}
-    polls = {step for poll in account.polls for step in poll.steps}
     return msgpack.encode(
         [
             _Point(
                 step.request.time,
                 step.context,
                 step.request.usage.cache_read,
-                causes.get(step),
+                cause,
                 step.miss_ite,
-                step in polls,
+                is_poll,
             )
-            for step in account.steps
+            for step, cause, is_poll in marked_steps(account)
         ]
     )
 

@@ -5,52 +5,76 @@ import io
 from functools import lru_cache
 from typing import TextIO
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ctxlint.report.terminal import plain
+from ctxlint.report.trace.steps import marked_steps
 from ctxlint.trace.ledger import Account
 from ctxlint.trace.model import Session
 from ctxlint.trace.rebuilds import gap_before
 from ctxlint.trace.summary import Summary
 from ctxlint.trace.times import spell_time
 
-_HEADER = (
-    "session,agent,request,time,model,input,output,cache_read,cache_write,cache_write_long,"
-    "context,added,ite,usd,carry_ite,miss_ite,gap_seconds,rebuild,poll,calls,path,line\n"
-)
+
+class _Row(Struct, gc=False):
+    """The columns, in order."""
+
+    session: str
+    agent: str
+    request: int | None
+    time: str
+    model: str
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+    cache_write_long: int
+    context: int
+    added: int
+    ite: float
+    usd: float | None
+    carry_ite: float
+    miss_ite: float
+    gap_seconds: float | None
+    rebuild: str | None
+    poll: str
+    calls: str
+    path: str
+    line: int
 
 
 def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
     """Return an agent's lines."""
-    causes = {rebuild.step: rebuild.cause for rebuild in account.rebuilds}
-    polls = {step for poll in account.polls for step in poll.steps}
     id, name, path = map(as_text, (session.id, account.agent.name, account.agent.path))
     lines = io.StringIO()
     write_row = csv.writer(lines, lineterminator="\n").writerow
-    for step in account.steps:
+    for step, cause, is_poll in marked_steps(account):
         request, usage, gap = step.request, step.request.usage, gap_before(step)
-        write_row(
-            (
-                id,
-                name,
-                step.number if listed else None,
-                spell_time(request.time),
-                as_text(request.model),
-                *structs.astuple(usage),
-                step.context,
-                step.added,
-                round(step.ite, 3),
-                step.usd and round(step.usd, 8),
-                round(step.carry_ite, 3),
-                round(step.miss_ite, 3),
-                gap and round(gap, 3),
-                causes.get(step, ""),
-                "true" if step in polls else "false",
-                as_text(" ".join([call.name for call in request.calls])),
-                path,
-                request.line,
-            )
+        row = _Row(
+            session=id,
+            agent=name,
+            request=step.number if listed else None,
+            time=spell_time(request.time),
+            model=as_text(request.model),
+            input=usage.input,
+            output=usage.output,
+            cache_read=usage.cache_read,
+            cache_write=usage.cache_write,
+            cache_write_long=usage.cache_write_long,
+            context=step.context,
+            added=step.added,
+            ite=round(step.ite, 3),
+            usd=step.usd and round(step.usd, 8),
+            carry_ite=round(step.carry_ite, 3),
+            miss_ite=round(step.miss_ite, 3),
+            gap_seconds=gap and round(gap, 3),
+            rebuild=cause,
+            poll="true" if is_poll else "false",
+            calls=as_text(" ".join([call.name for call in request.calls])),
+            path=path,
+            line=request.line,
         )
+        write_row(structs.astuple(row))
     return lines.getvalue().encode()
 
 
@@ -63,7 +87,7 @@ def write(summary: Summary, out: TextIO) -> None:
                 names = map(as_text, (agent.session, agent.agent))
                 writer.writerow((*names, basis, *structs.astuple(bill)))
         return
-    out.write(_HEADER)
+    writer.writerow(_Row.__struct_fields__)
     out.writelines(lines.decode() for lines in summary.requests)
 
 

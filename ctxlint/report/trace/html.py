@@ -16,8 +16,6 @@ from ctxlint.trace.summary import Summary
 _CHARTS = 48
 _ROWS = 2_000
 
-pack_requests = chart.pack_requests
-
 
 def write(summary: Summary, out: TextIO) -> None:
     templates = Environment(
