@@ -48,7 +48,7 @@ class AgentRow(Tokens, kw_only=True):
     path: str
     format: str
     models: list[str]
-    seconds: dict[str, int | float] | None  # `int`, or a 0 from another process would become 0.0
+    seconds: dict[str, float] | None
     sources: dict[str, float]
     context: list[int]  # of each request
 
@@ -156,9 +156,9 @@ def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> 
     model, tools, idle = len(spells.model), len(spells.tools), len(spells.idle)
     add_spells(spells, account, session)
     seconds = {
-        "model": round(sum(spells.model[model:]), 1),
-        "tools": round(sum(spells.tools[tools:]), 1),
-        "idle": round(sum(spells.idle[idle:]), 1),
+        "model": round(sum(spells.model[model:], 0.0), 1),
+        "tools": round(sum(spells.tools[tools:], 0.0), 1),
+        "idle": round(sum(spells.idle[idle:], 0.0), 1),
     }
     context = usage.context
     cache_known = context and any(step.request.cache_known for step in steps)

@@ -146,6 +146,13 @@ def test_one_process_and_several_agree(log, write, run):
     assert alone.totals.requests == 17 + 3 + 6 + 9
 
 
+def test_an_agents_times_are_floats_even_when_zero(log, write, cli):
+    write({"run.jsonl": str(log().reply())})
+    (agent,) = json.loads(cli("trace", "run.jsonl", "--format", "json").out)["agents"]
+    assert agent["seconds"]["idle"] == agent["seconds"]["tools"] == 0
+    assert [type(seconds) for seconds in agent["seconds"].values()] == [float] * 3
+
+
 @pytest.fixture
 def documented():
     """The names that the examples in the manual define."""
