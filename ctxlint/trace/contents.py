@@ -14,6 +14,7 @@ from ctxlint.trace.streams import Unreadable
 
 if TYPE_CHECKING:
     from ctxlint.trace.long_document import LongDocument
+    from ctxlint.trace.spool import Spool
 
 _LINES_SAMPLED = 100
 
@@ -33,7 +34,7 @@ class Contents:
         self._text: bytes | None = None
         self._items: list[Raw] | None = None  # of a file that is one array of records
         self._long: LongDocument | None = None
-        self._spool: IO[bytes] | None = None
+        self._spool: Spool | None = None
 
     def close(self) -> None:
         if self._spool is not None:
@@ -89,13 +90,15 @@ class Contents:
         chunks = chain([start], chunks)
         if (len(start) == streams.CHUNK or not is_file) and _may_open_document(start):
             from ctxlint.trace.long_document import scan
+            from ctxlint.trace.spool import Spool
 
+            store: streams.Store
             if is_file:
                 store, self._long = self._stream, scan(chunks, self._stream)
             else:
-                store = self._spool = streams.spool()
+                store = self._spool = Spool()
                 try:
-                    self._long = scan(streams.copied(chunks, store), store)
+                    self._long = scan(self._spool.copied(chunks), store)
                 except Unreadable as error:  # the lines ahead of the damage still count
                     chunks = streams.failing(error)
             store.seek(0)

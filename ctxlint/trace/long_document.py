@@ -6,11 +6,10 @@ import re
 from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Container, Iterable, Iterator
-from typing import IO
 
 from msgspec import Raw, Struct
 
-from ctxlint.trace.streams import CHUNK, MAX_RECORD, joined
+from ctxlint.trace.streams import CHUNK, MAX_RECORD, Store, joined
 
 WINDOW = 1 << 20  # a value of up to this many bytes is not long
 _DEEPEST = 8  # no format has its long lists further down
@@ -127,7 +126,7 @@ class _Scanner:
 
 
 class LongDocument:
-    def __init__(self, store: IO[bytes], whole: Span, lists: list[_List]) -> None:
+    def __init__(self, store: Store, whole: Span, lists: list[_List]) -> None:
         self._store = store
         self._whole = whole
         self._lists = sorted(lists, key=lambda found: found.start)
@@ -178,7 +177,7 @@ class LongDocument:
                 at = stop
 
 
-def scan(chunks: Iterator[bytes], store: IO[bytes]) -> LongDocument | None:
+def scan(chunks: Iterator[bytes], store: Store) -> LongDocument | None:
     """Return None unless the chunks, which `store` holds too, are one document with long lists."""
     scanner = _Scanner(chunks)
     scanner.skip(BOM_UTF8.decode("latin-1"))

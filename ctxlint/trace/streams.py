@@ -2,21 +2,28 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import Protocol
 
 MAX_RECORD = 512 << 20  # bytes in one line, or in what is held of a file that is one document
 MAX_EXPANSION = 300  # times the compressed size; logs reach about 20
 FREE_EXPANSION = 32 << 20  # bytes that any compressed input may give
 CHUNK = 1 << 20
 GZIP = b"\x1f\x8b"
-_SPOOLED_IN_MEMORY = 8 << 20
 
 
 class Unreadable(Exception):
     """The rest of a file cannot be read. The message does not name the file."""
 
 
-def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
+class Store(Protocol):
+    """A file or a spool."""
+
+    def read(self, size: int, /) -> bytes: ...
+
+    def seek(self, offset: int, /) -> object: ...
+
+
+def chunks_of(stream: Store) -> Iterator[bytes]:
     while chunk := stream.read(CHUNK):
         yield chunk
 
@@ -49,20 +56,6 @@ def joined(chunks: Iterable[bytes]) -> bytes:
         if whole.tell() >= MAX_RECORD:
             raise Unreadable(f"it is one document of over {MAX_RECORD >> 20} MiB")
     return whole.getvalue()
-
-
-def spool() -> IO[bytes]:
-    """Return a store for text that is needed again. Once large, it is a file that has no name."""
-    from tempfile import SpooledTemporaryFile
-
-    return SpooledTemporaryFile(_SPOOLED_IN_MEMORY)
-
-
-def copied(chunks: Iterator[bytes], copy: IO[bytes]) -> Iterator[bytes]:
-    """Yield chunks and write each to `copy`, until that is as long as a document may be."""
-    while copy.tell() < MAX_RECORD and (chunk := next(chunks, b"")):
-        copy.write(chunk)
-        yield chunk
 
 
 def failing(error: Unreadable) -> Iterator[bytes]:

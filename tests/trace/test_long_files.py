@@ -1,8 +1,10 @@
 """A file gives the same report however it is cut into pieces, and is never held whole."""
 
+import errno
 import gzip
 import io
 import json
+import tempfile
 import tracemalloc
 
 import pytest
@@ -12,7 +14,7 @@ from msgspec import Raw, Struct
 from msgspec.json import decode
 
 from benchmarks.generated import FORMATS, turns_of
-from ctxlint.trace import long_document, streams
+from ctxlint.trace import long_document, spool, streams
 
 DOCUMENTS = ["atif", "mini-swe-agent", "har", "otel", "vcr", "plain", "gemini-cli"]
 
@@ -32,7 +34,7 @@ def document(format, requests):
 
 def shrink(monkeypatch, size):
     monkeypatch.setattr(streams, "CHUNK", size)
-    monkeypatch.setattr(streams, "_SPOOLED_IN_MEMORY", size)
+    monkeypatch.setattr(spool, "_IN_MEMORY", size)
     monkeypatch.setattr(long_document, "WINDOW", size)
 
 
@@ -79,6 +81,26 @@ def test_a_damaged_long_document_is_named(write, cli, monkeypatch):
     write({"run.har": json.dumps(document("har", 3))[:-50]})
     shrink(monkeypatch, 300)
     assert "run.har: not a trace (it is not the JSON expected" in cli("trace", "run.har").err
+
+
+class FullDisk(io.BytesIO):
+    def write(self, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.mark.parametrize("buffer", [1, 1 << 24], ids=["on writing", "on flushing"])
+@pytest.mark.parametrize(("format", "pack"), [("otel", bytes), ("har", gzip.compress)])
+def test_a_full_temporary_folder_is_named(write, cli, monkeypatch, format, pack, buffer):
+    write({"run.json": pack(json.dumps(document(format, 12)).encode())})
+    shrink(monkeypatch, 300)
+    monkeypatch.setattr(tempfile, "tempdir", "/small")
+    monkeypatch.setattr(
+        tempfile, "TemporaryFile", lambda **_: io.BufferedRandom(FullDisk(), buffer)
+    )
+    status, _, err = cli("trace", "run.json")
+    assert status == 2
+    assert "temporary folder /small (No space left on device)" in err
+    assert "set TMPDIR" in err
 
 
 def test_scanning_gives_up_early_on_many_small_values():

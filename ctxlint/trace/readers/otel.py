@@ -1,7 +1,8 @@
 """OpenTelemetry spans with GenAI attributes, as OTLP JSON or a Tempo export."""
 
 from collections.abc import Iterator
-from typing import IO, Any
+from contextlib import closing
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
@@ -10,7 +11,7 @@ from ctxlint.trace.file import TraceFile
 from ctxlint.trace.model import Request
 from ctxlint.trace.readers.otel_messages import reply_blocks, request_of
 from ctxlint.trace.recorder import Count, Moment, Recorder, as_text
-from ctxlint.trace.streams import spool
+from ctxlint.trace.spool import Spool
 from ctxlint.trace.times import parse_time
 from ctxlint.trace.wire.conversations import Conversations, Exchange
 from ctxlint.trace.wire.reply import Reply
@@ -109,7 +110,7 @@ def read(file: TraceFile, recorder: Recorder) -> None:
 
 def _in_order(file: TraceFile) -> Iterator[tuple[list[_Node], _Facts]]:
     """Yield each GenAI span with its ancestors, and its facts, in the order that they began."""
-    with spool() as store:
+    with closing(Spool()) as store:
         tree = {(node.trace, node.id): node for node in _nodes(file, store)}
         # Stacked instrumentations report a call on several spans, and an agent's may hold sums.
         outer = {up for node in tree.values() if node.has_usage for up in _ancestors(node, tree)}
@@ -130,7 +131,7 @@ def _spans(file: TraceFile) -> Iterator[_Span]:
                 )
 
 
-def _nodes(file: TraceFile, store: IO[bytes]) -> Iterator[_Node]:
+def _nodes(file: TraceFile, store: Spool) -> Iterator[_Node]:
     offset = 0
     for number, span in enumerate(_spans(file), 1):
         facts = _Facts(
