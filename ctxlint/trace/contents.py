@@ -1,6 +1,7 @@
 """What holds a file's records: lines, an array or one document, with or without gzip."""
 
 import io
+import os
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import chain, islice
@@ -94,7 +95,8 @@ class Contents:
 
             store: streams.Store
             if is_file:
-                store, self._long = self._stream, scan(chunks, self._stream)
+                store = self._stream
+                self._long = scan(chunks, store, os.fstat(self._stream.fileno()).st_size)
             else:
                 store = self._spool = Spool()
                 try:

@@ -3,9 +3,10 @@
 import json
 import os
 import re
+from array import array
 from bisect import bisect_left
 from codecs import BOM_UTF8
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from msgspec import Raw, Struct
 
@@ -13,9 +14,7 @@ from ctxlint.trace.streams import CHUNK, MAX_RECORD, Store, joined
 
 WINDOW = 1 << 20  # a value of up to this many bytes is not long
 _DEEPEST = 8  # no format has its long lists further down
-# Many small values are slow to pass over one by one, and hold no text that is worth leaving out.
-_FREE_VALUES = 5_000
-_BYTES_A_VALUE = 400
+_LARGE_FILE = 64 << 20
 _LONGEST_MARKER = 40
 _SPACE = re.compile(r"[ \t\r\n]*")
 _decode = json.JSONDecoder().raw_decode  # unlike msgspec, it tells where a value ends
@@ -23,21 +22,39 @@ _decode = json.JSONDecoder().raw_decode  # unlike msgspec, it tells where a valu
 Span = tuple[int, int]
 
 
+class _Patience(Struct, frozen=True):
+    """How many values a scan passes over before it leaves the document to be held whole."""
+
+    free_values: int
+    bytes_a_value: int
+
+
+# Small values are slow to pass over one by one, which pays only if the file is costly to hold.
+_BRIEF = _Patience(5_000, 400)
+_LASTING = _Patience(500_000, 32)  # a value's place takes 16 bytes, and no record is this small
+
+
 class _List(Struct):
     key: str | None  # None for the document itself
-    items: list[Span]
+    starts: Sequence[int]  # of its items
+    ends: Sequence[int]
 
     @property
     def start(self) -> int:
-        return self.items[0][0]
+        return self.starts[0]
+
+    @property
+    def items(self) -> Iterator[Span]:
+        return zip(self.starts, self.ends, strict=True)
 
 
 class _Scanner:
     """Finds the long lists. In Latin-1, a position in the text is one in the file."""
 
-    def __init__(self, chunks: Iterator[bytes]) -> None:
+    def __init__(self, chunks: Iterator[bytes], patience: _Patience) -> None:
         self.lists: list[_List] = []
         self._chunks = chunks
+        self._patience = patience
         self._text = ""
         self._at = 0
         self._dropped = 0
@@ -80,7 +97,10 @@ class _Scanner:
     def value(self, key: str | None, depth: int) -> object:
         """Pass over a value, and return it unless it is a long list or object."""
         self._values += 1
-        if self._values > _FREE_VALUES + self.position // _BYTES_A_VALUE:
+        if (
+            self._values
+            > self._patience.free_values + self.position // self._patience.bytes_a_value
+        ):
             raise ValueError("its values are too small")
         opening, size = self.peek(), WINDOW
         while True:
@@ -111,12 +131,13 @@ class _Scanner:
                 yield self.position
 
     def _list(self, key: str | None, depth: int) -> None:
-        items = []
+        starts, ends = array("q"), array("q")
         for start in self._members("]"):
             self.value("", depth + 1)
-            items.append((start, self.position))
-        if items:
-            self.lists.append(_List(key, items))
+            starts.append(start)
+            ends.append(self.position)
+        if starts:
+            self.lists.append(_List(key, starts, ends))
 
     def _object(self, depth: int) -> None:
         for _ in self._members("}"):
@@ -141,16 +162,16 @@ class LongDocument:
             if found.key in leaving:
                 marker = f'"{self._mark}{found.start}"'.encode()
                 self._left[marker] = found, leaving
-                cuts.append((found.start, found.items[-1][1], marker))
+                cuts.append((found.start, found.ends[-1], marker))
         return joined(self._without(span or self._whole, cuts))
 
     def abridged(self) -> bytes:
         """Return the text with only the first items of each long list."""
         cuts = []
         for found in self._lists:
-            end = next((end for _, end in found.items if end > found.start + WINDOW), None)
+            end = next((end for end in found.ends if end > found.start + WINDOW), None)
             if end is not None:
-                cuts.append((end, found.items[-1][1], b""))
+                cuts.append((end, found.ends[-1], b""))
         return joined(self._without(self._whole, sorted(cuts)))
 
     def items(self, items: Iterable[Raw]) -> Iterator[Raw]:
@@ -177,9 +198,12 @@ class LongDocument:
                 at = stop
 
 
-def scan(chunks: Iterator[bytes], store: Store) -> LongDocument | None:
-    """Return None unless the chunks, which `store` holds too, are one document with long lists."""
-    scanner = _Scanner(chunks)
+def scan(chunks: Iterator[bytes], store: Store, size: int = 0) -> LongDocument | None:
+    """Return None unless the chunks, which `store` holds too, are one document with long lists.
+
+    `size` is their total, if it is known.
+    """
+    scanner = _Scanner(chunks, _LASTING if size >= _LARGE_FILE else _BRIEF)
     scanner.skip(BOM_UTF8.decode("latin-1"))
     scanner.peek()
     start = scanner.position

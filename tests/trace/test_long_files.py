@@ -103,9 +103,22 @@ def test_a_full_temporary_folder_is_named(write, cli, monkeypatch, format, pack,
     assert "set TMPDIR" in err
 
 
-def test_scanning_gives_up_early_on_many_small_values():
+def test_a_large_file_of_small_records_is_not_held_whole(write, cli, monkeypatch):
+    record = {"response": {"model": "gpt-5", "usage": {"prompt_tokens": 9, "completion_tokens": 1}}}
+    write({"run.json": json.dumps([record] * 7_000)})
+    shrink(monkeypatch, 1 << 12)
+    monkeypatch.setattr(streams, "MAX_RECORD", 1 << 18)
+    assert "it is one document of over" in cli("trace", "run.json").err
+    monkeypatch.setattr(long_document, "_LARGE_FILE", 1 << 17)
+    assert (
+        json.loads(cli("trace", "run.json", "--format", "json").out)["totals"]["requests"] == 7_000
+    )
+
+
+@pytest.mark.parametrize("size", [0, 1 << 30])
+def test_scanning_gives_up_early_on_many_tiny_values(size):
     chunks = iter([b"[", *[b"1," * 500_000] * 20, b"1]"])
-    assert long_document.scan(chunks, io.BytesIO()) is None
+    assert long_document.scan(chunks, io.BytesIO(), size) is None
     assert len(list(chunks)) > 15
 
 
