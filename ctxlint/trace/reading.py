@@ -35,7 +35,7 @@ class Claim(Struct, frozen=True, array_like=True):
 
 
 def read_group(group: Group, readers: Sequence[Reader], kept: Kept = Kept.FIGURES) -> Recorder:
-    recorder = Recorder(group.paths, kept)
+    recorder = Recorder(group.paths, kept=kept)
     notes = recorder.notes
     for path in group.paths:
         # A file's name need not be UTF-8, but a report is.

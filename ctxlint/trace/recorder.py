@@ -146,7 +146,7 @@ class Thread:
 class Recorder:
     """Gathers the sessions of files that are read together."""
 
-    def __init__(self, paths: list[str], kept: Kept = Kept.FIGURES) -> None:
+    def __init__(self, paths: list[str], *, kept: Kept = Kept.FIGURES) -> None:
         self.paths = paths
         self.kept = kept
         self.keep_text = kept is Kept.TEXT

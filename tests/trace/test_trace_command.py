@@ -15,7 +15,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from ctxlint.api.traces import read_trace
+from ctxlint.api.traces import Recorder, read_trace
 from ctxlint.config import Config
 from ctxlint.credentials import masked
 from ctxlint.registry import installed
@@ -151,6 +151,11 @@ def test_an_agents_times_are_floats_even_when_zero(log, write, cli):
     (agent,) = json.loads(cli("trace", "run.jsonl", "--format", "json").out)["agents"]
     assert agent["seconds"]["idle"] == agent["seconds"]["tools"] == 0
     assert [type(seconds) for seconds in agent["seconds"].values()] == [float] * 3
+
+
+def test_a_recorder_does_not_take_a_flag_for_a_level():
+    with pytest.raises(TypeError):
+        Recorder([], True)
 
 
 @pytest.fixture
