@@ -108,7 +108,7 @@ def test_a_large_file_of_small_records_is_not_held_whole(write, cli, monkeypatch
     write({"run.json": json.dumps([record] * 7_000)})
     shrink(monkeypatch, 1 << 12)
     monkeypatch.setattr(streams, "MAX_RECORD", 1 << 18)
-    assert "it is one document of over" in cli("trace", "run.json").err
+    assert "of over 0 MiB" in cli("trace", "run.json").err
     monkeypatch.setattr(long_document, "_LARGE_FILE", 1 << 17)
     assert (
         json.loads(cli("trace", "run.json", "--format", "json").out)["totals"]["requests"] == 7_000
