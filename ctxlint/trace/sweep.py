@@ -27,7 +27,6 @@ _BYTES_A_PROCESS = 4_000_000  # below this, a fork costs more than it saves
 _MOST_PROCESSES = 8
 # A batch goes through each stage in turn, so that the stage's code stays in the CPU's cache.
 _BYTES_A_BATCH = 3_000_000
-_HEAP_KEPT = 8 << 20
 _FEWEST_BATCHES = 16  # for each process, so that they end together
 
 Row = TypeVar("Row")
@@ -67,7 +66,6 @@ class Sweep(Struct, frozen=True):
         digest_all({at: set() for at in range(len(groups))})
         digest_all(copies_in([digests[at].claim for at in range(len(groups))]))
         ordered = [digests[at] for at in range(len(groups))]
-        _leave_to_the_collector(ordered)
         notes = merged_notes([digest.notes for digest in ordered])
         return [row for digest in ordered for row in digest.rows], notes
 
@@ -80,8 +78,6 @@ class Sweep(Struct, frozen=True):
         results: dict[int, Row] = {}
         packed: list[Raw] = []  # a worker packs as it goes, or its parent would wait for that
         parent = os.getpid()
-        # Once glibc has freed a block this large, it stops returning memory after each batch.
-        bytes(_HEAP_KEPT)
 
         def work(position: int) -> None:
             found = run(batches[position])
@@ -132,9 +128,3 @@ def _batches(sizes: dict[int, int], enough: int) -> Iterator[list[int]]:
             batch, total = [], 0
     if batch:
         yield batch
-
-
-def _leave_to_the_collector(value: object) -> None:
-    """Put a value in a cycle. A command exits with no collection, so it never has to free it."""
-    cycle = [value]
-    cycle.append(cycle)
