@@ -14,7 +14,7 @@ from ctxlint.trace.streams import CHUNK, MAX_RECORD, Store, joined
 
 WINDOW = 1 << 20  # a value of up to this many bytes is not long
 _DEEPEST = 8  # no format has its long lists further down
-_LARGE_FILE = 64 << 20
+_LARGE_FILE = 256 << 20
 _LONGEST_MARKER = 40
 _SPACE = re.compile(r"[ \t\r\n]*")
 _decode = json.JSONDecoder().raw_decode  # unlike msgspec, it tells where a value ends
