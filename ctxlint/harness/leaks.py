@@ -262,7 +262,10 @@ def _place_of_read(route: Carried) -> ir.Node:
     )
     if route.kind == "mcp":  # the tool's own call, and not that of the client behind it
         calls = (step.node for step in route.step.route() if isinstance(step.node, ir.Call))
-        *_, outermost = (route.call, *(call for call in calls if call.name == route.call.name))
+        *_, outermost = (
+            route.call,
+            *(call for call in calls if call.name == route.call.name),
+        )
         is_own = route.tool is not None and outermost.scope.named is route.tool.handler
         is_adapter = (
             isinstance(route.call.parent, ir.Exit)

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from ctxlint.code.builtins import words
-from ctxlint.code.identifiers import last_word
+from ctxlint.code.identifiers import last_word, words_in
+from ctxlint.project.source import SourceFile
 
 MESSAGE_LIST_WORDS = words("messages msgs history histories transcript")
 # The further words may also name a conversation's id or record.
@@ -33,6 +34,11 @@ def is_history(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def is_display(file: SourceFile) -> bool:
+    """Tell whether a file's path says that it draws the screen."""
+    return not words_in(file.path).isdisjoint(("ui", "tui", "display", "renderer", "components"))
+
+
 def is_label(name: str) -> bool:
     return last_word(name) in _LABELS
 

@@ -14,6 +14,7 @@ from ctxlint.harness.branches import branch_test, is_tool_name
 from ctxlint.harness.declarations import declaration_of
 from ctxlint.harness.dispatch import DISPATCHER
 from ctxlint.harness.handlers import Tool
+from ctxlint.harness.names import is_display
 from ctxlint.harness.promises import Promise, promised, promised_by_name
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
@@ -106,7 +107,7 @@ def _description(tool: Tool) -> str:
 
 def _branches(file: SourceFile) -> Iterator[Offer]:
     """Yield the branches on the name of a tool, or on the operation that a tool is asked for."""
-    if b"ool" not in file.data and not tools(file):
+    if is_display(file) or (b"ool" not in file.data and not tools(file)):
         return
     for name, at in _labels(file):
         is_phrase = not name.isalpha() or not name.islower()
@@ -131,7 +132,9 @@ def _labels(file: SourceFile) -> dict[tuple[str, int], None]:
 
 def _chooses(name: str, subject: Node, is_declared: bool) -> bool:
     scope = subject.scope
-    in_tool = any(tool.handler is scope for tool in tools(scope.file))
+    tool = next((each for each in tools(scope.file) if each.handler is scope), None)
     if name_of(subject) in _OPERATIONS:
-        return in_tool and name not in ("read", "fetch")  # these do not say what of
-    return is_tool_name(subject) and (is_declared or in_tool or "tool" in scope.name.lower())
+        return tool is not None and name not in ("read", "fetch")  # these do not say what of
+    if tool:
+        return is_tool_name(subject) and (not tool.name or bool(DISPATCHER.fullmatch(tool.name)))
+    return is_tool_name(subject) and (is_declared or "tool" in scope.name.lower())

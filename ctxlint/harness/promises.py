@@ -84,7 +84,7 @@ def _names_matches(held: frozenset[str], last: str) -> object:
 
 def _names_rows(held: frozenset[str], last: str) -> object:
     is_query = held & _STORES and (held & (_QUERIES | _RUNS) or last == "sql")
-    return is_query or (held & _TABLES and held & {"read", "export"})
+    return is_query or last == "aggregate" or (held & _TABLES and held & {"read", "export"})
 
 
 def _names_output(held: frozenset[str], last: str) -> object:

@@ -11,7 +11,7 @@ from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.libraries import Library, libraries
 from ctxlint.harness.matching import CALLED, names_package
-from ctxlint.harness.names import spellings
+from ctxlint.harness.names import is_display, spellings
 from ctxlint.harness.results import dispatches
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -108,10 +108,13 @@ def _has_plainly_uncapped_loop(project: Project) -> bool:
 
 
 def _may_be_applied(project: Project, name: str) -> bool:
-    """Leave out a setting that is never read, a function that is never called, and a preview."""
+    """Leave out a setting that is never read, a function that is never called, and a display."""
     word = name.encode()
     is_function = not name.isupper() and project.holds(word, CODE, (b"def ", b"function "))
     if project.count(word, after=CALLED if is_function else None) < 2:
+        return False
+    homes = project.containing(word)
+    if sum(not is_display(file) for file in homes) < min(len(homes), 2):
         return False
     written = (n for n in project_mentions(project, name, CODE, _SET) if isinstance(n, ir.Binding))
     sizes = [size for binding in written if (size := number(binding.value))]

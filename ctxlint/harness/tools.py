@@ -45,6 +45,7 @@ _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
 _DECORATOR = lazy_pattern(rb"@(?:\w+\.)*(\w+)(\(\s*(?:[\"']|name=|description=))?")
 _REGISTRAR = lazy_pattern(rb"\b_?(?:add|register|define|create|make|safe)\w*(?:Tool|_tool)\b")
 _SPECIFICATION_KEYS = ("definition", "spec", "config", "metadata", "tool", "schema")
+_NAME_FIRST = lazy_pattern(rb"\(\s*[\"']")
 _REGISTERS = words("register action skill define")
 _FACTORY_VERB = lazy_pattern(r"^_?(?:create|make|build|get|new)_?")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
@@ -67,6 +68,7 @@ def tools(file: SourceFile) -> list[Tool]:
         return []
     found = [
         *_registered(file),
+        *_in_registry(file),
         *_records(file),
         *_classes(file),
         *_lists(file),
@@ -127,6 +129,17 @@ def _registered(file: SourceFile) -> Iterator[Tool]:
                     given += call.parent.args  # a decorator that is applied by hand
                 for handler in (h for arg in given for h in handlers_in(arg)):
                     yield Tool(name or handler.name, handler, call)
+
+
+def _in_registry(file: SourceFile) -> Iterator[Tool]:
+    """Yield what is given, with a name, to `registry.register` or `tools.add`."""
+    for word in ("register", "add") if b"ool" in file.data or "tool" in file.path else ():
+        for node in mentions(file, word, _NAME_FIRST, (b"egistry.", b"ools.")):
+            call = node.parent
+            if isinstance(call, ir.Call) and len(call.args) > 1 and (name := text_of(call.args[0])):
+                is_described = any(" " in (text_of(arg) or "") for arg in call.args[1:])
+                found = (each for arg in call.args[1:] for each in handlers_in(arg))
+                yield from (Tool(name, each, call) for each in found if is_described)
 
 
 def _records(file: SourceFile) -> Iterator[Tool]:

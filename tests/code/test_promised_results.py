@@ -343,3 +343,21 @@ class ShellTool(Tool):
         return await asyncio.wait_for(child.communicate(), timeout={limit})
 """
     assert bool(found({"tool.py": text}, NO_TIMEOUT)) == fires
+
+
+def test_a_function_that_is_given_to_a_registry_with_its_name():
+    text = """def everything(args):
+    return store.get_database().run_pipeline(args["stages"])
+
+registry.register("aggregate", "Run a pipeline of stages.", {}, everything)
+"""
+    assert rules_for({"tools/mongo.py": text}) == [WHOLE]
+
+
+def test_a_shared_cap_that_is_only_displayed_excuses_nothing():
+    files = {
+        "tool.py": SHELL.format(""),
+        "limits.py": "max_tool_output_tokens = 9000",
+        "ui/status.py": "print(limits.max_tool_output_tokens)",
+    }
+    assert [each.confidence.name for each in findings_in(files, [OUTPUT])] == ["HIGH"]
