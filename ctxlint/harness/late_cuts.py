@@ -29,6 +29,11 @@ _MARKS = (
     b"tool_output",
     b"observation",
 )
+_USUAL_NAMES = (
+    b"content result output observation tool_result tool_output result_text result_str result_value"
+    b" toolResult toolOutput resultText resultStr"
+).split()
+_LONG_HEAD = lazy_pattern(rb"[\"'\]]*(?:\[: ?|\.(?:slice|substring)\(0, ?)(?:[\d_]{4}|[A-Za-z_])")
 _HEADS = (b"[:", b".slice(0,", b".substring(0,")
 _CUT_NAME = lazy_pattern(rb"(?i)(?:result|content|output|observation|stdout|stderr)\w*[\"'\]]*\Z")
 _RESULT_NAME = lazy_pattern(r"(?i)tool_?(?:result|output)|observation")
@@ -41,7 +46,8 @@ _OTHER_JOBS = lazy_pattern(
 
 @memo
 def late_cuts(project: Project) -> list[Cap]:
-    files = {file for word in _MARKS for file in project.containing(word, CODE)}
+    searches = (project.containing(name, CODE, after=_LONG_HEAD) for name in _USUAL_NAMES)
+    files = {file for found in searches for file in found if not file.words.isdisjoint(_MARKS)}
     return [cap for file in sorted(files, key=lambda file: file.path) for cap in _cuts_in(file)]
 
 

@@ -22,6 +22,7 @@ _BESIDE_THE_RESULT = words(
     "error success ok is_error isError status exit_code exitCode returncode duration tool_name"
 )
 _PREVIEW = 300  # characters
+_FEW_USES = 4  # with more, some are not for display
 _SET = lazy_pattern(rb" = \d")
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
 _CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|result|output)")
@@ -113,7 +114,7 @@ def _may_be_applied(project: Project, name: str) -> bool:
     is_function = not name.isupper() and project.holds(word, CODE, (b"def ", b"function "))
     if project.count(word, after=CALLED if is_function else None) < 2:
         return False
-    homes = project.containing(word)
+    homes = project.containing(word) if project.count(word) <= _FEW_USES else []
     if sum(not is_display(file) for file in homes) < min(len(homes), 2):
         return False
     written = (n for n in project_mentions(project, name, CODE, _SET) if isinstance(n, ir.Binding))
