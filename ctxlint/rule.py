@@ -27,8 +27,7 @@ class Topic(IntEnum):
     TOOLS = auto()
     REQUESTS = auto()
     SETTINGS = auto()
-    PREFIXES = auto()
-    PROSE = auto()
+    PREFIXES = auto()  # with the prose in code, which is found by the same flows
 
 
 class Page(Struct, frozen=True):

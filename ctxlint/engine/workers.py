@@ -64,7 +64,7 @@ def perform_all(
 def _by_topic(jobs: list[Job], questions: Sequence[Question]) -> Iterator[Job]:
     """Processes start from opposite ends, so each works out mostly what the others do not."""
     topics = [
-        question.topic or (Topic.PROSE if Kind.MARKDOWN in question.kinds else Topic.REQUESTS)
+        question.topic or (Topic.PREFIXES if Kind.MARKDOWN in question.kinds else Topic.REQUESTS)
         for question in questions
     ]
     for topic in Topic:
