@@ -43,6 +43,8 @@ _GENERATED_FILE = lazy_pattern(
 )
 _MINIFIED_SIZE = 1000
 _MINIFIED_LINE_LENGTH = 500  # on average
+_PACKED_LINE_LENGTH = 200
+_BYTES_A_FUNCTION = 1000  # at most, in minified code, where each starts with `){`
 _MINIFIED_SPACES = 0.1  # English has half as many again
 _LONGEST_PROMPT = 100_000
 _SAMPLE_REACH = 8000
@@ -77,13 +79,20 @@ def is_test(path: str, kind: Kind) -> bool:
     return False
 
 
+def _has_lines_of(length: int, data: bytes) -> bool:
+    """Tell whether lines are at least so long on average, far sooner than by counting them all."""
+    later_lines = islice(BytesIO(data), len(data) // length - 1, None)
+    return not next(later_lines, b"").endswith(b"\n")
+
+
 def is_minified(kind: Kind, data: bytes) -> bool:
     """Long lines are not enough, since a module may be one long prompt. Prose has spaces."""
     if kind is not Kind.JAVASCRIPT or len(data) < _MINIFIED_SIZE:
         return False
-    later_lines = islice(BytesIO(data), len(data) // _MINIFIED_LINE_LENGTH - 1, None)
-    if next(later_lines, b"").endswith(b"\n"):  # far quicker than counting them all
-        return False
+    if not _has_lines_of(_MINIFIED_LINE_LENGTH, data):
+        # A minifier keeps the line breaks in strings, and there may be thousands.
+        is_packed = len(data) > _LONGEST_PROMPT and _has_lines_of(_PACKED_LINE_LENGTH, data)
+        return is_packed and data.count(b"){") * _BYTES_A_FUNCTION > len(data)
     middle = len(data) // 2  # past any licence header
     sample = data[max(0, middle - _SAMPLE_REACH) : middle + _SAMPLE_REACH]
     ascii_size = len(sample.decode("ascii", "ignore"))

@@ -6,6 +6,8 @@ import subprocess
 import pytest
 
 from ctxlint.project import reading
+from ctxlint.project.kinds import is_minified
+from ctxlint.project.source import Kind
 
 SKIPPED = [
     "node_modules/a/index.js",
@@ -161,3 +163,12 @@ def test_a_prompts_glob_that_matches_nothing_is_named(write, cli):
     write({"ctxlint.toml": 'prompts = ["brief/*", "breif/*", "!brief/old"]', "brief/ORDERS": "Go."})
     status, _, err = cli("check")
     assert (status, err) == (0, "warning: .: `breif/*` in `prompts` matches no file that is read\n")
+
+
+@pytest.mark.parametrize(
+    ("bulk", "expected"),
+    [(b"function f(a){return a+1};", True), (b"QUJDREVGR0hJSktMTU5PUFFSU1", False)],
+)
+def test_minified_code_may_hold_a_string_of_many_lines(bulk, expected):
+    data = b"const help = `" + b"a line\n" * 400 + b"`;" + bulk * 5000
+    assert is_minified(Kind.JAVASCRIPT, data) == expected
