@@ -35,7 +35,7 @@ SKILL_PACK = Package("npm:ecc-universal@2.0.0", _ON_SKILLS)
 TUNED = (NANOBOT, Package("npm:@oh-my-pi/pi-coding-agent@13.19.0", _ON_SCRIPT), SKILL_PACK)
 # Never profile these: they show whether the speed carries over to code that it was not tuned on.
 UNTUNED = (
-    Package("pypi:gptme==0.35.1", _ON_PYTHON),
+    Package("pypi:fast-agent-mcp==0.10.48", _ON_PYTHON),
     Package("npm:@google/gemini-cli-core@0.61.0", _ON_SCRIPT, folder="dist/src"),
     Package("npm:oh-my-claude-sisyphus@5.5.0", _ON_SKILLS, folder="skills"),
 )
