@@ -176,6 +176,8 @@ def _operands(call: ir.Call) -> Iterator[tuple[Node, ir.Path]]:
     if call.receiver and (call.name.startswith("read_") or name_of(call.receiver) == "Path"):
         yield call.receiver, ()
         return
+    if call.name == "all" and isinstance(call.receiver, ir.Call):
+        call = call.receiver  # a prepared statement, whose own arguments are only bound values
     yield from ((entry.value, ()) for entry in call.keywords if entry.name in _SUBJECT_OPTIONS)
     args = arguments_of(call)
     for arg in args[1:] if call.name == "request" and len(args) > 1 else args:

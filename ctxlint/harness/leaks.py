@@ -38,6 +38,7 @@ _NOT_READERS = lazy_pattern(
 _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
 _LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
 _FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")
+_OWN_STATEMENT = lazy_pattern(r"\bLIMIT |\bWHERE [\w.]+ = [?$%:]")
 _QUERY_NAME = lazy_pattern(r"(?i)sql|query|statement")
 _LONG_OUTPUT_WORDS = {
     "logs",
@@ -186,8 +187,8 @@ def _is_open_ended(payload: Payload) -> bool:
             and payload.subject.chosen_at is not None
             and not any(map(_FIXED_FILE.search, payload.subject.literals))
         )
-    if kind == "database" and any(" LIMIT " in text for text in payload.subject.literals):
-        return False  # if the clause is optional, the tool's promise still decides
+    if kind == "database" and any(map(_OWN_STATEMENT.search, payload.subject.literals)):
+        return False  # if its limit is optional, the tool's promise still decides
     if kind == "database" and _WRITERS.search(payload.first.tool_name):
         return False
     if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):

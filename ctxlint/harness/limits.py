@@ -18,7 +18,8 @@ _LIMIT = lazy_pattern(
 _COUNTS = ("k", "n", "lines", "count")  # limits only where they have a default
 LIMIT_WORD = lazy_pattern(rb"(?i)(?:limit|max|page|cursor|offset|\btop|count|size)\w*[\"']?:")
 _LIMITING_TEXT = lazy_pattern(
-    r"\b(?:LIMIT|TOP) \(?(?!1\b)\d|\| ?(?:head|tail)\b|^EXPLAIN |^--(?:tail|max-count)|[?&]limit=\d"
+    r"\b(?:LIMIT|TOP) \(?(?!1\b)\d|\| ?(?:head|tail)\b|^EXPLAIN |^--(?:tail|max-count|stat$)"
+    r"|\bWHERE [\w.]*id = [?$%:]|[?&]limit=\d"
 )
 _STATED = lazy_pattern(
     r"(?i)truncat|\bup to \d|\bat most\b|limited to|capped|paginat|\b(?:first|last) \d"

@@ -54,6 +54,8 @@ class Offer(Struct, frozen=True, eq=False):
 
 @memo
 def offers(file: SourceFile) -> list[Offer]:
+    if is_display(file):
+        return []
     in_branches = list(_branches(file))
     dispatchers = {offer.handler for offer in in_branches}
     whole = (_offer(_only_tool(tool)) for tool in tools(file) if tool.handler not in dispatchers)
@@ -107,7 +109,7 @@ def _description(tool: Tool) -> str:
 
 def _branches(file: SourceFile) -> Iterator[Offer]:
     """Yield the branches on the name of a tool, or on the operation that a tool is asked for."""
-    if is_display(file) or (b"ool" not in file.data and not tools(file)):
+    if b"ool" not in file.data and not tools(file):
         return
     for name, at in _labels(file):
         is_phrase = not name.isalpha() or not name.islower()
@@ -134,7 +136,11 @@ def _chooses(name: str, subject: Node, is_declared: bool) -> bool:
     scope = subject.scope
     tool = next((each for each in tools(scope.file) if each.handler is scope), None)
     if name_of(subject) in _OPERATIONS:
-        return tool is not None and name not in ("read", "fetch")  # these do not say what of
+        return tool is not None and name not in (
+            "read",
+            "fetch",
+            "get_text",
+        )  # these do not say what of
     if tool:
         return is_tool_name(subject) and (not tool.name or bool(DISPATCHER.fullmatch(tool.name)))
     return is_tool_name(subject) and (is_declared or "tool" in scope.name.lower())

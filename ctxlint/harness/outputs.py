@@ -51,6 +51,8 @@ class Payload:
         """The model can run what it likes, or the tool's name says so of a remote shell."""
         is_remote = source_kind(self.call) not in (*RUNNING_KINDS, "terminal")
         name = self.first.tool_name
+        if promised_by_name(name) is Promise.MATCHES:
+            return False  # the start of a search is as good as its end
         if self.subject.is_any_command or (is_remote and _RUNS_COMMANDS.search(name)):
             return True
         is_chosen = self.subject.chosen_at and _QUERIES.isdisjoint(self.subject.literals)

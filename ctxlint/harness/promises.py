@@ -47,7 +47,8 @@ _NOT_CONTENT = words(
     info metadata meta stats status count size exists permissions id ids path title summary
     summarize schema names link links type types list version versions history level config yaml
     settings explain image screenshot media skill memory todo todos help guide state outline
-    structure properties top tail head background async label labels comments revisions preview"""
+    structure properties top tail head background async label labels comments revisions preview
+    audit"""
 )
 _WHOLE = lazy_pattern(
     r"(?i)\b(?:full|entire|complete|whole|raw)\b(?: [\w-]+){0,2} "

@@ -361,3 +361,23 @@ def test_a_shared_cap_that_is_only_displayed_excuses_nothing():
         "ui/status.py": "print(limits.max_tool_output_tokens)",
     }
     assert [each.confidence.name for each in findings_in(files, [OUTPUT])] == ["HIGH"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "fires"),
+    [("SELECT * FROM notes", True), ("SELECT * FROM notes WHERE id = ?", False)],
+)
+def test_the_rows_of_one_record_are_few(statement, fires):
+    body = f'const rows = await store.select("{statement}", args.id);\n'
+    assert bool(found(server("db_query", body + answer("JSON.stringify(rows)")))) == fires
+
+
+def test_what_a_screen_shows_is_no_tool_s_result():
+    text = server("read_page", FETCH + answer("page.text"))["server.ts"]
+    assert found({"ui/panel.ts": text}) == []
+
+
+@pytest.mark.parametrize(("statement", "fires"), [("args.sql", True), ('"SELECT 1"', False)])
+def test_a_bound_value_does_not_choose_the_query(statement, fires):
+    body = f"const sql = {statement};\nconst found = db.prepare(sql).all(args.id);\n"
+    assert bool(found(server("lookup", body + answer("JSON.stringify(found)")))) == fires
