@@ -158,7 +158,7 @@ class Lowering:
 
     def string(self, start: int, end: int, raw: bool = False) -> ir.Const:
         """Make a constant of the text between two offsets."""
-        text = self.data[start:end].decode()
+        text = self.data[start:end].decode("utf-8", "ignore")  # unclosed, it may end mid-character
         value = text if raw else unescape(text)
         node = ir.Const(start, end, self.block, value, raw, start)
         if len(text) < _LONGEST_WORD and " " not in text:

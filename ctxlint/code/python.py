@@ -88,7 +88,8 @@ class PythonLowering(Lowering):
 
     @handles("concatenated_string")
     def _strings(self, syntax: Syntax) -> Node:
-        parts = [part for string in parts_of(syntax) for part in self._string_parts(string)]
+        strings = [each for each in syntax.named_children if each.type == "string"]
+        parts = [part for string in strings for part in self._string_parts(string)]
         return self.joined(syntax, parts)
 
     def _string_parts(self, syntax: Syntax) -> Iterator[Node]:

@@ -1,6 +1,6 @@
 """Cutting a file into pieces must never change what is found in it."""
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ctxlint.api.testing import project_of
@@ -45,7 +45,9 @@ def test_script_pieces_hold_the_real_call_only(statements):
     assert [node.scope.name for node in mentions(file, "probe")] == ["real"]
 
 
-@given(st.text("`'\"/\\{}$#@\n adefclsx():", max_size=60))
+@given(st.text("`'\"/\\{}$#@*\n adefclsx():名", max_size=60))
+@example('""o""')
+@example("'','名\n*/")
 def test_pieces_cover_any_text_and_lower_without_error(text):
     for cut, name in ((outline.python_pieces, "a.py"), (outline.script_pieces, "a.ts")):
         pieces = cut(text.encode())
