@@ -2,12 +2,14 @@
 
 import math
 import sys
+from array import array
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
 
 from msgspec import Struct
 
 from ctxlint.errors import describe
+from ctxlint.scanning import digest
 from ctxlint.trace.contents import Contents, NoTrace
 from ctxlint.trace.discovery import Group
 from ctxlint.trace.file import STDIN, TraceFile
@@ -27,11 +29,14 @@ _ALWAYS = Window()
 
 
 class Claim(Struct, frozen=True, array_like=True):
-    """The requests that a group of files holds, for finding those that others hold too."""
+    """The requests that a group of files holds, for finding those that others hold too.
+
+    Every claim is held to the end, so it has digests in place of ids.
+    """
 
     span: tuple[float, float]  # when its first session began, and its last request
-    ids: list[str]
-    originals: dict[str, str]  # the id of each possible copy, by the id of its original
+    ids: bytes  # packed
+    originals: dict[int, int]  # each possible copy, by its original
 
 
 def read_group(group: Group, readers: Sequence[Reader], kept: Kept = Kept.FIGURES) -> Recorder:
@@ -81,18 +86,18 @@ def claim_of(recorder: Recorder) -> Claim:
             if requests := agent.requests:
                 ids += [request.id for request in requests if request.id]
                 if requests[0].original:
-                    originals.update({request.original: request.id for request in requests})
+                    originals.update({digest(one.original): digest(one.id) for one in requests})
                 first = min(first, session.started or requests[0].time or math.inf)
                 last = max(last, requests[-1].time or -math.inf)
-    return Claim((first, last), ids, originals)
+    return Claim((first, last), array("Q", map(digest, ids)).tobytes(), originals)
 
 
-def copies_in(claims: Sequence[Claim]) -> dict[int, set[str]]:
-    """Return the ids that each group must leave out. The oldest session keeps a request."""
-    seen: set[str] = set()
+def copies_in(claims: Sequence[Claim]) -> dict[int, set[int]]:
+    """Return the digests of the ids that each group leaves out. The oldest session keeps one."""
+    seen: set[int] = set()
     copies = {}
     for index in sorted(range(len(claims)), key=lambda index: claims[index].span):
-        ids = claims[index].ids
+        ids = array("Q", claims[index].ids).tolist()
         if not seen.isdisjoint(ids):
             copies[index] = seen.intersection(ids)
         seen.update(ids)
@@ -102,14 +107,14 @@ def copies_in(claims: Sequence[Claim]) -> dict[int, set[str]]:
     return copies
 
 
-def sessions_of(recorder: Recorder, window: Window, copies: set[str]) -> list[Session]:
+def sessions_of(recorder: Recorder, window: Window, copies: set[int]) -> list[Session]:
     """Return the sessions without the requests that are outside the window, or copies."""
     sessions = list(recorder.sessions.values())
     is_timed = window != _ALWAYS
     if copies or recorder.copies or is_timed:
 
         def counts(request: Request) -> bool:
-            if request.id in copies or request in recorder.copies:
+            if digest(request.id) in copies or request in recorder.copies:
                 return False
             if is_timed and request.time is None:
                 recorder.notes.undated_requests += 1

@@ -1,10 +1,15 @@
-"""One session's ledger and findings as plain rows. Trace text in them is masked."""
+"""One session's ledger and findings as plain rows. Trace text in them is masked.
 
+The rows of every session are held to the end, so what grows with the requests is packed as bytes.
+"""
+
+from array import array
 from collections.abc import Callable
+from heapq import nlargest
 from operator import itemgetter
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, msgpack
 
 from ctxlint.findings import Confidence, Severity
 from ctxlint.trace.findings import TraceFinding
@@ -15,9 +20,6 @@ from ctxlint.trace.times import spell_time
 from ctxlint.trace.timing import Spells, add_spells
 
 DEAREST = 10
-
-# What one output shows of an account's requests. The flag is false for an unlisted total.
-PackRequests = Callable[[Account, Session, bool], bytes]
 
 
 class Tokens(Struct, kw_only=True):
@@ -50,7 +52,11 @@ class AgentRow(Tokens, kw_only=True):
     models: list[str]
     seconds: dict[str, float] | None
     sources: dict[str, float]
-    context: list[int]  # of each request
+    peak_context: int
+
+
+# What one output shows of an agent's requests. An unlisted total has a row with no requests.
+PackRequests = Callable[[Account, AgentRow], bytes]
 
 
 class DifferenceRow(Struct):
@@ -118,11 +124,12 @@ class SessionRows(Struct, array_like=True):
     agents: list[AgentRow] = []
     rebuilds: list[RebuildRow] = []
     findings: list[FindingRow] = []
-    candidates: list[Candidate] = []
+    dearest: float | None = None  # the ITE of the first candidate
+    candidates: bytes = b""
     requests: list[bytes] = []  # for each agent, if the output shows them
     turns: list[int] = []  # the requests in each of the user's turns
-    source_tokens: list[list[float]] = []  # for each agent, in the order of `SOURCES`
-    spells: Spells = field(default_factory=Spells)
+    source_tokens: bytes = b""  # for each agent, in the order of `SOURCES`
+    spells: list[bytes] = []  # in the order of `Spells`
     priced_usd: float = 0.0
     unpriced: list[str] = []
 
@@ -132,14 +139,17 @@ def rows_of(
 ) -> SessionRows:
     session = ledger.session
     rows = SessionRows(session.id, failure)
+    spells = Spells()
+    source_tokens: list[float] = []
     for account in ledger.accounts + ledger.unlisted:
         listed = len(rows.agents) < len(ledger.accounts)
-        rows.agents.append(_agent(account, session, rows.spells, listed))
+        agent = _agent(account, session, spells, listed)
+        rows.agents.append(agent)
         if account.rebuilds:
             rows.rebuilds += [_rebuild(found, account, session) for found in account.rebuilds]
         if pack:
-            rows.requests.append(pack(account, session, listed))
-        rows.source_tokens.append(list(account.source_tokens.values()))
+            rows.requests.append(pack(account, agent))
+        source_tokens += account.source_tokens.values()
         rows.priced_usd += account.usd
         rows.unpriced += account.unpriced
         if listed and not account.agent.is_subagent:
@@ -147,8 +157,20 @@ def rows_of(
             bounds = zip([1, *starts], [*starts, len(account.steps) + 1], strict=True)
             rows.turns += [end - start for start, end in bounds]
     rows.findings = [_finding(finding, session) for finding in findings]
-    rows.candidates = _candidates(ledger.accounts)
+    rows.source_tokens = _packed(source_tokens)
+    rows.spells = [_packed(spells.model), _packed(spells.tools), _packed(spells.idle)]
+    if candidates := _candidates(ledger.accounts):
+        rows.dearest, rows.candidates = candidates[0].ite, msgpack.encode(candidates)
     return rows
+
+
+def _packed(figures: list[float]) -> bytes:
+    return array("d", figures).tobytes()
+
+
+def unpacked(parts: list[bytes]) -> list[float]:
+    """Return the figures of several sessions, in order."""
+    return array("d", b"".join(parts)).tolist()
 
 
 def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> AgentRow:
@@ -179,7 +201,7 @@ def _agent(account: Account, session: Session, spells: Spells, listed: bool) -> 
         hit_rate=round(usage.cache_read / context, 4) if cache_known else None,
         seconds=seconds if len(spells.model) > model else None,
         sources={name: round(ite, 3) for name, ite in account.sources.items() if ite},
-        context=[step.context for step in steps] if listed else [],
+        peak_context=max([step.context for step in steps]) if listed else 0,
     )
 
 
@@ -250,7 +272,19 @@ def _candidates(accounts: list[Account]) -> list[Candidate]:
     ]
 
 
-def turn_row(turn: Candidate, rows: SessionRows) -> TurnRow:
+def dearest_turns(sessions: list[SessionRows]) -> list[TurnRow]:
+    """Each comes from one of as many sessions, those whose first candidates are the dearest."""
+    dearest = {at: rows.dearest for at, rows in enumerate(sessions) if rows.dearest is not None}
+    chosen = nlargest(DEAREST, dearest, dearest.__getitem__)
+    candidates = [
+        (turn.ite, turn, sessions[at])
+        for at in sorted(chosen)
+        for turn in msgpack.decode(sessions[at].candidates, type=list[Candidate])
+    ]
+    return [_turn(turn, rows) for _, turn, rows in nlargest(DEAREST, candidates, itemgetter(0))]
+
+
+def _turn(turn: Candidate, rows: SessionRows) -> TurnRow:
     agent = rows.agents[turn.agent]
     call = call_excerpt(turn.name, turn.command, turn.path)
     cost = round(turn.tokens), round(turn.ite, 3)

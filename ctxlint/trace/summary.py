@@ -2,8 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from heapq import nlargest
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -11,19 +9,19 @@ from msgspec import Struct
 from ctxlint.trace.carry import SOURCES
 from ctxlint.trace.model import Notes
 from ctxlint.trace.rows import (
-    DEAREST,
     AgentRow,
     FindingRow,
     RebuildRow,
     SessionRows,
     Tokens,
     TurnRow,
-    turn_row,
+    dearest_turns,
+    unpacked,
 )
+from ctxlint.trace.timing import Spells, percentile
 
 if TYPE_CHECKING:
     from ctxlint.replay.projection import Projection
-from ctxlint.trace.timing import Spells, percentile
 
 _CHANGES = 3
 _SESSIONS_FOR_CAPS = 5
@@ -106,21 +104,16 @@ def summarise(sessions: list[SessionRows], notes: Notes) -> Summary:
         totals,
         changes_from(findings)[:_CHANGES],
         _sources(sessions, agents),
-        {name: _spread(sessions, name) for name in Spells.__struct_fields__},
+        {name: _spread(sessions, at) for at, name in enumerate(Spells.__struct_fields__)},
         _factors(totals, max(len(turns), totals.sessions)),
         _caps(agents, turns),
         notes,
         findings,
         [rebuild for rows in sessions for rebuild in rows.rebuilds],
-        _dearest_turns(sessions),
+        dearest_turns(sessions),
         agents,
         [requests for rows in sessions for requests in rows.requests],
     )
-
-
-def _dearest_turns(sessions: list[SessionRows]) -> list[TurnRow]:
-    candidates = [(turn.ite, turn, rows) for rows in sessions for turn in rows.candidates]
-    return [turn_row(turn, rows) for _, turn, rows in nlargest(DEAREST, candidates, itemgetter(0))]
 
 
 def _dollars(amounts: list[float | None]) -> float | None:
@@ -168,22 +161,20 @@ def changes_from(findings: list[FindingRow]) -> list[Change]:
 
 
 def _sources(sessions: list[SessionRows], agents: list[AgentRow]) -> list[Source]:
-    tokens = [counts for rows in sessions for counts in rows.source_tokens]
+    tokens = unpacked([rows.source_tokens for rows in sessions])
     ite: dict[str, float] = dict.fromkeys(SOURCES, 0)
     for agent in agents:
         for name, cost in agent.sources.items():
             ite[name] += cost
     sources = [
-        Source(name, round(sum(counts)), round(ite[name], 3))
-        for name, *counts in zip(SOURCES, *tokens, strict=True)
+        Source(name, round(sum(tokens[at :: len(SOURCES)])), round(ite[name], 3))
+        for at, name in enumerate(SOURCES)
     ]
     return sorted(sources, key=lambda source: -source.ite)
 
 
-def _spread(sessions: list[SessionRows], name: str) -> Spread | None:
-    spells: list[float] = []
-    for rows in sessions:
-        spells += getattr(rows.spells, name)
+def _spread(sessions: list[SessionRows], kind: int) -> Spread | None:
+    spells = unpacked([rows.spells[kind] for rows in sessions])
     if not spells:
         return None
     spells.sort()

@@ -54,7 +54,7 @@ class Sweep(Struct, frozen=True):
         piped = {at: self._read(group) for at, group in enumerate(groups) if not group.is_on_disk}
         digests: dict[int, _Digest[Row]] = {}
 
-        def digest_all(copies: dict[int, set[str]]) -> None:
+        def digest_all(copies: dict[int, set[int]]) -> None:
             def digest(batch: list[int]) -> dict[int, _Digest[Row]]:
                 recorders = {at: piped.get(at) or self._read(groups[at]) for at in batch}
                 return self._digests(recorders, copies, rows_of)
@@ -103,7 +103,7 @@ class Sweep(Struct, frozen=True):
     def _digests(
         self,
         recorders: dict[int, Recorder],
-        copies: dict[int, set[str]],
+        copies: dict[int, set[int]],
         rows_of: Callable[[list[Ledger]], list[Row]],
     ) -> dict[int, _Digest[Row]]:
         digests: dict[int, _Digest[Row]] = {}

@@ -11,7 +11,7 @@ from ctxlint.trace.rebuilds import INSTANT_SECONDS, waiting_on
 _IDLE_SECONDS = 1.0  # a shorter pause is the harness at work
 
 
-class Spells(Struct, array_like=True):
+class Spells(Struct):
     """The seconds of each reply, each round of tools, and each pause."""
 
     model: list[float] = []

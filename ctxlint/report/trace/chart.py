@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack
 from ctxlint.cost.wording import amount, duration
 from ctxlint.report.trace.steps import marked_steps
 from ctxlint.trace.ledger import Account
-from ctxlint.trace.model import Session
+from ctxlint.trace.rows import AgentRow
 from ctxlint.trace.times import parse_time, spell_time
 
 WIDTH, HEIGHT = 460, 130
@@ -39,7 +39,7 @@ class _Point(Struct, array_like=True, gc=False):
     poll: bool
 
 
-def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
+def pack_requests(account: Account, agent: AgentRow) -> bytes:
     """Return an agent's points. Few agents are drawn, so they stay packed until then."""
     return msgpack.encode(
         [

@@ -10,8 +10,8 @@ from msgspec import Struct, structs
 from ctxlint.report.terminal import plain
 from ctxlint.report.trace.steps import marked_steps
 from ctxlint.trace.ledger import Account
-from ctxlint.trace.model import Session
 from ctxlint.trace.rebuilds import gap_before
+from ctxlint.trace.rows import AgentRow
 from ctxlint.trace.summary import Summary
 from ctxlint.trace.times import spell_time
 
@@ -43,9 +43,9 @@ class _Row(Struct, gc=False):
     line: int
 
 
-def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
+def pack_requests(account: Account, agent: AgentRow) -> bytes:
     """Return an agent's lines."""
-    id, name, path = map(as_text, (session.id, account.agent.name, account.agent.path))
+    id, name, path = map(as_text, (agent.session, agent.name, agent.path))
     lines = io.StringIO()
     write_row = csv.writer(lines, lineterminator="\n").writerow
     for step, cause, is_poll in marked_steps(account):
@@ -53,7 +53,7 @@ def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
         row = _Row(
             session=id,
             agent=name,
-            request=step.number if listed else None,
+            request=step.number if agent.requests else None,
             time=spell_time(request.time),
             model=as_text(request.model),
             input=usage.input,

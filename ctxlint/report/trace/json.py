@@ -9,22 +9,22 @@ import msgspec
 
 from ctxlint.report.terminal import json_text
 from ctxlint.trace.ledger import Account
-from ctxlint.trace.model import Session
+from ctxlint.trace.rows import AgentRow
 from ctxlint.trace.summary import Summary
 
 _ENTRIES_A_WRITE = 50
 _encode = msgspec.json.Encoder().encode
 
 
-def pack_requests(account: Account, session: Session, listed: bool) -> bytes:
-    """Return the keys that end an agent's entry, with one figure for each request."""
-    steps = account.steps if listed else []
-    return _encode(
-        {
-            "added": [step.context - step.kept for step in steps],
-            "carry": [trunc(step.carry_ite + 0.5) for step in steps],
-        }
-    )
+def pack_requests(account: Account, agent: AgentRow) -> bytes:
+    """Return an agent's whole entry, which ends in lists with one figure for each request."""
+    steps = account.steps if agent.requests else []
+    entry = msgspec.structs.asdict(agent)
+    del entry["peak_context"]
+    entry["context"] = [step.context for step in steps]
+    entry["added"] = [step.context - step.kept for step in steps]
+    entry["carry"] = [trunc(step.carry_ite + 0.5) for step in steps]
+    return _encode(entry)
 
 
 def write(summary: Summary, out: TextIO) -> None:
@@ -43,14 +43,10 @@ def _pieces(summary: Summary) -> Iterator[bytes]:
         if not (isinstance(value, list) and value):
             yield _encode(value)
         elif name == "agents":
-            yield from _list(map(_merged, map(_encode, value), summary.requests))
+            yield from _list(iter(summary.requests))
         else:
             yield from _list(map(_encode, value))
     yield b"\n}\n"
-
-
-def _merged(first: bytes, second: bytes) -> bytes:
-    return b"%b,%b" % (first[:-1], second[1:])
 
 
 def _list(entries: Iterator[bytes]) -> Iterator[bytes]:

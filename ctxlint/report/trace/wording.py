@@ -182,7 +182,7 @@ def agents(summary: Summary, most: int) -> Table:
             label(agent.session, agent.name, summary),
             ", ".join(agent.models)[:60],
             _exact(agent.requests),
-            _amount(max(agent.context, default=0)),
+            _amount(agent.peak_context),
             Figure(rate(agent.hit_rate), agent.hit_rate),
             _amount(agent.ite),
             Figure("no price" if agent.usd is None else dollars(agent.usd), agent.usd),
