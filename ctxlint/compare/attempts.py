@@ -1,6 +1,7 @@
 """What the rows of a result file mean: one attempt at a task each, with its measures."""
 
 import math
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from ctxlint.compare.table import Row, Table, read_table
 from ctxlint.config import Config
-from ctxlint.cost.prices import usd
+from ctxlint.cost.prices import tiers_at, usd_in
 from ctxlint.cost.rates import Usage, rates_for
 from ctxlint.errors import UsageError
 
@@ -67,6 +68,7 @@ class _Reader:
         self.config = config
         self.notes: list[str] = []
         self._traces: dict[Path, dict[str, float]] = {}
+        self._prices = cache(lambda model: (rates_for(config, model), tiers_at(model)))
         for needed in ("task", "success"):
             if needed not in table.columns:
                 raise UsageError(
@@ -153,9 +155,9 @@ class _Reader:
                 " for counts that leave them out, use the columns `input` and `cache_read`",
             )
         model = str(row.cells.get("model", "")) or self.config.model
-        rates = rates_for(self.config, model)
+        rates, tiers = self._prices(model)
         usage = Usage(uncached, counts.get("output", 0), read, written, written * rates.holds_long)
-        dollars = usd(model, usage, requests=requests or math.inf)
+        dollars = usd_in(tiers, usage, requests or math.inf)
         if dollars is None and model and "cost_usd" not in row.cells:
             self.notes.append(f"No price is known for the model `{model}`.")
         return spend(usage, rates.ite(usage), dollars)

@@ -91,7 +91,7 @@ def compare(baseline: Results, candidate: Results, terms: Terms) -> Comparison:
 
 def _shared_measures(pairing: Pairing, notes: list[str]) -> list[str]:
     """Return the measures that every paired attempt has, and note the others."""
-    kinds = dict.fromkeys(tuple(a.measures) for side in (0, 1) for a in pairing.attempts(side))
+    kinds = {tuple(attempt.measures) for attempts in pairing.attempts for attempt in attempts}
     seen = {name for kind in kinds for name in kind}
     shared = seen.intersection(*kinds)
     if partial := sorted(seen - shared):
@@ -102,11 +102,11 @@ def _shared_measures(pairing: Pairing, notes: list[str]) -> list[str]:
 
 
 def _side(pairing: Pairing, side: int, path: str, names: list[str]) -> Side:
-    attempts = pairing.attempts(side)
+    attempts = pairing.attempts[side]
     totals: dict[str, float] = {"successes": sum(attempt.success for attempt in attempts)}
     for name in names:
         if name in COSTS + COUNTS:
-            totals[name] = math.fsum(attempt.measures[name] for attempt in attempts)
+            totals[name] = math.fsum(pairing.values(side, name))
     missing = pairing.only_baseline if side else pairing.only_candidate
     return Side(path, len(attempts), totals, missing, pairing.repeated[side])
 

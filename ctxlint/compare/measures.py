@@ -1,12 +1,11 @@
 """Each figure of the two sides, with paired 95% intervals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Literal
 
 from msgspec import Struct
 
-from ctxlint.compare.attempts import Attempt
 from ctxlint.compare.bootstrap import interval, quantile, resampled_sums
 from ctxlint.compare.pairing import Pairing
 from ctxlint.cost.laws import cost_per_success
@@ -59,7 +58,10 @@ class Measurer:
         self._pairing = pairing
         self._surcharge = build_cost_per_attempt
         self._columns: list[list[float]] = [[len(group) for group in pairing.groups]]
-        self._successes = [self._column(side, lambda a: a.success) for side in (0, 1)]
+        self._successes = [
+            self._column(side, [attempt.success for attempt in attempts])
+            for side, attempts in enumerate(pairing.attempts)
+        ]
 
     def measures(self, names: list[str]) -> list[Measure]:
         """Return the success rate, then the figures for each named measure of the attempts."""
@@ -71,13 +73,15 @@ class Measurer:
         draws = resampled_sums(self._columns)
         return [_measure(*entry, sums, draws) for entry in wanted]
 
-    def _column(self, side: int, value: Callable[[Attempt], float]) -> int:
-        self._columns.append(self._pairing.column(side, value))
+    def _column(self, side: int, values: Iterable[float]) -> int:
+        self._columns.append(self._pairing.column(side, values))
         return len(self._columns) - 1
 
     def _total(self, side: int, name: str) -> int:
-        extra = self._surcharge if side and name == "usd" else 0
-        return self._column(side, lambda attempt: attempt.measures[name] + extra)
+        values = self._pairing.values(side, name)
+        if side and name == "usd":
+            values = [value + self._surcharge for value in values]
+        return self._column(side, values)
 
     def _statistics(self, name: str) -> Iterator[tuple[str, Section, list[_Statistic]]]:
         if name in _LATENCY_NAMES or not _LATENCY_WORDS.isdisjoint(name.split("_")):
@@ -97,9 +101,10 @@ class Measurer:
 
     def _quantile(self, side: int, name: str, share: float) -> _Statistic:
         """Woodruff's method: resample the share of values up to the quantile, and map it back."""
-        ordered = sorted(attempt.measures[name] for attempt in self._pairing.attempts(side))
+        values = self._pairing.values(side, name)
+        ordered = sorted(values)
         point = quantile(ordered, share)
-        below = self._column(side, lambda attempt: attempt.measures[name] <= point)
+        below = self._column(side, [value <= point for value in values])
         target = share + sum(self._columns[below]) / len(self._pairing.tasks)
         # A sample with nothing above its quantile does not show how high that may be.
         return _Statistic(

@@ -69,7 +69,10 @@ def usd(
     model: str | None, usage: Usage, at: float | None = None, *, requests: float = 1
 ) -> float | None:
     """Price `requests` of one size made at Unix time `at`, or now. An unknown model has none."""
-    tiers = tiers_at(model, at)
+    return usd_in(tiers_at(model, at), usage, requests)
+
+
+def usd_in(tiers: tuple[Tier, ...], usage: Usage, requests: float) -> float | None:
     if not tiers:
         return None
     context = usage.context / requests if requests else math.inf
