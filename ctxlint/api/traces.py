@@ -23,7 +23,7 @@ from ctxlint.trace.model import (
 from ctxlint.trace.questions import broken_by, is_new_day, large_results, polling
 from ctxlint.trace.reading import Window
 from ctxlint.trace.rebuilds import cache_age, changes_in
-from ctxlint.trace.recorder import Reader, Recorder, Thread
+from ctxlint.trace.recorder import Reader, Recorder, Thread, plain_text
 from ctxlint.trace.streams import Unreadable
 
 __all__ = [
@@ -80,4 +80,5 @@ def read_trace(
     from ctxlint.registry import installed
 
     named = [os.fspath(path) for path in paths]
-    return load(named, installed().trace_readers, config or Config(), window or Window(), keep_text)
+    keep = plain_text if keep_text else None
+    return load(named, installed().trace_readers, config or Config(), window or Window(), keep)

@@ -11,7 +11,7 @@ from ctxlint.trace.discovery import find_groups
 from ctxlint.trace.ledger import Ledger
 from ctxlint.trace.model import Notes
 from ctxlint.trace.reading import Window, claim_of, copies_in, merged_notes, read_group, sessions_of
-from ctxlint.trace.recorder import Kept, Reader
+from ctxlint.trace.recorder import KeepText, Kept, Reader
 
 
 class Trace(Struct, frozen=True):
@@ -24,10 +24,10 @@ def load(
     readers: Sequence[Reader],
     config: Config,
     window: Window,
-    keep_text: bool,
+    keep_text: KeepText | None,
 ) -> Trace:
-    level = Kept.TEXT if keep_text else Kept.FIGURES
-    recorders = [read_group(group, readers, level) for group in find_groups(paths)]
+    level = Kept.BODIES if keep_text else Kept.FIGURES
+    recorders = [read_group(group, readers, level, keep_text) for group in find_groups(paths)]
     copies = copies_in([claim_of(recorder) for recorder in recorders])
     ledgers = [
         ledger_of(session, config)

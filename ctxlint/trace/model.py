@@ -30,7 +30,12 @@ class ToolCall(Struct, gc=False, eq=False):
     result_size: int = 0
     result_digest: int = 0  # of a read's or a failure's text
     failed: bool = False
-    result: str = ""  # only when text is kept
+    kept_result: object = ""
+
+    @property
+    def result(self) -> str:
+        """What the model received, if text is kept."""
+        return str(self.kept_result)
 
     @property
     def subject(self) -> str:
@@ -128,9 +133,14 @@ class Request(Struct, gc=False, eq=False):
     cache_known: bool = True  # the record has cache figures
     original: str = ""  # the id that it would have in the file that it may be a copy from
     sent: Sent | None = None
-    prompt: str = ""  # only when text is kept
-    body: Body | None = None  # likewise
+    kept_messages: tuple[object, ...] = ()
+    body: Body | None = None  # only when text is kept
     layout: Layout | None = None  # only for a replay
+
+    @property
+    def prompt(self) -> str:
+        """The messages since the last request, but for tool results, if text is kept."""
+        return "\n".join(map(str, self.kept_messages))
 
 
 class Agent(Struct, eq=False):

@@ -14,8 +14,8 @@ from ctxlint.trace.contents import Contents, NoTrace
 from ctxlint.trace.discovery import Group
 from ctxlint.trace.file import STDIN, TraceFile
 from ctxlint.trace.model import Notes, Request, Session
-from ctxlint.trace.recorder import Kept, Reader, Recorder
-from ctxlint.trace.streams import Unreadable
+from ctxlint.trace.recorder import KeepText, Kept, Reader, Recorder
+from ctxlint.trace.streams import TooLarge, Unreadable
 
 
 class Window(Struct, frozen=True):
@@ -39,8 +39,10 @@ class Claim(Struct, frozen=True, array_like=True):
     originals: dict[int, int]  # each possible copy, by its original
 
 
-def read_group(group: Group, readers: Sequence[Reader], kept: Kept = Kept.FIGURES) -> Recorder:
-    recorder = Recorder(group.paths, kept=kept)
+def read_group(
+    group: Group, readers: Sequence[Reader], kept: Kept, keep_text: KeepText | None = None
+) -> Recorder:
+    recorder = Recorder(group.paths, kept=kept, keep_text=keep_text)
     notes = recorder.notes
     for path in group.paths:
         # A file's name need not be UTF-8, but a report is.
@@ -64,6 +66,8 @@ def read_group(group: Group, readers: Sequence[Reader], kept: Kept = Kept.FIGURE
         except Unreadable as error:
             if reader is not None:
                 (notes.errors if path in group.named else notes.problems).append(f"{name}: {error}")
+            elif path in group.named and isinstance(error, TooLarge):
+                notes.errors.append(f"{name}: too large to read: {error}")
             elif path in group.named:
                 why = f" ({error})" if str(error) else ""
                 formats = ", ".join(known.name for known in readers)

@@ -16,6 +16,8 @@ from ctxlint.trace.tools import Text, tool_call
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 Moment = str | float | None
+# Turns a message or a result into what is kept of it, whose `str` is its words.
+KeepText = Callable[[Text], object]
 
 
 class Kept(IntEnum):
@@ -24,7 +26,6 @@ class Kept(IntEnum):
     FIGURES = 0
     LAYOUT = 1
     BODIES = 2
-    TEXT = 3  # of messages and results too
 
 
 class Thread:
@@ -43,11 +44,11 @@ class Thread:
         "agent",
     )
 
-    def __init__(self, agent: Agent, keep_text: bool) -> None:
+    def __init__(self, agent: Agent, keep_text: KeepText | None) -> None:
         self.agent = agent
         self._keep_text = keep_text
         self._open: dict[str, ToolCall] = {}
-        self._prompt: list[str] = []
+        self._prompt: list[object] = []
         self._prompt_size = 0
         self._prompted_by: Speaker = ""
         self._compacted = False
@@ -63,7 +64,7 @@ class Thread:
         if time:
             self._ready = time
         if self._keep_text:
-            self._prompt.append(plain_text(text))
+            self._prompt.append(self._keep_text(text))
 
     def compact(self) -> None:
         self._compacted = True
@@ -98,7 +99,7 @@ class Thread:
         )
         self._changed = ()
         if self._prompt:
-            request.prompt = "\n".join(self._prompt)
+            request.kept_messages = tuple(self._prompt)
             self._prompt.clear()
         self._prompt_size, self._prompted_by, self._compacted, self._ready = 0, "", False, None
         self.agent.requests.append(request)
@@ -139,17 +140,19 @@ class Thread:
             else:
                 self._last_read = copy
         if self._keep_text:
-            call.result = plain_text(text)
+            call.kept_result = self._keep_text(text)
         return call
 
 
 class Recorder:
     """Gathers the sessions of files that are read together."""
 
-    def __init__(self, paths: list[str], *, kept: Kept = Kept.FIGURES) -> None:
+    def __init__(
+        self, paths: list[str], *, kept: Kept = Kept.FIGURES, keep_text: KeepText | None = None
+    ) -> None:
         self.paths = paths
         self.kept = kept
-        self.keep_text = kept is Kept.TEXT
+        self.keep_text = keep_text
         self.notes = Notes()
         self.sessions: dict[tuple[str, str], Session] = {}
         self.by_id: dict[str, Request] = {}  # for readers that meet a request more than once

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ctxlint.trace.streams import MAX_RECORD
+from ctxlint.trace.tools import Text
 
 _IN_MEMORY = 8 << 20
 
@@ -15,7 +16,7 @@ class Spool:
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
 
-    def write(self, data: bytes) -> int:
+    def write(self, data: Text) -> int:
         try:
             return self._file.write(data)
         except OSError as error:

@@ -15,6 +15,10 @@ class Unreadable(Exception):
     """The rest of a file cannot be read. The message does not name the file."""
 
 
+class TooLarge(Unreadable):
+    """A file passes a limit, which does not tell whether it is a trace."""
+
+
 class Store(Protocol):
     """A file or a spool."""
 
@@ -37,7 +41,7 @@ def in_whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
             start = chunk.find(b"\n") + 1 or len(chunk)
             pending.write(chunk[:start])
             if pending.tell() >= MAX_RECORD:
-                raise Unreadable(f"it has a line of over {MAX_RECORD >> 20} MiB")
+                raise TooLarge(f"it has a line of over {MAX_RECORD >> 20} MiB")
             if not end:
                 continue
             line, pending = pending.getvalue(), io.BytesIO()
@@ -54,7 +58,7 @@ def joined(chunks: Iterable[bytes]) -> bytes:
     for chunk in chunks:
         whole.write(chunk)
         if whole.tell() >= MAX_RECORD:
-            raise Unreadable(f"it is one document of over {MAX_RECORD >> 20} MiB")
+            raise TooLarge(f"it is one document of over {MAX_RECORD >> 20} MiB")
     return whole.getvalue()
 
 
@@ -89,7 +93,7 @@ def inflated(chunks: Iterator[bytes]) -> Iterator[bytes]:
     try:
         while chunk := source.read1(CHUNK):
             if source.tell() > max(FREE_EXPANSION, packed.count * MAX_EXPANSION):
-                raise Unreadable(f"it expands more than {MAX_EXPANSION} times")
+                raise TooLarge(f"it expands more than {MAX_EXPANSION} times")
             yield chunk
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise Unreadable(f"its compression is damaged: {error}") from None

@@ -11,11 +11,13 @@ from ctxlint.findings import Finding, Verification
 from ctxlint.project.project import Project
 from ctxlint.project.source import SourceFile
 from ctxlint.rule import TraceCheck
+from ctxlint.scanning import contains
 from ctxlint.trace.findings import TraceFinding, findings_of
 from ctxlint.trace.ledger import Account, Ledger, Step
 from ctxlint.trace.masking import excerpt
 from ctxlint.trace.model import ToolCall
 from ctxlint.trace.rebuilds import cache_age
+from ctxlint.trace.text_store import StoredText, TextStore
 from ctxlint.verify.literals import files_holding, fragments, without_numbers
 
 _TELLING = 24  # characters of a fragment that is unlikely to be in two programs by chance
@@ -29,6 +31,7 @@ class Recording:
     def __init__(
         self,
         ledgers: Sequence[Ledger],
+        store: TextStore,
         checks: Sequence[TraceCheck],
         project: Project,
         findings: Sequence[Finding],
@@ -43,7 +46,8 @@ class Recording:
             self._waste_by_rule[found.rule].append(found)
         self._calls: dict[str, list[tuple[Account, Step, ToolCall]]] = {}
         self._explained: set[object] = set()
-        self._texts: dict[Account, str] = {}
+        self._store = store
+        self._texts: dict[Account, StoredText] = {}
         self._openings: dict[Account, list[str]] = {}
         self._holders: dict[str, set[str]] = {}
         self._shown: dict[tuple[Account, str], bool] = {}
@@ -82,8 +86,8 @@ class Recording:
         for text in texts:
             if (account, text) not in self._shown:
                 parts = fragments(text)
-                self._shown[account, text] = sum(map(len, parts)) >= _TELLING / 2 and all(
-                    part in self._text_of(account) for part in parts
+                self._shown[account, text] = sum(map(len, parts)) >= _TELLING / 2 and self._holds(
+                    account, parts
                 )
         return any(self._shown[account, text] for text in texts)
 
@@ -150,7 +154,11 @@ class Recording:
             findings_of(ledger, [TraceCheck(waste.rule, lambda _: [alone])])
         return alone
 
-    def _text_of(self, account: Account) -> str:
+    def _holds(self, account: Account, parts: list[str]) -> bool:
+        text = bytes(self._text_of(account))
+        return all(contains(text, part.encode()) for part in parts)
+
+    def _text_of(self, account: Account) -> StoredText:
         if account not in self._texts:
             texts: dict[str, None] = {}
             for step in account.steps:
@@ -161,7 +169,7 @@ class Recording:
                     texts.update(
                         dict.fromkeys([request.prompt, *(c.result for c in request.calls)])
                     )
-            self._texts[account] = "\n".join(texts)
+            self._texts[account] = self._store.keep("\n".join(texts).encode(errors="surrogatepass"))
         return self._texts[account]
 
 

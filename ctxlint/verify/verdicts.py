@@ -1,6 +1,7 @@
 """Gives each finding its verdict, by asking the judges of its rule."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 from msgspec import structs
 
@@ -12,6 +13,7 @@ from ctxlint.results import Report
 from ctxlint.rule import Judge, TraceCheck
 from ctxlint.trace.loading import load
 from ctxlint.trace.reading import Window
+from ctxlint.trace.text_store import TextStore
 from ctxlint.verify.origins import traced_back
 from ctxlint.verify.recording import Recording
 
@@ -24,24 +26,27 @@ def verify(
     report: Report,
 ) -> list[Finding]:
     """Return the findings with their verdicts, and those that only the traces reveal."""
-    trace = load(paths, registry.trace_readers, project.config, Window(), keep_text=True)
-    if not trace.ledgers:
-        raise UsageError(f"--trace: no model request is recorded in {', '.join(paths)}")
-    for problem in trace.notes.problems:
-        path, _, message = problem.partition(": ")
-        report.problems.append(Problem(path, message))
-    checks = [check for check in registry.parts(TraceCheck) if check.rule in report.pages]
-    recording = Recording(trace.ledgers, checks, project, findings)
+    with closing(TextStore()) as store:
+        trace = load(paths, registry.trace_readers, project.config, Window(), store.keep)
+        if not trace.ledgers:
+            raise UsageError(f"--trace: no model request is recorded in {', '.join(paths)}")
+        for problem in trace.notes.problems:
+            path, _, message = problem.partition(": ")
+            report.problems.append(Problem(path, message))
+        checks = [check for check in registry.parts(TraceCheck) if check.rule in report.pages]
+        recording = Recording(trace.ledgers, store, checks, project, findings)
+        return _judged(recording, registry.parts(Judge), report) + list(traced_back(recording))
 
-    judges = registry.parts(Judge)
+
+def _judged(recording: Recording, judges: list[Judge], report: Report) -> list[Finding]:
     verified = []
-    for finding in findings:
+    for finding in recording.findings:
         verdict = _verdict(
             finding, [j for j in judges if j.rule == finding.rule], recording, report
         )
         confidence = Confidence.HIGH if verdict.status == "confirmed" else finding.confidence
         verified.append(structs.replace(finding, verification=verdict, confidence=confidence))
-    return verified + list(traced_back(recording))
+    return verified
 
 
 def _verdict(

@@ -93,6 +93,16 @@ def test_a_line_past_the_limit_is_refused(log, write, cli, monkeypatch):
     assert "run.jsonl: it has a line of over 1 MiB" in cli("trace", "run.jsonl").err
 
 
+def test_a_first_line_past_the_limit_may_still_be_a_trace(write, cli, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_RECORD", 1 << 20)
+    write({"run.jsonl": json.dumps({"type": "user", "message": "x" * (2 << 20)}) + "\n{}\n"})
+    status, _, err = cli("trace", "run.jsonl")
+    assert (status, err) == (
+        2,
+        "error: run.jsonl: too large to read: it has a line of over 1 MiB\n",
+    )
+
+
 def test_a_yaml_tag_makes_no_object(write, cli):
     folder = write({"c.yaml": "interactions:\n- !!python/object/apply:os.mkdir [made]\n"})
     assert "c.yaml: the call at line 2 is corrupt" in cli("trace", "c.yaml").err

@@ -206,3 +206,18 @@ def test_a_read_in_a_needless_request_is_not_charged_to_carry_as_well(log, repor
     (output,) = (f for f in report(trace.reply())["findings"] if "shell-output" in f["rule"])
     assert output["ite"] == pytest.approx(8_000 * (1.25 + 0.1))
     assert output["shared_ite"] == pytest.approx(8_000 * 4 * 0.1)
+
+
+def test_the_dearest_turns_are_those_of_all_sessions(log, report):
+    sizes = {f"s{number:02}": [100 + number] for number in range(15)}
+    sizes["s03"] = [900, 800, 700, 20]
+    logs = {}
+    for session, results in sizes.items():
+        logs[f"{session}.jsonl"] = run = log(session=session)
+        for tokens in results:
+            run.call("Grep", tokens)
+        run.reply()
+    logs["idle.jsonl"] = log(session="idle").reply()
+    turns = [(turn["session"], turn["tokens"]) for turn in report(logs)["dearest_turns"]]
+    others = [(f"s{number:02}", 100 + number) for number in range(14, 7, -1)]
+    assert turns == [("s03", 900), ("s03", 800), ("s03", 700), *others]

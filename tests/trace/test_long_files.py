@@ -6,6 +6,7 @@ import io
 import json
 import tempfile
 import tracemalloc
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +16,7 @@ from msgspec.json import decode
 
 from benchmarks.generated import FORMATS, turns_of
 from ctxlint.trace import long_document, spool, streams
+from ctxlint.trace.text_store import TextStore
 
 DOCUMENTS = ["atif", "mini-swe-agent", "har", "otel", "vcr", "plain", "gemini-cli"]
 
@@ -108,7 +110,8 @@ def test_a_large_file_of_small_records_is_not_held_whole(write, cli, monkeypatch
     write({"run.json": json.dumps([record] * 7_000)})
     shrink(monkeypatch, 1 << 12)
     monkeypatch.setattr(streams, "MAX_RECORD", 1 << 18)
-    assert "of over 0 MiB" in cli("trace", "run.json").err
+    refusal = "error: run.json: too large to read: it has a line of over 0 MiB\n"
+    assert cli("trace", "run.json").err == refusal
     monkeypatch.setattr(long_document, "_LARGE_FILE", 1 << 17)
     assert (
         json.loads(cli("trace", "run.json", "--format", "json").out)["totals"]["requests"] == 7_000
@@ -151,18 +154,46 @@ def test_scanning_loses_nothing(items, other, indent, size):
     assert listing.other == other
 
 
+def peak_memory(cli, *arguments):
+    tracemalloc.start()
+    try:
+        assert cli(*arguments).status == 0
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_verifying_does_not_hold_the_text_of_results(log, write, cli, monkeypatch):
+    def peak(tokens):
+        run = log()
+        for _ in range(100):
+            run.call("Edit", tokens, file_path="cart.py")
+        write({"../run.jsonl": str(run), "CLAUDE.md": "Be brief.\n"})
+        return len(str(run)), peak_memory(cli, "check", "--no-cache", "--trace", "../run.jsonl")
+
+    shrink(monkeypatch, 1 << 15)
+    peak(1)  # modules load
+    (small, little), (large, much) = peak(500), peak(5_000)
+    assert much - little < (large - small) / 4
+
+
+def test_stored_text_reads_back_between_writes(monkeypatch):
+    shrink(monkeypatch, 16)
+    with closing(TextStore()) as store:
+        first, empty = store.keep(Raw(rb'"caf\u00e9"')), store.keep(b"")
+        second = store.keep(b'[{"text": "one"}, {"text": "two"}]')
+        assert str(first) == "café"
+        third = store.keep(b"plain")
+        assert list(map(str, (third, second, empty, first))) == ["plain", "one\ntwo", "", "café"]
+
+
 @pytest.mark.parametrize("format", ["atif", "har", "otel"])
 def test_memory_does_not_follow_the_bytes(write, cli, monkeypatch, format):
     def peak(padding):
         monkeypatch.setattr("benchmarks.generated._LINE", "x" * padding)
         text = json.dumps(document(format, 150))
         write({"run.json": text})
-        tracemalloc.start()
-        try:
-            assert cli("trace", "run.json").status == 0
-            return len(text), tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
+        return len(text), peak_memory(cli, "trace", "run.json")
 
     shrink(monkeypatch, 1 << 15)
     monkeypatch.setattr("ctxlint.trace.wire.conversations._OPEN", 2)
