@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
 
@@ -47,7 +48,7 @@ _FUNCTION_HEAD = lazy_pattern(
 SMALLEST_BODY, _SMALLEST_HOLDER = 150, 3000
 
 
-class Piece(NamedTuple):
+class Piece(Struct):
     start: int
     end: int
     declares: str = ""

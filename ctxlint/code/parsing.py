@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from tree_sitter import Node as Syntax
+from tree_sitter import Range
 
 from ctxlint.code import outline
 from ctxlint.project.grammars import parser_for
@@ -16,6 +17,20 @@ def _parse(kind: Kind, data: bytes, start: int = 0) -> Syntax:
     return cast(Syntax, parser_for(kind).parse(data).root_node_with_offset(start, (0, 0)))
 
 
+def _parse_around(kind: Kind, data: bytes, start: int, blocks: list[tuple[int, int]]) -> Syntax:
+    """Parse some text as if there were nothing between the braces of some blocks."""
+    firsts = [0, *(end - 1 for _, end in blocks)]
+    lasts = [*(first + 1 for first, _ in blocks), len(data)]
+    parser = parser_for(kind)
+    parser.included_ranges = [
+        Range((0, first), (0, last), first, last) for first, last in zip(firsts, lasts, strict=True)
+    ]
+    try:
+        return _parse(kind, data, start)
+    finally:
+        del parser.included_ranges
+
+
 @memo
 def _whole(file: SourceFile) -> Syntax:
     return _parse(file.kind, file.data)
@@ -25,10 +40,7 @@ def parse_range(file: SourceFile, start: int, end: int) -> Syntax | None:
     """Parse a run of statements, unless it has an error. See `is_left_out` for what is missing."""
     text = file.data[start:end]
     if file.kind is not Kind.PYTHON and (bodies := outline.script_bodies(text)):
-        blanked = bytearray(text)
-        for first, last in bodies:
-            blanked[first + 1 : last - 1] = b" " * (last - first - 2)
-        root = _parse(file.kind, bytes(blanked), start)
+        root = _parse_around(file.kind, text, start, bodies)
         are_blocks = (_is_block(root, start + first, start + last) for first, last in bodies)
         if not _first_error(root, file.data) and all(are_blocks):
             return root

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from ctxlint.project.yaml_copies import parse_yaml
+
 
 def load_knowledge(path: Path) -> Any:
-    import yaml
-
-    return yaml.load(path.read_bytes(), yaml.CSafeLoader)
+    return parse_yaml(path.read_bytes())

@@ -151,7 +151,7 @@ class Session:
         for path, file in self.files.items():
             positions = every[file.kind] if path in changed else unasked[file.kind] | again[path]
             if positions:
-                jobs.append((file, sorted(positions)))
+                jobs.append((file, tuple(sorted(positions))))
         return jobs
 
     def _gather(self) -> Analysis:

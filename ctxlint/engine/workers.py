@@ -13,7 +13,7 @@ from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, DATA, Kind, SourceFile
 from ctxlint.rule import Topic
 
-Job = tuple[SourceFile, Sequence[int]]  # a file and the positions of its questions
+Job = tuple[SourceFile, tuple[int, ...]]  # a file and the positions of its questions
 
 _BYTES_A_PROCESS = 300_000  # below this, a fork costs more than it saves
 # With this much code to check, a process frees what it has parsed after each so many bytes.
@@ -67,11 +67,11 @@ def _by_topic(jobs: list[Job], questions: Sequence[Question]) -> Iterator[Job]:
         question.topic or (Topic.PREFIXES if Kind.MARKDOWN in question.kinds else Topic.REQUESTS)
         for question in questions
     ]
+    sets_of_positions = {positions for _, positions in jobs}
     for topic in Topic:
         of_topic = {position for position, each in enumerate(topics) if each is topic}
-        for file, positions in jobs:
-            if chosen := sorted(of_topic.intersection(positions)):
-                yield file, chosen
+        chosen = {each: tuple(sorted(of_topic.intersection(each))) for each in sets_of_positions}
+        yield from ((file, chosen[positions]) for file, positions in jobs if chosen[positions])
 
 
 def _processes_for(jobs: list[Job]) -> int:

@@ -1,10 +1,8 @@
 """What a file's name says about it: its kind, and whether a walk passes over it."""
 
-from io import BytesIO
-from itertools import islice
-
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, Kind
+from ctxlint.scanning import count
 
 _SUFFIXES = {
     Kind.PYTHON: "py pyw",
@@ -80,9 +78,8 @@ def is_test(path: str, kind: Kind) -> bool:
 
 
 def _has_lines_of(length: int, data: bytes) -> bool:
-    """Tell whether lines are at least so long on average, far sooner than by counting them all."""
-    later_lines = islice(BytesIO(data), len(data) // length - 1, None)
-    return not next(later_lines, b"").endswith(b"\n")
+    """Tell whether lines are at least so long on average."""
+    return count(data, b"\n") < len(data) // length
 
 
 def is_minified(kind: Kind, data: bytes) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ctxlint.errors import UsageError
 from ctxlint.project.reading import Unreadable, read_bytes
+from ctxlint.project.yaml_copies import parse_yaml
 
 
 def read_model(path: Path) -> bytes:
@@ -18,12 +19,10 @@ def read_model(path: Path) -> bytes:
 
 @lru_cache(maxsize=256)
 def parse_model(name: str, data: bytes) -> Mapping[str, Any]:
-    import yaml
-
     try:
-        model = yaml.load(data, yaml.CSafeLoader) or {}
-    except yaml.YAMLError as error:
-        raise UsageError(f"library model {name}: {' '.join(str(error).split())}") from None
+        model = parse_yaml(data) or {}
+    except ValueError as error:
+        raise UsageError(f"library model {name}: {error}") from None
     if not isinstance(model, dict):
         raise UsageError(f"library model {name}: expected a mapping at the top level")
     return model

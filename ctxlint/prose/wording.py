@@ -8,7 +8,7 @@ is inline code.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import compress, repeat
+from itertools import repeat
 from string import ascii_letters, digits, whitespace
 from typing import NamedTuple
 
@@ -22,12 +22,16 @@ from ctxlint.scanning import contains
 _REACH = 160  # how far back a phrase that ends a text may start
 _SPACING = {" ~~ ": r"\S*(?:\s+\S+){0,14}?\s+", " ~ ": r"\S*(?:\s+\S+){0,5}?\s+", " ": r"\s+"}
 # A phrase neither starts nor ends inside a word.
-_END = r"(?!(?<=\w)[\w-])"
+_START, _FILTER_START, _END = r"(?!(?<=[\w-])\w)", r"(?!(?<=\w)\w)", r"(?!(?<=\w)[\w-])"
+_WORD = f"{ascii_letters}{digits}_"
 _LETTERS = bytes(b if bytes([b]).isalpha() else ord(" ") for b in range(256)).lower()
 _SIGNS = bytes.maketrans(digits.encode(), DIGIT.encode() * len(digits))
 _NO_SIGNS = (ascii_letters + whitespace).encode()
 _NAME = lazy_pattern(r"<([a-z_]+)>")
-_FIRST_LETTER = lazy_pattern(r"[a-z](?![?*+{])")
+# A letter, or a group whose choices each start with one.
+_FIRST_LETTERS = lazy_pattern(
+    r"(?:[a-z]|\(\?:(?:[a-z](?![?*{])(?:[^()|]|\([^()]*\))*+(?:\||(?=\))))++(?<!\|)\))(?![?*{])"
+)
 
 
 @cache
@@ -62,27 +66,11 @@ def _needles(name: str) -> Needles:
     return tuple({needle: None for choice in _choices(name) for needle in choice.needs[0]})
 
 
-@cache
-def _compiled(is_filter: bool, source: str, tail: str) -> re.Pattern[str]:
-    inside = r"\w" if is_filter else r"[\w-]"  # a filter also passes "half-hour" and "--timeout"
-    source = _expanded(source)
-    if _FIRST_LETTER.match(source):  # a search for a fixed start is far quicker
-        source = f"{source[0]}(?<!{inside}.){source[1:]}"
-    else:
-        source = rf"(?!(?<={inside})\w){source}"
-    return re.compile(f"{source}{_END}{tail}", re.ASCII)
-
-
 class _Need(Struct):
     """Needles, sorted by where they are looked up."""
 
     words: frozenset[bytes]
     parts: list[bytes]
-
-    def is_met(self, text: "_Text") -> bool:
-        if not self.words.isdisjoint(text.words):
-            return True
-        return any(map(contains, repeat(text.traits), self.parts))
 
 
 class _Text(Struct):
@@ -97,20 +85,45 @@ def _need(needles: Needles) -> _Need:
     return _Need(frozenset("".join(words).encode().split()), parts)
 
 
+class _Matcher:
+    """A compiled choice."""
+
+    def __init__(self, is_filter: bool, source: str, tail: str) -> None:
+        # A filter also passes "half-hour" and "--timeout".
+        self._inside = _WORD if is_filter else f"{_WORD}-"
+        source = _expanded(source)
+        # `re` skips ahead to the first letters of a pattern, unless an assertion leads them.
+        if not _FIRST_LETTERS.match(source):
+            source = (_FILTER_START if is_filter else _START) + source
+            self._inside = ""
+        pattern = re.compile(f"{source}{_END}{tail}", re.ASCII)
+        self.match, self._search = pattern.match, pattern.search
+
+    def search(self, text: str, at: int = 0) -> re.Match[str] | None:
+        while (match := self._search(text, at)) and (at := match.start()):
+            if text[at - 1] not in self._inside:
+                break
+            at += 1
+        return match
+
+
+_matcher = cache(_Matcher)
+
+
 class _Phrase:
-    """The choices of a phrase, by the needles that they need most."""
+    """The choices of a phrase as bits, by the needles that they need most."""
 
     def __init__(self, name: str) -> None:
         self.choices = _choices(name)
         self.is_filter = name in load("cues")
-        self.by_word: dict[bytes, list[int]] = {}
-        self.by_part: dict[bytes, list[int]] = {}
+        self.by_word: dict[bytes, int] = {}
+        self.by_part: dict[bytes, int] = {}
         for number, choice in enumerate(self.choices):
             need = _need(choice.needs[0])
             for word in need.words:
-                self.by_word.setdefault(word, []).append(number)
+                self.by_word[word] = self.by_word.get(word, 0) | 1 << number
             for part in need.parts:
-                self.by_part.setdefault(part, []).append(number)
+                self.by_part[part] = self.by_part.get(part, 0) | 1 << number
         self.words = frozenset(self.by_word)
 
 
@@ -134,21 +147,24 @@ def _words_of(text: str) -> frozenset[bytes]:
     return _read(text).words
 
 
-def _patterns(name: str, text: str, tail: str = "") -> Iterator[re.Pattern[str]]:
+def _matchers(name: str, text: str, tail: str = "") -> Iterator[_Matcher]:
     """Yield, in their order, the choices of a phrase that the text does not rule out."""
     phrase, read = _phrase(name), _read(text)
-    by_part = phrase.by_part
-    numbers: set[int] = set()
-    numbers.update(*compress(by_part.values(), map(contains, repeat(read.traits), by_part)))
-    for word in phrase.words & read.words:
-        numbers.update(phrase.by_word[word])
-    for number in sorted(numbers):
-        source, needs = phrase.choices[number]
-        for needles in needs[1:]:
-            if not _need(needles).is_met(read):
+    words, traits = read.words, read.traits
+    bits = 0
+    for word in phrase.words & words:
+        bits |= phrase.by_word[word]
+    for part in phrase.by_part:
+        if contains(traits, part):
+            bits |= phrase.by_part[part]
+    while bits:
+        source, needs = phrase.choices[(bits & -bits).bit_length() - 1]
+        bits &= bits - 1
+        for need in map(_need, needs[1:]):
+            if words.isdisjoint(need.words) and not any(map(contains, repeat(traits), need.parts)):
                 break
         else:
-            yield _compiled(phrase.is_filter, source, tail)
+            yield _matcher(phrase.is_filter, source, tail)
 
 
 def find(name: str, text: str) -> re.Match[str] | None:
@@ -157,32 +173,35 @@ def find(name: str, text: str) -> re.Match[str] | None:
 
 def find_all(name: str, text: str) -> Iterator[re.Match[str]]:
     """Yield what one pattern of all the choices would: the leftmost match, of the first choice."""
-    ahead = [match for pattern in _patterns(name, text) if (match := pattern.search(text))]
+    ahead = {match: each for each in _matchers(name, text) if (match := each.search(text))}
     while ahead:
         first = min(ahead, key=re.Match.start)
         yield first
         at = max(first.end(), first.start() + 1)
-        renewed = (each if each.start() >= at else each.re.search(text, at) for each in ahead)
-        ahead = list(filter(None, renewed)) if at <= len(text) else []
+        ahead = {
+            renewed: each
+            for match, each in (ahead.items() if at <= len(text) else ())
+            if (renewed := match if match.start() >= at else each.search(text, at))
+        }
 
 
 def says(name: str, *texts: str) -> bool:
     for text in texts:
-        for pattern in _patterns(name, text):
-            if pattern.search(text):
+        for matcher in _matchers(name, text):
+            if matcher.search(text):
                 return True
     return False
 
 
 def opens(name: str, text: str) -> bool:
     text = text.lstrip()
-    return any(pattern.match(text) for pattern in _patterns(name, text))
+    return any(matcher.match(text) for matcher in _matchers(name, text))
 
 
 def closes(name: str, text: str) -> bool:
     text = text.rstrip()
     start = max(0, len(text) - _REACH)
-    return any(pattern.search(text, start) for pattern in _patterns(name, text[start:], r"\Z"))
+    return any(matcher.search(text, start) for matcher in _matchers(name, text[start:], r"\Z"))
 
 
 class Cue(NamedTuple):

@@ -44,3 +44,9 @@ def test_ruling_out_choices_changes_no_match():
         for line in text.splitlines():
             expected = [match.span() for match in whole.finditer(line) if match[0]]
             assert [match.span() for match in find_all(name, line) if match[0]] == expected, name
+
+
+@pytest.mark.parametrize("lead", ["x", "_", "7", "-"])
+def test_a_match_inside_a_word_gives_way_to_a_later_one(lead):
+    text = f"{lead}no output, and no output"
+    assert [match.start() for match in find_all("quiet", text)] == [text.rindex("no")]
