@@ -148,6 +148,8 @@ def satisfying(call: ir.Call, condition: str, surely: bool = True) -> list[Step]
 
 
 def _value_name(node: Node) -> str:
+    if isinstance(node, ir.Call) and [*map(ir.name_of, node.args)] == ["Infinity"]:
+        return "endless"
     if isinstance(node, ir.Const):
         return "null" if node.value is None else str(node.value)
     return "function" if isinstance(node, ir.Definition) else ir.name_of(node)

@@ -18,8 +18,12 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE, Kind, SourceFile
 
 # Few conversations fill a window of this many runs or messages.
-_WIDE_WINDOW = 200
+WIDE_WINDOW = 200
 _COMMENT_ON_LIMIT = lazy_pattern(r"(?i)(?:#|//).*(?:limit|\bcap|bound)")
+_MANIFESTS = frozenset({Kind.TOML, Kind.JSON, Kind.TEMPLATE})  # `requirements.txt` is a template
+_BEFORE_VERSION_ONE = lazy_pattern(
+    rb"\"? ?(?:[=~]= ?|[=:] \"[~^]?)0\.|(?: ?>=? ?[\d.]+,)? ?< ?(?:0\.|1(?:\.0)*(?![\d.]))"
+)
 
 
 class Exposure(Struct, frozen=True):
@@ -68,7 +72,11 @@ def _applies(hazard: Hazard, call: ModelCall) -> bool:
         return False
     if any(call.project.holds(word.encode(), CODE) for word in hazard.unless_named):
         return False
-    if any((number(size.node) or 0) >= _WIDE_WINDOW for size in call.given(hazard.window)):
+    if hazard.since_stable and call.project.holds(
+        hazard.since_stable.encode(), _MANIFESTS, after=_BEFORE_VERSION_ONE
+    ):
+        return False
+    if any((number(size.node) or 0) >= WIDE_WINDOW for size in call.given(hazard.window)):
         return False
     layouts = call.given([hazard.time_format]) if hazard.time_format else []
     known = [text for step in layouts for text in strings(step.node, step.frame)]

@@ -39,6 +39,7 @@ class Hazard(_Entry, frozen=True):
     when: Words = Words()  # all must hold; the finding stands at the first
     unless: Words = Words()
     unless_named: Words = Words()  # words that remove it, wherever the project's code has them
+    since_stable: str = ""  # a package that does not have it before its version 1
     only: Literal["python", "javascript"] | None = None
     time_format: str = ""  # the option that may round a clock to a day
     window: Words = Words()  # the options that say how much history is kept

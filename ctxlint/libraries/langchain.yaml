@@ -11,9 +11,10 @@ calls:
     hazards:
       - kind: varying-tools
         when: middleware=LLMToolSelectorMiddleware|llmToolSelectorMiddleware
-      # The Python default of 9,999 steps or more stops nothing.
+      # The Python default of 9,999 steps or more stops nothing. In langgraph 0.6.11 it is 25.
       - kind: no-step-limit
         only: python
+        since-stable: langgraph
         when: tools
         unless-named: recursion_limit ModelCallLimitMiddleware ToolCallLimitMiddleware
         help: add `ModelCallLimitMiddleware`, or pass `recursion_limit` in the config

@@ -12,7 +12,7 @@ calls:
     step-limit: stopWhen maxSteps
     default-steps: 1
     hazards:
-      - {kind: no-step-limit, when: stopWhen=isLoopFinished, unless: stopWhen=isStepCount|stepCountIs}
+      - {kind: no-step-limit, when: stopWhen=isLoopFinished|endless, unless: stopWhen=isStepCount|stepCountIs}
       - kind: varying-tools
         when: prepareStep().activeTools=varying
         help: keep `activeTools` the same at every step, and steer with `toolChoice`

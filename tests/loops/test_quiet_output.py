@@ -74,3 +74,21 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_case(name):
     assert_marked(CASES[name], "silence-kill")
+
+
+def test_a_timer_that_is_given_its_callback_by_name():
+    source = """
+        export function shellTool(command, idleMs) {
+          const child = spawn(command);
+          const giveUp = () => {
+            child.kill();
+          };
+          let timer = setTimeout(giveUp, idleMs);
+          const restart = () => {
+            clearTimeout(timer);
+            timer = setTimeout(giveUp, idleMs); // fires
+          };
+          child.stdout.on("data", () => restart());
+        }
+    """
+    assert_marked({"shell.ts": source}, "silence-kill")

@@ -75,3 +75,21 @@ def test_a_list_made_anew_beside_a_tool_that_loads_tools():
     loader = 'register("load_tools", load_group)'
     assert_marked({"agent.py": loop % "  # fires", "groups.py": loader}, "tool-churn")
     assert_marked({"agent.py": loop % ""}, "tool-churn")
+
+
+def test_a_filter_that_reads_what_was_made_of_the_message():
+    source = """
+        export class Agent {
+          async answer(userPrompt) {
+            const topics = topicsOf(userPrompt);
+            const tools = this.registry.list().filter((tool) => topics.has(tool.topic)); // fires
+            return this.llm.chat({ model, messages: this.store.getHistory(), tools });
+          }
+          async plain(userPrompt) {
+            const topics = topicsOf(userPrompt);
+            const tools = this.registry.list().filter((tool) => tool.enabled);
+            return this.llm.chat({ model, messages: this.store.getHistory(), tools, topics });
+          }
+        }
+    """
+    assert_marked({"agent.ts": source}, "tool-churn")

@@ -65,6 +65,8 @@ def age_test(write: Node, loop: Block) -> Node | None:
             for side, other in zip(sides, reversed(sides), strict=True):
                 if kept_from_end(side) and loop.holds(definition_of(side).start):
                     return other  # an age
+                if _is_stamp(side, loop):
+                    return other
                 if any(ir.name_of(part) == "findLastIndex" for part in expanded(side, 1)):
                     return side
     source = loop.source
@@ -72,6 +74,13 @@ def age_test(write: Node, loop: Block) -> Node | None:
     return (
         source.high if isinstance(source, ir.Slice) and about_results and _is_last(source) else None
     )
+
+
+def _is_stamp(node: Node, loop: Block) -> bool:
+    """Tell the number of the turn in which the loop's message was made."""
+    if not isinstance(node, ir.Attr) or not words_of(node) & {"turn", "step", "iteration"}:
+        return False
+    return isinstance(node.base, ir.Name) and loop.holds(definition_of(node.base).start)
 
 
 def _is_last(head: ir.Slice) -> bool:
@@ -94,7 +103,8 @@ def newest_spared(write: Node, loop: Block) -> Node | None:
         for side, other in zip(comparison.operands, reversed(comparison.operands), strict=True):
             if not measured(other) and (keep := _more_than_last(kept_from_end(side))):
                 return keep
-            is_count = isinstance(side, ir.Const) or words_under(side) & (_KEEPING | SIZES)
+            is_given = isinstance(definition_of(side), (ir.Const, ir.Param))
+            is_count = is_given or words_under(side) & (_KEEPING | SIZES)
             if is_count and ir.name_of(other) in counted and runs_backwards(loop):
                 return side
             if {"last", "user"} <= words_of(side):

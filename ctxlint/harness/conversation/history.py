@@ -38,6 +38,19 @@ class Change(Enum):
     REPLAY = auto()  # a message is stored shorter than it was sent
 
 
+class Cut(Struct):
+    """A place that drops all but the newest messages."""
+
+    node: Node
+    keep: Node
+    changed: Node | None = None  # the list, where it is cut in place
+    made: Node | None = None  # the new list, where that is not the node itself
+
+    @property
+    def is_ring(self) -> bool:
+        return isinstance(self.node, ir.Call) and self.node.option("maxlen") is not None
+
+
 class Rewrite(Struct, eq=False):
     change: Change
     node: Node
@@ -121,6 +134,8 @@ def kept_from_end(bound: Node) -> Node | None:
     # Where the nth last turn starts, out of a list of all their starts.
     start = definition_of(bound)
     start = start.options[0] if isinstance(start, ir.Choice) else start
+    if isinstance(start, ir.Concat) and isinstance(start.parts[0], ir.Index):
+        start = start.parts[0]  # just after it
     if isinstance(start, ir.Index) and start.key:
         return kept_from_end(start.key) if isinstance(start.key, ir.Op) else None
     if isinstance(start, ir.Attr) and start.name.startswith("-") and start.name[1:].isdecimal():

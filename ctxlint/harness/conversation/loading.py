@@ -10,9 +10,16 @@ from ctxlint.code.scopes import ScopeKind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
+_TABLE = r"(?:message|history|conversation|turn|chat)"
+# In SQL, and then with a query builder or an ORM. Each ends where the number of rows begins.
 _NEWEST_ROWS = lazy_pattern(
-    r"(?is)\bfrom\s+\w*(?:message|history|conversation|turn|chat)\w*\b.*\bdesc\s+limit\b(?!\s+1\b)"
+    rf"(?is)\bfrom\s+[\w.\"]*{_TABLE}[^;]*\bdesc\s+limit\s+\Z"
+    rf"|{_TABLE}[^;]*(?:\bdesc\b|ascending: false|, -1\)|: -1\b)[^;]{{0,120}}"
+    r"(?:\.limit\(|\btake: )\s*\Z"
 )
+_ROW_LIMIT = lazy_pattern(rb"(?:LIMIT\s+|limit\(\s*|take: )(?!1\b)(?=\S)")
+_DESCENDING = (b"desc", b"DESC", b"ascending", b"-1")
+_QUERY_REACH = 500
 _LOADERS = frozenset(
     spelling.encode()
     for verb in ("get", "load", "fetch")
@@ -32,15 +39,31 @@ def newest_loaded(file: SourceFile) -> Iterator[Loaded]:
 
 def _newest_rows(file: SourceFile) -> Iterator[Loaded]:
     """Yield the queries that load a conversation's last few messages from a database."""
-    for at in file.offsets(b"DESC") if file.holds(b"LIMIT") and file.holds(b"role") else ():
-        near = file.data[max(at - 300, 0) : at + 60].decode(errors="ignore")
-        function = text_outline.scope_at(file, at) if _NEWEST_ROWS.search(near) else None
-        if function is None or function.kind is not ScopeKind.FUNCTION:
+    for at in _row_limits(file):
+        function = text_outline.scope_at(file, at)
+        if function.kind is not ScopeKind.FUNCTION:
             continue
         parts = (part for call in function.facts.calls for part in expanded(call, 1))
-        query = next((p for p in parts if isinstance(p, ir.Const) and p.start <= at < p.end), None)
-        for result in function.results if query else ():
-            yield query or result, query or result, result.value
+        around = [part for part in parts if part.start <= at < part.end]
+        if limit := min(around, key=lambda part: part.end - part.start, default=None):
+            limit = limit.parent if isinstance(limit.parent, ir.Choice) else limit
+            rows = (each.value for each in function.results)
+            yield from ((limit, limit, each) for each in rows if not _is_empty(each))
+
+
+def _is_empty(rows: Node | None) -> bool:
+    return isinstance(rows, ir.Items) and not rows.items
+
+
+def _row_limits(file: SourceFile) -> Iterator[int]:
+    """Yield where the number stands, in a query for so many messages from the newest."""
+    data = file.data
+    for word in (b"LIMIT", b"limit", b"take") if file.holds(b"role") else ():
+        for limit in filter(None, (_ROW_LIMIT.match(data, at) for at in file.offsets(word))):
+            query = data[max(limit.start() - _QUERY_REACH, 0) : limit.end()]
+            is_ordered = text_outline.holds_any(query, *_DESCENDING)
+            if is_ordered and _NEWEST_ROWS.search(query.decode(errors="ignore")):
+                yield limit.end()
 
 
 def _limited_loads(file: SourceFile) -> Iterator[Loaded]:

@@ -74,9 +74,12 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     if body.test:
         yield from filter(_compares_size, expanded(body.test, 0))
     yield from _deadlines_around(body)
-    counters = _counters(loop)
+    counters, mishaps = _counters(loop), _counted_mishaps(loop)
     for test in _stop_conditions(loop):
-        yield from _limits(test, counters, _DEEPEST)
+        limits = _limits(test, counters, _DEEPEST)
+        yield from (each for each in limits if mishaps.isdisjoint(map(ir.name_of, each.walk())))
+    for call in loop.turn[1:] if loop.recursion else ():
+        yield from _withdrawals(call, counters)
     helpers = [call.scope for call in (*loop.turn[1:], *loop.recursion[1:])]
     for call in calls_in(body):
         own = words_of(call)
@@ -207,6 +210,29 @@ def _counters(loop: AgentLoop) -> set[str]:
     return {name for name in stepped - reset if name}
 
 
+def _counted_mishaps(loop: AgentLoop) -> set[str]:
+    """Return the counters that only go up in a branch which runs no tool and starts over."""
+    steps = [b for b in bindings_in(loop.body) if b.write is Write.EXTEND and not b.call]
+
+    def is_aside(step: ir.Binding) -> bool:
+        branch = step.block
+        is_left = branch.kind is BlockKind.BRANCH and branch.exits
+        return is_left and not branch.holds(loop.tool_run.start) and not words_of(step) & _SPENT
+
+    aside = {ir.name_of(step) for step in steps if is_aside(step)}
+    return aside - {ir.name_of(step) for step in steps if not is_aside(step)}
+
+
+def _withdrawals(request: Call, counters: set[str]) -> Iterator[Node]:
+    """Yield a test of a recursion's depth by which the helper that asks stops offering tools."""
+    offers = facts_of(request).mentions.get("tools", ())
+    for offer in (each for each in offers if isinstance(each, ir.Field)):
+        tests = comparisons(offer.value, 2)
+        yield from (
+            each for each in tests if not counters.isdisjoint(map(ir.name_of, each.operands))
+        )
+
+
 def _stop_conditions(loop: AgentLoop) -> Iterator[Node]:
     body = loop.body
     tests = [body.test] if body.test else []
@@ -214,7 +240,9 @@ def _stop_conditions(loop: AgentLoop) -> Iterator[Node]:
         leaves = exit.keyword in ("return", "raise") or (
             exit.keyword == "break" and _breaks_out(exit, body)
         )
-        if leaves and body.holds(exit.start) and not inside(BlockKind.HANDLER, exit, body):
+        # Where the body ends by leaving, a `continue` is the only way round.
+        decides = leaves or (body.exits and loop_around(exit) is body)
+        if decides and body.holds(exit.start) and not inside(BlockKind.HANDLER, exit, body):
             tests += conditions(exit, body)
     for call in loop.recursion:
         tests += conditions(call)

@@ -19,10 +19,19 @@ _TURN_TEXT = lazy_pattern(
     rb"(?:llm|chat|complet|generat|stream|invoke|creat|step|turn|think|ask|quer|model|infer|call"
     rb"|send|respon|convers|fetch|post|request|iterat)(?<!return)[\w$]*\)?[(,<]"
 )
-_TALK_TEXT = (b"messages", b"history", b"conversation", b"llm", b"model", b"step(", b"respon")
+_TALK_TEXT = (
+    b"messages",
+    b"history",
+    b"conversation",
+    b"llm",
+    b"model",
+    b"step(",
+    b"respon",
+    b"reply",
+)
 _RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult tool_results
     toolResults function_call_output functionResponse ToolMessage execute_tool executeTool tool_use
-    tool_calls toolCalls function_call functionCall""".split()
+    tool_calls toolCalls function_call functionCall function_calls functionCalls""".split()
 _REPLY_TEXT = (b"tool_call", b"toolcall", b"tool_use", b"function_call", b"functioncall")
 _OWN_CALL = lazy_pattern(rb"(?:self|this)\.#?(\w+)\(")
 _SHORT_LOOP = 400

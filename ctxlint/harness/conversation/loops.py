@@ -65,6 +65,7 @@ _ASIDE = words("compact compress summarize summarise summary title reflect memor
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
 _STUCK = words("cycle stuck repeated malformed invalid")
 _TRIES = words("retry retries attempt continues continuation continuations")
+_BELOW_A_STEP = 4  # how deep a function that runs the tools may hide its request
 
 
 class AgentLoop(Struct, eq=False):
@@ -151,7 +152,8 @@ def _hidden_turn(loop: Block, calls: list[Call]) -> Route:
     own = (call for call in calls if ir.name_of(call.receiver) == ir.THIS and not runs_tool(call))
     for call in own:
         for function in functions_run_by(call) if not words_of(call) & _ASIDE else ():
-            if route := turn_of(function, 1):
+            is_step = any(map(runs_tool, function.facts.calls))
+            if route := turn_of(function, _BELOW_A_STEP if is_step else 1):
                 return (call, *route)
     return ()
 
@@ -188,7 +190,8 @@ def _is_console(loop: Block) -> bool:
 def _only_resumes(loop: Block, turn: Route) -> bool:
     """Tell a loop that shows the work of an agent, or resumes it after a person's approval."""
     mentioned = mentioned_in(loop)
-    if not _ANSWER_KEYS.isdisjoint(mentioned) and any(tools_given(turn[0])):
+    offers = any(tools_given(turn[0])) or "tools" in words_under(turn[0])
+    if offers and not _ANSWER_KEYS.isdisjoint(mentioned):
         return False  # it offers the tools and answers their calls itself
     if "agent" in words_of(turn[-1].receiver):
         return True

@@ -36,7 +36,7 @@ from ctxlint.harness.conversation.thresholds import (
     in_tokens,
     limit_that_ends,
 )
-from ctxlint.harness.conversation.turns import first_turn, may_ask
+from ctxlint.harness.conversation.turns import HISTORY, first_turn, may_ask
 from ctxlint.harness.conversation.windows import sliding_windows
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
@@ -47,7 +47,7 @@ _EDITING_NAME = lazy_pattern(
 )
 _RECENCY_TEXT = lazy_pattern(
     rb"\[: ?-|slice\(0, -|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser|, -1, -1\)"
-    rb"|<= ?[\w.]*(?:budget|max|limit)|\[-(?!1\])\w+\]"
+    rb"|<= ?[\w.]*(?:budget|max|limit)|\[-(?!1\])[\w(][^\]\n]*\]"
     rb"|while [^\n]*> ?[\w.]*(?i:budget|max|limit)|findLastIndex|\bage\b|\[::-1\]"
 )
 _STUB_TEXT = lazy_pattern(
@@ -75,7 +75,7 @@ _CUT_IN_PLACE = lazy_pattern(
     rb"content[\"']?\]? = (?:\(\s+)?[^\n]*(?:\[: ?\w|\.(?:slice|substring)\(0)"
 )
 # A loop that compares a position, or that shares out a budget.
-_SIZED_EDIT = lazy_pattern(rb"\b(?:i|idx|index|remaining) (?:[<>]=? [a-zA-Z]|-= )")
+_SIZED_EDIT = lazy_pattern(rb"\b(?:i|idx|index|remaining|turn|step) (?:[<>]=? [a-zA-Z]|-= )")
 _SHRINKING = words("stub truncate mask clip shorten shrink elide compress compact summarize")
 _MOST_CALLERS = 8
 _SAVING = words("save persist store record commit")
@@ -94,7 +94,8 @@ def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
         if stretch not in with_stub and not _EDITING_NAME.search(stretch.name.lower()):
             continue
         text = text_outline.text_of_stretch(file, stretch)
-        if not text_outline.holds_any(text, *_EDITED_KINDS):
+        is_transcript = b"ranscript" in stretch.name  # text for a summary or a log
+        if is_transcript or not text_outline.holds_any(text, *_EDITED_KINDS):
             continue
         saves = (
             words_in(stretch.name.decode()) & _SAVING and _CUT_TEXT.search(text) and b"role" in text
@@ -102,7 +103,8 @@ def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
         masks = _RECENCY_TEXT.search(text) and (
             _STUB_TEXT.search(text.lower()) or _CUT_CONTENT.search(text) or _SHORT_EDIT.search(text)
         )
-        masks = masks or (_SIZED_EDIT.search(text) if stretch in with_edit else None)
+        if not masks and stretch in with_edit:
+            masks = _SIZED_EDIT.search(text) or _RECENCY_TEXT.search(text)
         cuts_in_place = _CUT_IN_PLACE.search(text)
         is_likely = saves or masks or cuts_in_place
         function = text_outline.function_of(file, stretch) if is_likely else None
@@ -156,6 +158,8 @@ def _loops_around(node: Node) -> Iterator[Block]:
 def _is_stub(value: Node) -> bool:
     if isinstance(value, ir.Name) and value.name.isupper():
         return True
+    if isinstance(value, ir.Const) and not value.value and isinstance(value.parent, ir.Binding):
+        return True  # it is emptied
     if (ir.text_of(value) or "").startswith(("[", "<")) or "summary" in words_of(value):
         return True
     if ir.name_of(value) == "filter" and "mage" in value.source_text:
@@ -180,7 +184,9 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
         keep = keep or next(
             filter(None, (moving_bound(write, value, each) for each in loops)), None
         )
-        is_shorter = write is value or _is_stub(value) or _is_of_a_long_text(write)
+        is_replaced = isinstance(write, ir.Binding) and _is_about_results(write)
+        is_replaced = is_replaced and not words_under(value) & _CONTENT  # else it may be marked
+        is_shorter = write is value or is_replaced or _is_stub(value) or _is_of_a_long_text(write)
         if keep is None or not (is_shorter or words_under(keep) & {"remaining"}):
             continue
         if write is value and any(
@@ -202,7 +208,7 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
 def _shrinking_calls(function: Scope) -> Iterator[tuple[Node, Node]]:
     """Yield the calls to which a loop hands a tool's result, to get a shorter message."""
     for call in function.facts.calls:
-        takes_message = call.args and ir.name_of(call.args[0]) in ("m", "msg", "message")
+        takes_message = call.args and ir.name_of(call.args[0]) in ("m", "msg", "message", "block")
         if takes_message and words_of(call) & _SHRINKING and call.parent:
             yield call, call
 
@@ -264,7 +270,7 @@ def _sent_from(function: Scope) -> Trail | None:
             return trail
     for head in filter(None, (block.source or block.test for block in function.facts.blocks)):
         for part in expanded(head, 2):
-            if isinstance(part, (ir.Name, ir.Attr)) and words_of(part) & {"messages", "history"}:
+            if isinstance(part, (ir.Name, ir.Attr)) and words_of(part) & HISTORY:
                 return request_of_changed(part)
     return None
 

@@ -135,7 +135,8 @@ def _is_stored(file: SourceFile, at: int) -> bool:
 
 
 def _is_router(call: Call) -> bool:
-    return bool((words_of(call) | words_of(call.receiver)) & _ROUTING)
+    own = words_of(call) | words_of(call.receiver)
+    return bool(own & _ROUTING) and "error" not in own
 
 
 def _names_model(name: frozenset[str]) -> bool:

@@ -39,11 +39,12 @@ _WRITING = builtins.SERIALISERS | {"dump"}
 _SAVING = words("save persist")
 _LOADERS = ("get_messages", "load_messages", "getMessages", "loadMessages", "get_history")
 _BUILDING = words("build request prepare context chat send turn")
+_CONVERTING = words("to convert reconstruct rebuild sanitize sanitise normalize normalise repair")
 _LOADING = words("load read get fetch")
 # A call with a purpose of its own is a separate, short conversation.
 ASIDE = words(
     """title name summary summarize summarise summarization extract classify judge evaluate reflect
-    suggest suggestions count estimate print display show render log export preview"""
+    suggest suggestion suggestions count estimate print display show render log export preview"""
 )
 
 
@@ -193,7 +194,8 @@ class _Search:
             if joined and not path and _opens_with_system(parent):
                 self.found = Trail(parent, (), trail)
             elif not (isinstance(parent, ir.Concat) and parent.interpolated):
-                yield from to([parent], path if joined else (ANY, *path))
+                place = str(parent.children().index(node)) if _is_gathered(parent) else ANY
+                yield from to([parent], path if joined else (place, *path))
         elif isinstance(parent, ir.Field) and node is parent.value:
             yield from self._in_field(trail, parent)
         elif isinstance(parent, ir.Index) and node is parent.base:
@@ -251,7 +253,10 @@ class _Search:
             return
         writes = [b for group in facts_of(call).bindings.values() for b in group if b.call is call]
         yield from (Trail(b, path, trail, trail.entered_by) for b in writes if b.value is argument)
-        if writes or call.name in builtins.OPAQUE or words_of(call) & ASIDE:
+        if not path and _hands_back(call, argument):
+            yield Trail(call, path, trail, trail.entered_by)
+        is_opaque = call.name in builtins.OPAQUE and ir.name_of(call.receiver) != "Promise"
+        if writes or is_opaque or words_of(call) & ASIDE:
             return
         if call.name in _KEEPING:
             yield Trail(call, path, trail, trail.entered_by)
@@ -297,6 +302,20 @@ class _Search:
                 yield Trail(use, path[last + 1 :], trail)
 
 
+def _is_gathered(values: Node) -> bool:
+    return isinstance(values.parent, Call) and ir.name_of(values.parent.receiver) == "Promise"
+
+
+def _hands_back(call: Call, history: Node) -> bool:
+    """Tell `history = maybe_summarize(history)` and `messages = to_messages(history)`."""
+    own, taker = words_of(call), call.parent
+    if not isinstance(taker, ir.Binding):
+        return False
+    if own & {"maybe", "if"}:
+        return ir.name_of(taker) == ir.name_of(history)
+    return "messages" in own & words_of(taker) and bool(own & _CONVERTING)
+
+
 def _into(trail: Trail, call: Call, function: Scope) -> Iterator[Trail]:
     if len(trail.entered_by) < 4:
         for param in function.params:
@@ -312,11 +331,19 @@ def _returned(trail: Trail, exit: ir.Exit) -> Iterator[Trail]:
         yield Trail(trail.entered_by[-1], trail.path, trail, trail.entered_by[:-1])
     elif function.definition and ir.name_of(factory := function.definition.parent) == "defaultdict":
         yield Trail(factory or exit, (ANY, *trail.path), trail)
+    elif not function.name and (wrapper := _wrapper_of(function)):
+        yield Trail(wrapper, trail.path, trail)
     elif function.is_getter:
         holder = ir.Name(exit.start, exit.end, exit.block, THIS)
         yield from (Trail(use, trail.path, trail) for use in _field_reads(holder, function.name))
     else:
         yield from (Trail(call, trail.path, trail) for call in _likely_callers(function))
+
+
+def _wrapper_of(callback: Scope) -> Call | None:
+    """Return the call that runs a callback once and gives its result, as a transaction does."""
+    call = callback.definition.parent if callback.definition else None
+    return call if isinstance(call, Call) and call.name not in _KEEPING else None
 
 
 def _likely_callers(function: Scope) -> list[Call]:

@@ -66,7 +66,7 @@ def _size_and_limit(comparison: ir.Op) -> tuple[Node, Node] | None:
         return None
     parts = list(expanded(size, 2))
     sized = any(map(measured, parts)) or any(words_of(part) & SIZES for part in parts)
-    return (size, limit) if sized or words_under(limit) & SIZES else None
+    return (size, limit) if sized or in_tokens(limit) or words_under(limit) & SIZES else None
 
 
 def limit_in(comparison: ir.Op) -> Node | None:
@@ -97,7 +97,10 @@ def limit_that_ends(loop: Block | None) -> Node | None:
 
 
 def in_tokens(node: Node) -> bool:
-    return bool(words_under(node) & (SIZES - {"threshold"}))
+    own = words_under(node)
+    return bool(own & (SIZES - {"threshold"})) or (
+        {"context", "window"} <= own and bool(scales(node))
+    )
 
 
 def is_a_cap(limit: Node) -> bool:

@@ -18,7 +18,7 @@ from ctxlint.code.ir_questions import (
     words_of,
     words_under,
 )
-from ctxlint.code.modules import family, files_mentioning, mentions
+from ctxlint.code.modules import defined_scope, family, files_mentioning, mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import reaching
 from ctxlint.findings import Confidence
@@ -48,13 +48,20 @@ _SAID_TEXT = lazy_pattern(
 _SAID_PARAMETER = lazy_pattern(
     rb"[(,]\s*(?:user_?)?(?:query|question|utterance|input|message|msg|text|prompt) ?[:,=)]"
 )
+_SAID_NAMES = frozenset(
+    b"""prompt query message question user_input user_message user_prompt user_query userInput
+    userMessage userPrompt userQuery""".split()
+)
+_ASSIGNED_CALL = lazy_pattern(rb" = (?:await )?[\w.]+\(\Z")
+_NEAR = 1000
+_OF_TOOLS = TOOL_LISTS | words("tool toolset allowed available")
 _SAID = words("query question utterance input message msg text prompt")
 _NOT_SAID = words("system id type config options count tokens")
 _LOADED = words("loaded activated discovered unlocked revealed promoted")
 _LOADING_TOOLS = [
     f"{verb}_{noun}".encode()
     for verb in ("load", "enable", "activate", "unlock")
-    for noun in ("tools", "toolset")
+    for noun in ("tool", "tools", "toolset")
 ]
 _ADDED_TO = lazy_pattern(rb"\.(?:add|update)\(")
 _SETTLED = words("support supports supported enabled disabled native capabilities provider mode")
@@ -132,7 +139,7 @@ def _lists_loaded_tools(node: Node, depth: int) -> bool:
     """Tell a list that goes by a set of names to which tools are added as they are asked for."""
     if isinstance(node, Call):
         functions = functions_run_by(node) if depth and words_of(node) & TOOL_LISTS else []
-        facts = [function.facts for function in functions]
+        facts = [each.facts for outer in functions for each in (outer, *outer.facts.scopes)]
         names = (n for each in facts for group in each.mentions.values() for n in group)
         calls = (call for each in facts for call in each.calls)
         return any(map(_is_loaded_set, names)) or any(
@@ -161,7 +168,8 @@ def _choices(tools: Node, loop: Block) -> Iterator[tuple[Node, list[Node]]]:
     """Yield the places in a loop that choose what a list holds, each with what it goes by."""
     for part in (part for part in expanded(tools, 3) if loop.holds(part.start)):
         if isinstance(part, ir.Choice) and part.test:
-            yield part, [part.test]
+            if part is tools or words_under(part.parent or part) & _OF_TOOLS:
+                yield part, [part.test]
         elif isinstance(part, Call) and _selects(part):
             yield part, [*part.args, *part.keywords]
         elif words_of(part) & TOOL_LISTS and (write := _conditional_write(part, loop)):
@@ -208,11 +216,22 @@ def _choosing_functions(file: SourceFile) -> Iterator[Scope]:
         if _SAID_TEXT.search(match[1].lower())
         or b"if " in data[max(match.start() - 120, 0) : match.start()]
     ]
+    if file.holds(b"tools"):
+        places += (at for at in _judgements(file) if b"ools" in data[at : at + _NEAR])
     for stretch in dict.fromkeys(text_outline.stretches_around(file, places) if places else ()):
         text = text_outline.text_of_stretch(file, stretch).lower() if stretch else b""
         takes_message = _SAID_PARAMETER.search(text.partition(b")")[0] + b")")
         if stretch and takes_message and text_outline.holds_any(text, b"messages", b"history"):
             yield from filter(None, [text_outline.function_of(file, stretch)])
+
+
+def _judgements(file: SourceFile) -> Iterator[int]:
+    """Yield where a variable is set by a call that is given the user's message and no more."""
+    for word in sorted(_SAID_NAMES & file.words):
+        for at in file.offsets_after((b"(",), word):
+            is_alone = file.data.startswith(b")", at + len(word))
+            if is_alone and _ASSIGNED_CALL.search(file.data, max(at - 80, 0), at):
+                yield at
 
 
 def message_parameters(function: Scope) -> set[str]:
@@ -230,7 +249,7 @@ def _chosen_by_message(function: Scope) -> Iterator[ToolChange]:
         if not is_turn(call) and not (call.option("tools") and call.option("messages")):
             continue
         for tools in tools_given(call):
-            choice = _choice_by(tools, said)
+            choice = _choice_by(tools, said) or _filter_by(tools, said)
             if choice and continues_conversation(call, function):
                 yield ToolChange(choice, tools, "turn", Confidence.MEDIUM)
                 return
@@ -271,14 +290,30 @@ def _choice_by(tools: Node, said: set[str]) -> Node | None:
     return None
 
 
+def _filter_by(tools: Node, said: set[str]) -> Node | None:
+    """Return a filter of the list whose test reads something worked out from the message."""
+    for part in expanded(tools, 4):
+        test = defined_scope(part.args[0]) if isinstance(part, Call) and part.args else None
+        if test and ir.name_of(part) == "filter":
+            reads = (node for group in test.facts.mentions.values() for node in group)
+            sources = (p for read in reads if isinstance(read, ir.Name) for p in expanded(read, 1))
+            if any(isinstance(each, ir.Name) and each.name in said for each in sources):
+                return test.definition
+    return None
+
+
 def continues_conversation(request: Call, function: Scope) -> bool:
     """Tell whether the messages outlive the call of the function, as a field or an argument."""
     given = (part for each in request.children()[1:] for part in expanded(each, 2))
-    kept = (part for part in given if isinstance(part, (ir.Attr, ir.Param)))
-    return any(
-        words_of(part) & HISTORY and not _is_method(part)
-        for part in (*kept, *function.bindings(THIS))
-    )
+    return any(map(_is_kept_history, (*given, *function.bindings(THIS))))
+
+
+def _is_kept_history(node: Node) -> bool:
+    own = words_of(node)
+    if isinstance(node, Call):
+        return "history" in own and bool(own & {"get", "load"})
+    is_kept = isinstance(node, (ir.Attr, ir.Param, ir.Binding)) and not _is_method(node)
+    return is_kept and bool(own & HISTORY)
 
 
 def _is_method(node: Node) -> bool:

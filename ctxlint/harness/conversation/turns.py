@@ -142,8 +142,8 @@ def functions_run_by(call: Call) -> list[Scope]:
 def first_turn(calls: Iterable[Call], depth: int = _DEEPEST) -> Route:
     """Return the route to a model turn from one of some calls, or an empty one."""
     calls = list(calls)
-    if direct := next((c for c in calls if is_turn(c) or is_known_request(c)), None):
-        return (direct,)
+    if direct := [call for call in calls if is_turn(call) or is_known_request(call)]:
+        return (next((call for call in direct if any(tools_given(call))), direct[0]),)
     for call in calls if depth else ():
         own = words_of(target_of(call))
         if own & _STEPPING and not own & (_NOT_ASKING - {"handle"}) and "tools" not in own:

@@ -3,13 +3,14 @@
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node, Write
-from ctxlint.code.ir_questions import expanded, facts_of, loop_around, words_of
+from ctxlint.code.ir_questions import conditions, expanded, facts_of, loop_around, words_of
 from ctxlint.code.variables import definition_of, home
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.thresholds import SUMMARISING, is_routine
 from ctxlint.harness.conversation.turns import first_turn, is_turn
 
 _STORING = words("set replace save store persist splice reset rewrite commit update extend push")
+_SESSIONS = words("sessions conversations histories agents chats")
 
 
 def may_be_a_view(cut: Node) -> bool:
@@ -72,3 +73,21 @@ def _replaces_its_source(node: Node) -> bool:
         part for part in node.value.walk() if isinstance(part, ir.Name) and part.name == node.name
     )
     return any(not isinstance(definition_of(name), ir.Param) for name in own)
+
+
+def is_restored_once(trail: Trail) -> bool:
+    """Tell a list that is loaded only for a session which the program does not hold yet."""
+    return any(map(_finds_no_session, (test for n in trail.nodes()[1:] for test in conditions(n))))
+
+
+def _finds_no_session(test: Node) -> bool:
+    if not isinstance(test, ir.Op):
+        return {"empty", "checkpoint"} <= words_of(test)
+    asked = test.operands[-1]
+    if test.operator == "not" and isinstance(asked, ir.Call) and asked.name == "has":
+        return bool(words_of(asked.receiver) & _SESSIONS)
+    return (
+        test.operator.startswith("not")
+        and len(test.operands) == 2
+        and bool(words_of(asked) & _SESSIONS)
+    )

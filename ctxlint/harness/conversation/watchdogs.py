@@ -18,6 +18,7 @@ from ctxlint.code.ir_questions import (
     words_under,
 )
 from ctxlint.code.meanings import meanings
+from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
 from ctxlint.findings import Confidence
@@ -61,7 +62,7 @@ def watchdogs(file: SourceFile) -> Iterator[Watchdog]:
     data = file.data
     seen: set[Facts] = set()
     for at in _stop_places(file):
-        near = data[max(at - 1200, 0) : at + 200].lower()
+        near = data[max(at - 1200, 0) : at + 700].lower()
         if not text_outline.holds_any(near, b"last", b"mtime", b"cleartimeout", b"stdout.read"):
             continue
         if not _QUIET_TEXT.search(near) or not text_outline.holds_any(data, *_HARNESS_TEXT):
@@ -92,7 +93,7 @@ def _stops_job(call: Call) -> bool:
     if call.name == "kill" and call.args and call.args[-1].source_text == "0":
         return False  # it only asks whether the process is there
     holder = words_under(call.receiver) if call.receiver else frozenset()
-    kills = bool(words_of(call) & {"kill", "killpg", "terminate"})
+    kills = bool(words_of(call) & {"kill", "killpg", "terminate"} or holder & {"idle", "stall"})
     return not holder & _NETWORK and (kills or bool(holder & _JOBS))
 
 
@@ -156,10 +157,15 @@ def _by_read(stop: Call) -> Iterator[Watchdog]:
 
 def _by_timer(stop: Call) -> Iterator[Watchdog]:
     """Yield a timer that kills a child unless its output sets the timer back first."""
-    definition = stop.scope.definition
-    timer = definition.parent if definition else None
-    if not isinstance(timer, Call) or timer.name != "setTimeout" or len(timer.args) < 2:
-        return
+    definition, name = stop.scope.definition, stop.scope.name
+    outer = stop.scope.parent
+    uses = mentions(stop.file, name, within=outer) if name and outer else [definition]
+    for timer in (use.parent for use in uses if use):
+        if isinstance(timer, Call) and timer.name == "setTimeout" and len(timer.args) > 1:
+            yield from _set_back_by_output(timer, stop)
+
+
+def _set_back_by_output(timer: Call, stop: Call) -> Iterator[Watchdog]:
     resetter, outer = timer.scope, timer.scope.parent
     for call in outer.facts_at(timer.start).calls if outer else ():
         listens = call.name == "on" and words_of(call.receiver) & {"stdout", "stderr"}

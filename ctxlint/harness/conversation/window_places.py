@@ -36,6 +36,7 @@ _WORD = lazy_pattern(rb"\w+")
 _START_REACH = 4000  # bytes before a slice in which its start is computed
 _STEP_BACK = lazy_pattern(rb"-1[)\]]:\n")
 _BUDGET_TEXT = (b"token", b"budget", b"chars", b"bytes", b"> limit", b"> max")
+_CONTEXT_FILE = lazy_pattern(r"context[_-]?(?:assembl|build|engine|manag|window)[^/]*$")
 _COUNTING_DOWN = lazy_pattern(rb"--\) \{")
 
 
@@ -116,6 +117,11 @@ def _is_stepped(name: bytes, before: bytes) -> bool:
     ) and text_outline.holds_any(before, b"max", b"budget", b"limit", b"keep")
 
 
+def builds_context(file: SourceFile) -> bool:
+    """Tell by its name a file that puts together what a request holds."""
+    return _CONTEXT_FILE.search(file.path.lower()) is not None
+
+
 def backward_loops(file: SourceFile) -> Iterator[int]:
     data = file.data
     if file.kind is Kind.PYTHON:
@@ -123,9 +129,11 @@ def backward_loops(file: SourceFile) -> Iterator[int]:
     else:
         heads = [match.start() for match in _COUNTING_DOWN.finditer(data)]
         heads += [data.rfind(b"for (", max(at - 1200, 0), at) for at in file.offsets(b"unshift")]
+    is_context_file = builds_context(file)
     for at in heads:
         line = text_outline.line_at(data, at).lower() if at >= 0 else b""
-        if _LIST_TEXT.search(line) or (b"for " in line and b"role" in data[max(at - 400, 0) : at]):
+        is_about_turns = is_context_file or b"role" in data[max(at - 400, 0) : at]
+        if _LIST_TEXT.search(line) or (b"for " in line and is_about_turns):
             text = data[at : text_outline.end_of_block(data, at)].lower()
             is_filled = text_outline.holds_any(text, b"break", b".insert(0", b".unshift(")
             if is_filled and text_outline.holds_any(text, *_BUDGET_TEXT):

@@ -1,11 +1,10 @@
 """Sliding windows: cuts that drop the oldest messages a few at a time."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callers, passed
+from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Facts, Node
 from ctxlint.code.ir_questions import (
@@ -21,13 +20,13 @@ from ctxlint.code.ir_questions import (
     tests_of,
     words_of,
 )
-from ctxlint.code.modules import family, project_mentions
 from ctxlint.code.scopes import Scope
-from ctxlint.code.values import largest, number, values
+from ctxlint.code.values import largest, values
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.history import (
     Change,
+    Cut,
     Rewrite,
     holds_a_conversation,
     is_message_list,
@@ -36,24 +35,22 @@ from ctxlint.harness.conversation.history import (
     runs_backwards,
 )
 from ctxlint.harness.conversation.loading import newest_loaded
-from ctxlint.harness.conversation.sending import request_of, request_of_changed
+from ctxlint.harness.conversation.sending import is_aside, request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import (
     happens_every_turn,
     in_tokens,
     is_a_cap,
-    is_backstop,
-    is_behind_compaction,
     limit_in,
     limit_that_ends,
     scales,
 )
 from ctxlint.harness.conversation.turns import HISTORY
-from ctxlint.harness.conversation.views import is_a_view, may_be_a_view
-from ctxlint.harness.conversation.window_places import backward_loops, likely_cuts
-from ctxlint.patterns import lazy_pattern
+from ctxlint.harness.conversation.views import is_a_view, is_restored_once, may_be_a_view
+from ctxlint.harness.conversation.window_doubts import is_doubtful, is_given_no_size, keeps_all
+from ctxlint.harness.conversation.window_places import backward_loops, builds_context, likely_cuts
+from ctxlint.harness.hazards import WIDE_WINDOW
 from ctxlint.project.source import SourceFile
 
-_SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
 _WIDGETS = words("input readline editor composer textarea")
 _KEEPERS = words("memory conversation history context agent session buffer")
@@ -63,38 +60,37 @@ _FEW = 4
 _NEARBY = 4000  # bytes before a class in which its message type is defined
 
 
-class _Cut(NamedTuple):
-    node: Node
-    keep: Node
-    changed: Node | None = None  # the list, where it is cut in place
-    made: Node | None = None  # the new list, where that is not the node itself
-
-
 def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
     if not holds_a_conversation(file):
         return
     # Two pops in a row are one cut.
     cuts = {
-        (loop_around(cut.node) or cut.node.block, cut.keep): cut
+        (loop_around(cut.node) or cut.node.block, cut.keep, cut.made): cut
         for cut in reversed(list(_cuts(file)))
     }
     for cut in cuts.values():
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
         is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
+        if keeps_all(cut.keep):
+            continue
         if kept and not is_budget and not 2 <= kept <= _LARGEST_WINDOW:
             continue
-        is_constant = _is_ring(cut.node) or happens_every_turn(cut.node, cut.keep)
+        is_constant = cut.is_ring or happens_every_turn(cut.node, cut.keep)
         if not is_constant and (cut.changed or not may_be_a_view(cut.node)):
             continue
         trail = request_of_changed(cut.changed) if cut.changed else request_of(cut.made or cut.node)
         if not (is_constant or (trail and is_a_view(trail))):
             continue
-        if trail is None and not _trims_a_memory(cut) and not _is_offered_to_a_model(cut):
+        if trail and (is_restored_once(trail) or is_given_no_size(cut.keep, trail)):
+            continue
+        if not (
+            trail or _trims_a_memory(cut) or _is_offered_to_a_model(cut) or _fills_a_context(cut)
+        ):
             continue
         sure = is_constant and trail is not None and cut.made is None and not in_tokens(cut.keep)
         confidence = Confidence.HIGH if sure else Confidence.MEDIUM
-        if _is_doubtful(cut):
+        if is_doubtful(cut) or (cut.made and not is_budget and (kept or 0) >= WIDE_WINDOW):
             confidence = Confidence.LOW
         count = None if in_tokens(cut.keep) or cut.made else kept
         # Where a loop moves the start, what to change is that loop's test.
@@ -104,7 +100,7 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
         yield Rewrite(Change.WINDOW, shown, trail, count, confidence)
 
 
-def _cuts(file: SourceFile) -> Iterator[_Cut]:
+def _cuts(file: SourceFile) -> Iterator[Cut]:
     for at in likely_cuts(file):
         facts = text_outline.scope_at(file, at).facts_at(at)
         for node in _nodes_at(facts, at):
@@ -113,7 +109,7 @@ def _cuts(file: SourceFile) -> Iterator[_Cut]:
             if cut:
                 yield cut
     for node, keep, made in newest_loaded(file):
-        yield _Cut(node, keep, made=made)
+        yield Cut(node, keep, made=made)
     for at in backward_loops(file):
         blocks = text_outline.scope_at(file, at).facts_at(at).blocks
         loops = [block for block in blocks if block.kind is BlockKind.LOOP and block.holds(at)]
@@ -136,7 +132,7 @@ def _nodes_at(facts: Facts, at: int) -> list[Node]:
     return list(found)
 
 
-def _tail(node: ir.Slice) -> _Cut | None:
+def _tail(node: ir.Slice) -> Cut | None:
     if node.high or not node.low or not (is_message_list(node.base) or _is_replayed(node)):
         return None
     keep = _limit_of_cursor(node.low) or _count_from_end(node) or kept_from_end(node.low)
@@ -148,7 +144,7 @@ def _tail(node: ir.Slice) -> _Cut | None:
     if _is_split(node):
         return None
     in_place = isinstance(stored, ir.Binding) and ":]" in stored.source_text.partition("=")[0]
-    return _Cut(node, keep, node.base if in_place else None) if keep else None
+    return Cut(node, keep, node.base if in_place else None) if keep else None
 
 
 def _is_replayed(tail: ir.Slice) -> bool:
@@ -229,7 +225,7 @@ def _size_limit(node: Node) -> Node | None:
     return next(filter(None, limits), None)
 
 
-def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
+def _dropped_front(node: Node, facts: Facts) -> Cut | None:
     target: Node | None = None
     amount: Node | None = None  # None for one message
     if node in facts.deletions and isinstance(node, ir.Slice) and node.high:
@@ -242,7 +238,7 @@ def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
         holder = _holder_of(node)
         is_history = words_of(holder) & (HISTORY | {"turns", "memory", "conversations"})
         return (
-            _Cut(node, size) if is_history or ir.name_of(holder) in role_lists(node.file) else None
+            Cut(node, size) if is_history or ir.name_of(holder) in role_lists(node.file) else None
         )
     elif isinstance(node, Call) and node.name == "splice" and len(node.args) == 2:
         target, amount = node.receiver, node.args[1]
@@ -257,7 +253,7 @@ def _dropped_front(node: Node, facts: Facts) -> _Cut | None:
         keep = limit_that_ends(loop_around(node))
     if keep is None and node.scope.owner and "sliding" in words_in(node.scope.owner.name):
         keep = next((test for test in _conditions_outwards(node) if _tests_fullness(test)), None)
-    return _Cut(node, keep, target) if keep else None
+    return Cut(node, keep, target) if keep else None
 
 
 def _conditions_outwards(node: Node) -> Iterator[Node]:
@@ -284,10 +280,6 @@ def _holds_typed_lines(target: Node, facts: Facts) -> bool:
     return bool(additions) and (all(texts) or bool(is_widget and not target.file.holds(b"role")))
 
 
-def _is_ring(node: Node) -> bool:
-    return isinstance(node, Call) and node.option("maxlen") is not None
-
-
 def _holder_of(node: Node | None) -> Node | None:
     """Return the assignment that a value is part of, also from inside a factory function."""
     while node is not None and not isinstance(node, ir.Binding):
@@ -295,7 +287,7 @@ def _holder_of(node: Node | None) -> Node | None:
     return node
 
 
-def _budget_walk(loop: Block) -> Iterator[_Cut]:
+def _budget_walk(loop: Block) -> Iterator[Cut]:
     """Yield a loop that keeps the newest messages for as long as they fit a budget."""
     kept = next((binding for binding in bindings_in(loop) if binding.call), None)
     if kept is None:
@@ -307,10 +299,11 @@ def _budget_walk(loop: Block) -> Iterator[_Cut]:
         limit = limit_in(comparison)
         is_summed = any(ir.name_of(part) in sums for part in comparison.walk())
         if limit and (is_summed or (stops and in_tokens(comparison))):
-            yield _Cut(comparison, limit, made=kept)
+            yield Cut(comparison, limit, made=kept)
+            return
 
 
-def _trims_a_memory(cut: _Cut) -> bool:
+def _trims_a_memory(cut: Cut) -> bool:
     """Tell a conversation class that trims itself as it grows, where its user is out of sight."""
     owner, stored = cut.node.scope.owner, cut.changed or cut.node.parent
     if owner is None or not isinstance(stored, (ir.Attr, ir.Binding)):
@@ -329,7 +322,7 @@ def _keeps_a_conversation(cls: Scope) -> bool:
     return b"role" in text or {"sliding", "memory"} <= own
 
 
-def _is_offered_to_a_model(cut: _Cut) -> bool:
+def _is_offered_to_a_model(cut: Cut) -> bool:
     """Tell a conversation class's method that returns its newest messages for a request."""
     function = cut.node.scope
     if function.owner is None or not words_in(function.name) & _FOR_A_MODEL or cut.changed:
@@ -340,45 +333,12 @@ def _is_offered_to_a_model(cut: _Cut) -> bool:
     return not is_text and cut.node in parts and _keeps_a_conversation(function.owner)
 
 
-def _is_doubtful(cut: _Cut) -> bool:
-    """Tell a last resort, a window that is off by default, or a buffer emptied when full."""
-    owner = cut.node.scope.owner
-    if is_backstop(cut.keep) or _is_asked_for(cut.node) or _is_always_given_zero(cut.keep):
-        return True
-    if not cut.changed and is_behind_compaction(cut.node, cut.keep):
-        return True
-    if _is_ring(cut.node) and owner:
-        return b"_full(" in owner.file.data[owner.start : owner.end]
-    if number(cut.keep) is not None:
+def _fills_a_context(cut: Cut) -> bool:
+    """Tell a context builder's choice of the newest turns that fit, wherever they then go."""
+    function = cut.node.scope
+    if not isinstance(cut.made, ir.Binding) or not builds_context(function.file):
         return False
-    size = cut.keep.operands[0] if isinstance(cut.keep, ir.Op) else cut.keep  # as in `limit - 1`
-    sizes = [step.node for step in values(size, climbs=2)]
-    is_off = bool(sizes) and all(isinstance(size, ir.Const) and not size.value for size in sizes)
-    return is_off and not any(map(_has_default_size, _settings_behind(cut.keep)))
-
-
-def _is_asked_for(cut: Node) -> bool:
-    """Tell a server's cut that its client switches on, with an option of the request."""
-    parts = (part for test in conditions(cut) for part in test.walk())
-    options = (part for part in parts if isinstance(part, ir.Attr) and "truncat" in part.name)
-    return any(words_of(option.base) & {"body", "request", "req", "payload"} for option in options)
-
-
-def _is_always_given_zero(keep: Node) -> bool:
-    param = definition_of(keep)
-    if not isinstance(param, ir.Param):
-        return False
-    given = [passed(call, param) for call in callers(param.scope)]
-    return bool(given) and all(each and each[0][0].source_text == "0" for each in given)
-
-
-def _settings_behind(keep: Node) -> Iterator[ir.Attr]:
-    """Yield the fields that callers pass for a size which is a parameter."""
-    for param in (part for part in expanded(keep, 1) if isinstance(part, ir.Param)):
-        for call in callers(param.scope):
-            yield from (arg for arg, _ in passed(call, param) if isinstance(arg, ir.Attr))
-
-
-def _has_default_size(setting: ir.Attr) -> bool:
-    found = project_mentions(setting, setting.name, family(setting.file), _SET_TO_NUMBER)
-    return any(isinstance(node, ir.Binding) and number(node.value) for node in found)
+    is_text = any(call.name == "join" for call in function.facts.calls)
+    return (
+        in_tokens(cut.keep) and not (is_text or is_aside(function.name)) and bool(callers(function))
+    )
