@@ -10,7 +10,7 @@ _PART = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 @lru_cache(maxsize=4096)
 def parts(name: str) -> tuple[str, ...]:
     """Return the lower-case words and the numbers of a name, in order."""
-    return tuple(part.lower() for part in _PART.findall(name))
+    return tuple(map(str.lower, _PART.findall(name)))
 
 
 def split_words(name: str) -> list[str]:

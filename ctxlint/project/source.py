@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cache, cached_property
+from io import BytesIO
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -150,7 +151,7 @@ class SourceFile:
     @cached_property
     def line_starts(self) -> list[int]:
         """The byte offset of each line."""
-        return [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n")[:-1])]
+        return [0, *accumulate(map(len, BytesIO(self.data[: self.data.rfind(b"\n") + 1])))]
 
     def line(self, number: int) -> str:
         start = self.line_starts[number - 1]

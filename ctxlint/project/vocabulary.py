@@ -18,11 +18,11 @@ class Vocabulary:
 
     def add(self, files: Iterable[SourceFile]) -> None:
         """Take in the words of some files. Many at once are quicker to judge than one by one."""
-        words: set[bytes] = set()
+        new: set[bytes] = set()
         for file in files:
             self._files.add(file)
-            words |= file.words
-        if new := words - self._known:
+            new |= file.words - self._known if self._known else file.words
+        if new:
             self._known |= new
             self._batches.append(b" ".join(new))
 
