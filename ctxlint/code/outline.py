@@ -12,6 +12,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
+from ctxlint.scanning import occurrences
 
 # Neighbouring plain statements are parsed together up to this size.
 _RUN_SIZE = 1500
@@ -21,6 +22,9 @@ _IMPORTS = (b"import ", b"from ")
 _OPENINGS = (*_IMPORTS, b'"""', b"/*", b"//", b"#")  # a file's imports follow its description
 _STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 _LONG_STRING = rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""' + rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"
+_PYTHON_LINE = lazy_pattern(
+    rb"(?:[^\"'#\n]++|%b|%b|#[^\n]*+|[\"'])*+" % (_LONG_STRING, _STRING), re.DOTALL
+)
 _PYTHON_HEAD = lazy_pattern(rb"[ \t]*(?:(@)|(?:async +)?def +(\w+)|class +(\w+))")
 _CLASS_INDENT = lazy_pattern(rb":[ \t]*(?:#[^\n]*)?(?:\n[ \t]*(?:#[^\n]*)?)*\n([ \t]+)\S")
 _SCRIPT_SKIPPED = (
@@ -56,10 +60,8 @@ class Piece(Struct):
 
 
 @cache
-def _python_statement(indent: bytes) -> re.Pattern[bytes]:
-    continues = rb"\n(?!" + indent + rb"[A-Za-z_@])|\n(?=" + indent + rb"(?:el|except|finally))"
-    skipped = _LONG_STRING + b"|" + _STRING + rb"|#[^\n]*+|[\"']"
-    return re.compile(rb"(?:[^\"'#\n]++|" + continues + b"|" + skipped + b")*+", re.DOTALL)
+def _python_break(indent: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"\n(?=%b(?!el|except|finally)[A-Za-z_@])" % indent)
 
 
 def _skip(pattern: re.Pattern[bytes], data: bytes, at: int, end: int) -> int:
@@ -68,11 +70,20 @@ def _skip(pattern: re.Pattern[bytes], data: bytes, at: int, end: int) -> int:
 
 
 def _python_ranges(data: bytes, at: int, end: int, indent: bytes) -> Iterator[tuple[int, int]]:
-    statement = _python_statement(indent)
-    while at < end:
-        after = min(_skip(statement, data, at, end) + 1, end)
-        yield at, after
-        at = after
+    """Only the lines with a long string are read closely, since no other hides a line break."""
+    marks = [*occurrences(data, b'"""', at, end), *occurrences(data, b"'''", at, end)]
+    marks.sort(reverse=True)
+    read = at
+    for line in _python_break(indent).finditer(data, at, end):
+        after = line.end()
+        while marks and marks[-1] < after:
+            if (mark := marks.pop()) >= read:
+                read = _skip(_PYTHON_LINE, data, max(read, data.rfind(b"\n", 0, mark) + 1), end)
+        if after > read:
+            yield at, after
+            at = after
+    if at < end:
+        yield at, end
 
 
 def _after_template(data: bytes, at: int) -> int:
