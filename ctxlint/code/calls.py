@@ -41,6 +41,7 @@ _BUILTIN_METHODS = frozenset(
     open send log debug info warn warning error exists resolve group search start stop wait json
     text parse stringify load loads dump dumps now at call apply next end render"""
 )
+_ERROR_NAME = lazy_pattern(r"^_*e|Err|_err")
 _DATA_EVENTS = ("data", "line", "message")
 # Library functions that call one of their arguments with those after it.
 _DEFERRING = {"to_thread": 0, "run_in_executor": 1, "run_sync": 0, "submit": 0, "partial": 0}
@@ -236,8 +237,9 @@ def callback_source(param: Param, path: Path) -> tuple[Node, Path] | None:
         return receiver, path
     if receiver and call.name in ("on", "once") and ir.text_of(call.args[0]) in _DATA_EVENTS:
         return receiver, ("read",)
-    if param.position and param.scope.params[0].name.lstrip("_").startswith("e"):
-        return call, ("stdout", *path)  # `(error, stdout, stderr) => ...`
+    if param.position and _ERROR_NAME.search(param.scope.params[0].name):
+        # `(error, stdout, stderr) => ...`
+        return call, ("stdout" if param.position == 1 else "stderr", *path)
     return None
 
 

@@ -18,6 +18,7 @@ from ctxlint.harness.limits import applies_a_limit
 from ctxlint.harness.making import Making
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.routes import run_reporting
+from ctxlint.harness.shared_caps import is_sent
 from ctxlint.project.project import memo
 
 _MOST_CALLERS = 2  # of a function that is still one tool's own
@@ -71,7 +72,7 @@ def bulk_of(handler: Scope, offer: Offer) -> Bulk:
         run_reporting(flow, *roots)
     if flow.cut_short or flow.hands_over or not flow.contents:
         return Bulk(offer, None, False, False, [], flow.kind)
-    free = flow.uncapped()
+    free = list(filter(is_sent, flow.uncapped()))
     passed = {step.node.scope: None for content in free for step in content.route()}
     functions = [scope for scope in passed if scope.kind is ScopeKind.FUNCTION]
     scopes = [] if any(map(_gathers_pages, free)) else functions

@@ -1,10 +1,12 @@
 """Recognises what bounds the size of a value: slices, tests of its length and helpers."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS, words
+from ctxlint.code.calls import callees
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
@@ -36,6 +38,8 @@ _LIMIT_NAME = lazy_pattern(
 _JUDGES_SIZE = lazy_pattern(
     r"(?i)(?:check|evaluate|validate|exceeds)\w*(?:size|length)$|too_?(?:large|long|big)$"
 )
+_COUNTS_ROUNDS = lazy_pattern(r"(?i)step|turn(?<!return)|iter|round|retr[iy]|attempt|loop|depth")
+_ABOUT_SIZE = name_pattern(r"(?i)limit|fits|size|large|long|big|exceed|truncat")
 _DEFAULTED = lazy_pattern(rb": \w+(?:\s*\.\w+(?:\([^\n]*?\))?)*?\s*\.default\(")
 
 
@@ -144,6 +148,24 @@ def is_capping_call(call: ir.Call) -> bool:
     return bool(_CAPPING_NAME.search(call.name)) and last_word(call.name) not in _NOTICES
 
 
+@memo
+def may_cut(call: ir.Call, smallest: float = 0, depth: int = 2) -> bool:
+    """Check a name against the body: `run_with_limit` may limit concurrency, and cut nothing."""
+    functions = [each for each in callees(call) if each.kind is ScopeKind.FUNCTION]
+    if not functions or not depth:
+        return is_capping_call(call)
+    for scope in (each for function in functions for each in (function, *function.facts.scopes)):
+        uses = (node.parent for found in scope.facts.mentions.values() for node in found)
+        bounds = (use.high or use.low for use in uses if isinstance(use, ir.Slice))
+        sizes = (number(bound) for bound in filter(None, bounds))
+        limits = (guard.limit for guard in _guards(scope) if not guard.optional)
+        if any(size is None or abs(size) >= smallest for size in chain(limits, sizes)):
+            return True
+        if any(may_cut(inner, smallest, depth - 1) for inner in scope.facts.calls):
+            return True
+    return False
+
+
 def checked_cap(node: Node) -> Cap | None:
     """Recognise `cut = truncate(text)`, then `cut.text if cut.was_cut else text`."""
     block = node.block
@@ -200,6 +222,7 @@ def _guards(scope: Scope) -> list[_Guard]:
             guards += _size_tests(block, definition_of(block.test))
             guards += _optional_limits(block, block.test)
             guards += _refusals(block, block.test)
+            guards += _size_predicates(block, block.test)
     return guards
 
 
@@ -216,7 +239,7 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                     is_limit = (
                         (_SMALLEST_FILE if ANY in subjects else _SMALLEST_LIMIT) <= limit < NO_CAP
                     )
-                if subjects and is_limit:
+                if subjects and is_limit and not _COUNTS_ROUNDS.search(bound.source_text):
                     yield _Guard(
                         block, node.operator.startswith("<") != bool(side), subjects, limit, bound
                     )
@@ -231,9 +254,22 @@ def _refusals(block: Block, test: Node) -> Iterator[_Guard]:
                 yield _Guard(block, False, frozenset(_variables(call.args[0])), None, test)
 
 
+def _size_predicates(block: Block, test: Node) -> Iterator[_Guard]:
+    """Recognise `if fits(text)`, where the function returns a test of size."""
+    is_negated = isinstance(test, ir.Op) and test.operator == "not"
+    call = test.children()[0] if is_negated else test
+    if isinstance(call, ir.Call) and call.args and _ABOUT_SIZE.search(call.name):
+        results = (result for each in callees(call)[:1] for result in each.results)
+        for inner in islice((g for result in results for g in _size_tests(block, result)), 1):
+            subjects = frozenset(_variables(call.args[0]))
+            yield inner._replace(small=inner.small != is_negated, subjects=subjects)
+
+
 def _optional_limits(block: Block, test: Node) -> Iterator[_Guard]:
     """`if limit: text = text[:limit]` is a cap where the limit has a default or is given."""
     if isinstance(test, ir.Op) and test.operator in ("!=", ">"):
+        if isinstance(other := test.operands[-1], ir.Const) and other.value:
+            return
         test = test.operands[0]
     if isinstance(test, (ir.Name, ir.Attr)) and _LIMIT_NAME.search(test.name):
         bindings = block.scope.facts_at(block.start).bindings

@@ -78,7 +78,8 @@ def _follows_reading(wait: ir.Call) -> bool:
 
 
 def _bounds_something_else(call: ir.Call) -> bool:
-    return source_kind(call) in RUNNING_KINDS or _follows_reading(call)
+    is_other = source_kind(call) in RUNNING_KINDS or any(map(_runs_its_own, callees(call)))
+    return is_other or _follows_reading(call)
 
 
 def _is_timed(dispatch: ir.Node) -> bool:
@@ -118,8 +119,14 @@ def _has_deadline(
             _has_deadline(helper, None, depth - 1, beside)
             for call in (facts.calls if depth else ())
             for helper in callees(call)
+            if not _runs_its_own(helper)
         )
     )
+
+
+def _runs_its_own(helper: Scope) -> bool:
+    calls = helper.facts.calls if helper.kind is ScopeKind.FUNCTION else ()
+    return any(call.name in ("Popen", "spawn") for call in calls)
 
 
 def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Command:

@@ -84,7 +84,7 @@ def handlers_of(declared: Declaration) -> Iterator[Scope]:
     if file.kind is Kind.PYTHON:
         for form in _PLAIN_FORMS:
             yield from _functions_called(form.format(snake), file, not form.startswith("_"))
-    elif contains(file.data, b"this["):
+    elif contains(file.data, b"this[") or contains(file.data, b"  @"):
         yield from (each for each in _functions_called(snake, file, False) if each.owner)
     if len(declarations(file)) == 1:  # a module that is one tool
         entries = (b.value for name in _MODULE_ENTRIES for b in module_of(file).bindings(name))

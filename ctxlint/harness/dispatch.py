@@ -11,7 +11,7 @@ from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.handlers import HANDLER_NAMES
+from ctxlint.harness.handlers import DISPATCHER, HANDLER_NAMES
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
 from ctxlint.harness.names import is_history
@@ -21,11 +21,9 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.scanning import matches_from
 
-DISPATCHER = lazy_pattern(
-    r"(?i)_?(?:handle_?)?(?:exec(?:ute)?|run|call|invoke|dispatch|handle)_?tools?(?:_?call)?"
-)
 _RUNS_TOOL = name_pattern(
-    r"(?i)(?:exec|run|call|invoke|dispatch|handle|process|use)\w*tool|tool_?(?:fn|func)"
+    r"(?i)(?:(?<![a-z])|(?-i:(?=[A-Z])))a?(?:exec|run|call|invoke|dispatch|handle|process|use)\w*tool"
+    r"|tool_?(?:fn|func)"
 )
 # The string that marks a tool message, and the keys that may hold its text.
 _RESULT_MARKS = {
@@ -50,6 +48,7 @@ _RUNNERS = dict.fromkeys(
     (b"tool.", b"tools.", b"egistry.", b"xecutor.", b"ispatcher."),
 )
 ADDS_MESSAGE = lazy_pattern(r"(?i)add_?(?:user|observation|tool)\w*|add_?message")
+_ASIDE = lazy_pattern(r"^(?:scripts|evals?|benchmarks?)/")
 _PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _OBSERVATION = lazy_pattern(
@@ -59,6 +58,11 @@ _OBSERVATION_STARTS = (b"Observation:", b"Tool ", b"TOOL", b"<tool_", b"Result o
 _ROLE_LEADS = tuple(
     lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
 )
+
+
+def is_aside(file: SourceFile) -> bool:
+    """Tell a script for trying or measuring the product from the product."""
+    return _ASIDE.search(file.path) is not None
 
 
 def tool_messages(file: SourceFile) -> Iterator[Node]:
@@ -97,7 +101,7 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
 def plain_results(file: SourceFile) -> Iterator[Node]:
     """Yield what a loop adds to its prompt after running a tool, where no message is a tool's."""
     for call in tool_runs(file):
-        facts = call.scope.facts_at(call.start)
+        facts = call.scope.named.facts_at(call.start)
         for write in (b for found in facts.bindings.values() for b in found):
             target = name_of(write)
             is_prompt = is_history(target) or last_word(target) in _PROMPTS

@@ -12,7 +12,11 @@ from ctxlint.code.ir import Node
 from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.modules import family
 from ctxlint.code.scopes import Scope
+from ctxlint.patterns import lazy_pattern
 
+DISPATCHER = lazy_pattern(
+    r"(?i)_?(?:handle_?)?(?:exec(?:ute)?|run|call|invoke|dispatch|handle)_?tools?(?:_?call)?"
+)
 HANDLER_NAMES = words(
     """execute _execute aexecute execute_async run _run arun _arun run_async __call__ _call call
     forward function invoke handle handler func fn callback coroutine apply implementation"""
@@ -23,6 +27,11 @@ class Tool(Struct, frozen=True):
     name: str
     handler: Scope
     declared: Node
+
+
+def is_dispatcher(tool: Tool) -> bool:
+    """Tell whether a handler serves every tool, and not one."""
+    return not tool.name or DISPATCHER.fullmatch(tool.name) is not None
 
 
 def handlers_in(node: Node | None) -> Iterator[Scope]:

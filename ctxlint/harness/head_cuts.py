@@ -24,7 +24,9 @@ class HeadCut(NamedTuple):
 
 def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
     """Yield those on the way from a tool of this file, or to one of its tool messages."""
-    followed = [each for each in payloads(file) if each.first.is_output and each.runs_any_command]
+    followed = [
+        each for each in payloads(file) if each.first.is_output and each.ends_with_its_point
+    ]
     cuts = (cut for each in followed for cut in (each.head_cut, *each.later_cuts) if cut)
     for route, cap in cuts:
         start = head_span(route.call).label("the command runs here")

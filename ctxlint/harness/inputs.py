@@ -29,6 +29,7 @@ _NOT_INPUTS = words("ctx context config deps runtime extra signal state agent")
 _SCRIPT_FLAGS = words("-c -lc /c -e -m -Command")
 _CHECK_FLAGS = words("--check --version py_compile")
 _COMMANDS = words("command commands cmd script sql code")
+_COMMAND_LINES = words("args argv subcommand")
 _REPLIES = words("plan action step reply response decision suggestion")
 _ASKS = lazy_pattern(r"(?i)(?:^|_)(?:ask|llm|model|generate|plan|request_next|next_action|decide)")
 _SCHEMES = ("http://", "https://")
@@ -49,6 +50,11 @@ class Subject(NamedTuple):
         """A fixed program is given a command of the model's, for a host or a device to run."""
         at = self.chosen_at
         return at is not None and _input_name(at) in _COMMANDS
+
+    @property
+    def hands_on_arguments(self) -> bool:
+        """The model writes the whole command line of a fixed program."""
+        return self.chosen_at is not None and _input_name(self.chosen_at) in _COMMAND_LINES
 
     @property
     def is_any_command(self) -> bool:
@@ -165,6 +171,11 @@ def _input_name(step: Step) -> str:
     )
 
 
+def _rank(step: Step) -> tuple[bool, bool]:
+    name = _input_name(step)
+    return name not in _COMMANDS, name not in _COMMAND_LINES
+
+
 def _is_reply(node: ir.Name | ir.Attr) -> bool:
     made = definition_of(node)
     asked = isinstance(made, ir.Call) and _ASKS.search(made.name) is not None
@@ -183,7 +194,9 @@ def _operands(call: ir.Call) -> Iterator[tuple[Node, ir.Path]]:
     for arg in args[1:] if call.name == "request" and len(args) > 1 else args:
         if isinstance(arg, ir.Record):
             yield from (
-                (entry.value, ()) for entry in arg.fields if entry.name in ("url", "cmd", "name")
+                (entry.value, ())
+                for entry in arg.fields
+                if entry.name in ("url", "cmd", "command", "name")
             )
         elif not isinstance(arg, ir.Definition):
             yield arg, ()
@@ -203,13 +216,18 @@ def subject_of(
         if not step.mark and not step.path and text.strip() and not _is_argument(step)
     ]
     programs = {text.split()[0].rpartition("/")[2] for text in openings}
-    interprets = flow.names_interpreter or bool(programs & _INTERPRETERS) or "exec" in literals
+    chosen_at = min(flow.chosen, key=_rank, default=None)
+    # `docker exec` runs anything only if it starts a shell, or is given a command.
+    is_open = not _INTERPRETERS.isdisjoint(set(literals) - {"exec"}) or (
+        chosen_at is not None and not all(_rank(chosen_at))
+    )
+    interprets = (
+        flow.names_interpreter or bool(programs & _INTERPRETERS) or ("exec" in literals and is_open)
+    )
     has_own_script = any(text.startswith(("import ", "from ")) for text in literals)
     listed = any(isinstance(step.node.parent, ir.Items) and not step.mark for step in flow.texts)
     return Subject(
-        chosen_at=min(
-            flow.chosen, key=lambda step: _input_name(step) not in _COMMANDS, default=None
-        ),
+        chosen_at=chosen_at,
         is_free=not listed and any(not step.mark for step in flow.chosen),
         is_interpreted=interprets and not has_own_script and _CHECK_FLAGS.isdisjoint(literals),
         is_fed=b"stdin" in call.file.words

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import READS
 from ctxlint.code.calls import callees, callers, is_popular
 from ctxlint.code.flow import Frame
 from ctxlint.code.modules import module_of
@@ -11,7 +12,10 @@ from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.stale import is_left_over
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
-from ctxlint.harness.mcp import client_calls, starts_own_server
+from ctxlint.harness.handlers import is_dispatcher
+from ctxlint.harness.likely_caps import seems_to_cap_results
+from ctxlint.harness.limits import has_default_limit
+from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
 from ctxlint.harness.passthrough import passthroughs, server_cuts_results
@@ -21,11 +25,11 @@ from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.shared_caps import (
     library_caps,
     may_cut_results,
-    names_a_shared_cap,
     shared_caps,
 )
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
+from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
@@ -51,7 +55,7 @@ _LONG_OUTPUT_WORDS = {
     "build",
     "test",
 } | AGENT_PROGRAMS
-_LIMITING_FLAGS = ("--max-count", "--stat", "--name-only", "| head", "| tail")
+_LIMITING_FLAGS = ("--max-count", "--oneline", "--stat", "--name-only", "| head", "| tail")
 
 
 class Leak(NamedTuple):
@@ -68,7 +72,7 @@ def _leak(file: SourceFile, leak: Leak) -> Leak:
         is_left_over(file)
         or (leak.kind == "mcp" and starts_own_server(file))
         or server_cuts_results(file.project)
-        or names_a_shared_cap(file.project)
+        or seems_to_cap_results(file.project)
     )
     return leak._replace(confidence=Confidence.LOW) if is_doubtful else leak
 
@@ -172,7 +176,7 @@ def _is_open_ended(payload: Payload) -> bool:
         return False
     if kind == "mcp":
         return not set(payload.subject.openings) - {"tools/call"}
-    if "download" in payload.first.tool_name:
+    if "download" in payload.first.tool_name or _is_limited(payload):
         return False
     if kind == "document":
         is_protocol = payload.call.args and ir.text_of(payload.call.args[0]) == "Runtime.evaluate"
@@ -196,6 +200,16 @@ def _is_open_ended(payload: Payload) -> bool:
     return payload.subject.is_free
 
 
+def _is_limited(payload: Payload) -> bool:
+    """Tell whether the tool, or the function that fetches for it, has a limit with a default."""
+    tool = payload.first.tool
+    scopes = [
+        payload.call.scope.named,
+        *([tool.handler] if tool and not is_dispatcher(tool) else []),
+    ]
+    return any(map(has_default_limit, scopes))
+
+
 def _may_print_much(payload: Payload) -> Confidence | None:
     subject = payload.subject
     if (
@@ -209,13 +223,25 @@ def _may_print_much(payload: Payload) -> Confidence | None:
         flag in text for text in subject.literals for flag in _LIMITING_FLAGS
     ):
         return None
+    if all(map(_is_only_errors, payload.routes)):
+        return None
     words = {word for text in subject.literals for word in text.split()[:3]}
+    if not subject.hands_on_command and (words & {"tail", "head"} or _is_limited(payload)):
+        return None
     raised = payload.expects_much and subject.chosen_at
     return (
         Confidence.MEDIUM
-        if raised or subject.hands_on_command or words & _LONG_OUTPUT_WORDS
+        if raised
+        or subject.hands_on_command
+        or subject.hands_on_arguments
+        or words & _LONG_OUTPUT_WORDS
         else None
     )
+
+
+def _is_only_errors(route: Carried) -> bool:
+    names = {ir.name_of(step.node) for step in route.step.route()}
+    return "stderr" in names and "stdout" not in names
 
 
 def _untraced_outputs(file: SourceFile) -> Iterator[Spawn]:
@@ -231,7 +257,8 @@ def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
     for call in client_calls(file, "mcp"):
         is_fixed = any(ir.text_of(arg) not in (None, "tools/call") for arg in call.args[:1])
         is_probe = any(isinstance(arg, ir.Record) and not arg.fields for arg in call.args)
-        if is_fixed or is_probe or not dispatches(file.project) or may_cut_results(file.project):
+        is_harness = dispatches(file.project) or calls_a_model(file.project)
+        if is_fixed or is_probe or not is_harness or may_cut_results(file.project):
             continue
         users = (
             [each.scope for each in callers(call.scope.named)]
@@ -240,9 +267,15 @@ def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
         )
         functions = (user for user in users if user.kind is ScopeKind.FUNCTION)
         users += [each for user in functions for used in user.facts.calls for each in callees(used)]
-        if not any(map(has_cut, (module_of(file), *users))) and call not in _traced_calls(
-            file.project, file
+        files = (file, *(user.file for user in users))
+        if any(map(has_cut, (module_of(file), *users))) or call in _traced_calls(
+            file.project, *files
         ):
+            continue
+        is_adapter = call.scope.named.name == call.name and "text" not in call.scope.facts.mentions
+        yield next(iter(callers(call.scope.named)), call) if is_adapter else call
+    for call in adapter_calls(file):
+        if not may_cut_results(file.project) and not has_cut(module_of(file)):
             yield call
 
 
@@ -261,6 +294,8 @@ def _place_of_read(route: Carried) -> ir.Node:
         for step in route.step.route()
         if isinstance(step.node, (ir.Attr, ir.Call)) and step.node.name in _BODY_NAMES
     )
+    if route.kind == "mcp" and (unpacked := _unpacked_at(route)):
+        return unpacked
     if route.kind == "mcp":  # the tool's own call, and not that of the client behind it
         calls = (step.node for step in route.step.route() if isinstance(step.node, ir.Call))
         *_, outermost = (
@@ -276,6 +311,11 @@ def _place_of_read(route: Carried) -> ir.Node:
     if route.kind == "http":
         return next((read for read in taken if read.file is route.call.file), route.call)
     call, frame = route.call, route.step.frame
+    if route.kind == "file" and call.name == "open":
+        nodes = (step.node for step in route.step.route())
+        read = next((n for n in nodes if isinstance(n, ir.Call) and n.name in READS), call)
+        if read.scope is not call.scope:
+            return read  # a helper only opens the file
     if route.kind == "file" and frame and frame.function.name == call.name:
         return frame.call  # an adapter for a file system, which serves other readers too
     # A driver's wrapper serves fixed queries too, so the cap belongs outside it.
@@ -285,6 +325,16 @@ def _place_of_read(route: Carried) -> ir.Node:
             break
         call, frame = frame.call, frame.outer
     return call
+
+
+def _unpacked_at(route: Carried) -> ir.Call | None:
+    """Return the call whose MCP result is turned into text by the same function."""
+    nodes = (step.node for step in route.step.route())
+    unpacking = {n.scope.named for n in nodes if isinstance(n, ir.Attr) and n.name == "text"}
+    call, frame = route.call, route.step.frame
+    while call.scope.named not in unpacking and frame:
+        call, frame = frame.call, frame.outer
+    return call if call.scope.named in unpacking else None
 
 
 def _only_caller(frame: Frame) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, limit_of
 from ctxlint.harness.offers import Offer
+from ctxlint.harness.promises import Promise
 from ctxlint.patterns import lazy_pattern
 
 _LIMIT = lazy_pattern(
@@ -15,12 +16,14 @@ _LIMIT = lazy_pattern(
     r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
     r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
 )
+_FEWEST = 10
 _COUNTS = ("k", "n", "lines", "count")  # limits only where they have a default
 LIMIT_WORD = lazy_pattern(rb"(?i)(?:limit|max|page|cursor|offset|\btop|count|size)\w*[\"']?:")
 _LIMITING_TEXT = lazy_pattern(
     r"\b(?:LIMIT|TOP) \(?(?!1\b)\d|\| ?(?:head|tail)\b|^EXPLAIN |^--(?:tail|max-count|stat$)"
-    r"|\bWHERE [\w.]*id = [?$%:]|[?&]limit=\d"
+    r"|[?&]limit=\d"
 )
+_ONE_RECORD = lazy_pattern(r"\bWHERE [\w.]*id = [?$%:]")
 _STATED = lazy_pattern(
     r"(?i)truncat|\bup to \d|\bat most\b|limited to|capped|paginat|\b(?:first|last) \d"
 )
@@ -35,7 +38,10 @@ def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
     if _STATED.search(offer.description):
         return True
     nodes = list(_nodes(offer, scopes))
-    if any(_LIMITING_TEXT.search(ir.text_of(node) or "") for node in nodes):
+    texts = list(filter(None, map(ir.text_of, nodes)))
+    if any(map(_LIMITING_TEXT.search, texts)):
+        return True
+    if offer.promise is not Promise.DOCUMENT and any(map(_ONE_RECORD.search, texts)):
         return True
     limits = [node for node in nodes if is_limit(node)]
     counts = (
@@ -45,6 +51,23 @@ def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
     if sizes or not limits:
         return any(size < NO_CAP for size in sizes)
     return not any(map(is_tested_for_presence, limits))
+
+
+def has_default_limit(handler: Scope) -> bool:
+    """Tell whether a tool that does one thing reads a limit that has a default."""
+    facts = handler.facts
+    if (
+        handler.kind is not ScopeKind.FUNCTION
+        or "action" in facts.mentions
+        or "operation" in facts.mentions
+    ):
+        return False
+    named = (
+        found for name, found in facts.mentions.items() if name in _COUNTS or _LIMIT.fullmatch(name)
+    )
+    reads = (node for found in named for node in found if isinstance(node, (ir.Name, ir.Attr)))
+    inputs = (node for node in reads if isinstance(definition_of(ir.place_of(node)[0]), ir.Param))
+    return any(_FEWEST <= (_default(node) or 0) < NO_CAP for node in inputs)
 
 
 def _nodes(offer: Offer, scopes: list[Scope]) -> Iterator[Node]:

@@ -26,7 +26,7 @@ _CONTENT = {
     Promise.DOCUMENT: words(
         "content contents text body html markdown transcript stdout base64 data"
     ),
-    Promise.ROWS: words("rows records recordset recordsets data results stdout"),
+    Promise.ROWS: words("rows records recordset recordsets data result results stdout"),
     Promise.MATCHES: frozenset[str](),
 }
 _SOURCES = (*OUTPUT_KINDS, "file", "http", "document", "database")
@@ -133,7 +133,9 @@ class Making(Carry):
         if not (is_whole or asks_by_name or kind == "document"):
             return False
         is_named = last_word(call.name) in wanted - {"data"} and call.receiver and not callees(call)
-        is_encoded = "base64" in map(ir.text_of, call.args) or call.name == "b64encode"
+        is_encoded = call.name == "b64encode" or (
+            call.name != "from" and "base64" in map(ir.text_of, call.args)
+        )
         return bool(is_named) or is_encoded or kind in _SOURCES or self._is_service(call)
 
     def _is_service(self, call: ir.Call) -> bool:

@@ -7,7 +7,7 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import expanded, words_of
+from ctxlint.code.ir_questions import expanded, facts_of, words_of
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.matching import CALLED, occurrences
@@ -17,10 +17,15 @@ from ctxlint.project.source import CODE, SourceFile
 _CLIENTS = words("client session conn connection")
 _SENDING = words("send request rpc call post")
 _CONNECTING = words("connect start init initialize load discover register setup")
+_INVOKING = words("invoke ainvoke execute")
 _SHOWN = ("print", "echo", "log", "add_row", "table")
 _SERVER_FILES = frozenset(
     b"serverScript serverPath server_script server_path SERVER_SCRIPT SERVER_PATH".split()
 )
+_ADAPTERS = frozenset(
+    b"createMCPClient experimental_createMCPClient MultiServerMCPClient load_mcp_tools".split()
+)
+_ADAPTER_CALLS = ("tools", "getTools", "get_tools", "load_mcp_tools")
 _SERVER_CLASSES = (b"McpServer", b"FastMCP")
 
 
@@ -40,6 +45,17 @@ def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
     ]
     # A client's own method is one cause with the call that uses it.
     return [call for call in calls if call.scope.named.name not in methods] or calls[:1]
+
+
+def adapter_calls(file: SourceFile) -> list[ir.Call]:
+    """Return the first call by which a framework turns a server's tools into its own."""
+    if file.words.isdisjoint(_ADAPTERS):
+        return []
+    nodes = (node for name in _ADAPTER_CALLS for node in mentions(file, name, CALLED))
+    calls = (node.parent for node in nodes if isinstance(node.parent, ir.Call))
+    made = (c for c in calls if c.name in _ADAPTER_CALLS and c.parent and not callees(c))
+    # A function that runs one of them itself decides what becomes of the result.
+    return [call for call in made if _INVOKING.isdisjoint(facts_of(call).mentions)][:1]
 
 
 def starts_own_server(file: SourceFile) -> bool:

@@ -12,8 +12,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.branches import branch_test, is_tool_name
 from ctxlint.harness.declarations import declaration_of
-from ctxlint.harness.dispatch import DISPATCHER
-from ctxlint.harness.handlers import Tool
+from ctxlint.harness.handlers import DISPATCHER, Tool, is_dispatcher
 from ctxlint.harness.names import is_display
 from ctxlint.harness.promises import Promise, promised, promised_by_name
 from ctxlint.harness.tools import tools
@@ -142,5 +141,5 @@ def _chooses(name: str, subject: Node, is_declared: bool) -> bool:
             "get_text",
         )  # these do not say what of
     if tool:
-        return is_tool_name(subject) and (not tool.name or bool(DISPATCHER.fullmatch(tool.name)))
+        return is_tool_name(subject) and is_dispatcher(tool)
     return is_tool_name(subject) and (is_declared or "tool" in scope.name.lower())

@@ -10,7 +10,7 @@ from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
-from ctxlint.harness.shared_caps import library_caps, shared_caps
+from ctxlint.harness.shared_caps import is_sent, library_caps, shared_caps
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import RUNNING_KINDS
 from ctxlint.patterns import lazy_pattern
@@ -20,6 +20,9 @@ from ctxlint.project.source import SourceFile
 AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "cursor-agent"})
 # A command with one of these fixed words is no open-ended job, whatever its tool is called.
 _QUERIES = frozenset({"grep", "rg", "find", "ls", "which", "status", "rev-parse", "--version"})
+_WRITES = frozenset({"write", "write_text", "writeFile", "writeFileSync"})
+_CHECKS = frozenset({"test", "tests", "verification", "build", "install"})
+_VERDICT_LAST = frozenset({"pytest", "jest", "vitest", "unittest", "journalctl", "logs"})
 _BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
 _PREVIEW = 300  # characters; less than this is a label, not the output
 _SAVES = lazy_pattern(
@@ -56,7 +59,15 @@ class Payload:
         if self.subject.is_any_command or (is_remote and _RUNS_COMMANDS.search(name)):
             return True
         is_chosen = self.subject.chosen_at and _QUERIES.isdisjoint(self.subject.literals)
-        return promised_by_name(name) is Promise.OUTPUT and bool(is_chosen)
+        is_job = promised_by_name(name) is Promise.OUTPUT and bool(is_chosen)
+        return is_job or self._runs_written_code
+
+    @property
+    def ends_with_its_point(self) -> bool:
+        """The end of the output matters most: a verdict, an error or the newest lines of a log."""
+        said = {word for text in self.subject.literals for word in text.split()[:3]}
+        is_check = words_in(self.first.tool_name) & _CHECKS or said & _VERDICT_LAST
+        return self.runs_any_command or bool(is_check)
 
     @property
     def may_never_end(self) -> bool:
@@ -68,7 +79,18 @@ class Payload:
             or "run" in words_in(self.first.tool_name)
             or not AGENT_PROGRAMS.isdisjoint(subject.openings)
         )
-        return subject.chosen_at is not None and is_open_ended
+        return is_open_ended and (subject.chosen_at is not None or self._runs_written_code)
+
+    @property
+    def _runs_written_code(self) -> bool:
+        """The tool writes the model's code to a file, and the command names only that file."""
+        tool = self.first.tool
+        return (
+            tool is not None
+            and promised_by_name(tool.name) is Promise.OUTPUT
+            and not _WRITES.isdisjoint(tool.handler.facts.mentions)
+            and _QUERIES.isdisjoint(self.subject.literals)
+        )
 
     @property
     def expects_much(self) -> bool:
@@ -85,7 +107,7 @@ class Payload:
     @property
     def uncapped(self) -> Carried | None:
         """A route on which nothing bounds the size."""
-        route = next((route for route in self.routes if route.cap is None), None)
+        route = next((r for r in self.routes if r.cap is None and is_sent(r.step)), None)
         capped = (
             route is None
             or library_caps(route.step.root.node.file)
@@ -101,6 +123,9 @@ class Payload:
     def head_cut(self) -> tuple[Carried, Cap] | None:
         """The cut that keeps only the start: the tool's widest, or else the harness's first."""
         own = [(route, route.cap) for route in self.routes if route.cap]
+        # Beside the whole output, its start is only a preview.
+        whole = {(r.step.root.node, r.step.path) for r in self.routes if not r.cap}
+        own = [(r, cap) for r, cap in own if (r.step.root.node, r.step.path) not in whole]
         heads = [(route, cap) for route, cap in own if is_head_only(cap)]
         widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
         return None if self._keeps_tail else widest or next(iter(self.later_cuts), None)
@@ -162,7 +187,17 @@ def is_head_only(cap: Cap) -> bool:
     others = (
         use.parent for use in uses if isinstance(use.parent, ir.Slice) and use.parent.base is use
     )
-    return not any(other.low and other.low.source_text != "0" for other in others)
+    return not any(
+        other.low and other.low.source_text != "0" and not _is_only_reported(other)
+        for other in others
+    )
+
+
+def _is_only_reported(value: ir.Node) -> bool:
+    """Recognise an argument of a call that stands as a statement, such as a logger's."""
+    while value.parent is not None:
+        value = value.parent
+    return isinstance(value, ir.Call) and value.name not in ("append", "push", "resolve", "write")
 
 
 @memo

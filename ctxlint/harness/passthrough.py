@@ -17,7 +17,8 @@ from ctxlint.findings import Span
 from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import is_capping_call
 from ctxlint.harness.declarations import declarations
-from ctxlint.harness.dispatch import DISPATCHER, is_dispatch
+from ctxlint.harness.dispatch import is_dispatch
+from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.limits import LIMIT_WORD
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.routes import head_span
@@ -58,7 +59,7 @@ def _serves_all(call: ir.Call) -> bool:
 
 
 def _dispatchers(file: SourceFile) -> list[Scope]:
-    return [t.handler for t in tools(file) if not t.name or DISPATCHER.fullmatch(t.name)]
+    return [t.handler for t in tools(file) if is_dispatcher(t)]
 
 
 @memo

@@ -65,7 +65,7 @@ _GIVES_DOCUMENT = lazy_pattern(
     r"(?:contents?|html|markdown|transcript)\b"
 )
 _WRITES_ROWS = lazy_pattern(r"\b(?:INSERT|UPDATE|DELETE)\b")
-_NAMES_A_STORE = lazy_pattern(r"(?i)so?ql|graphql|database|cypher|stored procedure")
+_NAMES_A_STORE = lazy_pattern(r"(?i)ql\b|so?ql|database|cypher|stored procedure")
 
 
 @lru_cache(maxsize=1024)
@@ -90,7 +90,8 @@ def _names_rows(held: frozenset[str], last: str) -> object:
 
 def _names_output(held: frozenset[str], last: str) -> object:
     is_screen = held & {"terminal", "console"} and held & _TAKES and last in ("buffer", "screen")
-    return last in _OUTPUTS or (held & _RUNS and held & _RUNNABLE) or is_screen
+    is_shell = last in ("command", "cmd") and held & (_OUTPUTS | {"ssh", "system"})
+    return last in _OUTPUTS or is_shell or (held & _RUNS and held & _RUNNABLE) or is_screen
 
 
 def _names_log(held: frozenset[str], last: str) -> object:

@@ -12,22 +12,30 @@ from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.ir_questions import in_loop, loop_around
+from ctxlint.code.ir_questions import calls_in, expanded, facts_of, in_loop, loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.caps import NO_CAP, Cap, checked_cap, guard_cap, is_capping_call, slice_cap
+from ctxlint.harness.caps import (
+    NO_CAP,
+    Cap,
+    checked_cap,
+    guard_cap,
+    is_capping_call,
+    may_cut,
+    slice_cap,
+)
 from ctxlint.harness.dispatch import (
-    DISPATCHER,
     files_that_run_tools,
     files_with_tool_messages,
+    is_aside,
     is_dispatch,
     plain_results,
     tool_messages,
     tool_on_route,
     tool_runs,
 )
-from ctxlint.harness.handlers import Tool
+from ctxlint.harness.handlers import Tool, is_dispatcher
 from ctxlint.harness.names import is_history, is_label
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
@@ -35,12 +43,16 @@ from ctxlint.harness.sources import source_kind
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import CODE, SourceFile
 
 OUTPUT_KINDS = ("process", "command-output", "terminal")
 _CARRIED_KINDS = words("process command-output terminal file http database document listing mcp")
 _STREAMS = words("stdout stderr communicate all output before stdio")
 _RUNNERS = words("exec execute run runCommand run_command executeCommand execute_command sh")
+_MCP_CALLS = (b"call_tool", b"callTool")
+# The answer to these is a receipt or another service's work, not what they were given.
+_SENDS_AWAY = lazy_pattern(r"(?:upload|save|store|insert|send)(?![a-z])|(?:create|put)$")
+_RUNS_A_TOOL = name_pattern(r"(?i)^(?:call|execute|invoke|run)_?(?:mcp_?)?tool$")
 _MAY_RUN_COMMANDS = lazy_pattern(
     rb"(?i)command|cmd|shell|bash|script|stdout|stderr|spawn|subproc|exec(?!ute\()|[\W_]run|code"
 )
@@ -78,7 +90,7 @@ class Carried(Struct, frozen=True):
 
     @property
     def tool_name(self) -> str:
-        if self.tool and self.tool.name and not DISPATCHER.fullmatch(self.tool.name):
+        if self.tool and not is_dispatcher(self.tool):
             return self.tool.name
         return tool_on_route(self.step)
 
@@ -116,20 +128,34 @@ class Carry(Flow):
         self.most_climbs = 0 if tool else 2
         self.found: list[Carried] = []
         self.dispatches: list[Step] = []
+        self._lost: list[tuple[str, Step]] = []  # trails that end short of their kind of source
+
+    def run(self, *roots: Step) -> None:
+        super().run(*roots)
+        explained = {step.node for route in self.found for step in route.step.route() if self._lost}
+        for kind, lost in self._lost:
+            calls = [step for step in lost.route() if isinstance(step.node, ir.Call)]
+            given = (step for step in reversed(calls) if _sign_of(step) == kind)
+            if (step := next(given, None)) and step.node not in explained:
+                self.found.append(Carried(kind, step, cast("Cap | None", lost.mark), self.tool))
 
     def visit(self, step: Step) -> bool:
         node = step.node
         if isinstance(node, (ir.Name, ir.Attr)) and self.is_beside_the_point(step, node.name):
             return False
         if isinstance(node, ir.Field):
-            is_aside = node.name in _FOR_PEOPLE or last_word(node.name or "") in _FIGURES
-            return bool(step.path) or not (is_aside or _is_overridden(node))
+            is_beside = node.name in _FOR_PEOPLE or last_word(node.name or "") in _FIGURES
+            return bool(step.path) or not (is_beside or _is_overridden(node))
         if isinstance(node, ir.Slice):
             step.mark = slice_cap(node, step.frame) or _without_guess(step, node)
+            if step.mark and name_of(node.base) == "stdout":
+                self._lost.append(("command-output", step))
         elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
             step.mark = guard_cap(step) or checked_cap(node)
         if step.mark is not None and not self.follows_capped:
             return False
+        if isinstance(node, ir.Attr) and node.name == "stdout":
+            self.follow_all(step, _failed_commands(node), ("stdout",))
         return not isinstance(node, ir.Call) or self._at_call(step, node)
 
     def library_call(self, step: Step, call: ir.Call) -> None:
@@ -168,14 +194,45 @@ class Carry(Flow):
                 cap = cast("Cap | None", step.mark) or _own_cap(step, call)
                 self.found.append(Carried(kind, step, cap, self.tool))
             return False
-        if step.mark is None and (is_capping_call(call) or _takes_little(step, call)):
+        if step.mark is None and (_is_trusted_to_cut(call) or _takes_little(step, call)):
             step.mark = Cap("some", call)
+        if (kind := _sign_of(step)) and (
+            kind == "mcp" or step.hops >= self.most_hops or not self.functions_of(step, call)
+        ):
+            self._lost.append((kind, step))
         if callees(call):
             return True
+        if call.receiver and _SENDS_AWAY.match(call.name) and step.path[-1:] != ("stdout",):
+            return False
         if step.mark is None and is_rendering(call) and call.name.startswith("render"):
             step.mark = _template_cap(step, call)
         is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
         return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _sign_of(step: Step) -> str:
+    """Return the kind of source that a call must lead to, by what is taken from it or its name."""
+    call = cast(ir.Call, step.node)
+    if step.path == ("stdout",) and call.name not in _HANDING_ON and not call.name[:1].isupper():
+        return "command-output"
+    if step.path or not _RUNS_A_TOOL.search(call.name):
+        return ""
+    is_mcp = "mcp" in words_of(call) | words_of(call.receiver)
+    has_client = is_mcp and any(call.project.holds(word, CODE, (b".",)) for word in _MCP_CALLS)
+    return "mcp" if is_mcp and not has_client else ""
+
+
+def _failed_commands(stream: ir.Attr) -> list[ir.Call]:
+    """Return the commands whose output the caught error in `error.stdout` may hold."""
+    handlers = (block for block in stream.block.outwards() if block.kind is BlockKind.HANDLER)
+    if (handler := next(handlers, None)) is None:
+        return []
+    if type(definition_of(stream.base)) not in (Node, ir.Name):
+        return []
+    blocks = facts_of(stream).blocks
+    tried = [b for b in blocks if b.kind is BlockKind.TRY and b.parent is handler.parent]
+    before = [block for block in tried if block.end <= handler.start][-1:]
+    return [call for b in before for call in calls_in(b) if source_kind(call) in OUTPUT_KINDS]
 
 
 @cache
@@ -186,7 +243,11 @@ def _is_short(name: str) -> bool:
 def _is_overridden(entry: ir.Field) -> bool:
     """Recognise the spread in `{...result, stdout: cut(result.stdout)}`."""
     beside = entry.parent.children() if isinstance(entry.value, ir.Spread) and entry.parent else ()
-    return any(name_of(each) in ("stdout", "output", "content") for each in beside)
+    fields = [each for each in beside if name_of(each) in ("stdout", "output", "content")]
+    taken = (part for each in fields for part in expanded(each))
+    # A new field that is made from `stdout` leaves `stdout` itself in the record.
+    keeps_stream = "stdout" not in map(name_of, fields) and "stdout" in map(name_of, taken)
+    return bool(fields) and not keeps_stream
 
 
 def _is_variable(args: list[Node]) -> bool:
@@ -226,6 +287,10 @@ def _without_guess(step: Step, cut: ir.Slice) -> object:
     guessed = isinstance(step.mark, Cap) and isinstance(step.mark.node, ir.Call)
     sizes = (number(bound, step.frame) for bound in cut.children()[1:]) if guessed else ()
     return None if any(abs(size or 0) >= NO_CAP for size in sizes) else step.mark
+
+
+def _is_trusted_to_cut(call: ir.Call) -> bool:
+    return is_capping_call(call) and ("runc" in call.name or may_cut(call))
 
 
 def _takes_little(step: Step, call: ir.Call) -> bool:
@@ -285,12 +350,14 @@ def _from(nodes: Iterable[Node]) -> Carry:
 
 @memo
 def _from_tool_messages(file: SourceFile) -> Carry:
-    return _from(tool_messages(file))
+    return _from(() if is_aside(file) else tool_messages(file))
 
 
 @memo
 def _from_plain_messages(file: SourceFile) -> Carry:
-    is_needed = any(tool_runs(file)) and not _message_dispatches(file.project)
+    is_needed = (
+        not is_aside(file) and any(tool_runs(file)) and not _message_dispatches(file.project)
+    )
     return _from(plain_results(file) if is_needed else ())
 
 

@@ -1,38 +1,25 @@
 """The caps that a harness or its framework puts on the result of whichever tool ran."""
 
-from itertools import product
 from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.modules import project_mentions
-from ctxlint.code.values import number
+from ctxlint.code.flow import Step
 from ctxlint.harness.caps import NO_CAP, Cap, is_capping_call
-from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.libraries import Library, libraries
-from ctxlint.harness.matching import CALLED, names_package
-from ctxlint.harness.names import is_display, spellings
+from ctxlint.harness.matching import names_package
 from ctxlint.harness.results import dispatches
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import SourceFile
 
 _SMALLEST_BUDGET = 20  # lines or characters
+_FEWEST_CHARACTERS = 200
 _BESIDE_THE_RESULT = words(
     "error success ok is_error isError status exit_code exitCode returncode duration tool_name"
 )
-_PREVIEW = 300  # characters
-_FEW_USES = 4  # with more, some are not for display
-_SET = lazy_pattern(rb" = \d")
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
 _CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|result|output)")
-# The usual names of such a cap, word by word.
-_CAP_NAMES = (
-    ("truncate trim cap", "tool", "result results output response"),
-    ("spill", "threshold", "chars bytes tokens"),
-    ("max", "tool mcp", "result output response", "chars length size tokens bytes"),
-    ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
-)
 
 
 class SharedCaps(NamedTuple):
@@ -63,7 +50,20 @@ def _is_budget(cap: Cap) -> bool:
     """Tell a limit on a result from a look at its first line, or a preview of it."""
     if isinstance(cap.node, ir.Call) and not is_capping_call(cap.node):
         return cap.node.name.startswith("render")
+    is_count = isinstance(cap.node, ir.Op) and (cap.limit or NO_CAP) < _FEWEST_CHARACTERS
+    if is_count and "line" not in cap.node.source_text.lower():
+        return False  # of calls or messages
     return cap.limit is None or cap.limit >= _SMALLEST_BUDGET
+
+
+def is_sent(source: Step) -> bool:
+    """Tell a field of a tool's result that the loop sends from one that it keeps for people."""
+    *_, entry, record, result = (None, None, *(step.node for step in source.route()))
+    if not (isinstance(entry, ir.Field) and isinstance(record, ir.Record)):
+        return True
+    steps = dispatches(record.project) if isinstance(result, ir.Exit) and entry.name else ()
+    sent = {step.path[0] if step.path else ir.ANY for step in steps}
+    return ir.ANY in sent or entry.name in sent or not any(map(record.get, sent))
 
 
 def may_cut_results(project: Project) -> bool:
@@ -73,50 +73,8 @@ def may_cut_results(project: Project) -> bool:
 
 def library_caps(file: SourceFile) -> bool:
     """Tell whether a file's tools are those of a library that cuts every result."""
-    return any(names_package(file, library) for library in _capping(file.project))
+    return any(names_package(file, library) for library in capping_libraries(file.project))
 
 
-def _capping(project: Project) -> list[Library]:
+def capping_libraries(project: Project) -> list[Library]:
     return [each for each in libraries(project) if 0 < (each.result_cap or 0) < NO_CAP]
-
-
-@memo
-def names_a_shared_cap(project: Project) -> bool:
-    """Tell whether the project seems to cap every result, on a route that could not be followed."""
-    packages = (name for library in _capping(project) for name in library.packages)
-    if any(project.holds(name.encode(), CODE, (b"from ",)) for name in packages):
-        return not dispatches(project)  # with a loop of its own, it may not use the library's
-    if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
-        return False
-    if not shared_caps(project).caps and (_is_cut_in_a_store(project) or late_cuts(project)):
-        return True
-    names = ("_".join(parts) for form in _CAP_NAMES for parts in product(*map(str.split, form)))
-    spelt = (word for name in names for word in spellings(name))
-    return any(project.holds(word.encode()) and _may_be_applied(project, word) for word in spelt)
-
-
-def _is_cut_in_a_store(project: Project) -> bool:
-    """A stored history takes many kinds of message, and a flow cannot tell which it cuts."""
-    marks = (step.mark for step in dispatches(project) if step.hops >= _NEAR)
-    return any(isinstance(cap, Cap) and (cap.limit or 0) > 10 * _PREVIEW for cap in marks)
-
-
-def _has_plainly_uncapped_loop(project: Project) -> bool:
-    """Recognise a loop that runs a tool and sends its result as it is, where another loop cuts."""
-    steps = dispatches(project)
-    cutting = {step.root.node.file for step in steps if step.mark}
-    return any(not step.hops and step.root.node.file not in cutting for step in steps)
-
-
-def _may_be_applied(project: Project, name: str) -> bool:
-    """Leave out a setting that is never read, a function that is never called, and a display."""
-    word = name.encode()
-    is_function = not name.isupper() and project.holds(word, CODE, (b"def ", b"function "))
-    if project.count(word, after=CALLED if is_function else None) < 2:
-        return False
-    homes = project.containing(word) if project.count(word) <= _FEW_USES else []
-    if sum(not is_display(file) for file in homes) < min(len(homes), 2):
-        return False
-    written = (n for n in project_mentions(project, name, CODE, _SET) if isinstance(n, ir.Binding))
-    sizes = [size for binding in written if (size := number(binding.value))]
-    return not sizes or max(sizes) > _PREVIEW

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
+from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of, text_of
 from ctxlint.code.meanings import members
 from ctxlint.code.modules import defined_scope, mentions, module_of, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import definition_of
 from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
 from ctxlint.harness.declarations import declaration_of, declarations, handlers_of
-from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in
+from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in, is_dispatcher
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.usual_tools import (
     USUAL,
@@ -36,22 +38,34 @@ _SCRIPT_HANDLER_KEYS = (
     "invoke",
     "action",
     "callback",
+    "executor",
 )
-_PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "executor", "callable", "impl")
+_PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "callable", "impl")
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
 _LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
 _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
 _DECORATOR = lazy_pattern(rb"@(?:\w+\.)*(\w+)(\(\s*(?:[\"']|name=|description=))?")
 _REGISTRAR = lazy_pattern(rb"\b_?(?:add|register|define|create|make|safe)\w*(?:Tool|_tool)\b")
-_SPECIFICATION_KEYS = ("definition", "spec", "config", "metadata", "tool", "schema")
+_SPECIFICATION_KEYS = (
+    "definition",
+    "def",
+    "declaration",
+    "spec",
+    "config",
+    "metadata",
+    "tool",
+    "schema",
+)
 _NAME_FIRST = lazy_pattern(rb"\(\s*[\"']")
 _REGISTERS = words("register action skill define")
 _FACTORY_VERB = lazy_pattern(r"^_?(?:create|make|build|get|new)_?")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
 _PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
 _CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
-_TOOL_CLASS = lazy_pattern(rb"Tool(?:s|kit|Base|Spec|Invocation)?\b|Toolkit")
+_TOOL_CLASS = lazy_pattern(
+    rb"Tool(?:s|kit|Base|Spec|Invocation)?\b|Toolkit|(?:\(|extends |implements )\w*Skill\b"
+)
 
 
 @memo
@@ -62,6 +76,7 @@ def tools(file: SourceFile) -> list[Tool]:
         and b"TOOL" not in file.data
         and "tool" not in file.path.lower()
         and "handlers/" not in file.path
+        and "skills/" not in file.path
         and b"description" not in file.words
         and USUAL_KEYS.isdisjoint(file.words)
     ):
@@ -75,11 +90,25 @@ def tools(file: SourceFile) -> list[Tool]:
         *_declared(file),
         *_answering(file),
         *in_tables(file),
-        *by_name(file),
         *in_module(file),
         *named_as_handlers(file),
     ]
+    found = [tool for tool in found if not _is_helper(tool, found, same_name=True)]
+    found += [tool for tool in by_name(file) if not _is_helper(tool, found, same_name=False)]
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
+
+
+def _is_helper(tool: Tool, others: list[Tool], same_name: bool) -> bool:
+    """Recognise a function that is only named like a tool, and that the real handler calls."""
+    return any(
+        other.handler is not tool.handler
+        and (other.name == tool.name if same_name else not is_dispatcher(other))
+        and any(
+            call.name == tool.handler.name and tool.handler in callees(call)
+            for call in other.handler.facts.calls
+        )
+        for other in others
+    )
 
 
 @memo
@@ -163,16 +192,33 @@ def _records(file: SourceFile) -> Iterator[Tool]:
                 else {}
             )
             is_tool = not LIKELY_SCHEMA_OPTIONS.isdisjoint(beside) or "tool" in file.path.lower()
-            inner = next((beside[key] for key in _SPECIFICATION_KEYS if key in beside), None)
-            if inner and isinstance(inner.value, ir.Record) and inner.value.get("description"):
-                beside, is_tool = {name_of(entry): entry for entry in inner.value.fields}, True
             named = beside.get("name") or beside.get("id")
             name = text_of(named.value) if named else ""
             if name and not is_tool and "description" in beside:
                 is_tool = declaration_of(name, file) is not None
-            if holder and isinstance(node, ir.Field) and "description" in beside and is_tool:
+            is_tool = is_tool and "description" in beside
+            for inner in (beside[key].value for key in _SPECIFICATION_KEYS if key in beside):
+                if (specified := _specified_name(inner)) is not None:
+                    name, is_tool = specified or name, True
+            if holder and isinstance(node, ir.Field) and is_tool:
                 for handler in handlers_in(node.value):
                     yield Tool(name or _holder_name(holder), handler, holder)
+
+
+def _specified_name(specification: Node) -> str | None:
+    """Return the name, which may be empty, in a value that describes a tool."""
+    made = definition_of(specification)
+    if isinstance(made, ir.Call) and len(made.args) > 1 and " " in _text_in(made.args[1]):
+        return text_of(made.args[0])
+    if isinstance(made, ir.Record):
+        made = made.get("function") or made
+    if isinstance(made, ir.Record) and made.get("description"):
+        return text_of(made.get("name") or made.get("id")) or ""
+    return None
+
+
+def _text_in(node: Node) -> str:
+    return text_of(node.parts[0] if isinstance(node, ir.Concat) and node.parts else node) or ""
 
 
 def _holder_name(node: Node) -> str:

@@ -18,6 +18,6 @@ calls:
     system: system_instruction systemInstruction
     tools: tools
     messages: contents
-tool-messages: from_function_response
+tool-messages: from_function_response FunctionResponse createPartFromFunctionResponse
 reply-fields: function_calls functionCalls
 history-fields: _curated_history curatedHistory

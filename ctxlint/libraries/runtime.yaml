@@ -55,7 +55,7 @@ sources:
      axios.request, got, got.got]
   # The whole text of a page or a document, from a browser, a converter or a file service.
   document:
-    [.innerText, .inner_text, .innerHTML, .inner_html, .textContent, .evaluate, .extract_text,
+    [.aria_snapshot, .ariaSnapshot, .innerText, .inner_text, .innerHTML, .inner_html, .textContent, .evaluate, .extract_text,
      .export, .export_media, .get_media, .fetchTranscript, .get_transcript, pdf-parse,
      trafilatura.extract, mammoth.extractRawText, youtube-captions-scraper.getSubtitles]
   database: [.execute, .query, .prepare, .fetch, .all, .raw, .read_sql, .read_sql_query]

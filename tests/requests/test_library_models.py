@@ -304,6 +304,14 @@ CASES = [
         "",
         ", useStateSignals: true",
     ),
+    (
+        "copilot-sdk",
+        "unbounded-tool-result",
+        'import { defineTool } from "@@";\n'
+        'defineTool("cat", (args) => fs.readFileSync(args.path, "utf8"));',
+        "own-tools",
+        "@github/copilot-sdk",
+    ),
     clock(
         "host-plugins",
         'export default (pi) => { pi.on("before_agent_start", () => ({ systemPrompt: @@ })); };',

@@ -1,0 +1,202 @@
+"""Signs that a project caps every result, on a route that no flow could follow."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import expanded, words_of
+from ctxlint.code.modules import (
+    defined_scope,
+    mentions,
+    module_of,
+    project_mentions,
+    words_matching,
+)
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.values import number
+from ctxlint.harness.branches import tool_in_branch
+from ctxlint.harness.caps import may_cut
+from ctxlint.harness.declarations import declarations
+from ctxlint.harness.dispatch import files_that_run_tools, is_aside, tool_runs
+from ctxlint.harness.handlers import is_dispatcher
+from ctxlint.harness.late_cuts import late_cuts
+from ctxlint.harness.matching import CALLED
+from ctxlint.harness.names import is_display, is_history, spellings
+from ctxlint.harness.results import dispatches
+from ctxlint.harness.shared_caps import capping_libraries, shared_caps
+from ctxlint.harness.tools import tools
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE
+
+_PREVIEW = 300  # characters
+_SMALLEST_BUDGET = 1000  # characters
+_FEW_USES = 4  # with more, some are not for display
+_NEAR = 2  # hops from a tool message
+_SET = lazy_pattern(rb" = \d")
+_ASIDES = words(
+    """preview summary summarize display log logs logged logger snippet short brief trace tracing
+    args arguments input render print show audit telemetry export title"""
+)
+_OLD = words("old older stale previous history micro messages")
+_ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
+_RESULTS = words("tool result results output observation")
+_CUTS = lazy_pattern(
+    rb"(?i)truncat|spill|offload|persist|(?:\b|_)(?:clip|cap|clamp|limit|bound|trim|shorten|elide"
+    rb"|reduce|compress|shrink)(?:_|(?-i:[A-Z]))|\bbound\b"
+)
+# The usual names of a cap on results, word by word.
+_CAP_NAMES = (
+    ("truncate trim cap clamp limit", "tool", "result results output response"),
+    ("spill", "threshold", "chars bytes tokens"),
+    ("max", "tool mcp", "result output response", "chars length size tokens bytes"),
+    ("max", "observation", "chars length size tokens"),
+    ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
+)
+# Those of a function that cuts what is already in the history.
+_HISTORY_CAP_NAMES = (
+    ("enforce apply", "tool tool_result tool_output", "limits budget"),
+    ("tool", "result output", "budget"),
+    ("truncate", "message message_content"),
+)
+
+
+@memo
+def seems_to_cap_results(project: Project) -> bool:
+    packages = (name for library in capping_libraries(project) for name in library.packages)
+    if any(project.holds(name.encode(), CODE, (b"from ",)) for name in packages):
+        return not dispatches(project)  # with a loop of its own, it may not use the library's
+    if any(_cuts_messages(project, name) for name in _held(project, _HISTORY_CAP_NAMES)):
+        return True
+    if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
+        return False
+    if not shared_caps(project).caps and (
+        _is_cut_in_a_store(project) or late_cuts(project) or _is_cut_for_any_tool(project)
+    ):
+        return True
+    return any(_may_be_applied(project, name) for name in _held(project, _CAP_NAMES))
+
+
+@cache
+def _spelt(forms: tuple[tuple[str, ...], ...]) -> list[str]:
+    names = ("_".join(parts) for form in forms for parts in product(*map(str.split, form)))
+    return [word for name in names for word in spellings(name)]
+
+
+def _held(project: Project, forms: tuple[tuple[str, ...], ...]) -> Iterator[str]:
+    return (word for word in _spelt(forms) if project.holds(word.encode()))
+
+
+def _is_cut_in_a_store(project: Project) -> bool:
+    """A stored history takes many kinds of message, and a flow cannot tell which it cuts."""
+    marks = (step.mark for step in dispatches(project) if step.hops >= _NEAR)
+    return any((getattr(cap, "limit", 0) or 0) > 10 * _PREVIEW for cap in marks)
+
+
+def _has_plainly_uncapped_loop(project: Project) -> bool:
+    """Recognise a loop that runs a tool and sends its result as it is, where another loop cuts."""
+    steps = dispatches(project)
+    cutting = {step.root.node.file for step in steps if step.mark}
+    return any(not step.hops and step.root.node.file not in cutting for step in steps)
+
+
+def _is_cut_for_any_tool(project: Project) -> bool:
+    """Look for a cut to a result in the code that handles whichever tool ran."""
+    searches = (project.containing(word.encode(), CODE) for word in sorted(_ANY_TOOL))
+    files = {file for found in searches for file in found} | set(files_that_run_tools(project))
+    followed = {step.node for step in dispatches(project)}
+    for file in sorted(files, key=lambda file: file.path):
+        if is_display(file) or is_aside(file) or words_in(file.path) & _ASIDES:
+            continue
+        for name in words_matching(file, [_CUTS]):
+            calls = (node.parent for node in mentions(file, name, CALLED))
+            for call in (each for each in calls if isinstance(each, ir.Call) and each.name == name):
+                if _cuts_any_result(call, followed):
+                    return True
+    return False
+
+
+def _cuts_any_result(cut: ir.Call, followed: set[Node]) -> bool:
+    function, said = cut.scope.named, words_of(cut)
+    if function.kind is not ScopeKind.FUNCTION or (said | words_in(function.name)) & _ASIDES:
+        return False
+    if said & _OLD or tool_in_branch(cut) or not _is_kept(cut):
+        return False
+    given = [part for arg in (*cut.args, *cut.keywords) for part in expanded(arg)]
+    runs = [call for call in tool_runs(cut.file) if call in given]
+    if runs:
+        is_general = followed.isdisjoint(runs) or "tool" in said
+    else:
+        is_general = bool(said & _RESULTS) and ("tool" in said or _handles_any_tool(function))
+    sizes = [size for each in (*cut.args[1:], *cut.keywords) if (size := number(each))]
+    return (
+        is_general
+        and (not sizes or max(sizes) >= _SMALLEST_BUDGET)
+        and may_cut(cut, _SMALLEST_BUDGET)
+        and (bool(runs) or not _serves_single_tools(function))
+    )
+
+
+def _handles_any_tool(function: Scope) -> bool:
+    return not _ANY_TOOL.isdisjoint(function.facts.mentions)
+
+
+def _is_kept(value: Node) -> bool:
+    """Tell a value that is returned or stored from one that is only shown or logged."""
+    while value.parent is not None and not words_of(value.parent) & _ASIDES:
+        value = value.parent
+    return isinstance(value, (ir.Binding, ir.Exit))
+
+
+def _cuts_messages(project: Project, name: str) -> bool:
+    """Tell a function that cuts the history's messages from one that fits a text to a chat."""
+    if project.count(name.encode(), after=CALLED) < 2:
+        return False
+    for node in project_mentions(project, name, CODE, None, (b"def ", b"function ", b"private ")):
+        function = defined_scope(node.value) if isinstance(node, ir.Binding) else None
+        if function and "tool" in words_in(name):
+            return True
+        if function and not is_display(function.file):
+            reads = (n for n in function.facts.mentions.get("content", ()) if type(n) is ir.Attr)
+            users = (call.scope for call in callers(function))
+            if any(reads) and any(any(map(is_history, each.facts.mentions)) for each in users):
+                return True
+    return False
+
+
+def _may_be_applied(project: Project, name: str) -> bool:
+    """Leave out what is never used, a display, and what only single tools apply."""
+    word = name.encode()
+    is_function = not name.isupper() and project.holds(word, CODE, (b"def ", b"function "))
+    uses = project.count(word, after=CALLED if is_function else None)
+    if uses < 2:
+        return False
+    homes = project.containing(word) if project.count(word) <= _FEW_USES else []
+    if sum(not is_display(file) for file in homes) < min(len(homes), 2):
+        return False
+    written = (n for n in project_mentions(project, name, CODE, _SET) if isinstance(n, ir.Binding))
+    sizes = [size for binding in written if (size := number(binding.value))]
+    if sizes and max(sizes) <= _PREVIEW:
+        return False
+    homes = project.containing(word, CODE)
+    places = (module_of(file).innermost(at).named for file in homes for at in file.offsets(word))
+    readers = [scope for scope in places if scope.kind is ScopeKind.FUNCTION]
+    return not readers or not all(map(_serves_single_tools, readers))
+
+
+def _serves_single_tools(function: Scope, depth: int = 3) -> bool:
+    if served := [tool for tool in tools(function.file) if tool.handler is function]:
+        return not any(map(is_dispatcher, served))
+    if any(call.scope.named is function for call in tool_runs(function.file)):
+        return False
+    if function.owner is None and declarations(function.file) and not _handles_any_tool(function):
+        return len(declarations(function.file)) == 1 and "tools/" in function.file.path
+    users = callers(function) if depth and not is_popular(function) else []
+    return bool(users) and all(
+        tool_in_branch(call) or _serves_single_tools(call.scope.named, depth - 1) for call in users
+    )

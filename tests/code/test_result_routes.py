@@ -1,0 +1,278 @@
+"""Which caps count, which functions are tools, and where a trail that ends early still tells."""
+
+import pytest
+
+from ctxlint.api.testing import assert_marked, findings_in
+
+UNBOUNDED, HEAD_ONLY = "unbounded-shell-output", "head-only-truncation"
+NO_TIMEOUT, WHOLE = "shell-without-timeout", "unbounded-tool-result"
+READER = """
+    from pathlib import Path
+
+    @tool
+    def read_file(path):
+        return Path(path).read_text()
+    """
+CUTTER = """
+    def shrink_output(text, most=9000):
+        return text if len(text) < most else text[-most:]
+    """
+
+
+def rules_for(files):
+    found = findings_in(files, (UNBOUNDED, HEAD_ONLY, NO_TIMEOUT, WHOLE))
+    return sorted(finding.rule for finding in found if finding.confidence != "low")
+
+
+def script_tool(name, body, head=""):
+    return f"""
+        import {{ exec, execSync }} from "node:child_process";
+        import {{ readFileSync, writeFileSync }} from "node:fs";
+        {head}
+        export const it = {{
+          name: "{name}",
+          description: "Does it",
+          parameters: {{}},
+          execute: async (args) => {{
+            {body}
+          }},
+        }};
+        """
+
+
+@pytest.mark.parametrize(
+    ("use", "expected"),
+    [
+        ("event.text = shrink_output(event.text)", []),
+        ("print(shrink_output(event.text))", [WHOLE]),
+        ("event.preview = shrink_output(event.text)", [WHOLE]),
+        ("event.text = shrink_output(event.text, 120)", [WHOLE]),
+    ],
+)
+def test_a_cut_in_a_hook_that_serves_every_tool(use, expected):
+    hook = f"""
+    from cutting import shrink_output
+
+    def after_use(tool_name, event):
+        {use}
+    """
+    assert rules_for({"reader.py": READER, "cutting.py": CUTTER, "hooks.py": hook}) == expected
+
+
+def test_a_limit_that_one_tool_applies_does_not_cover_another():
+    other = """
+    MAX_TOOL_OUTPUT_CHARS = 9000
+
+    @tool
+    def greet(name):
+        return name[-MAX_TOOL_OUTPUT_CHARS:]
+    """
+    assert rules_for({"reader.py": READER, "other.py": other}) == [WHOLE]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("async with GATE:\n            return await job", [WHOLE]),
+        ("return (await job)[-9000:]", []),
+    ],
+)
+def test_a_helper_named_for_a_limit_must_cut(body, expected):
+    loop = f"""
+    async def with_limit(job):
+        {body}
+
+    async def step(tools, call, log):
+        result = await with_limit(tools[call.name].execute(call.arguments))
+        log.append({{"role": "tool", "content": result}})
+    """
+    assert rules_for({"reader.py": READER, "loop.py": loop}) == expected
+
+
+def test_a_count_of_steps_caps_no_result():
+    loop = """
+    def run(tools, calls, log, max_steps=80):
+        step = 0
+        while step < max_steps:
+            step += 1
+            results = []
+            results.append(tools[calls[step].name].execute(calls[step].arguments))
+            for result in results:
+                log.append({"role": "tool", "content": result})
+    """
+    assert rules_for({"reader.py": READER, "loop.py": loop}) == [WHOLE]
+
+
+@pytest.mark.parametrize(("test", "expected"), [("fits(text)", []), ("not fits(text)", [WHOLE])])
+def test_a_test_of_size_in_a_function(test, expected):
+    source = f"""
+    def fits(text):
+        return len(text) <= 9000
+
+    @tool
+    def cat(path):
+        text = open(path).read()
+        if {test}:
+            return text
+        return "no"
+    """
+    assert rules_for({"reader.py": source}) == expected
+
+
+@pytest.mark.parametrize(("default", "expected"), [("200", []), ("None", [WHOLE])])
+def test_a_limit_with_a_default_bounds_a_read_however_it_is_applied(default, expected):
+    source = f"""
+    @tool
+    def show(path, limit={default}):
+        lines = open(path).read().splitlines()
+        return "\\n".join(lines[i] for i in range(limit or len(lines)))
+    """
+    assert rules_for({"reader.py": source}) == expected
+
+
+def test_a_helper_with_a_usual_name_is_no_tool():
+    source = """
+    import openai, requests
+
+    def _fetch_url(url):
+        return requests.get(url).text
+
+    @tool
+    def web_fetch(url):
+        return _fetch_url(url)[:8000]
+    """
+    assert rules_for({"tools/web.py": source}) == []
+
+
+@pytest.mark.parametrize(("sent", "expected"), [("said", []), ("attached", [WHOLE])])
+def test_only_the_fields_that_the_loop_sends_count(sent, expected):
+    loop = f"""
+    export async function step(tools, call, log) {{
+      const outcome = await tools[call.name].execute(call.args);
+      log.push({{ role: "tool", content: outcome.{sent} }});
+    }}
+    """
+    tool = script_tool("share", 'return { said: "ok", attached: readFileSync(args.path) };')
+    assert rules_for({"share.ts": tool, "loop.ts": loop}) == expected
+
+
+@pytest.mark.parametrize(("taken", "expected"), [("", [UNBOUNDED]), (".slice(-9000)", [])])
+def test_the_output_that_a_caught_error_holds(taken, expected):
+    body = f"""try {{
+              return execSync(args.command, {{ timeout: 9000 }}).slice(-9000);
+            }} catch (error) {{
+              return error.stdout{taken};
+            }}"""
+    assert rules_for({"tool.ts": script_tool("bash", body)}) == expected
+
+
+@pytest.mark.parametrize(
+    ("taken", "expected"),
+    [("", [UNBOUNDED]), (".slice(0, 9000)", [HEAD_ONLY]), (".slice(-9000)", [])],
+)
+def test_whatever_has_a_stdout_ran_a_command(taken, expected):
+    body = f"const done = await lease({{ command: args.command }}); return done.stdout{taken};"
+    head = 'import { lease } from "boxes";'
+    assert rules_for({"tool.ts": script_tool("shell", body, head)}) == expected
+
+
+def test_code_that_goes_through_a_file():
+    body = """writeFileSync("/tmp/job.js", args.code);
+            return new Promise((resolve) => {
+              exec("node /tmp/job.js", (runError, stdout) => resolve(stdout));
+            });"""
+    assert rules_for({"tool.ts": script_tool("run_code", body)}) == [NO_TIMEOUT, UNBOUNDED]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ('["docker", "logs", name]', [UNBOUNDED]),
+        ('["docker", "logs", "--tail", str(lines), name]', []),
+        ('["docker", "exec", "queue", "describe-topic", name]', []),
+        ('["kubectl", *args]', [UNBOUNDED]),
+    ],
+)
+def test_a_fixed_program(command, expected):
+    source = f"""
+    import subprocess
+
+    @tool
+    def look(name, args, lines=50):
+        return subprocess.run({command}, capture_output=True, timeout=9).stdout
+    """
+    assert rules_for({"tool.py": source}) == expected
+
+
+def test_the_end_of_a_log_matters_though_its_command_is_fixed():
+    source = """
+    import subprocess
+
+    @tool
+    def journal():
+        out = subprocess.run(["journalctl", "-b"], capture_output=True, timeout=9).stdout
+        notify(out[-200:])
+        return out[:5000]
+    """
+    assert rules_for({"tool.py": source}) == [HEAD_ONLY]
+
+
+def test_a_deadline_for_another_process_does_not_count():
+    source = """
+    import subprocess
+
+    def watch(command, timeout):
+        return subprocess.Popen(command, shell=True).wait(timeout=timeout)
+
+    def finish(command):
+        return subprocess.Popen(command, shell=True, stdout=-1).communicate()[0][-9000:]
+
+    @tool
+    def shell(command, serves):
+        return watch(command, timeout=5) if serves else finish(command)
+    """
+    assert rules_for({"tool.py": source}) == [NO_TIMEOUT]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+        export const reader = {
+          def: describe("read_file", "Read a file", { path: { description: "Where" } }),
+          async execute(input) {
+            return fs.readFileSync(input.path, "utf8");
+          },
+        };
+        """,
+        """
+        export class Reader {
+          @offered({
+            name: "read_file",
+            description: "Read a file",
+            inputSchema: {},
+          })
+          read_file(input) {
+            return fs.readFileSync(input.path, "utf8");
+          }
+        }
+        """,
+    ],
+)
+def test_tools_that_are_described_beside_their_handlers(source):
+    assert rules_for({"tools/reader.ts": source}) == [WHOLE]
+
+
+def test_an_upload_does_not_return_what_it_is_given():
+    body = "const got = await fetch(args.url); return await drive.upload(await got.text());"
+    assert rules_for({"tool.ts": script_tool("keep", body)}) == []
+
+
+def test_an_adapter_hands_on_whole_mcp_results():
+    source = """
+        from langchain_mcp_adapters.client import MultiServerMCPClient
+
+        async def load(servers):
+            return await MultiServerMCPClient(servers).get_tools()  # fires
+        """
+    assert_marked({"servers.py": source}, [WHOLE])
