@@ -6,12 +6,13 @@ Whoever sets a step limit, an output cap or a polling interval believes that it 
 applies it, the agent runs, prints and polls without it, and the bill is the first sign.
 
 A setting is dead when it is never read; when it is parsed, validated, logged, passed on or stored
-and then dropped; when only a trimming or checking function that nothing calls uses it; or when its
-only use is behind a flag that is off by default while the default path does the same job without
-it. It may be declared in code (a constant, a field, a key, a parameter, or the text of a config
-file that the code writes), in YAML, JSON or TOML, in an env example or in a prompt's option table,
-and used in code, shell, a template or a prompt's text. A tool's argument or another class's field
-of the same name is no use of it.
+and then dropped; when only a settings form reads it, or a trimming or checking function that
+nothing calls; when it stands in an agent's settings file that nothing loads; or when its only use
+is behind a flag that is off by default while the default path does the same job without it. It may
+be declared in code (a constant, a field, a key, a schema, a parameter, or the text of a config file
+that the code writes), in YAML, JSON or TOML, in an env example or in a prompt's option table, and
+used in code, shell, a template or a prompt's text. A tool's argument or another class's field of
+the same name is no use of it.
 
 ## Example
 
@@ -71,6 +72,7 @@ These have low confidence:
 
 - A variable that is commented out in an env example.
 - A setting in an inner module that nothing imports, unless it is a module of settings.
+- A setting in a module that only a deployment hands to another program.
 - A parameter of a helper that nothing calls, or one that only mirrors a sync or async twin.
 - A constant such as `MAX_OPEN_FILES`, where the code beside it goes by `config.max_files`.
 

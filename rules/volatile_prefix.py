@@ -5,8 +5,8 @@ recalled memories) is built into the system prompt, a tool definition or a messa
 ahead of the history.
 
 Where the prompt is rebuilt on every turn, live state is also known by a sign: it is looked up for
-the newest message, the run or a memory tool writes to it, or its heading says so ("Current plan",
-"File tree").
+the newest message, the run writes to it, or its heading or name says so ("Current plan", "File
+tree"). Memory counts if a tool, an order in the prompt or every turn writes to it.
 
 It gets there through code, a slot in a stored prompt, or a framework's option such as agno's
 `add_datetime_to_context`. A time that a stored request already holds is a note.

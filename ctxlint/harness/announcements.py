@@ -1,16 +1,19 @@
 """The headings by which a prompt says that what follows is the state of the moment."""
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.flow import Step
+from ctxlint.code.identifiers import split_words
 from ctxlint.code.ir import Node
 from ctxlint.code.ir_questions import facts_of
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.patterns import lazy_pattern, name_pattern
 
 _HEADINGS = (
-    r"(?:current|active|live|latest|pending|open|remaining|running) (?:\w+ )?(?:task list|tasks"
-    r"|plan|to-?dos?|state|status|progress|snapshot|step|turn|iteration|errors|diagnostics)",
-    r"recent(?:ly)? (?!commit|git)\w+",  # git is known by its command
+    r"(?:current|active|live|latest|pending|open|remaining|running) (?:\w+ ){0,2}(?:task list|tasks"
+    r"|plan|to-?dos?|state|status|progress|snapshot|step|turn|iteration|errors|diagnostics"
+    r"|tabs?|page|url|screen|selection|(?:browser|page|editor|screen) context|reminders|jobs)",
+    r"recent(?:ly)? (?!commit|git|year|quarter|month|week)\w+",  # git is known by its command
     r"(?:relevant|retrieved|recalled|related) (?:\w+ )?(?:memor|context|knowledge|doc|passage|code"
     r"|snippet|file|fact|experience|information|note|lesson)\w*",
     r"files (?:\w+ ){0,3}(?:modified|changed|edited|read|written|touched|created)",
@@ -23,11 +26,13 @@ _HEADINGS = (
     r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
 )
 _CHINESE_HEADINGS = (
-    r"(?:当前|目前|最新)的?(?:任务列表|计划|状态|进度|待办)|最近的?(?!提交)\w{2}"
+    r"(?:当前|目前|最新)\w{0,4}(?:任务列表|计划|状态|进度|待办|页面|标签页|步骤|浏览器)|最近的?(?!提交)\w{2}"
     r"|(?:相关|检索到)的?(?:记忆|上下文|知识|代码|文档)|已修改的?文件|(?:项目|目录)结构"
 )
 _LIVE = name_pattern(rf"(?i)\b(?:{'|'.join(_HEADINGS)})\b|{_CHINESE_HEADINGS}")
-_TEMPLATE_SLOT = lazy_pattern(r"\{\{? ?([A-Za-z_]\w*) ?\}")
+_MEMORY = name_pattern(r"(?i)\b(?:memor(?:y|ies)|facts|lessons|learnings)\b|记忆")
+_OF_THE_MOMENT = words("current active live pending open recent")
+TEMPLATE_SLOT = lazy_pattern(r"\{\{? ?([A-Za-z_]\w*) ?\}")
 _LONGEST_HEADING = 160
 
 
@@ -35,7 +40,7 @@ def announced_slot(literal: Step) -> tuple[str, Step] | None:
     """Return the words of a heading that announces live state, and the value that follows them."""
     node, text = literal.node, ir.text_of(literal.node) or ""
     if "{" in text:
-        for slot in _TEMPLATE_SLOT.finditer(text):
+        for slot in TEMPLATE_SLOT.finditer(text):
             heading = _heading(text[max(slot.start() - 2 * _LONGEST_HEADING, 0) : slot.start()])
             if heading and (filled := _filling(literal, slot[1])):
                 return heading, filled
@@ -50,14 +55,29 @@ def announced_slot(literal: Step) -> tuple[str, Step] | None:
     return (heading, literal) if is_line and _is_title(text.strip()) else None
 
 
+def only_names_memory(heading: str) -> bool:
+    """Such a part changes only if something writes to the memory."""
+    return not _LIVE.search(heading)
+
+
+def announces(function: str) -> bool:
+    """Tell a name such as `read_active_plan`, which says what a heading would."""
+    said = split_words(function)
+    return not _OF_THE_MOMENT.isdisjoint(said) and bool(_LIVE.search(" ".join(said)))
+
+
 def _heading(text: str) -> str:
-    line = text[-2 * _LONGEST_HEADING :].rstrip(" \n`-").rpartition("\n")[2].strip()
-    found = _LIVE.search(line.replace("_", " ")) if _is_title(line) else None
+    line = text[-2 * _LONGEST_HEADING :].rstrip(" \n`-\"'").rpartition("\n")[2].strip()
+    said = line.replace("_", " ")
+    if _is_title(line):
+        found = _LIVE.search(said) or (_MEMORY.search(said) if said.count(" ") < 6 else None)
+    else:
+        found = _LIVE.match(said) if text.endswith("\n") else None
     return found[0] if found else ""
 
 
 def _is_title(line: str) -> bool:
-    marked = line.startswith(("#", "[", "<", "**", "==", "--", "【")) or line.endswith(
+    marked = line.startswith(("#", "[", "<", "**", "==", "--", "【", "═", "─")) or line.endswith(
         (":", "\uff1a", "(", ":**")
     )
     return (

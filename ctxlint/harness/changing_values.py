@@ -17,6 +17,7 @@ from ctxlint.project.project import memo
 VolatileKind = Literal["clock", "id", "counter", "state"]
 
 _FILE_LIST = "the workspace's file list"
+LOOKED_UP = "what is looked up for this turn"
 _GIT_NOUNS = {"status": "the git status", "log": "the git log", "diff": "the git diff"}
 GIT_STATE = tuple(_GIT_NOUNS.values())
 # Most harnesses take these once a session, so a repeat has to be shown.
@@ -36,7 +37,9 @@ _RECALL = name_pattern(
     r"|\w*\.?_?(?:(?:search|recall|retrieve|get_?relevant)_?(?:relevant_?)?(?:memor|history|context)"
     r"|(?:get|list|fetch)_?(?:recent|latest)?_?events))\w*"
 )
-_WORKING_STATE = name_pattern(r"(?i)_?\w*(?:todo|scratch_?pad|task_?list|working_?memory)\w*")
+_WORKING_STATE = name_pattern(
+    r"(?i)_?\w*(?:todo|scratch_?pad|task_?(?:list|board|tracker)|working_?memory)\w*"
+)
 _TREE = lazy_pattern(r"(?i)tree|workspace|structure")
 _FILE_TREE = name_pattern(
     r"(?i)_?(?:get|build|render|scan)?_?(?:file|dir|directory|project|workspace|repo)_?(?:tree|structure|listing)"
@@ -115,7 +118,7 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
     if _WORKING_STATE.fullmatch(name_of(call.receiver)) and _SHOWS.match(call.name):
         return "state", "the to-do list" if "todo" in call.source_text.lower() else "working state"
     if call.args and _RECALL.fullmatch(f"{name_of(call.receiver)}.{call.name}"):
-        return "state", "what is looked up for this turn"
+        return "state", LOOKED_UP
     return None
 
 

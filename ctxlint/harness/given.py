@@ -6,6 +6,7 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callees, callers, is_popular, passed
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node
+from ctxlint.code.ir_questions import words_of
 from ctxlint.code.modules import mentions, project_mentions, search_word
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of
@@ -16,15 +17,12 @@ _MOST_CALLS = 2  # through which a parameter is followed
 
 def is_discarded(argument: Node, depth: int = _MOST_CALLS) -> bool:
     """Tell an argument that the function which is given it makes no use of."""
-    call = argument.parent.parent if isinstance(argument.parent, ir.Field) else argument.parent
-    functions = callees(call) if isinstance(call, ir.Call) else []
-    # One that does nothing at all is there to be overridden.
-    if not isinstance(call, ir.Call) or len(functions) != 1 or not functions[0].facts.calls:
+    param = _parameter_for(argument)
+    if param is None or not param.name:
         return False
-    function = functions[0]
-    params = (p for p in function.params if any(node is argument for node, _ in passed(call, p)))
-    param = next(params, None)
-    if param is None or not param.name or any(c.name == "locals" for c in function.facts.calls):
+    function = param.scope
+    # One that does nothing at all is there to be overridden.
+    if not function.facts.calls or any(c.name == "locals" for c in function.facts.calls):
         return False
     named = mentions(function.file, param.name, within=function)
     return all(
@@ -32,6 +30,24 @@ def is_discarded(argument: Node, depth: int = _MOST_CALLS) -> bool:
         for read in named
         if isinstance(read, ir.Name)
     )
+
+
+def is_sent_as_message(value: Node) -> bool:
+    """Tell a variable that, whatever its name, is only ever given as the user's message."""
+    held = value.parent
+    if not isinstance(held, ir.Binding) or held.path or held.scope.kind is not ScopeKind.FUNCTION:
+        return False
+    named = mentions(held.file, held.name, within=held.scope)
+    reads = [node for node in named if isinstance(node, ir.Name)]
+    return bool(reads) and all("user" in words_of(_parameter_for(read)) for read in reads)
+
+
+def _parameter_for(argument: Node) -> ir.Param | None:
+    call = argument.parent.parent if isinstance(argument.parent, ir.Field) else argument.parent
+    if not isinstance(call, ir.Call) or len(functions := callees(call)) != 1:
+        return None
+    params = functions[0].params
+    return next((p for p in params if any(node is argument for node, _ in passed(call, p))), None)
 
 
 def _is_thrown_away(read: ir.Name) -> bool:

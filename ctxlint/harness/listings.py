@@ -64,15 +64,18 @@ def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
 
 
 def _listings(file: SourceFile) -> Iterator[Listing]:
-    project = file.project
+    project, listers = file.project, set()
     for call in client_calls(file, "tool-listing"):
         if bundled_package(file, call.start) or is_own_registry(call):
             continue
         function = call.scope.named
         if words_in(function.name) & _UPKEEP - {"sync"} or gives_names(function):
             continue
-        if starts_own_server(file) or _is_unused_wrapper(call):
+        if starts_own_server(file) or _is_unused_wrapper(call) or name_of(call.parent) in _TESTS:
             continue
+        if function in listers:
+            continue  # a retry, or the next page
+        listers.add(function)
         if files_with_tool_messages(project) and not _sorts(project, "tools"):
             yield Listing(_place_of(call), "tools", "an MCP server's tool listing")
     has_skills = b"SKILL" in file.words

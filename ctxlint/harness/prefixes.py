@@ -6,12 +6,16 @@ Most are far from any SDK call, so they are also recognised by their shape and b
 from collections.abc import Iterator
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
 from ctxlint.code.ir import name_of
+from ctxlint.code.ir_questions import facts_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.values import strings
 from ctxlint.findings import Confidence
+from ctxlint.harness.announcements import TEMPLATE_SLOT
 from ctxlint.harness.names import HISTORY_OPTIONS, is_history
 from ctxlint.harness.occasions import precedes_dialogue
 from ctxlint.harness.requests import library_sinks
@@ -38,6 +42,8 @@ _PROMPT_NAME = lazy_pattern(
     r"|_?(?:get|build|compose)_?(?:turn|agent|dynamic)?_?instructions"
     r"|_?(?:(?:get|build)_?)?system_?message"
 )
+_HISTORY_SLOTS = (b"MessagesPlaceholder", b"placeholder")
+_FILLING = words("partial invoke ainvoke stream astream format_messages formatMessages")
 _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 
 
@@ -45,6 +51,7 @@ _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 def prefixes(file: SourceFile) -> list[Sink]:
     """Return a file's sinks, the surest first."""
     found = [*library_sinks(file), *system_messages(file), *_request_fields(file), *_named(file)]
+    found += (*_agent_instructions(file), *_template_fillings(file))
     return list({sink.node: sink for sink in reversed(found)}.values())[::-1]
 
 
@@ -58,8 +65,41 @@ def _request_fields(file: SourceFile) -> Iterator[Sink]:
                 beside = {name_of(entry) for entry in node.parent.children()}
                 if beside & _REQUEST_KEYS or (part == "system" and any(map(is_history, beside))):
                     yield Sink(part, node.value)
-            elif isinstance(node, ir.Binding) and node.path == (part,) and node.name != ir.THIS:
+            elif isinstance(node, ir.Binding) and _is_request_part(node, part):
                 yield Sink(part, node.value, confidence=Confidence.MEDIUM)
+
+
+def _is_request_part(variable: ir.Binding, part: str) -> bool:
+    """Recognise `request["system"] = ...`, and the variable in `complete(system, history)`."""
+    if variable.path:
+        return variable.path == (part,) and variable.name != ir.THIS
+    calls = (read.parent for read in facts_of(variable).mentions.get(variable.name, ()))
+    return part == "system" and any(
+        isinstance(call, ir.Call) and any(is_history(name_of(each)) for each in call.args)
+        for call in calls
+    )
+
+
+def _template_fillings(file: SourceFile) -> Iterator[Sink]:
+    """Yield what is later given for a slot of a system message that a framework fills in."""
+    if file.words.isdisjoint(_HISTORY_SLOTS):
+        return
+    texts = (text for sink in system_messages(file) for text in strings(sink.node))
+    for slot in dict.fromkeys(name for text in texts for name in TEMPLATE_SLOT.findall(text)):
+        for entry in mentions(file, slot):
+            call = entry.parent.parent if isinstance(entry.parent, ir.Record) else entry.parent
+            if isinstance(entry, ir.Field) and name_of(call) in _FILLING:
+                yield Sink("system", entry.value, confidence=Confidence.MEDIUM)
+
+
+def _agent_instructions(file: SourceFile) -> Iterator[Sink]:
+    """Yield the `instructions` of an agent that is described to an unknown library."""
+    if b"model" not in file.words or b"tools" not in file.words:
+        return
+    for node in mentions(file, "instructions", _GIVEN):
+        beside = node.parent.children() if node.parent else ()
+        if isinstance(node, ir.Field) and {"model", "tools"} <= set(map(name_of, beside)):
+            yield Sink("system", node.value, confidence=Confidence.MEDIUM)
 
 
 def _named(file: SourceFile) -> Iterator[Sink]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import TypeGuard
 
 from ctxlint.code import ir
-from ctxlint.code.calls import callers
+from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.ir import Node, Write, name_of
 from ctxlint.code.ir_questions import conditions, facts_of, in_loop
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import mentions
+from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of, home, reaching, writes
 from ctxlint.findings import Confidence
 from ctxlint.harness.given import is_left_empty
@@ -21,6 +22,7 @@ from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
+from ctxlint.scanning import matches_from
 
 _QUOTE = (b'"', b"'")
 _ENDS_ROLE = lazy_pattern(rb"[\"'](?: as \w+)?(?:,|\s*\})")
@@ -37,6 +39,8 @@ _INSERTED = lazy_pattern(rb"\([01], |(?<=unshift)\(")
 _BEFORE_HISTORY = lazy_pattern(
     rb"\}(?:,\s*(?:\*|\.\.\.)|,?\s*\] \+ )[\w.]*(?:essages|istory|msgs)\b"
 )
+_ADDING_ALL = [b".extend(", b".push(..."]
+_HISTORY_ADDED = lazy_pattern(rb"\.(?:extend\(|push\(\.\.\.)[\w.]*(?:istory|ecent_?[Mm]essages)\b")
 _ADDS = lazy_pattern(r"_?(?:add|append|push)(?:_?[Mm](?:essage|sg))?")
 
 
@@ -47,8 +51,10 @@ def system_messages(file: SourceFile) -> list[Sink]:
     for message, content in _written_messages(file):
         if (cadence := _placement(message)) is not None:
             one_shot = cadence is Cadence.SESSION and _used_once(message)
-            cadence = Cadence.SESSION if _is_notice(message, content) else cadence
-            placed.append(Sink("system", content, cadence, one_shot=one_shot))
+            if not _is_notice(message, content):
+                placed.append(Sink("system", content, cadence, one_shot=one_shot))
+            elif not is_occasional(message):
+                placed.append(Sink("system", content, Cadence.SESSION, one_shot=one_shot))
     return [*placed, *_overwritten(file)]
 
 
@@ -59,8 +65,11 @@ def _is_notice(message: Node, content: Node) -> bool:
     parts = joined.children() if isinstance(joined, (ir.Concat, ir.Items)) else []
     text = "".join(filter(None, map(ir.text_of, parts)))[:_NOTICE_LENGTH]
     flags = (entry.name or "" for entry in message.children() if isinstance(entry, ir.Field))
+    name = name_of(content)
     is_own_text = bool(parts) and isinstance(parts[0], ir.Const)
-    return any(map(_NOTICE.search, [text * is_own_text, *flags]))
+    return any(
+        map(_NOTICE.search, [text * is_own_text, *flags, name * ("sys" not in name.lower())])
+    )
 
 
 def opening_messages(file: SourceFile) -> Iterator[Sink]:
@@ -72,12 +81,35 @@ def opening_messages(file: SourceFile) -> Iterator[Sink]:
         message = role.parent
         if message and isinstance(message.parent, ir.Items) and _precedes_history(message):
             yield from _opening(message, is_kept=False)
+    for role in mentions_at(file, "role", _history_additions(file)):
+        if (message := role.parent) and _is_added_before_history(message):
+            yield from _opening(message, is_kept=False)
     for method in ("insert", "unshift", "splice"):
         for call in filter(None, map(call_of, mentions(file, method, _INSERTED, (b".",)))):
             is_first = method == "unshift" or call.source_text.partition("(")[2][:2] in ("0,", "1,")
             if call.args and is_first and is_history(name_of(call.receiver)):
                 is_kept = isinstance(call.receiver, ir.Attr)
                 yield from _opening(definition_of(call.args[-1]), is_kept)
+
+
+def _history_additions(file: SourceFile) -> Iterator[int]:
+    return (m.start() for m in matches_from(file.data, _ADDING_ALL, _HISTORY_ADDED))
+
+
+def _is_added_before_history(message: Node) -> bool:
+    """Tell a message that is written into a new list, to which the history is added later."""
+    holder = message.parent
+    target = holder.receiver if isinstance(holder, ir.Call) else holder and holder.parent
+    if not isinstance(target, (ir.Name, ir.Binding)) or home(target) is not message.scope:
+        return False
+    added = [b for b in message.scope.bindings(target.name) if b.write is Write.EXTEND]
+    first = next((b for b in added if _HISTORY_ADDED.search(b.source_text.encode())), None)
+    is_new = all(
+        isinstance(b.value, ir.Items) and not any(isinstance(i, ir.Spread) for i in b.value.items)
+        for b in message.scope.bindings(target.name)
+        if b.write is Write.ASSIGN
+    )
+    return is_new and first is not None and message.end < first.start
 
 
 def _precedes_history(message: Node) -> bool:
@@ -141,9 +173,14 @@ def _overwritten(file: SourceFile) -> Iterator[Sink]:
         if not isinstance(write, ir.Binding) or write.path[-2:] != ("0", "content"):
             continue
         if is_history((write.name, *write.path)[-3]):
-            # What is added to it is mostly added once.
-            cadence = _repeated(write) if write.write is Write.ASSIGN else None
+            # What is added to it is mostly added once, and a setter runs when its callers say.
+            is_told = write.write is Write.ASSIGN and not _is_setter(write)
+            cadence = _repeated(write) if is_told else None
             yield Sink("system", write.value, cadence)
+
+
+def _is_setter(write: ir.Binding) -> bool:
+    return write.name == ir.THIS and isinstance(definition_of(write.value), ir.Param)
 
 
 def _is_system(item: Node) -> bool:
@@ -160,13 +197,21 @@ def _placement(message: Node) -> Cadence | None:
     if isinstance(message, ir.Call) and message.receiver and _ADDS.fullmatch(message.name):
         return _when_added(message, message.receiver)
     if isinstance(holder, ir.Call):
-        leads = holder.name == "unshift" or (
-            holder.name == "insert" and holder.args[0].source_text == "0"
-        )
+        leads = holder.name == "unshift" or (holder.name == "insert" and _is_front(holder.args[0]))
         return _repeated(message) if leads else None
     if isinstance(holder, ir.Exit) and _LEADS.search(holder.scope.name):
         return Cadence.TURN
+    if isinstance(holder, ir.Exit) and isinstance(message, ir.Record) and not holder.block.parent:
+        calls = [] if is_popular(holder.scope) else callers(holder.scope)
+        placed = (_placement(call) for call in calls[:3] if not isinstance(call.parent, ir.Exit))
+        return next(filter(None, placed), None)
     return _when_kept(holder) if isinstance(holder, ir.Binding) else None
+
+
+def _is_front(index: Node) -> bool:
+    """Tell the first place in a list, and one that only other system messages may precede."""
+    is_fixed = all(isinstance(step.node, ir.Const) for step in values(index))
+    return is_fixed and number(index) in (0, 1, 2)
 
 
 def _in_list(message: Node, holder: ir.Items) -> Cadence | None:
@@ -207,7 +252,7 @@ def _when_kept(holder: ir.Binding) -> Cadence | None:
     if name_of(holder) == "0" or "sys" in name_of(holder).lower():
         return _repeated(holder)
     reads = () if holder.path else facts_of(holder).mentions.get(holder.name, ())
-    cadences = (_in_list(read, read.parent) for read in reads if isinstance(read.parent, ir.Items))
+    cadences = (_placement(read) for read in reads if isinstance(read.parent, (ir.Items, ir.Call)))
     return next(filter(None, cadences), None)
 
 
@@ -217,7 +262,7 @@ def _is_opening(binding: ir.Binding) -> bool:
 
 
 def _repeated(message: Node) -> Cadence:
-    if is_occasional(message):
+    if is_occasional(message) or (message.scope.name == "main" and not in_loop(message)):
         return Cadence.SESSION
     return Cadence.REQUEST if in_loop(message) else Cadence.TURN
 
@@ -249,9 +294,15 @@ def _is_joined_to_more(read: Node) -> bool:
     """Recognise `opening + history` and `[*opening, *history]`."""
     first = read.parent if isinstance(read.parent, ir.Spread) else read
     parts = first.parent.children() if isinstance(first.parent, (ir.Concat, ir.Items)) else ()
-    rest = (part.value if isinstance(part, ir.Spread) else part for part in parts[1:])
-    is_first = bool(parts) and parts[0] is first
-    return is_first and any(isinstance(part, (ir.Name, ir.Attr, ir.Slice)) for part in rest)
+    at = next((i for i, part in enumerate(parts) if part is first), None)
+    if at is None or not all(map(_is_system, parts[:at])):
+        return False
+    rest = (part.value if isinstance(part, ir.Spread) else part for part in parts[at + 1 :])
+    return any(
+        isinstance(part, (ir.Name, ir.Attr, ir.Slice))
+        or (isinstance(part, ir.Call) and _HISTORY.search(part.source_text[:80]))
+        for part in rest
+    )
 
 
 def _is_role(node: Node) -> TypeGuard[ir.Field]:

@@ -9,30 +9,46 @@ from msgspec.structs import replace
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import SERIALISERS
-from ctxlint.code.calls import callees, callers
+from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import THIS, Node, Write, name_of
-from ctxlint.code.ir_questions import expanded, facts_of, in_loop, loops_around, words_of
+from ctxlint.code.ir_questions import (
+    expanded,
+    facts_of,
+    guards,
+    in_loop,
+    inside,
+    loops_around,
+    words_of,
+)
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
 from ctxlint.findings import Confidence, Span
-from ctxlint.harness.changing_values import GIT_STATE, SNAPSHOTS, VolatileKind, described, git_state
+from ctxlint.harness.changing_values import (
+    GIT_STATE,
+    LOOKED_UP,
+    SNAPSHOTS,
+    VolatileKind,
+    described,
+    git_state,
+)
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
-from ctxlint.harness.given import is_opt_in
+from ctxlint.harness.given import is_opt_in, is_sent_as_message
 from ctxlint.harness.names import is_history, is_label, may_be_prose
+from ctxlint.harness.places import is_formatted, reading_call, section_call
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.patterns import lazy_pattern, name_pattern
+from ctxlint.harness.system_messages import system_messages
+from ctxlint.patterns import name_pattern
 from ctxlint.project.project import memo
 from ctxlint.scanning import contains
 
-_FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
 _METADATA = name_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
 # A function that is out of sight, and whose name says that it puts its arguments into words.
 _WORDS_DATA = name_pattern(r"_?(?:assemble|compose|build|render_|format_|(?:render|format)[A-Z])")
@@ -77,6 +93,9 @@ class PrefixFlow(Flow):
             return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
         if isinstance(node, ir.Field):
             return bool(step.path) or node.name not in SCHEMA_OPTIONS
+        if isinstance(node, ir.Record) and step.previous and step.path[:1] == ("content",):
+            # A provider picks the system message from a list. That is a sink where it is written.
+            return not _is_other_message(node)
         scope = defined_scope(node)
         if (
             scope
@@ -91,6 +110,13 @@ class PrefixFlow(Flow):
         is_near = step.climbs < 2 and last_word(param.name) not in ("id", "name")
         if step.path or may_be_prose(param.name) or (is_near and "Path" not in param.annotation):
             super().unexplained(step, param)
+
+
+def _is_other_message(record: ir.Record) -> bool:
+    role = ir.text_of(record.get("role"))
+    if role != "system":
+        return role in ("user", "assistant", "tool")
+    return any(sink.node is record.get("content") for sink in system_messages(record.file))
 
 
 def _stands_for_prompt(step: Step) -> bool:
@@ -188,6 +214,11 @@ def _makes_text(node: Node) -> bool:
     )
 
 
+def _makes_prose(node: Node) -> bool:
+    parts = node.parts if isinstance(node, ir.Concat) else ()
+    return any((ir.text_of(part) or "").count(" ") > 2 for part in parts)
+
+
 def limits(step: Step) -> Iterator[Cadence]:
     """Yield the cadence of each place on a route at which the value is kept and reused."""
     for each in step.route():
@@ -247,14 +278,12 @@ def is_set_once(binding: ir.Binding) -> bool:
 
 
 def _fills_gap(binding: ir.Binding) -> bool:
-    """Recognise `if not self.prompt: self.prompt = ...`."""
+    """Recognise `if not self.prompt: self.prompt = ...`, also after an early return."""
     name = name_of(binding)
-    return any(
-        name_of(node) == name
-        for block in binding.block.outwards()
-        if block.test
-        for node in block.test.walk()
-    )
+    tests = [block.test for block in binding.block.outwards() if block.test]
+    is_returned = any(name_of(result.value) == name for result in binding.scope.results)
+    tests += guards(binding) if is_returned else []
+    return any(name_of(node) == name for test in tests for node in test.walk())
 
 
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
@@ -263,42 +292,19 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and is_kept(e.node)]
     # A time or id that is kept with a record describes the record, and does not change again.
     unworded = takewhile(lambda each: not _makes_text(each.node), step.route())
-    is_printed = kind == "clock" and not stored and _is_formatted(step)
+    is_printed = kind == "clock" and not stored and is_formatted(step)
     most = _MOST_SCOPES_AS_DATA + 2 * is_printed
     if kind in ("clock", "id") and len({each.node.scope for each in unworded}) > most:
         return Confidence.LOW
     if kind == "id" and any(
         isinstance(each.node, (ir.Attr, ir.Index)) and each.node.scope is not step.node.scope
-        for each in step.route()
+        for each in takewhile(lambda each: not _makes_prose(each.node), step.route())
     ):
         return Confidence.LOW
     of_record = kind == "id" or len(stored) > 1 or step.climbs > 1
     if kind in ("clock", "id") and any(of_record or b.write is Write.INSERT for b in stored):
         return Confidence.LOW
     return sink.confidence if kind in ("clock", "id") and not stored else Confidence.MEDIUM
-
-
-def _is_formatted(read: Step) -> bool:
-    near = takewhile(lambda each: each.node.scope is read.node.scope, read.route())
-    return any(_FORMATS.match(name_of(each.node)) for each in near)
-
-
-def _place_to_change(step: Step) -> Step:
-    """Move from a read to the call of its function, where other callers need that as it is."""
-    frame = step.frame
-    if frame is None or frame.function is not step.node.scope:
-        return step
-    inside = list(takewhile(lambda each: each.node is not frame.call, step.route()))
-    only_hands_on = not any(isinstance(each.node, (ir.Concat, ir.Record)) for each in inside)
-    others = [call for call in callers(frame.function) if call.scope is not frame.call.scope]
-    call = inside[-1].previous
-    formats = any(_FORMATS.match(name_of(each.node)) for each in inside)
-    if call and (
-        (only_hands_on and (len(others) > 1 or not formats))
-        or any(map(_fills_user_message, others))
-    ):
-        return _place_to_change(call)
-    return step
 
 
 def _reads_of(step: Step, reads: list[Step]) -> tuple[Step, ...]:
@@ -308,21 +314,6 @@ def _reads_of(step: Step, reads: list[Step]) -> tuple[Step, ...]:
     return tuple(
         r for r in reads if name_of(r.node) == holder.name and r.node.scope is holder.scope
     )
-
-
-def _fills_user_message(call: ir.Call) -> bool:
-    value = call.parent
-    if isinstance(value, ir.Binding):
-        uses = value.scope.facts_at(value.start).mentions.get(value.name, ())
-        return any(_is_user_content(use) for use in uses if isinstance(use, ir.Name))
-    return _is_user_content(call)
-
-
-def _is_user_content(node: Node) -> bool:
-    holder = node.parent
-    while isinstance(holder, (ir.Concat, ir.Field)):
-        holder = holder.parent
-    return isinstance(holder, ir.Record) and ir.text_of(holder.get("role")) == "user"
 
 
 def _is_surely_repeated(sink: Sink, step: Step) -> bool:
@@ -360,6 +351,14 @@ def _one_for_git(found: list[_Found]) -> list[_Found]:
     return [each for each in found if each[1] not in others]
 
 
+def _cause(value: Volatile, place: Node) -> object:
+    """One function's lookups are one section, and a read in a handler repeats the one it tried."""
+    is_tried = inside(ir.BlockKind.TRY, place) or inside(ir.BlockKind.HANDLER, place)
+    if is_tried or value.noun == LOOKED_UP:
+        return place.scope, value.noun
+    return place.span.path, place.span.line
+
+
 @memo
 def _content(node: Node, sink: Sink) -> Content:
     flow = _Volatility()
@@ -369,8 +368,10 @@ def _content(node: Node, sink: Sink) -> Content:
     run_reporting(flow, Step(node, mark=_Mark()))
     if all(noun != GIT_STATE[0] for _, noun, _ in flow.found):
         flow.found += [("state", GIT_STATE[0], step) for step in flow.summed[:1]]
+    if flow.found and sink.cadence is None and is_sent_as_message(node):
+        flow.found = []
     cadence, one_shot = usage(sink) if flow.found else (Cadence.TURN, False)
-    changing: dict[tuple[str, int], Volatile] = {}
+    changing: dict[object, Volatile] = {}
     if len(flow.found) > _MOST_CHANGING:
         node.project.report_problem(
             node.file.path,
@@ -387,10 +388,10 @@ def _content(node: Node, sink: Sink) -> Content:
             changes = False
         changes = changes or noun in GIT_STATE  # it differs between sessions as a clock does
         if changes and (rendered := _as_rendered(value)):
-            place = _place_to_change(step) if kind in ("clock", "id") else step
-            line = place.node.span.path, place.node.span.line
+            place = reading_call(step) if kind in ("clock", "id") else section_call(step)
             changing.setdefault(
-                line, replace(rendered, step=place, reads=_reads_of(step, flow.reads))
+                _cause(value, place.node),
+                replace(rendered, step=place, reads=_reads_of(step, flow.reads)),
             )
     return Content(list(changing.values()), list(flow.literals), one_shot, flow.trail)
 

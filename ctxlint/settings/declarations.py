@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callees, callers
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, Node, name_of
 from ctxlint.code.meanings import CONSTRUCTORS
@@ -16,7 +17,7 @@ from ctxlint.project.source import Kind
 from ctxlint.settings.handover import are_read_from_settings
 from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.line_filters import is_settings_module
-from ctxlint.settings.mere_reads import outwards
+from ctxlint.settings.mere_reads import is_log, outwards
 from ctxlint.settings.names import (
     has_part,
     is_library_option,
@@ -24,6 +25,7 @@ from ctxlint.settings.names import (
     is_monitor_interval,
     known,
 )
+from ctxlint.settings.ownership import holds_settings
 from ctxlint.settings.value_trail import Access, has_library_base, is_getter
 
 _NUMERIC_TYPE = lazy_pattern(r"\b(?:int|float|number|timedelta)\b")
@@ -82,6 +84,8 @@ def _is_fixed_limit(binding: ir.Binding) -> bool:
 
 def _local(binding: ir.Binding) -> Declaration | None:
     """A variable that takes an option, or a variable of the environment, with a default."""
+    if binding.name.isupper() and _is_fixed_limit(binding):
+        return Declaration(binding, binding.value, None, Confidence.MEDIUM, origin=binding)
     value = _unwrapped(binding.value)
     is_option = isinstance(value, ir.Attr) or name_of(value) in ("get", "getenv")
     call = binding.scope.definition.parent if binding.scope.definition else None
@@ -128,13 +132,33 @@ def _parameter(binding: ir.Binding, param: ir.Param) -> Declaration | None:
     is_kept = any(
         isinstance(use, ir.Name) or name_of(use) == param.name for use in uses if use is not binding
     )
-    if (function.name in CONSTRUCTORS and is_kept) or not function.facts.calls or is_stub:
+    if (
+        (function.name in CONSTRUCTORS and is_kept)
+        or is_stub
+        or all(map(_is_a_notice, function.facts.calls))
+    ):
         return None
     if idle_method_at(function.file, function.end - 1):
         return None  # the function is unused, and not its parameter
-    is_sure = not param.name.startswith("_") and not _may_keep_to_an_interface(function)
+    is_sure = not param.name.startswith("_") and (
+        not _may_keep_to_an_interface(function) or _is_relied_on(param)
+    )
     confidence = Confidence.MEDIUM if is_sure else Confidence.LOW
     return Declaration(binding, param.default, None, confidence, origin=param)
+
+
+def _is_a_notice(call: ir.Call) -> bool:
+    return is_log(call) and all(isinstance(argument, ir.Const) for argument in call.args)
+
+
+def _is_relied_on(param: ir.Param) -> bool:
+    """Whether a caller gives a value by name to a class that stands in for no other."""
+    function = param.scope
+    if function.owner is None or function.owner.bases or b"implements" in function.file.words:
+        return False
+    return any(
+        call.option(param.name) and callees(call) == [function] for call in callers(function)
+    )
 
 
 def _is_numeric_default(default: Node, annotation: str) -> bool:
@@ -229,14 +253,18 @@ def _entry(entry: ir.Field) -> Declaration | None:
         holder.scope.kind is not ScopeKind.FUNCTION or _is_own(holder) or name_of(holder).isupper()
     )
     title = name_of(holder) if is_lasting else holder.scope.name
-    is_schema = "schema" in title.lower() and ".default(" in entry.value.source_text
+    is_schema = "schema" in title.lower() and (
+        ".default(" in entry.value.source_text or holds_settings(entry.file)
+    )
     if any(isinstance(n, ir.Items) or (isinstance(n, ir.Call) and not is_schema) for n in around):
         return None
     if _reads_environment(entry.value) and (is_lasting or has_part(title, "holders")):
         return Declaration(entry, entry.value, "field", Confidence.HIGH, holder=holder)
     if holder.scope.kind is ScopeKind.CLASS and title.islower():
         return None  # the default of a field, whose keys are data
-    is_settings = has_part(title, "holders") and not has_part(title, "carriers")
+    is_settings = (
+        has_part(title, "holders") or (is_schema and holds_settings(entry.file))
+    ) and not has_part(title, "carriers")
     is_table = title.isupper() and (entry.name or "").isupper() and not has_part(title, "carriers")
     if (is_settings and (is_lasting or is_loader(title))) or (is_table and is_lasting):
         return Declaration(entry, entry.value, "field", Confidence.MEDIUM, holder=holder)
@@ -283,6 +311,6 @@ def _is_number(value: Node, annotation: str = "") -> bool:
     if isinstance(value, (ir.Record, ir.Items, ir.Definition)):
         return False
     return bool(_NUMERIC_TYPE.search(annotation)) or any(
-        _is_numeral(node) or name_of(node) in ("int", "float", "parseInt", "Number")
+        _is_numeral(node) or name_of(node) in ("int", "float", "parseInt", "Number", "number")
         for node in value.walk()
     )

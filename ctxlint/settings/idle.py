@@ -29,6 +29,8 @@ def idle_method_at(file: SourceFile, at: int) -> str:
 
 def _enforces(function: bytes) -> bool:
     name = function.decode()
+    if parts(name)[:1] == ("get",) and has_part(name, "histories"):
+        return True
     return has_part(name, "upkeep") or not known("enforcers").isdisjoint(parts(name)[:1])
 
 

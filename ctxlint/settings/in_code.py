@@ -28,6 +28,7 @@ from ctxlint.settings import ownership
 from ctxlint.settings.declarations import Declaration, declaration_at, other_fields
 from ctxlint.settings.embedded import dead_in_text
 from ctxlint.settings.handover import (
+    are_read_from_settings,
     are_read_one_by_one,
     exports_of,
     is_handed_over,
@@ -57,6 +58,7 @@ from ctxlint.settings.verdict import judge
 _OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
 _ALIAS = lazy_pattern(rb"\w+ as (\w+)")
 _MOST_FIELDS = 40
+_FEWEST_OWN_NAMES = 4
 _COPYING = (b"setattr(", b"fields(", b"model_fields", b"asdict", b"_dump(", b"__dict__", b"vars(")
 _UNPACKED = lazy_pattern(rb"[\w.\[\]\"']*\)")
 _OPTION_CALLS = ("add_argument", "option", "addOption")
@@ -90,14 +92,19 @@ def _dead_named(file: SourceFile, name: str) -> list[tuple[DeadSetting, list[Nod
     # In a bundle, a library's names would be taken for uses of all but the constants.
     if name == "max" or (ownership.is_bundle(file) and not name.isupper()):
         return []
-    places = tuple(
-        at for at in possible_declarations(file, name) if ownership.is_own_code(file, at)
-    )
+    candidates = (*possible_declarations(file, name), *_schema_entries(file, name))
+    places = tuple(at for at in candidates if ownership.is_own_code(file, at))
     if not places or not is_limit(name) or is_plainly_used(file.project, name, False, file):
         return []
     if is_used_as_a_parameter(file, name):
         return []
     return _judged(file, name, places)
+
+
+def _schema_entries(file: SourceFile, name: str) -> Iterator[int]:
+    if b"zod" in file.words and ownership.holds_settings(file):
+        places = file.offsets(name.encode())
+        yield from (at for at in places if file.data.startswith(b": z.", at + len(name)))
 
 
 @memo
@@ -121,7 +128,7 @@ def _judged(
             trail.key_file = file
         setting = Setting(name, node.span)
         dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
-        if dead and (declared.access is None or not _is_read_elsewhere(declared)):
+        if dead and not _is_read_elsewhere(declared):
             default = number(declared.value) if declared.value else None
             setting = Setting(name, node.span, default, owner=declared.class_name)
             dead = replace(dead, setting=setting)
@@ -204,6 +211,9 @@ def _unpacks_settings(project: Project) -> bool:
 def _is_read_elsewhere(declared: Declaration) -> bool:
     """Whether a library may read the setting, as a base class or from the whole object."""
     entry, holder = declared.node, declared.holder
+    if declared.access is None:
+        made = (each.value for each in entry.scope.results if isinstance(each.value, ir.Record))
+        return any(r.get(name_of(entry)) and is_handed_over(r, surely=True) for r in made)
     others = other_fields(entry)
     surely = not is_library_option(name_of(entry)) and are_read_one_by_one(entry.project, others)
     if holder is None:
@@ -211,6 +221,9 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
         return cls is not None and (
             has_library_base(cls) or any(is_handed_over(e, surely=surely) for e in exports_of(cls))
         )
+    is_in_a_schema = "schema" in name_of(holder).lower()
+    if surely and (is_in_a_schema or _are_own_names(entry.project, others)):
+        return False
     record = entry.parent or entry
     sections = [each for each in outwards(entry) if isinstance(each, ir.Field) and each.name]
     if sections and not is_read_by_name(entry.project, name_of(sections[0])):
@@ -226,6 +239,13 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
         and is_handed_over(_part_of(read, entry), surely=surely)
         for read in _reads_of(holder)
     )
+
+
+def _are_own_names(project: Project, keys: list[str]) -> bool:
+    """A library that is given an object whose long names the project reads only stores it."""
+    telling = [key for key in keys if len(parts(key)) > 1 and not is_limit(key)]
+    read = (key for key in telling[:_MOST_FIELDS] if are_read_from_settings(project, [key]))
+    return len(list(islice(read, _FEWEST_OWN_NAMES))) == _FEWEST_OWN_NAMES
 
 
 def _reads_of(variable: ir.Binding) -> Iterator[Node]:

@@ -8,13 +8,20 @@ from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.excerpt import Excerpt
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.project.source import CODE, EVERY_KIND, Kind, SourceFile
 from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
 from ctxlint.prose.loading import imports_of
 from ctxlint.settings import ownership
 from ctxlint.settings.handover import is_read_by_name, is_section_handed_over
-from ctxlint.settings.names import is_library_option, is_limit, known, limit_words, spellings
+from ctxlint.settings.names import (
+    has_part,
+    is_library_option,
+    is_limit,
+    known,
+    limit_words,
+    spellings,
+)
 from ctxlint.settings.passages import Passage, index_word, script_of, uses_outside_code
 from ctxlint.settings.setting import DeadSetting, Setting
 from ctxlint.settings.value_trail import Trail, Use
@@ -22,6 +29,12 @@ from ctxlint.settings.verdict import judge
 
 _ORDER_TO_READ = lazy_pattern(rb"\b(?:[Rr]ead|[Ll]oad|cat)\b(?!.*\| ?(?:grep|jq|yq)).*")
 _PROGRAMS = CODE | {Kind.SHELL}
+# What stands before the suffix of a file name that is built or matched.
+_ANY_NAME = (
+    b"*.",
+    b"}.",
+    *(lead + quote for lead in (b"(", b"+ ", b"= ") for quote in (b'".', b"'.")),
+)
 _MOST_NEIGHBOURS = 40
 _FEW_VALUES = 12  # too few for a share of them to mean much
 
@@ -54,15 +67,40 @@ def _judge_key(value: Value) -> DeadSetting | None:
         return None
     trail = Trail(value.file.project)
     setting = Setting(value.key, value.key_span, default, "".join(value.path[-2:-1]))
-    dead = judge(setting, trail, _uses(trail, value), Confidence.MEDIUM)
+    uses = () if _is_forgotten(value) else _uses(trail, value)
+    dead = judge(setting, trail, uses, Confidence.MEDIUM)
     if dead is None or dead.fate != "unread":
         return dead
-    if _is_read_as_a_whole(value):
+    if _is_read_as_a_whole(value) and not _is_forgotten(value):
         return None
-    is_sure = _has_own_siblings(value) or _is_read_by_key(value.file)
+    is_sure = _has_own_siblings(value) or _is_read_by_key(value.file) or _is_forgotten(value)
     is_sure &= not ownership.is_in_a_skills_samples(value.file.path)
     is_sure = is_sure and not _is_commented_out(value) and not _is_read_by_a_model(value.file)
     return dead if is_sure else DeadSetting(setting, "unread", Confidence.LOW)
+
+
+def _is_forgotten(value: Value) -> bool:
+    """Tell an agent's setting in a file that is never loaded."""
+    is_an_agents = any(
+        has_part(section, "actors") or section == "tools" for section in value.path[:-1]
+    )
+    return is_an_agents and _is_never_loaded(value.file)
+
+
+@memo
+def _is_never_loaded(file: SourceFile) -> bool:
+    """Whether nothing names a file, although the code names the others that it loads there."""
+    project, (folder, _, name) = file.project, file.path.rpartition("/")
+    suffix = name.rpartition(".")[2]
+    if name.count(".") != 1 or not folder or _naming(file, EVERY_KIND - {Kind.MARKDOWN}):
+        return False
+    if (
+        project.holds(suffix.encode(), _PROGRAMS, _ANY_NAME)
+        or _share_mentioned(values(file)) > 1 / 2
+    ):
+        return False
+    paths = (p for p in project.paths() if p.rpartition("/")[0] == folder and p.endswith(suffix))
+    return any(_naming(other, CODE) for other in map(project.get, paths) if other)
 
 
 def _is_commented_out(value: Value) -> bool:
@@ -125,7 +163,8 @@ def _has_own_siblings(value: Value) -> bool:
 def _is_read_by_key(file: SourceFile) -> bool:
     """Whether the project is this file's reader, as far as its keys or its name tell."""
     if _share_mentioned(values(file)) >= 1 / 3:
-        return True
+        is_usual = file.kind is Kind.ENV or "/" not in file.path or ownership.holds_settings(file)
+        return is_usual or bool(_naming(file, _PROGRAMS)) or _share_mentioned(values(file)) > 2 / 3
     if len(values(file)) > _FEW_VALUES:
         return False
     is_named = bool(_naming(file, _PROGRAMS))

@@ -10,7 +10,7 @@ limit_pairs: >
   keep+recent keep+last keep+messages keep+turns history+size truncate+length truncate+chars
   truncation+length compact+tokens compaction+tokens retry+attempts retry+count history+length
   context+size result+lines output+lines output+chars compact+at warn+at poll+seconds
-  last+messages
+  last+messages keep+tail keep+alive poll+ms poll+sec
 # ... unless it also has one of these: it then measures, or concerns looks.
 not_limits: >
   width height reached exceeded hit remaining used seen observed count_so_far error message code
@@ -30,10 +30,13 @@ catalogues: valid allowed known settable editable int integer numeric
 # A function whose name begins with one of these, or has one of the next, keeps to a limit.
 enforcers: validate check should exceeds exceeded cleanup clean evict limit cap clip over can
 upkeep: trim prune compact compaction compress truncate window summarize fit enforce
+# So does a getter with one of these, which gives a window of them.
+histories: messages history
 # A threshold is a limit when it is on one of these.
 resources: >
   token tokens context compact compaction compression summarize truncate truncation size bytes chars
   lines output cost budget stall stale idle timeout seconds minutes ms failure failures memory cpu
+  summary summarization messages turns steps loop breaker
 # Parts that name the pause between two checks, and what is being checked.
 pauses: interval delay cooldown
 monitors: monitor monitoring poll polling check status watch tick wait progress
@@ -54,7 +57,7 @@ actors: >
 # A class with one of these parts carries data for a caller, a model or a protocol.
 carriers: >
   error exception result response request input output args arguments params event info stats
-  status metrics record report payload message dto
+  status metrics record report payload message dto query
 # Beside a name, these say that its authors know it to have no effect.
 disclaimers: deprecated unused reserved ignored compatibility legacy
 # Parts that a limit's name can do without: `MAX_OPEN_FILES` and `max_files` are one limit.
@@ -94,6 +97,8 @@ exports: model_dump asdict dict vars __dict__ to_dict as_dict toJSON
 describers: repr status stats info summary describe save serialize show display print
 # A function with one of these parts puts its text before a person.
 displays: show display print banner
+# A component with one of these parts in its name lets a person edit settings.
+forms: settings preferences
 sleeps: sleep setTimeout setInterval delay wait
 # Calls that block until a job ends, beside those that begin with `wait`.
 blocks: communicate result
@@ -112,7 +117,9 @@ agent_words: >
 foreign_folders: >
   .github .gitlab .circleci .buildkite .azure .devcontainer .vscode .idea .husky .cargo .changeset
   k8s kubernetes helm charts manifests terraform ansible grafana prometheus
-  fixtures schemas evals
+  fixtures schemas evals runs outputs results artifacts checkpoints wandb
+# Folders in which a module of settings that no code imports is for a deployed program.
+deploy_folders: docker deploy deployment deployments infra
 # Folders of text for a user interface.
 translation_folders: locales locale i18n translations
 # Folders of a skill that hold files for the user's own product.

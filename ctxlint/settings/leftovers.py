@@ -77,8 +77,12 @@ def _is_abandoned(file: SourceFile) -> bool:
     if _is_an_entry(file.path):
         return False
     users = _users_of(file)
+    if not users and not known("deploy_folders").isdisjoint(file.path.split("/")[:-1]):
+        return True
     if not users:
         return not is_settings_module(file) and _is_orphan(file)
+    if all(user.kind in DATA for user in users) and is_settings_module(file):
+        return True  # a container's description hands it to another program
     return len(users) <= _MOST_USERS and all(map(_is_orphan, users))
 
 

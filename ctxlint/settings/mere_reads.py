@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ctxlint.code import ir
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.harness.names import is_display
 from ctxlint.patterns import lazy_pattern
 from ctxlint.settings.names import has_part, known
 
@@ -29,6 +30,12 @@ def is_shown(node: Node) -> bool:
     return node.scope.name in ("__repr__", "__str__")
 
 
+def is_in_a_form(read: Node) -> bool:
+    """Tell a read in the component in which a person edits the settings."""
+    name = read.file.path.rpartition("/")[2]
+    return name.endswith((".tsx", ".jsx")) and has_part(name, "forms")
+
+
 def _is_format(node: Node | None) -> bool:
     return isinstance(node, ir.Op) and node.operator == "format"
 
@@ -38,7 +45,8 @@ def _is_labelled(value: Node) -> bool:
     row = value.parent
     if not isinstance(row, (ir.Concat, ir.Items)):
         return False
-    if isinstance(row, ir.Concat) and row.interpolated and has_part(value.scope.name, "displays"):
+    is_worded = isinstance(row, ir.Concat) and row.interpolated
+    if is_worded and (has_part(value.scope.name, "displays") or is_display(value.file)):
         return True
     before = [ir.text_of(part) or "" for part in row.children() if part.end <= value.start]
     label = _LABEL if isinstance(row, ir.Concat) else _TITLE

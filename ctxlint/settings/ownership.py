@@ -87,6 +87,12 @@ def is_own_settings_file(file: SourceFile) -> bool:
     )
 
 
+def holds_settings(file: SourceFile) -> bool:
+    """Whether a file, or the folder that it is in, is named for settings and nothing else."""
+    names = (name.lstrip(".").partition(".")[0] for name in file.path.split("/")[-2:])
+    return any(name.lower() in known("holders") for name in names)
+
+
 def is_in_a_skills_samples(path: str) -> bool:
     """Such a file is for the user's own product."""
     below_skills = f"/{path}".partition("/skills/")[2]

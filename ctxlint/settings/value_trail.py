@@ -28,7 +28,7 @@ from ctxlint.settings.line_filters import (
     lead_of,
     sets_own_field,
 )
-from ctxlint.settings.mere_reads import is_shown, is_validation
+from ctxlint.settings.mere_reads import is_in_a_form, is_shown, is_validation
 from ctxlint.settings.names import has_part, is_library_option, is_limit, is_loader, known
 from ctxlint.settings.passages import Passage, uses_outside_code
 
@@ -40,6 +40,7 @@ _MOST_READS = 25  # a name that is mentioned more often than this is taken to be
 _NAME_TESTS = frozenset({"hasattr", "setattr", "setdefault", "hasOwnProperty", "AliasChoices"})
 _QUOTES = b"\"'`"
 _SIGILS = b".{$"
+_UNPARSED = frozenset({Kind.OTHER})
 
 
 class Trail:
@@ -78,6 +79,8 @@ class Trail:
                 yield None
         if access == "field":
             yield from uses_outside_code(self.project, name, as_attribute=True)
+        elif self.project.holds(search_word(name), _UNPARSED):
+            yield None  # a component, such as Vue's, may import it
 
     def _mention(self, node: Node, access: Access, owner: Scope | None) -> Iterator[Use]:
         if isinstance(node, ir.Attr):
@@ -156,6 +159,8 @@ class Trail:
             self.route.append(read.span.label(f"used in `{idle}`, which nothing calls"))
         elif is_shown(node):
             self.route.append(read.span.label("only shown here"))
+        elif is_in_a_form(read):
+            self.route.append(read.span.label("only edited here"))
         elif is_validation(node, read):
             pass
         elif isinstance(holder, ir.Binding):
@@ -274,8 +279,14 @@ def _is_copied_by_settings(entry: ir.Field, read: Node) -> bool:
     return (
         entry.name == name_of(read)
         and is_settings_module(entry.file)
-        and has_part(entry.scope.name, "loaders")
+        and (has_part(entry.scope.name, "loaders") or _is_given_to_a_neighbour(entry))
     )
+
+
+def _is_given_to_a_neighbour(entry: ir.Field) -> bool:
+    call = entry.parent.parent if entry.parent else None
+    targets = callees(call) if isinstance(call, ir.Call) else []
+    return bool(targets) and all(target.file is entry.file for target in targets)
 
 
 def _only_lists_names(names: ir.Items) -> bool:

@@ -8,54 +8,50 @@ from typing import NamedTuple
 
 from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
+from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Step, is_positional
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.ir_questions import expanded, measured, words_of
+from ctxlint.code.modules import project_mentions
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import values
-from ctxlint.code.variables import definition_of
+from ctxlint.code.variables import definition_of, home
 from ctxlint.findings import Confidence
-from ctxlint.harness.announcements import announced_slot
-from ctxlint.harness.changing_values import VolatileKind
+from ctxlint.harness.announcements import announced_slot, announces, only_names_memory
+from ctxlint.harness.changing_values import LOOKED_UP, VolatileKind
+from ctxlint.harness.conversation.memory import NO_RECALL, is_memory_written, reads_memory
 from ctxlint.harness.conversation.recurrence import (
     ELSEWHERE,
     counts_steps,
+    is_made_for_a_turn,
     is_newest_message,
     keeps_history,
     recurs,
 )
 from ctxlint.harness.given import is_discarded
 from ctxlint.harness.model_call import call_of
-from ctxlint.harness.names import is_history, spellings
+from ctxlint.harness.names import is_history
 from ctxlint.harness.occasions import is_occasional
+from ctxlint.harness.places import section_call
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.tools import tools
 from ctxlint.harness.volatility import Volatile, content_of, is_kept, is_set_once, limits
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE
+from ctxlint.project.project import memo
 
 _SETS_UP = lazy_pattern(r"(?i)regist|load|scan|discover|connect|install|configur|enable")
 # Fields that are filled on first use, or that change on an occasion only.
 _STEADY = lazy_pattern(
     r"(?i)regist|config|cache|tools|skill|plugin|mcp|prompt|summary|mode|cwd|sessions"
 )
+_RAISED = lazy_pattern(rb" \+= 1\b|\+\+")
 _EDITING = words("write edit read create delete todo task note plan")
 _NEAR = 3  # hops from the prompt
-_MEMORY = words("memory memories recall journal")
-_NO_RECALL = words(
-    "dir path file paths instructions guidance guidelines enabled config usage rules"
-)
-_MEMORY_TOOLS = sorted(
-    words(
-        """remember save_memory memory_save write_memory memory_write add_memory memory_add
-        store_memory memory_store update_memory memory_update"""
-    )
-)
-_NAMES_TOOL = (b'"', b"'", b"tool\ndef ", b"tool\nasync def ")
 _RETRIEVED = words("rag retrieved recalled")
+_RETRIEVING = words("retrieve aretrieve recall relevant similar similarity semantic")
+_CHOOSING = _RETRIEVING | words("select match search route classify detect pick")
 _PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQUE) - {
     "search",
     "match",
@@ -68,6 +64,8 @@ class _Sign(NamedTuple):
     kind: VolatileKind
     noun: str
     step: Step
+    is_memory: bool = False  # it changes only if something writes to it
+    is_container: bool = False
 
 
 def live_state(sink: Sink) -> Iterator[Volatile]:
@@ -75,43 +73,83 @@ def live_state(sink: Sink) -> Iterator[Volatile]:
     content = content_of(sink)
     if sink.part != "system" or sink.one_shot or words_of(sink.node) & ELSEWHERE:
         return
-    told = {
-        value.step.node.scope.named
+    known = [
+        value.step
         for value in content.volatile
         if value.kind in ("state", "counter") and value.cadence >= Cadence.TURN
-    }
+    ]
+    # The prompts of a memory's own module ask a model to curate it, once.
+    curates = "memor" in sink.node.file.path.lower()
+    signs = [
+        sign for sign in map(_sign, content.trail) if sign and not (sign.is_memory and curates)
+    ]
     nouns = set()
-    most = len(told) + _MOST_SIGNS
-    for sign in filter(None, map(_sign, content.trail)):
-        function = sign.step.node.scope.named
-        is_new = function not in told and sign.noun not in nouns
-        if is_new and _is_rebuilt(sign.step, sink):
-            told.add(function)
+    for sign in sorted(signs, key=_rank):
+        step = section_call(sign.step) if sign.kind == "state" else sign.step
+        if sign.noun in nouns or any(_overlap(step, other) for other in known):
+            continue
+        # Of several memories, the one that is known to change is likely the only one that does.
+        if (sign.is_memory and known) or not _is_rebuilt(sign.step, sink):
+            continue
+        if not sign.is_memory or is_memory_written(sink.node.project):
+            known.append(step)
             nouns.add(sign.noun)
-            yield Volatile(*sign, Cadence.TURN, Confidence.MEDIUM)
-            if len(told) == most:
+            yield Volatile(sign.kind, sign.noun, step, Cadence.TURN, Confidence.MEDIUM)
+            if len(nouns) == _MOST_SIGNS:
                 return
+
+
+def _rank(sign: _Sign) -> tuple[bool, bool]:
+    """The call that builds the whole prompt, or a list of its parts, tells least."""
+    builds_all = isinstance(sign.step.node, ir.Call) and "system" in words_of(sign.step.node)
+    return builds_all, sign.is_memory or sign.is_container
+
+
+def _overlap(first: Step, second: Step) -> bool:
+    """Tell two values of one function, or of which one is a part of the other."""
+    return first.node.scope.named is second.node.scope.named or any(
+        each.node is outer.node
+        for inner, outer in ((first, second), (second, first))
+        for each in inner.route()
+    )
 
 
 def _sign(step: Step) -> _Sign | None:
     node = step.node
     if isinstance(node, ir.Const):
         if (announced := announced_slot(step)) and _is_fresh(announced[1]):
-            return _Sign("state", f'the part headed "{announced[0]}"', announced[1])
+            heading, slot = announced
+            return _Sign("state", f'the part headed "{heading}"', slot, only_names_memory(heading))
     elif isinstance(node, ir.Binding):
         if counts_steps(node):
             return _Sign("counter", f"the counter `{node.name}`", step.previous or step)
         if _changes_in_run(step, node):
-            return _Sign("state", f"`{name_of(node)}`, which the run writes to,", _read_of(step))
+            noun = f"`{name_of(node)}`, which the run writes to,"
+            return _Sign("state", noun, _read_of(step), is_container=True)
     elif isinstance(node.parent, ir.Concat) and is_history(name_of(measured(node))):
         return _Sign("counter", "the length of the history", step)
     elif isinstance(node, ir.Call) and (lookup := _lookup_behind(step)):
         return _Sign("state", "what is chosen for the newest message", lookup)
-    elif isinstance(node, ir.Call) and _reads_memory(node):
-        return _Sign("state", "the memory that the model writes to", step)
+    elif isinstance(node, ir.Call):
+        return _sign_in_name(step, node)
     elif isinstance(node, ir.Attr) and words_of(node) & _RETRIEVED and not call_of(node):
-        return _Sign("state", "what is looked up for this turn", step)
+        return _Sign("state", LOOKED_UP, step)
+    elif isinstance(node, ir.Attr) and step.hops <= _NEAR and _is_counted_up(node):
+        return _Sign("counter", f"the counter `{node.name}`", step)
     return None
+
+
+def _is_counted_up(field: ir.Attr) -> bool:
+    """Tell a printed field that a tool or a turn raises, through whatever object."""
+    if not isinstance(field.parent, ir.Concat) or len(words_of(field)) < 2:
+        return False
+    writes = project_mentions(field, field.name, after=_RAISED, before=(b".",))
+    return any(
+        isinstance(write, ir.Binding)
+        and write.write is Write.EXTEND
+        and ("tools" in words_in(write.file.path) or recurs(write))
+        for write in writes
+    )
 
 
 def _is_fresh(slot: Step) -> bool:
@@ -137,8 +175,15 @@ def _is_from_afar(made: Step) -> bool:
 
 def _lookup_behind(step: Step) -> Step | None:
     """Return the call, in or behind an expression, that is given the newest message."""
+    if not all(map(is_positional, step.path)) and _is_followed(step.node):
+        return None  # only one field of its result is used, and the flow goes on to that
     call = _lookup_in(step.node, 2 if step.hops < 2 else 0)
     return Step(call, (), step.frame, previous=step.previous) if call else None
+
+
+def _is_followed(node: Node) -> bool:
+    """A lookup that is named as one counts whatever part of its result is used."""
+    return isinstance(node, ir.Call) and not words_of(node) & _CHOOSING and bool(callees(node))
 
 
 @memo
@@ -155,23 +200,17 @@ def _looks_up(call: ir.Call) -> bool:
     return not (call.name in _PLAIN_CALLS or words_of(call) & _NO_LOOKUP or is_discarded(said))
 
 
-def _reads_memory(call: ir.Call) -> bool:
+def _sign_in_name(step: Step, call: ir.Call) -> _Sign | None:
     own = words_of(call)
-    if (
-        not (own | words_of(call.receiver)) & _MEMORY
-        or own & _NO_RECALL
-        or call.name in _PLAIN_CALLS | builtins.EACH
-    ):
-        return False
-    if call.name[:1].isupper() or is_history(call.name):
-        return False
-    return "recall" in own or _has_memory_tool(call.project)
-
-
-@memo
-def _has_memory_tool(project: Project) -> bool:
-    names = (name for snake in _MEMORY_TOOLS for name in (snake, spellings(snake)[3]))
-    return any(project.holds(name.encode(), CODE, _NAMES_TOOL) for name in names)
+    if call.name in _PLAIN_CALLS | builtins.EACH or call.name[:1].isupper():
+        return None
+    if own & _RETRIEVING and (call.args or call.keywords) and not (step.path or own & NO_RECALL):
+        return _Sign("state", LOOKED_UP, step)
+    if reads_memory(call):
+        return _Sign("state", "the memory that the run writes to", step, is_memory=True)
+    if announces(call.name) and not is_history(call.name):
+        return _Sign("state", f"what `{call.name}` returns", step)
+    return None
 
 
 def _changes_in_run(step: Step, write: ir.Binding) -> bool:
@@ -180,7 +219,7 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
         return False
     if _STEADY.search(name) or is_history(name) or _SETS_UP.search(function.name):
         return False
-    if write.name != THIS and write.path:
+    if write.name != THIS and (write.path or _is_of_a_closure(write)):
         return False
     if is_set_once(write) or is_occasional(write):
         return False
@@ -193,6 +232,12 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
         map(is_positional, step.path)
     )
     return (write.write is not Write.ASSIGN or (is_given and write.name == THIS)) and recurs(write)
+
+
+def _is_of_a_closure(write: ir.Binding) -> bool:
+    """Tell a variable that the function around makes anew each time it builds the prompt."""
+    owner = home(write)
+    return owner is not None and owner.kind is ScopeKind.FUNCTION and keeps_history(owner)
 
 
 def _read_of(write: Step) -> Step:
@@ -230,7 +275,16 @@ def _is_rebuilt(step: Step, sink: Sink) -> bool:
     while frame:
         site, frame = frame.call, frame.outer
     if sink.cadence is None or site.scope is not sink.node.scope:
-        return recurs(site)
+        return recurs(site) or is_made_for_a_turn(site)
     if is_occasional(site):
         return False
-    return (site.scope.kind is ScopeKind.FUNCTION and keeps_history(site.scope)) or recurs(site)
+    return _is_placed_by_a_keeper(sink.node) or recurs(site)
+
+
+def _is_placed_by_a_keeper(content: Node) -> bool:
+    """Tell a message whose function, or the one that it is returned to, goes on with a history."""
+    message = content.parent.parent if content.parent else None
+    is_returned = isinstance(message, ir.Record) and isinstance(message.parent, ir.Exit)
+    calls = callers(content.scope) if is_returned else []
+    scopes = [content.scope, *(call.scope for call in calls)]
+    return any(each.kind is ScopeKind.FUNCTION and keeps_history(each) for each in scopes)

@@ -1,17 +1,25 @@
 """Whether code runs again for each message or step of one conversation."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write, name_of
-from ctxlint.code.ir_questions import calls_in, conditions, facts_of, in_loop, loops_around
+from ctxlint.code.ir_questions import (
+    calls_in,
+    conditions,
+    facts_of,
+    in_loop,
+    loop_around,
+    loops_around,
+)
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.variables import home
+from ctxlint.code.variables import definition_of, home
 from ctxlint.harness.conversation.tool_changes import message_parameters
-from ctxlint.harness.conversation.turns import first_turn, is_agent_run
+from ctxlint.harness.conversation.turns import first_turn, functions_run_by, is_agent_run
 from ctxlint.harness.names import is_history
 from ctxlint.harness.occasions import is_occasional, reads_user
 from ctxlint.patterns import name_pattern
@@ -25,6 +33,8 @@ _MAKES_USER_MESSAGE = name_pattern(
 _USERS_WORDS = words("input message msg prompt text query question request content")
 # Words for a separate conversation.
 ELSEWHERE = words("subagent subagents sub fork spawn delegate extract aextract")
+_FROM_THE_END = words("reversed reverse last pop")
+_LONGEST_SEARCH = 300
 _SAID_NAMES = ("message", "query", "question")
 _THREAD_KEYS = ("thread_id", "threadId", "checkpointer", "previous_response_id")
 
@@ -35,7 +45,29 @@ def recurs(node: Node, levels: int = _MOST_LEVELS) -> bool:
     if any(map(holds_turns, loops_around(node))):
         return True
     function = node.scope.named
+    callbacks = takewhile(lambda scope: scope is not function, node.scope.outwards())
+    if any(_runs_each_turn(callback, 0) for callback in callbacks):
+        return True
     return function.kind is ScopeKind.FUNCTION and _runs_each_turn(function, levels)
+
+
+def is_made_for_a_turn(value: Node) -> bool:
+    """Tell a value that is made anew for one call of a function that runs on every turn."""
+    if is_occasional(value) or value.scope.kind is not ScopeKind.FUNCTION:
+        return False
+    holder, uses = value.parent, [value]
+    if isinstance(holder, ir.Binding) and not holder.path and value.scope.name != "main":
+        reads = facts_of(holder).mentions.get(holder.name, ())
+        uses = [read for read in reads if loop_around(read) is loop_around(value)]
+    return any(map(_is_given_to_a_turn, uses))
+
+
+def _is_given_to_a_turn(value: Node) -> bool:
+    holder = value.parent
+    while isinstance(holder, (ir.Field, ir.Record)):
+        holder = holder.parent
+    functions = functions_run_by(holder) if isinstance(holder, Call) else []
+    return any(_runs_each_turn(function, 0) for function in functions)
 
 
 def _is_made_once(node: Node) -> bool:
@@ -55,10 +87,10 @@ def _runs_each_turn(function: Scope, levels: int) -> bool:
     keeps = keeps_history(function)
     if not keeps and _makes_history(function):
         return False
-    given = {param.name for param in function.params}
+    given = (param.name for param in function.params)
     asks = keeps and _asks(function.facts.calls)
     is_given_talk = message_parameters(function) or any(map(is_history, given))
-    adds_message = given & said_in(function) or (
+    adds_message = any(not _is_typed_in_by(function, name) for name in said_in(function)) or (
         message_parameters(function) and "user" in function.facts.mentions
     )
     if (
@@ -70,7 +102,7 @@ def _runs_each_turn(function: Scope, levels: int) -> bool:
         return True
     calls = callers(function) if levels and not is_popular(function) else []
     if not calls:
-        return asks and function.owner is not None
+        return asks and (function.owner is not None or not function.name)
     return any(recurs(call, levels - 1) for call in calls[:_MOST_CALLERS])
 
 
@@ -79,7 +111,8 @@ def _serves_chat(function: Scope) -> bool:
     if not any(param.name in ("req", "request") for param in function.params):
         return False
     names = words_in(function.name).union(*(words_in(call.name) for call in function.facts.calls))
-    return bool(names & {"chat", "agent"} and _histories(function))
+    is_chat = names & {"chat", "agent"} or function.name == "POST"
+    return bool(is_chat and _histories(function))
 
 
 def holds_turns(loop: Block) -> bool:
@@ -112,6 +145,8 @@ def counts_steps(write: ir.Binding) -> bool:
 
 def _asks(calls: Iterable[Call]) -> bool:
     calls = list(calls)
+    if any(call.option("system") and call.option("messages") for call in calls):
+        return True
     return any(map(is_agent_run, calls)) or bool(first_turn(calls))
 
 
@@ -183,14 +218,13 @@ def is_newest_message(node: Node) -> bool:
     """Tell an expression that is what the user has just said, by its use or by its name."""
     if not isinstance(node, (ir.Name, ir.Attr)):
         return False
-    if isinstance(node, ir.Name) and _is_typed_in(node):
+    if isinstance(node, ir.Name) and (_is_typed_in(node) or _is_taken_from_history(node)):
         return True
     if last_word(node.name) in _USERS_WORDS and words_in(node.name) & {"user", "latest", "last"}:
         return True
     if isinstance(node, ir.Attr):
-        newest = node.base
-        return (
-            isinstance(newest, ir.Attr) and newest.name == "-1" and is_history(name_of(newest.base))
+        return _is_last_message(node.base) and (
+            isinstance(node.base, ir.Attr) or node.name in ("content", "text")
         )
     function = node.scope
     if function.kind is not ScopeKind.FUNCTION:
@@ -198,6 +232,32 @@ def is_newest_message(node: Node) -> bool:
     if node.name in _SAID_NAMES and _is_given_both(function):
         return node.name in message_parameters(function)
     return node.name in said_in(function)
+
+
+def _is_last_message(node: Node) -> bool:
+    if isinstance(node, ir.Name) and _is_taken_from_history(node):
+        return True
+    made = definition_of(node)
+    if isinstance(made, Call):
+        return made.name == "at" and is_history(name_of(made.receiver))
+    if isinstance(made, ir.Index):
+        return is_history(name_of(made.base)) and made.source_text.endswith("length - 1]")
+    return isinstance(made, ir.Attr) and made.name == "-1" and is_history(name_of(made.base))
+
+
+def _is_taken_from_history(variable: ir.Name) -> bool:
+    """Recognise a search for the last message of the user."""
+    writes = facts_of(variable).bindings.get(variable.name, ())
+    for write in writes[:1] if "user" in facts_of(variable).mentions else ():
+        said = words_in(write.value.source_text[:_LONGEST_SEARCH])
+        if "user" in said and said & _FROM_THE_END and any(map(is_history, said)):
+            return True
+    return False
+
+
+def _is_typed_in_by(function: Scope, name: str) -> bool:
+    """A function that reads the message in a loop of its own runs only once."""
+    return any(map(in_loop, function.facts.bindings.get(name, ())))
 
 
 def _is_given_both(function: Scope) -> bool:

@@ -50,8 +50,11 @@ _MODEL_NAMES = (
     "DEFAULT_MODEL",
     "model_name",
     "llm_model",
+    "MODEL",
+    "MODEL_NAME",
+    "LLM_MODEL",
 )
-_SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants")
+_SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants|env\.")
 _ABOUT_CACHING = lazy_pattern(r"(?i)cach|ttl|retention")
 
 
@@ -162,7 +165,16 @@ def _is_an_agents_provider(call: ModelCall) -> bool:
     siblings = (each for each in model_calls(function.file) if each.library is call.library)
     if not call.tools and any(each.tools for each in siblings):
         return False
+    # A plain function that any provider may serve is only as much of a conversation as its callers.
+    is_neutral = not (call.tools or call.library.provider or function.owner)
+    if is_neutral and function.name and not function.decorators and not _is_used(function):
+        return False
     return _holds_conversations(call.project)
+
+
+def _is_used(function: Scope) -> bool:
+    named = project_mentions(function, function.name)
+    return function.name == "POST" or any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
 
 
 @memo

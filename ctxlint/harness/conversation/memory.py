@@ -1,0 +1,77 @@
+"""An agent's long-term memory: the calls that read it, and whether a run writes to it."""
+
+from itertools import islice
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir_questions import words_of
+from ctxlint.code.modules import project_mentions
+from ctxlint.harness.conversation.recurrence import recurs
+from ctxlint.harness.matching import CALLED
+from ctxlint.harness.model_call import call_of
+from ctxlint.harness.names import HISTORY_WORDS, is_history, spellings
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE, SourceFile
+
+_MEMORY = words("memory memories recall journal facts lessons")
+NO_RECALL = words("dir path file paths instructions guidance guidelines enabled config usage rules")
+_TOOLS = ["remember"] + [
+    name
+    for verb in ("save", "write", "add", "store", "update", "append", "remember")
+    for noun in ("memory", "fact", "core_memory")
+    for name in (f"{verb}_{noun}", f"{noun}_{verb}")
+]
+_ORDER_TO_WRITE = lazy_pattern(
+    rb"(?i)(?<!not )(?<!never )(?<!n't )\b(?:write|save|append|update|record|store)\b"
+    rb"[^\n(=]{1,70}\Z"
+)
+_LONGEST_ORDER = 90
+_NAMES_TOOL = (b'"', b"'", b"tool\ndef ", b"tool\nasync def ")
+_WRITER = lazy_pattern(
+    rb"(?:def|function|async) ((?:add|save|store|update|upsert|write|append|create|extract)\w+"
+    rb"|remember\w*)\("
+)
+_KEPT = _MEMORY | words("fact lesson summary remember")
+_MOST_MODULES, _MOST_CALLS = 16, 6
+
+
+def reads_memory(call: ir.Call) -> bool:
+    own = words_of(call)
+    if not (own | words_of(call.receiver)) & _MEMORY or own & NO_RECALL:
+        return False
+    return not (call.name[:1].isupper() or is_history(call.name))
+
+
+@memo
+def is_memory_written(project: Project) -> bool:
+    """Say whether the model, or code that runs on every turn, stores memories."""
+    names = (name for snake in _TOOLS for name in (snake, spellings(snake)[3]))
+    if any(project.holds(name.encode(), CODE, _NAMES_TOOL) for name in names):
+        return True
+    if any(map(_tells_to_write, project.containing(b"MEMORY", CODE))):
+        return True
+    files = [project.get(path) for path in project.paths() if "memor" in path.lower()]
+    files += project.containing(b"memories", CODE)
+    modules = islice(
+        (file for file in dict.fromkeys(files) if file and file.kind in CODE), _MOST_MODULES
+    )
+    writers = dict.fromkeys(name.decode() for f in modules for name in _WRITER.findall(f.data))
+    return any(
+        "tool" in call.file.path.lower() or recurs(call)
+        for name in writers
+        if words_in(name) & _KEPT and not words_in(name) & (NO_RECALL | HISTORY_WORDS)
+        for call in islice(
+            filter(None, map(call_of, project_mentions(project, name, after=CALLED))), _MOST_CALLS
+        )
+    )
+
+
+def _tells_to_write(file: SourceFile) -> bool:
+    """Recognise a prompt that has the model keep a `MEMORY.md` with its ordinary tools."""
+    return any(
+        _ORDER_TO_WRITE.search(file.data, max(at - _LONGEST_ORDER, 0), at)
+        for at in file.offsets(b"MEMORY")
+        if file.data.startswith(b"MEMORY.md", at)
+    )

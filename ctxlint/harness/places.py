@@ -1,0 +1,64 @@
+"""Where a developer would take a changing value out of a prompt."""
+
+from itertools import takewhile
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers
+from ctxlint.code.flow import Step
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir import Node, name_of
+from ctxlint.patterns import lazy_pattern
+
+_FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
+_SECTIONS = words("memory memories recall retrieve relevant semantic search rag knowledge")
+
+
+def section_call(step: Step) -> Step:
+    """Move from inside a helper that recalls something to where its section is added."""
+    frame = step.frame
+    if frame is None or frame.function is not step.node.scope.named:
+        return step
+    own = words_in(frame.function.name)
+    if not own & _SECTIONS or own & {"system", "with"}:
+        return step
+    call = next((each for each in step.route() if each.node is frame.call), None)
+    return section_call(call) if call else step
+
+
+def is_formatted(read: Step) -> bool:
+    near = takewhile(lambda each: each.node.scope is read.node.scope, read.route())
+    return any(_FORMATS.match(name_of(each.node)) for each in near)
+
+
+def reading_call(step: Step) -> Step:
+    """Move from a read to the call of its function, where other callers need that as it is."""
+    frame = step.frame
+    if frame is None or frame.function is not step.node.scope:
+        return step
+    inside = list(takewhile(lambda each: each.node is not frame.call, step.route()))
+    others = [call for call in callers(frame.function) if call.scope is not frame.call.scope]
+    only_hands_on = not any(isinstance(each.node, (ir.Concat, ir.Record)) for each in inside)
+    call = inside[-1].previous
+    formats = any(_FORMATS.match(name_of(each.node)) for each in inside)
+    if call and (
+        (only_hands_on and (len(others) > 1 or not formats))
+        or any(map(_fills_user_message, others))
+    ):
+        return reading_call(call)
+    return step
+
+
+def _fills_user_message(call: ir.Call) -> bool:
+    value = call.parent
+    if isinstance(value, ir.Binding):
+        uses = value.scope.facts_at(value.start).mentions.get(value.name, ())
+        return any(_is_user_content(use) for use in uses if isinstance(use, ir.Name))
+    return _is_user_content(call)
+
+
+def _is_user_content(node: Node) -> bool:
+    holder = node.parent
+    while isinstance(holder, (ir.Concat, ir.Field)):
+        holder = holder.parent
+    return isinstance(holder, ir.Record) and ir.text_of(holder.get("role")) == "user"

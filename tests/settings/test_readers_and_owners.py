@@ -1,0 +1,87 @@
+import pytest
+
+from ctxlint.api import Confidence
+from ctxlint.api.testing import findings_in
+
+AGENT = {"agent.py": "import anthropic\n"}
+SCHEMA = """
+    import { z } from "zod";
+    export const HostSchema = z.object({
+      label: z.string(),
+      cooldownMs: z.number().optional(),
+    });
+    export const Hosts = z.array(HostSchema);
+"""
+LIMITS = "export const UPLOAD_MAX_COUNT = 5;\n"
+DEFAULTS = 'export const DEFAULT_SETTINGS = {\n  tone: "dry",\n  maxReplyChars: 900,\n};\n'
+TOOLS = "tools:\n  shell:\n    blocked_words: [rm]\n    timeout_sec: 60\n"
+LOADER = 'load("configs/models.yaml")\n'
+FOLDER = {"configs/tools.yaml": TOOLS, "configs/models.yaml": "name: m\n"}
+
+
+def dead(files):
+    found = findings_in(AGENT | files, "dead-config")
+    return [each.message.split("`")[1] for each in found if each.confidence is not Confidence.LOW]
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({"config/schema.ts": SCHEMA, "use.ts": "show(host.label);"}, "cooldownMs"),
+        ({"run.py": "def run(job):\n    MAX_JOB_SECONDS = 90\n    job.go()\n"}, "MAX_JOB_SECONDS"),
+        ({"limits.ts": LIMITS}, "UPLOAD_MAX_COUNT"),
+        (
+            {
+                "settings.ts": DEFAULTS,
+                "use.ts": "speak(settings.tone);",
+                "SettingsForm.tsx": "const form = () => useState(settings.maxReplyChars);",
+            },
+            "maxReplyChars",
+        ),
+        (FOLDER | {"load.py": LOADER}, "timeout_sec"),
+        ({"config.py": "SUMMARY_THRESHOLD = 20\n"}, "SUMMARY_THRESHOLD"),
+        (
+            {
+                "box.py": """
+                    class Box:
+                        def run(self, name, timeout: float = None):
+                            return self.tools[name]()
+
+                    class Other:
+                        def run(self):
+                            pass
+
+                    Box().run("a", timeout=3)
+                """
+            },
+            "timeout",
+        ),
+    ],
+)
+def test_dead(files, name):
+    assert dead(files) == [name]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"config/schema.ts": SCHEMA, "use.ts": "show(host.label); sleep(host.cooldownMs);"},
+        {"limits.ts": LIMITS, "Panel.vue": "<script>if (n > UPLOAD_MAX_COUNT) stop()</script>"},
+        FOLDER | {"load.py": LOADER + 'load_all("configs/*.yaml")\n'},
+        {"docker/board/board_config.py": "ROW_LIMIT = 5000\n"},
+        {"mail.ts": 'function watch(intervalMs = 500) {\n  console.log("Off");\n}\nwatch();'},
+        {
+            "options.ts": """
+                export function getOptions(given) {
+                  const {
+                    maxTurns = 100,
+                  } = given;
+                  return { model: "m", maxTurns };
+                }
+                query({ options: { ...getOptions({}) } });
+            """
+        },
+    ],
+)
+def test_in_use_or_another_programs(files):
+    assert dead(files) == []
