@@ -189,3 +189,19 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_shapes(name):
     assert_marked({name: CASES[name]}, RULE)
+
+
+def test_a_mask_of_results_by_position_needs_only_a_caller():
+    source = """
+        export function pruneOutputs(messages, protectedFrom) {
+          return messages.map((message, index) => {
+            if (index >= protectedFrom) return message;
+            if (message.role === "tool") {
+              return { ...message, content: "[cleared]" }; // fires
+            }
+            return message;
+          });
+        }
+        export const stage = (state) => emit(pruneOutputs(state.messages, state.mark));
+    """
+    assert_marked({"prune.ts": source}, RULE)

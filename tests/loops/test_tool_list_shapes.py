@@ -93,3 +93,14 @@ def test_a_filter_that_reads_what_was_made_of_the_message():
         }
     """
     assert_marked({"agent.ts": source}, "tool-churn")
+
+
+def test_a_history_that_is_kept_for_each_user():
+    source = """
+        def answer(user, prompt):
+            history = user_histories.setdefault(user, [])
+            wanted = needs_tools(prompt)
+            tools = TOOLS if wanted else []  # fires
+            return llm.chat(model=M, messages=history, tools=tools)
+    """
+    assert_marked({"bot.py": source}, "tool-churn")

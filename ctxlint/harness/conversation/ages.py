@@ -35,6 +35,8 @@ def moving_bound(write: Node, value: Node, loop: Block) -> Node | None:
     own = sorted(bindings_in(loop), key=lambda binding: binding.start)
     is_counted = ir.name_of(loop.source) in ("enumerate", "range")
     index = own[0].name if own and is_counted else ""
+    if loop.parent and loop.parent.scope is not loop.scope:  # the callback of a `map`
+        index = next((param.name for param in loop.scope.params[1:]), "")
     for comparison in (each for test in guards(write, loop) for each in comparisons(test, 0)):
         position, bound = comparison.operands[0], comparison.operands[-1]
         is_worked_out = (

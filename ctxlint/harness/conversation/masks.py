@@ -197,7 +197,7 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
         if not happens_every_turn(outermost, keep, compacts_rarely=False):
             return
         trail = _sent_from(function)
-        if trail or _is_used_on_a_conversation(function):
+        if trail or _is_used_on_a_conversation(function, surely=_is_about_results(write)):
             kept = None if budget else number(keep)
             sure = Confidence.HIGH if trail and not budget else Confidence.MEDIUM
             confidence = Confidence.LOW if in_tokens(keep) and not budget else sure
@@ -218,10 +218,15 @@ def _is_of_a_long_text(write: Node) -> bool:
     return _is_about_results(write) and any(each and words_under(each) & _CONTENT for each in sized)
 
 
-def _is_used_on_a_conversation(function: Scope) -> bool:
-    """Tell a function that is called beside a model's turn, where its list is out of sight."""
+def _is_used_on_a_conversation(function: Scope, surely: bool) -> bool:
+    """Tell a function that is called beside a model's turn, where its list is out of sight.
+
+    One that `surely` edits the results of tools by their age need only be called.
+    """
     if is_aside(function.name) or words_in(function.name) & _SAVING:
         return False
+    if surely:
+        return bool(callers(function))
     return any(
         first_turn(facts_of(call).calls, 1) or _agent_loops_beside(call) or _is_in_steps(call)
         for call in callers(function)[:_MOST_CALLERS]

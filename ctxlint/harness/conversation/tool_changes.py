@@ -95,6 +95,8 @@ def _changed_in_loop(tools: Node, loop: Block) -> Iterator[ToolChange]:
         read = [part for each in inputs for part in each.walk()]
         by_history = _selects(place) and any(words_of(part) & HISTORY for part in read)
         if by_history or any(ir.name_of(part) in varying for part in read):
+            if _selects(place):  # its other arguments may well be settled
+                inputs = [part for part in read if ir.name_of(part) in varying]
             behind = (part for each in inputs for part in expanded(each, 1))
             doubts = _SETTLED - {"mode"} if _switches_mode(loop) else _SETTLED
             doubtful = any(words_of(part) & doubts for part in behind)
@@ -312,6 +314,8 @@ def _is_kept_history(node: Node) -> bool:
     own = words_of(node)
     if isinstance(node, Call):
         return "history" in own and bool(own & {"get", "load"})
+    if isinstance(node, ir.Name):
+        return bool(own & {"histories", "conversations"})  # one for each user
     is_kept = isinstance(node, (ir.Attr, ir.Param, ir.Binding)) and not _is_method(node)
     return is_kept and bool(own & HISTORY)
 

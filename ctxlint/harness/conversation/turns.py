@@ -80,6 +80,8 @@ def is_turn(call: Call, *, has_history: bool = False) -> bool:
     own |= {"call"} if own == {"run"} and words_of(call.receiver) & {"llm"} else set()
     if not own & _ASKING or own & _NOT_ASKING or ir.name_of(target)[:1].isupper():
         return False
+    if "infer" in own and not own <= _ASKING | _SURELY_A_MODEL | _MAYBE_A_MODEL:
+        return False  # it works something out, as `infer_stage` does
     holder = words_of(target.base) if isinstance(target, ir.Attr) else frozenset()
     given = frozenset().union(*map(words_in, given_names(call)))
     if holder & _SURELY_A_MODEL or (own & _SURELY_A_MODEL and len(own & _ASKING) > 1):
