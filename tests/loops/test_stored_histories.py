@@ -171,6 +171,52 @@ CASES = {
           return llm.chat({ model, messages });
         }
     """,
+    "refilled.py": """
+        def trim(messages):
+            recent = messages[-6:]  # fires
+            messages.clear()
+            messages.extend(recent)
+        def step(llm, log):
+            trim(log)
+            return llm.chat(model=M, messages=log)
+    """,
+    "by_age.py": """
+        def aged_messages(messages):
+            shown = []
+            for msg in messages:
+                age, text = age_of(msg), msg.content
+                if msg.role == "tool" and age > 2:
+                    text = truncate(msg.content)  # fires
+                shown.append({"role": msg.role, "content": text})
+            return shown
+        def step(llm, log):
+            return llm.chat(model=M, messages=aged_messages(log))
+    """,
+    "resumed.py": """
+        def resume(session):
+            messages = read(session)
+            return messages[-30:]
+        async def serve(socket, llm, session):
+            history = resume(session)
+            while True:
+                history.append({"role": "user", "content": await socket.receive_text()})
+                history.append(llm.chat(model=M, messages=history))
+    """,
+    "shadowed.py": """
+        def stored(session):
+            messages = read(session)
+            return messages[-50:]
+        def answer(llm, session):
+            history = stored(session)
+            return llm.chat(model=M, messages=history[-8:])  # fires
+    """,
+    "unread_option.py": """
+        class Agent:
+            def run(self, text, context):
+                return self.llm.chat(model=M, messages=[text], user=context["user"])
+        def answer(agent: Agent, messages, text):
+            return agent.run(text, {"user": 1, "earlier_history": messages[-10:]})
+    """,
     "by_helper.py": """
         def stub_old_results(messages, keep):
             replies = [i for i, m in enumerate(messages) if m["role"] == "assistant"]

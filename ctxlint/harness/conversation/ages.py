@@ -67,7 +67,7 @@ def age_test(write: Node, loop: Block) -> Node | None:
             for side, other in zip(sides, reversed(sides), strict=True):
                 if kept_from_end(side) and loop.holds(definition_of(side).start):
                     return other  # an age
-                if _is_stamp(side, loop):
+                if _is_stamp(side, loop) or ir.name_of(side) == "age":
                     return other
                 if any(ir.name_of(part) == "findLastIndex" for part in expanded(side, 1)):
                     return side

@@ -208,7 +208,8 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
 def _shrinking_calls(function: Scope) -> Iterator[tuple[Node, Node]]:
     """Yield the calls to which a loop hands a tool's result, to get a shorter message."""
     for call in function.facts.calls:
-        takes_message = call.args and ir.name_of(call.args[0]) in ("m", "msg", "message", "block")
+        given = ir.place_of(call.args[0])[0] if call.args else None
+        takes_message = ir.name_of(given) in ("m", "msg", "message", "block")
         if takes_message and words_of(call) & _SHRINKING and call.parent:
             yield call, call
 

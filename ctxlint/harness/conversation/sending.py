@@ -246,7 +246,9 @@ class _Search:
     def _given(self, trail: Trail, call: Call, argument: Node) -> Iterator[Trail]:
         path = trail.path
         keyword = argument.name if isinstance(argument, ir.Field) else None
-        whole = not path or (len(path) == 1 and bool(words_in(path[0]) & HISTORY))
+        is_option = len(path) == 1 and bool(words_in(path[0]) & HISTORY)
+        # Our own code shows whether it reads such an option.
+        whole = not path or (is_option and (path[0] in HISTORY_OPTIONS or not callees(call)))
         asks = whole and (is_turn(call, has_history=True) or is_agent_run(call))
         if asks and not words_of(call) & ASIDE:
             self.found = Trail(call.callee, (), trail)
@@ -289,6 +291,8 @@ class _Search:
             for read in _reads(binding):
                 if read.scope is not binding.scope or binding in reaching(read):
                     yield Trail(read, path, trail, trail.entered_by)
+        if binding.call and not path:
+            yield from (each._replace(previous=trail) for each in _filled_for_callers(binding))
         named = [index for index, step in enumerate(place) if step != ANY]
         if binding.scope.kind is ScopeKind.CLASS:
             named, path = [0], (binding.name, *path)
@@ -300,6 +304,14 @@ class _Search:
             )
             for use in _field_reads(holder, path[last]):
                 yield Trail(use, path[last + 1 :], trail)
+
+
+def _filled_for_callers(addition: ir.Binding) -> Iterator[Trail]:
+    """Yield the lists that callers give to a function which adds to them."""
+    for param in addition.scope.params if addition.scope.kind is ScopeKind.FUNCTION else ():
+        for call in callers(param.scope)[:_MOST_FILES] if param.name == addition.name else ():
+            for argument, _ in passed(call, param):
+                yield from _aliases(argument, 2)
 
 
 def _is_gathered(values: Node) -> bool:

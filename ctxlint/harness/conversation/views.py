@@ -3,8 +3,17 @@
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node, Write
-from ctxlint.code.ir_questions import conditions, expanded, facts_of, loop_around, words_of
+from ctxlint.code.ir_questions import (
+    calls_in,
+    conditions,
+    expanded,
+    facts_of,
+    loop_around,
+    loops_around,
+    words_of,
+)
 from ctxlint.code.variables import definition_of, home
+from ctxlint.harness.conversation.loops import waits_for_input
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.thresholds import SUMMARISING, is_routine
 from ctxlint.harness.conversation.turns import first_turn, is_turn
@@ -76,8 +85,21 @@ def _replaces_its_source(node: Node) -> bool:
 
 
 def is_restored_once(trail: Trail) -> bool:
-    """Tell a list that is loaded only for a session which the program does not hold yet."""
-    return any(map(_finds_no_session, (test for n in trail.nodes()[1:] for test in conditions(n))))
+    """Tell a list that is loaded only as a session starts, and from then on grows."""
+    _, *nodes = trail.nodes()
+    if any(map(_finds_no_session, (test for node in nodes for test in conditions(node)))):
+        return True
+    loads = (node for node in nodes if isinstance(node, ir.Call) and not loop_around(node))
+    return any(_is_in_a_dialogue(node) for load in loads for node in nodes if _follows(node, load))
+
+
+def _follows(node: Node, load: Node) -> bool:
+    return node.scope is load.scope and node.start > load.end
+
+
+def _is_in_a_dialogue(node: Node) -> bool:
+    calls = (call for loop in loops_around(node) for call in calls_in(loop))
+    return any(call.start < node.start and waits_for_input(call) for call in calls)
 
 
 def _finds_no_session(test: Node) -> bool:

@@ -16,6 +16,7 @@ from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.history import (
     Cut,
+    is_message_list,
 )
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.thresholds import (
@@ -87,3 +88,10 @@ def _settings_behind(keep: Node) -> Iterator[ir.Attr]:
 def _has_default_size(setting: ir.Attr) -> bool:
     found = project_mentions(setting, setting.name, family(setting.file), _SET_TO_NUMBER)
     return any(isinstance(node, ir.Binding) and number(node.value) for node in found)
+
+
+def is_cut_shorter(kept: float | None, trail: Trail) -> bool:
+    """Tell a cut that a narrower one on the way to the request makes idle."""
+    tails = (node for node in trail.nodes()[1:] if isinstance(node, ir.Slice) and not node.high)
+    starts = (number(tail.low) for tail in tails if tail.low and is_message_list(tail.base))
+    return any(start and start < 0 and (kept is None or -start < kept) for start in starts)

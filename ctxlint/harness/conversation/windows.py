@@ -35,7 +35,7 @@ from ctxlint.harness.conversation.history import (
     runs_backwards,
 )
 from ctxlint.harness.conversation.loading import newest_loaded
-from ctxlint.harness.conversation.sending import is_aside, request_of, request_of_changed
+from ctxlint.harness.conversation.sending import Trail, is_aside, request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import (
     happens_every_turn,
     in_tokens,
@@ -46,7 +46,12 @@ from ctxlint.harness.conversation.thresholds import (
 )
 from ctxlint.harness.conversation.turns import HISTORY
 from ctxlint.harness.conversation.views import is_a_view, is_restored_once, may_be_a_view
-from ctxlint.harness.conversation.window_doubts import is_doubtful, is_given_no_size, keeps_all
+from ctxlint.harness.conversation.window_doubts import (
+    is_cut_shorter,
+    is_doubtful,
+    is_given_no_size,
+    keeps_all,
+)
 from ctxlint.harness.conversation.window_places import backward_loops, builds_context, likely_cuts
 from ctxlint.harness.hazards import WIDE_WINDOW
 from ctxlint.project.source import SourceFile
@@ -82,7 +87,7 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
         trail = request_of_changed(cut.changed) if cut.changed else request_of(cut.made or cut.node)
         if not (is_constant or (trail and is_a_view(trail))):
             continue
-        if trail and (is_restored_once(trail) or is_given_no_size(cut.keep, trail)):
+        if trail and _is_idle(cut, kept, trail):
             continue
         if not (
             trail or _trims_a_memory(cut) or _is_offered_to_a_model(cut) or _fills_a_context(cut)
@@ -98,6 +103,12 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
         in_loop = test and (loop := loop_around(test)) and loop.end <= cut.node.start
         shown = test if test and in_loop else cut.node
         yield Rewrite(Change.WINDOW, shown, trail, count, confidence)
+
+
+def _is_idle(cut: Cut, kept: float | None, trail: Trail) -> bool:
+    return (
+        is_restored_once(trail) or is_given_no_size(cut.keep, trail) or is_cut_shorter(kept, trail)
+    )
 
 
 def _cuts(file: SourceFile) -> Iterator[Cut]:
