@@ -64,6 +64,7 @@ def supervise(job, config):
 - Data for callers to read: results, errors, events, a tool's argument schema, and a constant that
   the package exports again.
 - A setting of a feature that is plainly optional, such as `cache_ttl` under `cache_enabled`.
+- Facts about models, such as a table of their limits.
 - A constant for looks, such as `MAX_DISPLAY_LENGTH`.
 - In a bundle, anything but the upper-case keys of an object in its own modules.
 - Anything in a project that holds no agent, prompt or tool.
@@ -72,6 +73,7 @@ These have low confidence:
 
 - A variable that is commented out in an env example.
 - A setting in an inner module that nothing imports, unless it is a module of settings.
+- A field of a class of hooks that no code names.
 - A setting in a module that only a deployment hands to another program.
 - A parameter of a helper that nothing calls, or one that only mirrors a sync or async twin.
 - A constant such as `MAX_OPEN_FILES`, where the code beside it goes by `config.max_files`.

@@ -42,7 +42,8 @@ def solve(client: anthropic.Anthropic, task, tools):
 A provider or framework that caches by itself. A one-shot call. A call to which other code in the
 project may add markers; a loop that keeps its history to itself is judged alone. A request for a
 summary. A wrapper in a project that shows no conversation has low confidence, and so have a client
-named for another maker's model and a built or deprecated file that nothing loads.
+named for another maker's model, a provider-neutral wrapper that nothing calls, and a built or
+deprecated file that nothing loads.
 
 ## In a trace
 

@@ -48,11 +48,11 @@ user_prompt: "[{{ now }}] {{ question }}"
 
 ## Not reported
 
-A date alone. A value in the newest message, which the expansion of a skill or command is too.
-A value that is only logged. State that is read once, or again only for a command or a compaction.
-A one-shot call with a prompt too short to be cached. A newest message that is handed to a function
-which discards it. State behind a flag that is off by default, and that no caller switches on, has
-low confidence.
+A date alone, or a count of days. A value in the newest message, which the expansion of a skill or
+command is too. A value that is only logged. State that is read once, or again only for a command or
+a compaction. A one-shot call with a prompt too short to be cached. A newest message that is handed
+to a function which discards it. State behind a flag that is off by default, and that no caller
+switches on, has low confidence.
 
 A slot that the project's code fills with a fixed value, or whose value is reported in the code.
 

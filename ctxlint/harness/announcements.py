@@ -12,7 +12,8 @@ from ctxlint.patterns import lazy_pattern, name_pattern
 _HEADINGS = (
     r"(?:current|active|live|latest|pending|open|remaining|running) (?:\w+ ){0,2}(?:task list|tasks"
     r"|plan|to-?dos?|state|status|progress|snapshot|step|turn|iteration|errors|diagnostics"
-    r"|tabs?|page|url|screen|selection|(?:browser|page|editor|screen) context|reminders|jobs)",
+    r"|files|tabs?|page|url|screen|selection"
+    r"|(?:browser|page|editor|screen) context|reminders|jobs)",
     r"recent(?:ly)? (?!commit|git|year|quarter|month|week)\w+",  # git is known by its command
     r"(?:relevant|retrieved|recalled|related) (?:\w+ )?(?:memor|context|knowledge|doc|passage|code"
     r"|snippet|file|fact|experience|information|note|lesson)\w*",
@@ -26,7 +27,7 @@ _HEADINGS = (
     r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
 )
 _CHINESE_HEADINGS = (
-    r"(?:当前|目前|最新)\w{0,4}(?:任务列表|计划|状态|进度|待办|页面|标签页|步骤|浏览器)|最近的?(?!提交)\w{2}"
+    r"(?:当前|目前|最新)\w{0,4}(?:任务列表|计划|状态|进度|待办|文件|页面|标签页|步骤|浏览器)|最近的?(?!提交)\w{2}"
     r"|(?:相关|检索到)的?(?:记忆|上下文|知识|代码|文档)|已修改的?文件|(?:项目|目录)结构"
 )
 _LIVE = name_pattern(rf"(?i)\b(?:{'|'.join(_HEADINGS)})\b|{_CHINESE_HEADINGS}")

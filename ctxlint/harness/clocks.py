@@ -16,6 +16,7 @@ _DATE_PARTS = words(
 _STRFTIME_TIME = lazy_pattern(r"%[-_#]?[HIklMSfXTRrcs]")
 _PATTERN_TIME = lazy_pattern(r"HH|hh|\b[Hh]:|:mm|LT|LLL|\b[tT]{1,4}\b|\bp{1,4}\b")
 _TIME_OPTIONS = ("hour", "minute", "second", "timeStyle")
+_DAY_LENGTHS = (86_400, 86_400_000)
 _DATE_LENGTH = len("2000-01-01")
 
 
@@ -28,6 +29,8 @@ def keeps_only_date(step: Step) -> bool:
         return high is not None and 0 < high <= _DATE_LENGTH and _is_timestamp(node.base)
     if isinstance(node, ir.Op) and node.operator == "format":
         return shows_date_only(strings(node.operands[1]))
+    if isinstance(node, ir.Op) and node.operator in ("/", "//"):
+        return number(node.operands[-1], step.frame) in _DAY_LENGTHS
     if not isinstance(node, ir.Call):
         return False
     if node.name in ("toLocaleString", "toLocaleDateString"):

@@ -13,7 +13,7 @@ from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Call, Node, name_of
 from ctxlint.code.ir_questions import facts_of, words_of, words_under
-from ctxlint.code.modules import mentions, project_mentions, words_matching
+from ctxlint.code.modules import mentions, project_mentions, search_word, words_matching
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_left_over
 from ctxlint.harness.bundles import bundled_package
@@ -97,8 +97,15 @@ def gives_names(function: Scope) -> bool:
 
 
 def _is_unused_wrapper(listing: Call) -> bool:
-    """Tell a method whose name is called elsewhere, but never with the arguments that it needs."""
+    """Tell a method that is named nowhere else, or never called with the arguments it needs."""
     function = listing.scope.named
+    is_plain = function.owner and not (function.owner.bases or function.decorators)
+    if (
+        is_plain
+        and "tools" in words_in(function.name)
+        and listing.project.count(search_word(function.name), CODE) == 1
+    ):
+        return True
     needed = [p for p in function.params if p.position >= 0 and not (p.default or p.rest)]
     if function.name != listing.name or not needed:
         return False
@@ -134,9 +141,10 @@ def _place_of(listing: Call) -> Node:
 
 
 def is_own_registry(listing: Call) -> bool:
-    """A project's registry often has the method of an MCP client."""
+    """A project's registry, or its bridge to a page, often has the method of an MCP client."""
     holder = words_of(listing.receiver)
-    return "registry" in holder and "mcp" not in holder
+    is_a_pages = name_of(ir.place_of(listing.callee)[0]) == "window"
+    return ("registry" in holder or is_a_pages) and "mcp" not in holder
 
 
 def _folder_listings(file: SourceFile) -> Iterator[Call]:

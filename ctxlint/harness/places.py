@@ -19,7 +19,7 @@ def section_call(step: Step) -> Step:
     frame = step.frame
     if frame is None or frame.function is not step.node.scope.named:
         return step
-    own = words_in(frame.function.name)
+    own = words_in(frame.function.name) | words_in(name_of(frame.call.receiver))
     if not own & _SECTIONS or own & {"system", "with"}:
         return step
     call = next((each for each in step.route() if each.node is frame.call), None)

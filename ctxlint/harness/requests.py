@@ -5,7 +5,7 @@ from typing import Literal
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Node
-from ctxlint.code.ir_questions import loop_around
+from ctxlint.code.ir_questions import facts_of, loop_around
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of, shared_loop
 from ctxlint.findings import Confidence
@@ -20,7 +20,7 @@ from ctxlint.harness.http_calls import http_calls
 from ctxlint.harness.libraries import Callback, Every, Library, libraries
 from ctxlint.harness.matching import named_uses, names_package
 from ctxlint.harness.model_call import ModelCall, Named, call_of
-from ctxlint.harness.names import ANY_HISTORY_WORD
+from ctxlint.harness.names import ANY_HISTORY_WORD, is_history
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -132,6 +132,8 @@ def _cadence(call: ModelCall, node: Node) -> Cadence | None:
         # An agent that is handed an earlier history is made anew for each turn.
         resumed = call.messages or any(_HISTORY.search(param.name) for param in scope.params)
         return None if resumed else Cadence.SESSION
+    if not loop and _starts_afresh(call):
+        return Cadence.SESSION
     made = definition_of(node)
     if loop is None or made.scope is not scope:
         return None
@@ -140,3 +142,10 @@ def _cadence(call: ModelCall, node: Node) -> Cadence | None:
         return Cadence.REQUEST if history.accumulates else None
     starts_here = history.lists and all(step.node.scope is scope for step in history.lists)
     return Cadence.SESSION if starts_here and not history.parameters else None
+
+
+def _starts_afresh(call: ModelCall) -> bool:
+    """Tell a run that is given one prompt, by a function that knows of no history."""
+    if not call.call.option("prompt") or call.call.option("messages"):
+        return False
+    return not any(map(is_history, facts_of(call.call).mentions))

@@ -52,6 +52,9 @@ from ctxlint.scanning import contains
 _METADATA = name_pattern(r"(?i)id$|^timestamp$|_?at$|^meta|^ts$|^time$")
 # A function that is out of sight, and whose name says that it puts its arguments into words.
 _WORDS_DATA = name_pattern(r"_?(?:assemble|compose|build|render_|format_|(?:render|format)[A-Z])")
+_NOW = name_pattern(r"(?i)now|current_?(?:date_?)?time")
+# Of the parts that a builder returns together, these go after the history.
+_LATE_PART = name_pattern(r"(?i)^(?:dynamic|volatile|user)|suffix$|tail$")
 _TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
@@ -157,7 +160,8 @@ class _Volatility(PrefixFlow):
                 step.mark = mark._replace(variable=key)
             if isinstance(node, ir.Field):
                 is_metadata = not mark.in_text and not step.path and _METADATA.search(key)
-                return not is_metadata and super().visit(step)
+                is_late = not step.path and _LATE_PART.search(key) and _is_returned(node)
+                return not (is_metadata or is_late) and super().visit(step)
         elif keeps_only_date(step):
             return False
         if isinstance(node, ir.Name):
@@ -197,6 +201,10 @@ def _may_tell_of_git(result: ir.Exit) -> bool:
         return False
     worded = (text for text in facts_of(result).sentences if isinstance(text.parent, ir.Concat))
     return any(" " in (ir.text_of(part) or "") for part in (*expanded(result, 2), *worded))
+
+
+def _is_returned(entry: ir.Field) -> bool:
+    return isinstance(entry.parent, ir.Record) and isinstance(entry.parent.parent, ir.Exit)
 
 
 def _speaks_of_git(function: Scope) -> bool:
@@ -293,7 +301,8 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     # A time or id that is kept with a record describes the record, and does not change again.
     unworded = takewhile(lambda each: not _makes_text(each.node), step.route())
     is_printed = kind == "clock" and not stored and is_formatted(step)
-    most = _MOST_SCOPES_AS_DATA + 2 * is_printed
+    is_now = kind == "clock" and not stored and _NOW.fullmatch(_field_of(step.node))
+    most = _MOST_SCOPES_AS_DATA + 2 * bool(is_printed or is_now)
     if kind in ("clock", "id") and len({each.node.scope for each in unworded}) > most:
         return Confidence.LOW
     if kind == "id" and any(
@@ -305,6 +314,10 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     if kind in ("clock", "id") and any(of_record or b.write is Write.INSERT for b in stored):
         return Confidence.LOW
     return sink.confidence if kind in ("clock", "id") and not stored else Confidence.MEDIUM
+
+
+def _field_of(value: Node) -> str:
+    return name_of(value.parent) if isinstance(value.parent, ir.Field) else ""
 
 
 def _reads_of(step: Step, reads: list[Step]) -> tuple[Step, ...]:

@@ -189,7 +189,8 @@ def _field(binding: ir.Binding) -> Declaration | None:
         has_part(cls.name, "holders") and are_read_from_settings(cls.project, other_fields(binding))
     ):
         return None  # it mirrors a request
-    if {"window", "size"} & set(parts(binding.name)) and _is_a_model(cls):
+    is_a_size = {"window", "size"} & set(parts(binding.name)) or "limits" in parts(cls.name)
+    if is_a_size and _is_a_model(cls):
         return None  # a fact about a model
     is_a_section = (
         is_settings_module(cls.file) and not binding.name.isupper() and not _is_a_model(cls)

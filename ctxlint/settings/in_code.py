@@ -38,6 +38,7 @@ from ctxlint.settings.handover import (
 from ctxlint.settings.leftovers import is_left_over
 from ctxlint.settings.line_filters import (
     is_plainly_used,
+    is_settings_module,
     is_used_as_a_parameter,
     possible_declarations,
 )
@@ -162,6 +163,13 @@ def _is_mirrored(cls: Scope, name: str) -> bool:
 
 def _is_for_callers(cls: Scope, name: str) -> bool:
     """Whether the project reads so few of a class's fields that another package must."""
+    users = cls.project.containing(search_word(cls.name), family(cls.file))
+    if (
+        is_settings_module(cls.file)
+        and users == [cls.file]
+        and cls.project.count(search_word(cls.name), family(cls.file)) > 1
+    ):
+        return False  # a section of a program's own settings
     fields = [
         field
         for field, bindings in islice(cls.parts[0].facts.bindings.items(), _MOST_FIELDS)
@@ -222,7 +230,7 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
             has_library_base(cls) or any(is_handed_over(e, surely=surely) for e in exports_of(cls))
         )
     is_in_a_schema = "schema" in name_of(holder).lower()
-    if surely and (is_in_a_schema or _are_own_names(entry.project, others)):
+    if (surely and is_in_a_schema) or _are_own_names(entry.project, others):
         return False
     record = entry.parent or entry
     sections = [each for each in outwards(entry) if isinstance(each, ir.Field) and each.name]

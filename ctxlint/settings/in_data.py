@@ -163,7 +163,8 @@ def _has_own_siblings(value: Value) -> bool:
 def _is_read_by_key(file: SourceFile) -> bool:
     """Whether the project is this file's reader, as far as its keys or its name tell."""
     if _share_mentioned(values(file)) >= 1 / 3:
-        is_usual = file.kind is Kind.ENV or "/" not in file.path or ownership.holds_settings(file)
+        is_usual = file.kind is Kind.ENV or ownership.holds_settings(file)
+        is_usual |= "/" not in file.path and has_part(file.path, "holders")
         return is_usual or bool(_naming(file, _PROGRAMS)) or _share_mentioned(values(file)) > 2 / 3
     if len(values(file)) > _FEW_VALUES:
         return False

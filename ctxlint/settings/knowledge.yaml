@@ -132,7 +132,8 @@ foreign_files: >
   package tsconfig jsconfig pyproject cargo docker compose azure gitlab bitbucket travis codecov
   renovate dependabot mkdocs vercel netlify wrangler fly serverless firebase biome eslintrc deno
   turbo nx jest vitest playwright cypress pre opencode aider mcp plugin marketplace manifest
-  openapi swagger litellm promptfooconfig ctxlint supabase app
+  openapi swagger litellm promptfooconfig ctxlint supabase app railway render nixpacks
+  heroku amplify langgraph
 # A document with one of these top-level keys is a pipeline, a manifest or a schema.
 foreign_keys: >
   apiVersion jobs stages services openapi swagger $defs definitions properties mcpServers

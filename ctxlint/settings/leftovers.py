@@ -5,7 +5,7 @@ from itertools import islice
 from ctxlint.code import ir
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import parts
-from ctxlint.code.modules import family, search_word
+from ctxlint.code.modules import family, project_mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.text_outline import holds_any
 from ctxlint.findings import Confidence
@@ -27,7 +27,20 @@ def is_left_over(declared: Declaration) -> bool:
     origin = declared.origin
     if declared.access is None and isinstance(origin, ir.Param):
         return _mirrors_a_twin(origin) or _is_never_called(origin.scope)
+    if declared.access == "field" and declared.owner and _is_only_declared(declared.owner):
+        return True
     return _is_superseded(declared) or _is_abandoned(declared.node.file)
+
+
+def _is_only_declared(cls: Scope) -> bool:
+    """Tell a bare class of hooks that no code names, which a worker's command line loads."""
+    if cls.bases or cls.decorators or is_settings_module(cls.file):
+        return False
+    fields = (group[0].value for group in cls.parts[0].facts.bindings.values())
+    if not any(isinstance(value, ir.Name) for value in fields):
+        return False
+    named = project_mentions(cls, cls.name, family(cls.file))
+    return not any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
 
 
 def _mirrors_a_twin(param: ir.Param) -> bool:

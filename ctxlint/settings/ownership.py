@@ -75,7 +75,7 @@ def is_own_settings_file(file: SourceFile) -> bool:
     *folders, name = file.path.split("/")
     if is_host_file(file.path) or not known("foreign_folders").isdisjoint(folders):
         return False
-    if is_translation(file.path):
+    if is_translation(file.path) or _is_in_another_programs_folder(file):
         return False
     if "schema" in parts(name) or not known("foreign_files").isdisjoint(parts(name)[:1]):
         return False
@@ -85,6 +85,16 @@ def is_own_settings_file(file: SourceFile) -> bool:
         or has_part(" ".join([*folders[-2:], name]), "holders")
         or parts(name)[:1] == ("agent",)
     )
+
+
+def _is_in_another_programs_folder(file: SourceFile) -> bool:
+    """Tell a hidden folder that is named after a package which the code imports."""
+    folder = file.path.rpartition("/")[0].rpartition("/")[2]
+    name = folder[1:].encode()
+    if not folder.startswith(".") or not folder[1:].isidentifier():
+        return False
+    is_imported = file.project.holds(name, CODE, (b"import ", b"from "))
+    return is_imported and not file.project.holds(name, CODE, (b'".', b"'.", b"/."))
 
 
 def holds_settings(file: SourceFile) -> bool:

@@ -9,8 +9,10 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, EVERY_KIND, Kind, SourceFile
 from ctxlint.prose import hosts
+from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.markdown import Block, Document
 from ctxlint.settings.line_filters import is_comment, lead_of
+from ctxlint.settings.ownership import has_agent_code
 from ctxlint.shell import Script, parse_shell
 
 _WORD = lazy_pattern(rb"\w+")
@@ -72,7 +74,7 @@ def uses_outside_code(
     kinds = EVERY_KIND - CODE if name.isidentifier() else EVERY_KIND
     files = project.containing(index_word(name), kinds)
     for file in sorted(files, key=lambda file: file.kind is Kind.MARKDOWN):
-        if file.kind is not Kind.MARKDOWN or not _is_for_people(file.path):
+        if file.kind is not Kind.MARKDOWN or _may_be_a_prompt(file):
             yield from uses_in(file, name, as_attribute=as_attribute)
 
 
@@ -88,6 +90,18 @@ def uses_in(file: SourceFile, name: str, *, as_attribute: bool = False) -> Itera
             file.kind in _DEFINING and _is_definition(passage, line)
         ):
             yield None
+
+
+@memo
+def _may_be_a_prompt(file: SourceFile) -> bool:
+    """Beside an agent's code, most other Markdown is plans and reports about that code."""
+    if _is_for_people(file.path):
+        return False
+    if not has_agent_code(file.project) or prompts_in(file):
+        return True
+    name = file.path.rpartition("/")[2]
+    users = file.project.containing(index_word(name), EVERY_KIND - {Kind.MARKDOWN})
+    return any(name.encode() in user.data for user in users)
 
 
 def _is_for_people(path: str) -> bool:

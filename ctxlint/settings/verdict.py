@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 
 from ctxlint.findings import Confidence
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind
+from ctxlint.scanning import occurrences
 from ctxlint.settings.gates import gate_in_code
+from ctxlint.settings.line_filters import lead_of
 from ctxlint.settings.names import is_about_quality
 from ctxlint.settings.options import gate_in_prose
 from ctxlint.settings.passages import Passage
@@ -14,6 +17,11 @@ from ctxlint.settings.value_trail import Trail, Use
 
 _LONGEST_ROUTE = 6
 _SCRIPTED = CODE | {Kind.SHELL}
+# Most names that are built are those of files, ids and events.
+_LOOKS_UP = lazy_pattern(
+    rb"(?i)getattr\(|env|(?:conf|cfg|setting|option|limit|default)\w*(?:\(\))?(?:\[|\.get\w*\(|\()"
+    rb"|\b(?:\w+_)?(?:key|attr|field|var|setting)(?:_?name)? ?=|\$\{!|eval "
+)
 
 
 def judge(
@@ -42,7 +50,7 @@ def judge(
 
 
 def _may_be_named_at_run_time(project: Project, name: str) -> bool:
-    """Whether code builds a name with this one's start or end, as in `f"{kind}_timeout"`."""
+    """Whether code looks up a name with this one's start or end, as in `f"{kind}_timeout"`."""
     whole = name.encode()
     for cut in (index for index, letter in enumerate(name) if index and letter == "_"):
         start, end = whole[: cut + 1], whole[cut:]
@@ -51,6 +59,9 @@ def _may_be_named_at_run_time(project: Project, name: str) -> bool:
             (end, (b"}" + end + b'"', b"}" + end + b"'", b"}" + end + b"`", b'+ "' + end + b'"')),
         ):
             files = project.containing(word, _SCRIPTED)
-            if any(form in file.data for file in files for form in forms):
+            places = (
+                (f.data, at) for f in files for form in forms for at in occurrences(f.data, form)
+            )
+            if any(_LOOKS_UP.search(lead_of(data, at)) for data, at in places):
                 return True
     return False

@@ -96,6 +96,21 @@ SOURCES = {
                 now = datetime.utcnow()
             return [{"role": "system", "content": f"It is {now}"}, *history]
     """,
+    "builder.py": """
+        def build_system_prompt(skills, message):
+            return "Rules. " + skills.bodies_for(message)  # fires
+
+        def ask(backend, skills, history, message):
+            return backend.chat(history, system=build_system_prompt(skills, message))
+    """,
+    "stored.ts": """
+        app.post("/say", async (c) => {
+          await db.insert({ role: "user", content: c.text() });
+          const history = await db.rows(c.id);
+          const systemPrompt = `Rules. ${editor.getOpenFiles()}`;  // fires
+          send(systemPrompt, history);
+        });
+    """,
     "nonce.py": """
         import uuid
 
@@ -145,6 +160,24 @@ QUIET = {
 
         def ask(client):
             send(client, [rules(), {"role": "user", "content": f"It is {time.ctime()}"}])
+    """,
+    "days.py": """
+        import time
+
+        def build(history, born):
+            age = (time.time() - born) / 86400
+            return [{"role": "system", "content": f"Day {int(age)}"}, *history]
+    """,
+    "parts.ts": """
+        export function buildSystemPrompt() {
+          return { staticPrefix: "Rules.", dynamicSuffix: `It is ${Date.now()}` };
+        }
+    """,
+    "task.ts": """
+        import { streamText } from "ai";
+        export function runTask(job, tools) {
+          return streamText({ model, tools, system: `Rules. ${memory.search(job)}`, prompt: job });
+        }
     """,
     "compacted.py": """
         import time

@@ -142,3 +142,18 @@ def test_a_set_of_flags_in_a_record():
             return client.chat.completions.create(model="m", messages=messages, tools=SPECS)
     """
     assert_marked({"ask.py": source}, RULE)
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("count.py", "async def greet(server):\n    print(len(await server.list_tools()))\n"),
+        ("page.ts", "export const fill = () => window.api.listTools().then(setTools);\n"),
+        (
+            "spare.py",
+            "class Hub:\n    def all_tools(self):\n        return self.session.list_tools()\n",
+        ),
+    ],
+)
+def test_a_listing_that_reaches_no_request(name, source):
+    assert_marked({name: source, "loop.py": LOOP}, RULE)

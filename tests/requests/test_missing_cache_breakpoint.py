@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ctxlint.api import Confidence
 from ctxlint.api.testing import assert_marked, findings_in, fixed
 
 RULE = "missing-cache-breakpoint"
@@ -309,3 +310,19 @@ def test_a_provider_behind_an_interface_serves_a_tool_loop_but_not_a_retry(step,
     files = {f"app/page{n}.py": "chat = None\n" for n in range(20)}
     files |= {"app/base.py": base, "app/claude.py": provider, "app/loop.py": user}
     assert len(findings_in(files, RULE)) == count
+
+
+@pytest.mark.parametrize(("use", "fires"), [("", False), ("relay(past)", True)])
+def test_a_neutral_relay_counts_if_it_is_called(use, fires):
+    source = f"""
+        import litellm
+
+        def relay(messages):
+            return litellm.completion(model="anthropic/claude-sonnet-4-6", messages=messages)
+
+        def answer(past, call):
+            past.append({{"role": "tool", "tool_call_id": call.id}})
+            {use}
+    """
+    found = findings_in({"relay.py": source}, "missing-cache-breakpoint")
+    assert any(each.confidence is not Confidence.LOW for each in found) == fires

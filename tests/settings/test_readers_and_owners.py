@@ -85,3 +85,31 @@ def test_dead(files, name):
 )
 def test_in_use_or_another_programs(files):
     assert dead(files) == []
+
+
+SETTINGS = {"config.py": "class Settings:\n    job_timeout: int = 60\n"}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_dead"),
+    [
+        ("ids.py", 'label = f"job_{number}"', True),
+        ("lookup.py", 'value = getattr(settings, f"job_{kind}")', False),
+        ("PHASE_ONE.md", "We now stop a job after {settings.job_timeout} seconds.", True),
+        ("prompts/system.md", "Stop a job after {settings.job_timeout} seconds.", False),
+    ],
+)
+def test_mentions_that_are_no_reads(path, text, is_dead):
+    assert bool(dead(SETTINGS | {path: text})) == is_dead
+
+
+def test_a_class_of_hooks_that_a_worker_loads():
+    source = "class WorkerSettings:\n    on_start = wake\n    job_timeout = 600\n"
+    assert dead({"worker.py": source}) == []
+
+
+@pytest.mark.parametrize(("code", "is_dead"), [("import chatui", False), ('at(".chatui")', True)])
+def test_a_hidden_folder_of_an_imported_package(code, is_dead):
+    config = "[upload]\nfile_kinds = 1\nmax_size_mb = 5\n"
+    files = {".chatui/config.toml": config, "app.py": f"{code}\nuse(upload.file_kinds)\n"}
+    assert bool(dead(files)) == is_dead

@@ -121,7 +121,7 @@ def _sign(step: Step) -> _Sign | None:
             heading, slot = announced
             return _Sign("state", f'the part headed "{heading}"', slot, only_names_memory(heading))
     elif isinstance(node, ir.Binding):
-        if counts_steps(node):
+        if step.climbs < 2 and counts_steps(node):
             return _Sign("counter", f"the counter `{node.name}`", step.previous or step)
         if _changes_in_run(step, node):
             noun = f"`{name_of(node)}`, which the run writes to,"
@@ -274,11 +274,18 @@ def _is_rebuilt(step: Step, sink: Sink) -> bool:
     frame = step.frame
     while frame:
         site, frame = frame.call, frame.outer
+    if not step.climbs and any(_is_of_a_getter(each.node) for each in step.route()):
+        site = next(each.node for each in step.route() if each.node.scope is sink.node.scope)
     if sink.cadence is None or site.scope is not sink.node.scope:
         return recurs(site) or is_made_for_a_turn(site)
     if is_occasional(site):
         return False
     return _is_placed_by_a_keeper(sink.node) or recurs(site)
+
+
+def _is_of_a_getter(node: Node) -> bool:
+    """A property is entered without a frame."""
+    return isinstance(node, ir.Exit) and node.scope.is_getter
 
 
 def _is_placed_by_a_keeper(content: Node) -> bool:

@@ -15,7 +15,8 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
-_MEMORY = words("memory memories recall journal facts lessons")
+_MEMORY = words("memory memories recall journal lessons")
+_ALL_FACTS = words("get load list read all known core user saved facts")
 NO_RECALL = words("dir path file paths instructions guidance guidelines enabled config usage rules")
 _TOOLS = ["remember"] + [
     name
@@ -33,13 +34,14 @@ _WRITER = lazy_pattern(
     rb"(?:def|function|async) ((?:add|save|store|update|upsert|write|append|create|extract)\w+"
     rb"|remember\w*)\("
 )
-_KEPT = _MEMORY | words("fact lesson summary remember")
+_KEPT = _MEMORY | words("fact facts lesson summary remember")
 _MOST_MODULES, _MOST_CALLS = 16, 6
 
 
 def reads_memory(call: ir.Call) -> bool:
     own = words_of(call)
-    if not (own | words_of(call.receiver)) & _MEMORY or own & NO_RECALL:
+    is_named = (own | words_of(call.receiver)) & _MEMORY or ("facts" in own and own <= _ALL_FACTS)
+    if not is_named or own & NO_RECALL:
         return False
     return not (call.name[:1].isupper() or is_history(call.name))
 

@@ -35,6 +35,7 @@ _USERS_WORDS = words("input message msg prompt text query question request conte
 ELSEWHERE = words("subagent subagents sub fork spawn delegate extract aextract")
 _FROM_THE_END = words("reversed reverse last pop")
 _LONGEST_SEARCH = 300
+_MAKING = words("deque new create init initial build")
 _SAID_NAMES = ("message", "query", "question")
 _THREAD_KEYS = ("thread_id", "threadId", "checkpointer", "previous_response_id")
 
@@ -90,7 +91,7 @@ def _runs_each_turn(function: Scope, levels: int) -> bool:
     given = (param.name for param in function.params)
     asks = keeps and _asks(function.facts.calls)
     is_given_talk = message_parameters(function) or any(map(is_history, given))
-    adds_message = any(not _is_typed_in_by(function, name) for name in said_in(function)) or (
+    adds_message = _adds_user_message(function) or (
         message_parameters(function) and "user" in function.facts.mentions
     )
     if (
@@ -187,6 +188,9 @@ def _is_from_outside(history: Node) -> bool:
         return not (isinstance(user, ir.Attr) and user.name in ("create", "stream"))
     if not isinstance(history, ir.Name):
         return False
+    made = definition_of(history) if last_word(history.name) == "history" else None
+    if isinstance(made, Call) and made.receiver and words_in(made.name).isdisjoint(_MAKING):
+        return True  # a store is asked for it
     params = (param.name for param in history.scope.params)
     return history.name in params or home(history) is not history.scope
 
@@ -229,7 +233,8 @@ def is_newest_message(node: Node) -> bool:
     function = node.scope
     if function.kind is not ScopeKind.FUNCTION:
         return False
-    if node.name in _SAID_NAMES and _is_given_both(function):
+    builds_prompt = {"system", "prompt"} <= words_in(function.name)
+    if node.name in _SAID_NAMES and (builds_prompt or _is_given_both(function)):
         return node.name in message_parameters(function)
     return node.name in said_in(function)
 
@@ -255,9 +260,13 @@ def _is_taken_from_history(variable: ir.Name) -> bool:
     return False
 
 
-def _is_typed_in_by(function: Scope, name: str) -> bool:
-    """A function that reads the message in a loop of its own runs only once."""
-    return any(map(in_loop, function.facts.bindings.get(name, ())))
+def _adds_user_message(function: Scope) -> bool:
+    """A function that does so in a loop of its own runs only once."""
+    facts = function.facts
+    roles = (r for r in facts.mentions.get("user", ()) if name_of(r.parent) == "role")
+    makers = (call for call in facts.calls if _MAKES_USER_MESSAGE.fullmatch(call.name))
+    said = (write for name in said_in(function) for write in facts.bindings.get(name, ()))
+    return not all(map(in_loop, (*roles, *makers, *said)))
 
 
 def _is_given_both(function: Scope) -> bool:

@@ -94,7 +94,7 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
         if conversation and claude:
             doubts = [conversation, claude, call.confidence]
             doubts += [Confidence.MEDIUM] if switching else []
-            doubts += [Confidence.LOW] if is_left_over(file) else []
+            doubts += [Confidence.LOW] if is_left_over(file) or _is_an_unused_relay(call) else []
             confidence = min(doubts, key=lambda each: each.rank)
             yield Uncached(call, caching, confidence, model_name(call), bare_system)
 
@@ -165,16 +165,22 @@ def _is_an_agents_provider(call: ModelCall) -> bool:
     siblings = (each for each in model_calls(function.file) if each.library is call.library)
     if not call.tools and any(each.tools for each in siblings):
         return False
-    # A plain function that any provider may serve is only as much of a conversation as its callers.
-    is_neutral = not (call.tools or call.library.provider or function.owner)
-    if is_neutral and function.name and not function.decorators and not _is_used(function):
-        return False
     return _holds_conversations(call.project)
 
 
-def _is_used(function: Scope) -> bool:
+def _is_an_unused_relay(call: ModelCall) -> bool:
+    """Tell a call that any provider may serve, in a spare function that nothing sends through."""
+    function = call.call.scope.named
+    if call.library.provider or call.history.accumulates or function.decorators:
+        return False
+    if not function.params or not function.name.strip("_")[:1].islower():
+        return False
+    if function.name.startswith("__") or (function.owner and function.owner.bases):
+        return False
+    if call.tools and len(model_calls(function.file)) == 1:
+        return False  # the project's one way to a model, offered to its users
     named = project_mentions(function, function.name)
-    return function.name == "POST" or any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
+    return not any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
 
 
 @memo
