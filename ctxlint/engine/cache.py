@@ -4,7 +4,6 @@ The file is MessagePack behind a checksum that also covers the config and the in
 that is corrupt, or was made under other conditions or on another machine, counts as missing.
 """
 
-import hashlib
 import os
 import sys
 import time
@@ -19,10 +18,11 @@ from ctxlint.engine.files import write_atomically
 from ctxlint.engine.session import Snapshot
 from ctxlint.project.libraries import read_model
 from ctxlint.registry import Registry
+from ctxlint.scanning import digest
 
 _SUFFIX = ".results"
 _KEPT_SECONDS = 30 * 24 * 3600
-_CHECKSUM_SIZE = hashlib.sha256().digest_size
+_CHECKSUM_SIZE = 8
 # These are applied to the findings afterwards, so changing them keeps the cache.
 _REPORTING_KEYS = (
     "select",
@@ -43,7 +43,7 @@ def cache_folder() -> str:
 class Cache:
     def __init__(self, root: Path, config: Config, registry: Registry) -> None:
         # Two installations, such as a hook's and the user's, do not evict each other's results.
-        name = hashlib.sha256(os.fsencode(f"{root}\0{sys.prefix}")).hexdigest()[:32]
+        name = format(digest(os.fsencode(f"{root}\0{sys.prefix}")), "016x")
         self._path = os.path.join(cache_folder(), name + _SUFFIX)
         settings = [
             getattr(config, k) for k in config.__struct_fields__ if k not in _REPORTING_KEYS
@@ -71,7 +71,7 @@ class Cache:
             write_atomically(self._path, self._checksum(payload) + payload)
 
     def _checksum(self, payload: bytes) -> bytes:
-        return hashlib.sha256(self._key + payload).digest()
+        return digest(self._key + payload).to_bytes(_CHECKSUM_SIZE)
 
     def _remove_old_files(self) -> None:
         for path in Path(self._path).parent.glob(f"*{_SUFFIX}"):

@@ -1,6 +1,6 @@
 """A workspace that never touches the disk."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from ctxlint.config import Config
@@ -21,7 +21,7 @@ class MemoryWorkspace(Workspace):
         super().__init__(Path.cwd(), config, registry)
         self.buffers = {path: text.encode(errors="replace") for path, text in texts.items()}
 
-    def discover(self, named: Iterable[str]) -> tuple[Iterable[SourceFile], set[Problem]]:
+    def discover(self, named: Iterable[str]) -> tuple[Collection[SourceFile], set[Problem]]:
         files, problems = [], set()
         for path, raw in self.buffers.items():
             try:

@@ -23,6 +23,7 @@ from ctxlint.engine.tasks import Outcomes, Question, Result, Task
 from ctxlint.engine.workers import Job, perform_all
 from ctxlint.findings import Finding, Item, Problem, Suppression
 from ctxlint.processes import Progress
+from ctxlint.project.discovery import Stamp
 from ctxlint.project.libraries import parse_model, read_model
 from ctxlint.project.project import Answer, Project
 from ctxlint.project.source import Kind, SourceFile
@@ -41,9 +42,10 @@ class Analysis(Struct):
 class Snapshot(Struct, array_like=True):
     """What a session knows, as plain data."""
 
-    digests: dict[str, bytes]
+    digests: dict[str, int]
     asked: frozenset[int]
     outcomes: Packed
+    minified: frozenset[Stamp] = frozenset()
 
 
 class Session:
@@ -61,7 +63,7 @@ class Session:
         self._asked: frozenset[int] = frozenset()  # of every file
         self._outcomes: Outcomes = {}
         self._graph: dict[Answer, None] = {}  # what the outcomes rest on, if it is known
-        self._restored_digests: dict[str, bytes] | None = None
+        self._restored_digests: dict[str, int] | None = None
 
     def snapshot(self) -> Snapshot:
         return Snapshot(_digests(self.files), self._asked, pack(self._outcomes))
@@ -76,10 +78,15 @@ class Session:
         wanted: frozenset[int],
         processes: int | None = 1,
         progress: Progress | None = None,
+        also: Set[Task] = frozenset(),
     ) -> Analysis:
-        """Answer the questions at the `wanted` positions for each file."""
+        """Answer the questions at the `wanted` positions for each file.
+
+        The tasks of `also` are for other questions, and are performed anew each time.
+        """
         changed, repeats = self._update(files)
-        jobs = self._jobs(wanted, changed, repeats)
+        jobs = self._jobs(wanted, changed, {task for task in repeats if task[1] in wanted} | also)
+        learned = bool(changed or repeats or wanted - self._asked)
         self._outcomes = {
             task: answer
             for task, answer in self._outcomes.items()
@@ -92,7 +99,7 @@ class Session:
             self._outcomes |= perform_all(jobs, self._questions, processes, progress)
         finally:
             sys.setrecursionlimit(usual_limit)
-        self._asked, self.learned = wanted, bool(jobs or changed)
+        self._asked, self.learned = wanted, learned
         self._graph = reachable(self._outcomes.values())
         return self._gather()
 
@@ -145,12 +152,10 @@ class Session:
         every, unasked = by_kind(wanted), by_kind(wanted - self._asked)
         again = defaultdict(set)
         for path, position in repeats:
-            if position in wanted:
-                again[path].add(position)
+            again[path].add(position)
         jobs: list[Job] = []
         for path, file in self.files.items():
-            positions = every[file.kind] if path in changed else unasked[file.kind] | again[path]
-            if positions:
+            if positions := (every if path in changed else unasked)[file.kind] | again[path]:
                 jobs.append((file, tuple(sorted(positions))))
         return jobs
 
@@ -170,5 +175,5 @@ class Session:
         return analysis
 
 
-def _digests(files: Mapping[str, SourceFile]) -> dict[str, bytes]:
+def _digests(files: Mapping[str, SourceFile]) -> dict[str, int]:
     return {path: file.digest for path, file in files.items()}

@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from ctxlint.engine.dependencies import problems_in, reachable
-from ctxlint.findings import Problem
 from ctxlint.project.grammars import GRAMMARS, parser_for
-from ctxlint.project.project import Answer
 from ctxlint.project.source import CODE, DATA, Kind, SourceFile
 
 # Parsing everything would take most of a large run's time. There, a syntax error is named only
@@ -13,23 +10,22 @@ from ctxlint.project.source import CODE, DATA, Kind, SourceFile
 _THOROUGH_BYTES = 250_000
 
 
-def syntax_problems(files: Sequence[SourceFile]) -> set[Problem]:
-    files = [file for file in files if file.kind in CODE | DATA]
-    if sum(len(file.data) for file in files) > _THOROUGH_BYTES:
-        return set()
-    return {problem for file in files for problem in _problems_in(file)}
+def worth_parsing(files: Sequence[SourceFile]) -> set[str]:
+    sizes = {file.path: len(file.data) for file in files if file.kind in CODE | DATA}
+    return set(sizes) if sum(sizes.values()) <= _THOROUGH_BYTES else set()
 
 
-def _problems_in(file: SourceFile) -> set[Problem]:
+def report_syntax_errors(file: SourceFile) -> tuple[()]:
     if file.kind in CODE:
         from ctxlint.code.parsing import syntax_error
 
-        return {Problem(file.path, error)} if (error := syntax_error(file)) else set()
-    from ctxlint.data import documents
+        if error := syntax_error(file):
+            file.project.report_problem(file.path, error)
+    else:
+        from ctxlint.data import documents
 
-    file.project.inputs = []
-    documents(file)
-    return problems_in(reachable([Answer(file.project.inputs)]))
+        documents(file)
+    return ()
 
 
 def error_count(kind: Kind, data: bytes) -> int:

@@ -12,8 +12,9 @@ from ctxlint.rule import Census, Check, Survey, Topic
 
 
 class Scan(Struct, frozen=True):
-    """The engine's own search for suppression comments."""
+    """The engine's own search for suppression comments or syntax errors."""
 
+    noun: str
     kinds: frozenset[Kind]
     run: Callable[[SourceFile], Iterable[Suppression]]
     topic: Topic | None = None
@@ -54,11 +55,8 @@ def perform(question: Question, file: SourceFile) -> Answer | None:
 
 
 def _name_of(question: Question) -> str:
-    match question:
-        case Check():
-            return f"rule `{question.rule}` of {question.run.__module__.partition('.')[0]}"
-        case Scan():
-            return "the search for suppressions"
+    if isinstance(question, Check):
+        return f"rule `{question.rule}` of {question.run.__module__.partition('.')[0]}"
     return f"the search for {question.noun}s"
 
 

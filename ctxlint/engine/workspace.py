@@ -1,31 +1,36 @@
 """A project on disk with its unsaved buffers. Checking it again repeats only what changed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from ctxlint.config import Config
 from ctxlint.engine.comments import suppressions_in
 from ctxlint.engine.configuration import load_config, usable_models
 from ctxlint.engine.session import Analysis, Session
 from ctxlint.engine.suppression import suppressing_fix
-from ctxlint.engine.syntax import syntax_problems
+from ctxlint.engine.syntax import report_syntax_errors, worth_parsing
 from ctxlint.engine.tasks import Question, Scan
 from ctxlint.engine.triage import Scope, merge, triage
 from ctxlint.errors import UsageError, describe
 from ctxlint.findings import Finding, Fix, Item, Problem
 from ctxlint.processes import Progress
-from ctxlint.project.discovery import Discovery
+from ctxlint.project.discovery import Discovery, Stamp
 from ctxlint.project.project import Project
 from ctxlint.project.root import StrPath, absolute, find_root
-from ctxlint.project.source import EVERY_KIND, Kind, SourceFile
+from ctxlint.project.source import CODE, DATA, EVERY_KIND, Kind, SourceFile
 from ctxlint.registry import Registry, installed
 from ctxlint.results import Report
 from ctxlint.rule import Census, Check, FixMaker, Survey
 
 if TYPE_CHECKING:
     from ctxlint.engine.cache import Cache
+
+_SYNTAX = Scan("syntax error", CODE | DATA, report_syntax_errors)
+_SUPPRESSIONS = Scan("suppression", EVERY_KIND - {Kind.OTHER}, suppressions_in)
 
 
 class Workspace:
@@ -46,8 +51,9 @@ class Workspace:
         self.rules = self.registry.selected(config.select, config.ignore)
         self.buffers: dict[str, bytes] = {}  # by path relative to the root
         self._discovery: Discovery | None = None
+        self._minified: frozenset[Stamp] = frozenset()
         self._processes, self._progress = processes, progress
-        self._questions: list[Question] = [Scan(EVERY_KIND - {Kind.OTHER}, suppressions_in)]
+        self._questions: list[Question] = [_SYNTAX, _SUPPRESSIONS]
         for sort in Check, Census, Survey:
             self._questions += self.registry.parts(sort)
         models = [*usable_models(self.registry), *map(Path, config.libraries)]
@@ -101,7 +107,7 @@ class Workspace:
             paths,
             force_exclude,
             lambda question: (
-                isinstance(question, Scan)
+                question is _SUPPRESSIONS
                 or (isinstance(question, Check) and question.rule in self.rules)
                 or (isinstance(question, Census) and count)
             ),
@@ -138,13 +144,14 @@ class Workspace:
         """Return the edit that adds a suppression comment for a finding of the last check."""
         return suppressing_fix(finding, self._file_of(finding))
 
-    def discover(self, named: Iterable[str]) -> tuple[Iterable[SourceFile], set[Problem]]:
+    def discover(self, named: Iterable[str]) -> tuple[Collection[SourceFile], set[Problem]]:
         """Read the project's files, and those below the `named` relative paths."""
         discovery = self._discovery
         if discovery:
             discovery.refresh_overlay()
         else:
-            discovery = self._discovery = Discovery(self.root, self.config, self.buffers)
+            discovery = Discovery(self.root, self.config, self.buffers, self._minified)
+            self._discovery, self._minified = discovery, frozenset(discovery.minified)
         for path in named:
             discovery.add_named(path)
         return discovery.files.values(), discovery.problems
@@ -158,6 +165,7 @@ class Workspace:
         cache = Cache(self.root, self.config, self.registry)
         if snapshot := cache.load():
             self._session.restore(snapshot)
+            self._minified = snapshot.minified
         return cache
 
     def _analyse(
@@ -166,17 +174,20 @@ class Workspace:
         named = [self.relative(path) for path in paths]
         files, problems = self.discover(() if force_exclude else named)
         wanted = frozenset(n for n, question in enumerate(self._questions) if wants(question))
-        analysis = self._session.analyse(files, wanted, self._processes, self._progress)
+        scope = Scope(named)
+        parsed = worth_parsing([file for file in files if file.path in scope])
+        parses = {(path, self._questions.index(_SYNTAX)) for path in parsed}
+        analysis = self._session.analyse(files, wanted, self._processes, self._progress, parses)
         analysis.problems |= problems
         analysis.failures[:0] = self.registry.failures
         if self._cache and self._session.learned and not self.buffers:
-            self._cache.save(self._session.snapshot())
-        return analysis, Scope(named)
+            self._cache.save(structs.replace(self._session.snapshot(), minified=self._minified))
+        return analysis, scope
 
     def _report(self, analysis: Analysis, scope: Scope) -> Report:
         files = [file for path, file in self._session.files.items() if path in scope]
         places = {(item.kind, item.span) for item in analysis.items if item.span.path in scope}
-        problems = {p for p in analysis.problems if p.path in scope} | syntax_problems(files)
+        problems = {p for p in analysis.problems if p.path in scope}
         return Report(
             root=self.root,
             findings=[],

@@ -1,7 +1,7 @@
 """Finds the files of a project and reads them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from ctxlint.config import Config
 from ctxlint.findings import Problem
 from ctxlint.project.globs import Globs
 from ctxlint.project.kinds import DEPENDENCY_FOLDERS, is_generated, is_minified, is_test, kind_of
-from ctxlint.project.reading import Unreadable, normalize, read_bytes
+from ctxlint.project.reading import Unreadable, normalize, read_bytes, status_of
 from ctxlint.project.source import Kind, SourceFile
 
 _IGNORE_FILES = (".gitignore", ".ignore")  # a later one wins
 _REPOSITORY_IGNORES = ".git/info/exclude"
+
+Stamp = tuple[str, int, int, int]  # a path, its size, and when its content and its status changed
 
 
 class _Ignore(Struct):
@@ -31,10 +33,21 @@ class _Walk(Struct):
 class Discovery:
     """Paths are relative to the root, and a folder's ends in `/` unless it is the root's."""
 
-    def __init__(self, root: Path, config: Config, overlay: Mapping[str, bytes]) -> None:
-        """Walk the project. `overlay` holds unsaved contents, which stand in for the disk's."""
+    def __init__(
+        self,
+        root: Path,
+        config: Config,
+        overlay: Mapping[str, bytes],
+        minified: Set[Stamp] = frozenset(),
+    ) -> None:
+        """Walk the project. `overlay` holds unsaved contents, which stand in for the disk's.
+
+        Files that an earlier walk found to be `minified` are not read again.
+        """
         self.files: dict[str, SourceFile] = {}
         self.problems: set[Problem] = set()
+        self.minified: set[Stamp] = set()
+        self._minified_before = minified
         self._root = os.path.join(root, "")
         self._overlay = overlay
         self._exclude = Globs.configured(config.exclude)
@@ -122,12 +135,24 @@ class Discovery:
         try:
             if _printable(path) != path:
                 raise Unreadable("its name is not valid UTF-8")
-            raw = self._overlay[path] if path in self._overlay else read_bytes(self._root + path)
-            if named or not is_minified(kind, raw):
+            if (raw := self._content(path, kind, named)) is not None:
                 self.files[path] = SourceFile(path, kind, normalize(raw, kind))
         except Unreadable as error:
             if named or kind is not Kind.OTHER:
                 self.problems.add(Problem(_printable(path), f"skipped: {error}"))
+
+    def _content(self, path: str, kind: Kind, named: bool) -> bytes | None:
+        """Return None for a file that is minified and was not named."""
+        if (raw := self._overlay.get(path)) is not None:
+            return raw if named or not is_minified(kind, raw) else None
+        status = status_of(self._root + path)
+        stamp = path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        if named or stamp not in self._minified_before:
+            raw = read_bytes(self._root + path, status)
+            if named or not is_minified(kind, raw):
+                return raw
+        self.minified.add(stamp)
+        return None
 
 
 def _printable(path: str) -> str:

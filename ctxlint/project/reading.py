@@ -15,18 +15,30 @@ class Unreadable(Exception):
     """The message says why, without the file's name."""
 
 
-def read_bytes(path: str) -> bytes:
+def status_of(path: str) -> os.stat_result:
     try:
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):
-            raise Unreadable("not a regular file")
-        if status.st_size > MAX_FILE_SIZE:
-            raise Unreadable(f"larger than the limit of {MAX_FILE_SIZE >> 20} MB")
-        with io.FileIO(path) as file:
-            return file.readall()
+        return os.stat(path)
     except OSError as error:
-        broken = isinstance(error, FileNotFoundError) and os.path.islink(path)
-        raise Unreadable("broken link" if broken else str(error.strerror).lower()) from None
+        raise _unreadable(path, error) from None
+
+
+def read_bytes(path: str, status: os.stat_result | None = None) -> bytes:
+    status = status or status_of(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise Unreadable("not a regular file")
+    if status.st_size > MAX_FILE_SIZE:
+        raise Unreadable(f"larger than the limit of {MAX_FILE_SIZE >> 20} MB")
+    try:
+        with io.FileIO(path) as file:
+            data = file.read(status.st_size + 1)  # `readall` alone makes three more system calls
+            return data if len(data) == status.st_size else data + file.readall()
+    except OSError as error:
+        raise _unreadable(path, error) from None
+
+
+def _unreadable(path: str, error: OSError) -> Unreadable:
+    broken = isinstance(error, FileNotFoundError) and os.path.islink(path)
+    return Unreadable("broken link" if broken else str(error.strerror).lower())
 
 
 def encoding_of(raw: bytes, kind: Kind) -> str:

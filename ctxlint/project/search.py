@@ -10,11 +10,9 @@ from typing import Literal
 from msgspec import Struct
 
 from ctxlint import scanning
-from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.source import SCANS_BEFORE_INDEXING, Kind, SourceFile
 from ctxlint.project.vocabulary import Vocabulary
 
-# Splitting a file into words costs about as much as this many scans of its bytes.
-_SCANS_BEFORE_INDEXING = 100
 _FEW_CHANGES = 50
 
 # What the caller gets, and so relies on: the files, the number of places, or that there is one.
@@ -40,7 +38,7 @@ class WordSearch(Struct, frozen=True, array_like=True):
         return next(self.places(file), None) is not None
 
     def places(self, file: SourceFile) -> Iterator[int]:
-        if file.kind not in self.kinds or self.word not in file.words:
+        if file.kind not in self.kinds:
             return
         data, size = file.data, len(self.word)
         after = _matcher(self.after, self.flags)
@@ -123,7 +121,7 @@ class Searcher:
             ]
             group = self._groups[kinds, beside] = _Group(files, files)
         group.searches += 1
-        if group.unindexed and group.searches > _SCANS_BEFORE_INDEXING:
+        if group.unindexed and group.searches > SCANS_BEFORE_INDEXING:
             self.vocabulary.add(group.unindexed)
         group.unindexed = self.vocabulary.without(group.unindexed)
         is_known = self.vocabulary.knows(word)

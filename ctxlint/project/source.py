@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ctxlint.findings import Span
-from ctxlint.scanning import contains, find
+from ctxlint.scanning import contains, digest, find
 
 if TYPE_CHECKING:
     from ctxlint.project.project import Project
@@ -43,6 +43,8 @@ _WORD_BYTES = bytes(
 )
 # Words are indexed by block, so that a search in a bundle reads little of it.
 _BLOCK_SIZE = 65_536
+# Splitting a file into words costs about as much as this many scans of its bytes.
+SCANS_BEFORE_INDEXING = 100
 _Block = tuple[int, int, frozenset[bytes]]  # its start, its end and its words
 WordList = list[tuple[int, int, bytes]]
 
@@ -65,6 +67,8 @@ class SourceFile:
         self.kind = kind
         self.data = data
         self._offsets: dict[bytes, list[int]] = {}
+        self._is_indexed = False
+        self._scans = 0
 
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
@@ -75,6 +79,7 @@ class SourceFile:
 
     @cached_property
     def _blocks(self) -> list[_Block]:
+        self._is_indexed = True
         spaced = self.data.translate(_WORD_BYTES)
         blocks = []
         start = 0
@@ -96,24 +101,23 @@ class SourceFile:
         return [(start, end, b" ".join(words)) for start, end, words in self._blocks]
 
     def restore_words(self, words: WordList) -> None:
+        self._is_indexed = True
         self._blocks = [(start, end, frozenset(text.split())) for start, end, text in words]
 
     def holds(self, word: bytes) -> bool:
         """Say whether `word` is in `words`, without working them out if a scan rules it out."""
-        return ("words" in vars(self) or contains(self.data, word)) and word in self.words
+        return (self._is_indexed or contains(self.data, word)) and word in self.words
 
     @cached_property
-    def digest(self) -> bytes:
-        import hashlib
-
-        return hashlib.sha256(self.data).digest()
+    def digest(self) -> int:
+        return digest(self.data)
 
     def offsets(self, word: bytes) -> Iterator[int]:
         """Yield the byte offset of each place where `word` stands whole."""
-        if word not in self.words:
+        if self._is_indexed and word not in self.words:
             return iter(())
         if word not in self._offsets:
-            self._offsets[word] = self._whole(word, b"", self._blocks)
+            self._offsets[word] = self._whole(word, b"", self._blocks_for(word))
         return iter(self._offsets[word])
 
     def offsets_after(self, before: tuple[bytes, ...], word: bytes) -> Iterable[int]:
@@ -123,7 +127,7 @@ class SourceFile:
         # A common word is rare after a given text, so the two are sought together.
         data, found = self.data, []
         for lead in _leads(before):
-            for at in self._whole(word, lead, self._blocks):
+            for at in self._whole(word, lead, self._blocks_for(word)):
                 if data.endswith(before, 0, at):
                     found.append(at)
         return sorted(found)
@@ -132,6 +136,13 @@ class SourceFile:
         for first, last, words in self._blocks:
             if first < end and start < last:
                 yield from self._whole(word, b"", [(max(first, start), min(last, end), words)])
+
+    def _blocks_for(self, word: bytes) -> list[_Block]:
+        """After an edit, most files are asked for only a word or two, which a scan finds sooner."""
+        self._scans += 1
+        if self._is_indexed or self._scans > SCANS_BEFORE_INDEXING:
+            return self._blocks
+        return [(0, len(self.data), frozenset(word.translate(_WORD_BYTES).split()))]
 
     def _whole(self, word: bytes, lead: bytes, blocks: Iterable[_Block]) -> list[int]:
         data, text, shift = self.data, lead + word, len(lead)

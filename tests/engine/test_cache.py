@@ -1,6 +1,7 @@
 import os
 import tempfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from ctxlint.api import EVERY_KIND, check
 from ctxlint.api.checking import Config, Workspace
 from ctxlint.engine import workers
+from ctxlint.project import discovery
 
 NAMES = st.sampled_from(["a.py", "b.md", "c/d.ts", "c/e.py", "settings.txt"])
 LINES = ["BAD", "SOURCE", "SINK", "COUNT", "SETTINGS", "BROKEN", "# ctxlint: ignore[leak]"]
@@ -171,3 +173,25 @@ def test_freeing_memory_as_it_goes_changes_no_finding(cache_file, write, found, 
     assert found() == expected
     write({"c.py": ""})
     assert found() == found("--no-cache") != expected
+
+
+def test_a_minified_file_is_read_again_only_when_it_changes(tmp_path, monkeypatch):
+    (path := tmp_path / "a.js").write_text("BAD;" * 900)
+    (tmp_path / "b.py").write_text("")
+    assert not Workspace(tmp_path, Config(), cache=True).check().findings
+    read = Mock(wraps=discovery.read_bytes)
+    monkeypatch.setattr(discovery, "read_bytes", read)
+    assert not Workspace(tmp_path, Config(), cache=True).check().findings
+    assert {Path(call.args[0]).name for call in read.call_args_list} & {"a.js", "b.py"} == {"b.py"}
+    before = path.stat()
+    path.write_text("BAD\n" + "ok;\n" * 899)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns + 1_000_000_000))
+    assert len(Workspace(tmp_path, Config(), cache=True).check().findings) == 1
+
+
+def test_a_syntax_error_is_named_on_every_run_that_covers_its_file(tmp_path):
+    (tmp_path / "a.py").write_text("def (:\n")
+    (tmp_path / "b.py").write_text("")
+    for named, expected in ("b.py", []), ("a.py", ["a.py"]), ("", ["a.py"]), ("b.py", []):
+        report = Workspace(tmp_path, Config(), cache=True, processes=2).check([tmp_path / named])
+        assert [problem.path for problem in report.problems] == expected

@@ -63,3 +63,11 @@ def test_a_count_is_the_same_however_the_files_were_indexed(texts, before, index
         found = searcher.find(WordSearch("count", b"x", CODE, before))
     places = [text[: match.start()] for text in texts for match in re.finditer(rb"\bx\b", text)]
     assert sum(found.counts) == sum(lead.endswith(before or b"") for lead in places)
+
+
+@given(st.text("xy. ", max_size=24).map(str.encode), st.text("xy.", max_size=3).map(str.encode))
+def test_a_scan_finds_what_the_index_does(text, word):
+    scanned, indexed = (SourceFile("a.py", Kind.PYTHON, text) for _ in range(2))
+    assert bool(list(scanned.offsets(word))) == (word in indexed.words)
+    assert list(scanned.offsets(word)) == list(indexed.offsets(word))
+    assert scanned.offsets_after((b".",), word) == indexed.offsets_after((b".",), word)
