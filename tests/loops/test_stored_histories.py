@@ -99,7 +99,8 @@ CASES = {
           const messages = read(chat);
           return messages.slice(-count);
         }
-        const answer = (llm, chat) => llm.chat({ messages: stored(chat, Infinity), model });
+        const recent = (chat, count) => stored(chat, count);
+        const answer = (llm, chat) => llm.chat({ messages: recent(chat, Infinity), model });
     """,
     "off_by_default.ts": """
         export class Conversation {

@@ -38,7 +38,7 @@ SUMMARISING = words("summarize summarise summary")
 _COMPACTION_WORDS = (b"compact", b"compaction", b"consolidate", b"consolidation")
 _LOW_MARKS = words("target keep recent tail preserve protect retain")
 _RECOVERING = words("recover recovery overflow emergency force forced retry fallback")
-_OCCASIONAL = words("undo reset rewind fork restore resume command cmd slash migrate import")
+_OCCASIONAL = words("undo reset reseed rewind fork restore resume command cmd slash migrate import")
 # Work that a timer starts comes too seldom to find the cache warm.
 _TIMED = words("idle expired heartbeat")
 _PREDICATES = words("should needs need over exceeds exceeded overflow full near")

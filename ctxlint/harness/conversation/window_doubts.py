@@ -46,11 +46,13 @@ def is_doubtful(cut: Cut) -> bool:
     return is_off and not any(map(_has_default_size, _settings_behind(cut.keep)))
 
 
-def keeps_all(keep: Node) -> bool:
+def keeps_all(keep: Node, depth: int = 2) -> bool:
+    """Tell a size for which every caller gives infinity."""
     param = definition_of(keep)
-    calls = callers(param.scope) if isinstance(param, ir.Param) else []
-    given = [passed(call, param) for call in calls if isinstance(param, ir.Param)]
-    return bool(given) and all(each and ir.name_of(each[0][0]) in _ENDLESS for each in given)
+    if not isinstance(param, ir.Param) or not depth:
+        return ir.name_of(param) in _ENDLESS
+    given = [passed(call, param) for call in callers(param.scope)]
+    return bool(given) and all(each and keeps_all(each[0][0], depth - 1) for each in given)
 
 
 def is_given_no_size(keep: Node, trail: Trail) -> bool:
