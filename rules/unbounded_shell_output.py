@@ -45,7 +45,8 @@ Read the failure with `gh run view "$RUN" --log >ci.log 2>&1; echo "exit $?"; ta
 ## Not reported
 
 A cap anywhere on the route, on every path that returns: in the tool, a helper, the dispatcher or
-an observation template. Commands with short output. Output that the model never sees.
+an observation template. Commands with short output, or with a count of lines that has a default.
+Output that the model never sees.
 
 In prompts: output that is filtered, redirected or captured. A plain test or build command, which
 the host caps. A command in sample output, in a counter-example or in the source of a script.

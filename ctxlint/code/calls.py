@@ -176,10 +176,7 @@ def callers(scope: Scope) -> list[Call]:
         scope = scope.parent
     if not scope.name:
         return []
-    parent = scope.parent
-    binding = scope.definition.parent if scope.definition else None
-    local = isinstance(binding, ir.Binding) and parent and parent.kind is ScopeKind.FUNCTION
-    if local and isinstance(binding, ir.Binding) and not binding.path:
+    if binding := _local_binding(scope):
         files, parent = [scope.file], home(binding)
     else:
         files, parent = files_mentioning(scope, scope.name, family(scope.file), _CALLED), None
@@ -192,6 +189,17 @@ def callers(scope: Scope) -> list[Call]:
             if isinstance(call, Call) and target_of(call) is node and scope in callees(call):
                 found.append(call)
     return found
+
+
+def _local_binding(function: Scope) -> ir.Binding | None:
+    binding = function.definition.parent if function.definition else None
+    is_local = isinstance(binding, ir.Binding) and binding.scope.kind is ScopeKind.FUNCTION
+    return binding if is_local and isinstance(binding, ir.Binding) and not binding.path else None
+
+
+def local_callers(function: Scope) -> list[Call]:
+    """Return the calls of a function that is a variable of another."""
+    return callers(function) if _local_binding(function) else []
 
 
 @memo
@@ -227,6 +235,9 @@ def callback_source(param: Param, path: Path) -> tuple[Node, Path] | None:
     """Return what a library gives for the part `path` of a callback's parameter."""
     definition = param.scope.definition
     call = definition.parent if definition else None
+    if binding := _local_binding(param.scope):  # `const keep = ...`, then `on("data", keep)`
+        uses = (use.parent for use in binding.scope.facts.mentions.get(binding.name, ()))
+        call = next((use for use in uses if ir.name_of(use) in ("on", "once")), None)
     if not isinstance(call, Call) or call.callee is definition:
         return None
     receiver, first = call.receiver, param.position == 0
@@ -235,7 +246,12 @@ def callback_source(param: Param, path: Path) -> tuple[Node, Path] | None:
         return receiver, (ANY, *path)
     if receiver and call.name == "then" and first:
         return receiver, path
-    if receiver and call.name in ("on", "once") and ir.text_of(call.args[0]) in _DATA_EVENTS:
+    if (
+        receiver
+        and call.name in ("on", "once")
+        and call.args
+        and ir.text_of(call.args[0]) in _DATA_EVENTS
+    ):
         return receiver, ("read",)
     if param.position and _ERROR_NAME.search(param.scope.params[0].name):
         # `(error, stdout, stderr) => ...`

@@ -38,7 +38,10 @@ _LIMIT_NAME = lazy_pattern(
 _JUDGES_SIZE = lazy_pattern(
     r"(?i)(?:check|evaluate|validate|exceeds)\w*(?:size|length)$|too_?(?:large|long|big)$"
 )
-_COUNTS_ROUNDS = lazy_pattern(r"(?i)step|turn(?<!return)|iter|round|retr[iy]|attempt|loop|depth")
+_COUNTS_ROUNDS = lazy_pattern(
+    r"(?i)step|turn(?<!return)|iter|round|retr[iy]|attempt|loop|depth|calls"
+)
+_MEGABYTES = lazy_pattern(r"1024 ?\* ?1024|_mb\b|[a-z_]M[Bb]\b")
 _ABOUT_SIZE = name_pattern(r"(?i)limit|fits|size|large|long|big|exceed|truncat")
 _DEFAULTED = lazy_pattern(rb": \w+(?:\s*\.\w+(?:\([^\n]*?\))?)*?\s*\.default\(")
 
@@ -117,6 +120,9 @@ def _may_be_length(bound: Node, depth: int = 4) -> bool:
     """Recognise an end that falls back on the whole: `end_line or len(lines)`."""
     if isinstance(bound, (ir.Call, ir.Attr)) and bound.name in ("len", "length"):
         return True
+    if isinstance(bound, ir.Param):
+        is_optional = isinstance(bound.default, ir.Const) and bound.default.value is None
+        return is_optional and bound.name.startswith("end")
     if isinstance(bound, ir.Call) and bound.name == "min" and depth:
         return all(_may_be_length(arg, depth - 1) for arg in bound.args)
     options = bound.children() if isinstance(bound, (ir.Choice, ir.Concat)) else []
@@ -235,6 +241,7 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                 if limit is None:
                     measures = any(_MEASURES.fullmatch(name_of(each)) for each in bound.walk())
                     is_limit = not measures and bool(_LIMIT_NAME.search(bound.source_text))
+                    is_limit = is_limit and not _MEGABYTES.search(bound.source_text)
                 else:
                     is_limit = (
                         (_SMALLEST_FILE if ANY in subjects else _SMALLEST_LIMIT) <= limit < NO_CAP

@@ -20,6 +20,7 @@ from ctxlint.harness.results import dispatches
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, spawns
 from ctxlint.harness.tools import tools
+from ctxlint.harness.unwired import is_unwired
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
@@ -165,7 +166,8 @@ def commands(file: SourceFile) -> list[Command]:
     for spawn in spawns(file):
         if spawn.call not in traced and spawn.route.previous:
             found.append(_command(spawn.call, spawn.route, None, spawn.tool))
-    return [*found, *_evaluations(file)]
+    found += _evaluations(file)
+    return found if all(each.has_deadline for each in found) or not is_unwired(file) else []
 
 
 def _evaluations(file: SourceFile) -> Iterator[Command]:

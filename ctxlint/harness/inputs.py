@@ -57,6 +57,12 @@ class Subject(NamedTuple):
         return self.chosen_at is not None and _input_name(self.chosen_at) in _COMMAND_LINES
 
     @property
+    def hands_on_address(self) -> bool:
+        """A fixed service, such as a reader of pages, is given an address of the model's."""
+        is_detail = any("?" in text for text in self.literals)
+        return self.chosen_at is not None and _input_name(self.chosen_at) == "url" and not is_detail
+
+    @property
     def is_any_command(self) -> bool:
         """The model can run what it likes, directly or through a shell."""
         if self.is_interpreted:
@@ -184,7 +190,9 @@ def _is_reply(node: ir.Name | ir.Attr) -> bool:
 
 def _operands(call: ir.Call) -> Iterator[tuple[Node, ir.Path]]:
     """Yield what names the subject, the part that leads first."""
-    if call.receiver and (call.name.startswith("read_") or name_of(call.receiver) == "Path"):
+    if call.receiver and (
+        call.name in ("read_text", "read_bytes") or name_of(call.receiver) == "Path"
+    ):
         yield call.receiver, ()
         return
     if call.name == "all" and isinstance(call.receiver, ir.Call):

@@ -15,20 +15,22 @@ from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.likely_caps import seems_to_cap_results
 from ctxlint.harness.limits import has_default_limit
+from ctxlint.harness.making import is_failure
 from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
 from ctxlint.harness.passthrough import passthroughs, server_cuts_results
 from ctxlint.harness.promises import Promise, promised_by_name
-from ctxlint.harness.results import OUTPUT_KINDS, Carried, carried, dispatches
+from ctxlint.harness.results import Carried, carried, dispatches
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.shared_caps import (
     library_caps,
     may_cut_results,
     shared_caps,
 )
-from ctxlint.harness.sources import source_kind
+from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
+from ctxlint.harness.unwired import is_unwired
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -70,6 +72,7 @@ class Leak(NamedTuple):
 def _leak(file: SourceFile, leak: Leak) -> Leak:
     is_doubtful = (
         is_left_over(file)
+        or is_unwired(file)
         or (leak.kind == "mcp" and starts_own_server(file))
         or server_cuts_results(file.project)
         or seems_to_cap_results(file.project)
@@ -176,6 +179,8 @@ def _is_open_ended(payload: Payload) -> bool:
         return False
     if kind == "mcp":
         return not set(payload.subject.openings) - {"tools/call"}
+    if kind == "http" and all(is_failure(route.step.root.node) for route in unbounded):
+        return False  # a service's complaint is short
     if "download" in payload.first.tool_name or _is_limited(payload):
         return False
     if kind == "document":
@@ -197,7 +202,7 @@ def _is_open_ended(payload: Payload) -> bool:
         return False
     if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
         return False
-    return payload.subject.is_free
+    return payload.subject.is_free or (kind == "http" and payload.subject.hands_on_address)
 
 
 def _is_limited(payload: Payload) -> bool:
@@ -229,6 +234,8 @@ def _may_print_much(payload: Payload) -> Confidence | None:
     if not subject.hands_on_command and (words & {"tail", "head"} or _is_limited(payload)):
         return None
     raised = payload.expects_much and subject.chosen_at
+    if "curl" in words and subject.chosen_at and words.isdisjoint(("-o", "-I", "--head")):
+        return Confidence.MEDIUM
     return (
         Confidence.MEDIUM
         if raised

@@ -20,7 +20,7 @@ from ctxlint.code.modules import (
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.caps import may_cut
+from ctxlint.harness.caps import Cap, may_cut
 from ctxlint.harness.declarations import declarations
 from ctxlint.harness.dispatch import files_that_run_tools, is_aside, tool_runs
 from ctxlint.harness.handlers import is_dispatcher
@@ -73,10 +73,12 @@ def seems_to_cap_results(project: Project) -> bool:
         return not dispatches(project)  # with a loop of its own, it may not use the library's
     if any(_cuts_messages(project, name) for name in _held(project, _HISTORY_CAP_NAMES)):
         return True
+    if any(map(_is_named_for_results, shared_caps(project).caps)):
+        return True
     if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
         return False
     if not shared_caps(project).caps and (
-        _is_cut_in_a_store(project) or late_cuts(project) or _is_cut_for_any_tool(project)
+        _is_cut_in_a_store(project) or late_cuts(project) or general_cuts(project)
     ):
         return True
     return any(_may_be_applied(project, name) for name in _held(project, _CAP_NAMES))
@@ -92,6 +94,10 @@ def _held(project: Project, forms: tuple[tuple[str, ...], ...]) -> Iterator[str]
     return (word for word in _spelt(forms) if project.holds(word.encode()))
 
 
+def _is_named_for_results(cap: Cap) -> bool:
+    return isinstance(cap.node, ir.Call) and "tool" in words_of(cap.node)
+
+
 def _is_cut_in_a_store(project: Project) -> bool:
     """A stored history takes many kinds of message, and a flow cannot tell which it cuts."""
     marks = (step.mark for step in dispatches(project) if step.hops >= _NEAR)
@@ -105,20 +111,21 @@ def _has_plainly_uncapped_loop(project: Project) -> bool:
     return any(not step.hops and step.root.node.file not in cutting for step in steps)
 
 
-def _is_cut_for_any_tool(project: Project) -> bool:
-    """Look for a cut to a result in the code that handles whichever tool ran."""
+@memo
+def general_cuts(project: Project) -> list[ir.Call]:
+    """Return the calls that cut a result in the code that handles whichever tool ran."""
     searches = (project.containing(word.encode(), CODE) for word in sorted(_ANY_TOOL))
     files = {file for found in searches for file in found} | set(files_that_run_tools(project))
     followed = {step.node for step in dispatches(project)}
+    cuts: list[ir.Call] = []
     for file in sorted(files, key=lambda file: file.path):
         if is_display(file) or is_aside(file) or words_in(file.path) & _ASIDES:
             continue
         for name in words_matching(file, [_CUTS]):
             calls = (node.parent for node in mentions(file, name, CALLED))
-            for call in (each for each in calls if isinstance(each, ir.Call) and each.name == name):
-                if _cuts_any_result(call, followed):
-                    return True
-    return False
+            named = (each for each in calls if isinstance(each, ir.Call) and each.name == name)
+            cuts += (call for call in named if _cuts_any_result(call, followed))
+    return cuts
 
 
 def _cuts_any_result(cut: ir.Call, followed: set[Node]) -> bool:

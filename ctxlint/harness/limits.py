@@ -24,6 +24,7 @@ _LIMITING_TEXT = lazy_pattern(
     r"|[?&]limit=\d"
 )
 _ONE_RECORD = lazy_pattern(r"\bWHERE [\w.]*id = [?$%:]")
+_MEGABYTES = lazy_pattern(r"\d ?Mi?B")
 _STATED = lazy_pattern(
     r"(?i)truncat|\bup to \d|\bat most\b|limited to|capped|paginat|\b(?:first|last) \d"
 )
@@ -35,7 +36,7 @@ def is_limit(node: Node) -> bool:
 
 def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
     """A limit that the model may give, and that has no default, does not bound a plain call."""
-    if _STATED.search(offer.description):
+    if _STATED.search(offer.description) and not _MEGABYTES.search(offer.description):
         return True
     nodes = list(_nodes(offer, scopes))
     texts = list(filter(None, map(ir.text_of, nodes)))

@@ -8,15 +8,15 @@ from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step, is_positional
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.ir_questions import conditions, facts_of
+from ctxlint.code.ir_questions import conditions, facts_of, words_under
 from ctxlint.code.meanings import library_names
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import Cap
 from ctxlint.harness.limits import is_limit, is_tested_for_presence
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.promises import Promise
-from ctxlint.harness.results import OUTPUT_KINDS, Carry, asks_for_content
-from ctxlint.harness.sources import source_kind
+from ctxlint.harness.results import Carry, asks_for_content
+from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.patterns import lazy_pattern, name_pattern
 
 _PREVIEW = 500  # characters; a shorter cut makes a label of something beside the content
@@ -24,7 +24,7 @@ _CONTENT = {
     Promise.OUTPUT: words("stdout output result buffer lines"),
     Promise.LOG: words("stdout output log logs diff patch text content"),
     Promise.DOCUMENT: words(
-        "content contents text body html markdown transcript stdout base64 data"
+        "content contents text body html markdown transcript stdout base64 data source"
     ),
     Promise.ROWS: words("rows records recordset recordsets data result results stdout"),
     Promise.MATCHES: frozenset[str](),
@@ -62,14 +62,14 @@ class Making(Carry):
 
     def visit(self, step: Step) -> bool:
         node, earlier = step.node, step.mark
-        if self.hands_over or (isinstance(node, ir.Exit) and _is_failure(node)):
+        if self.hands_over or (isinstance(node, ir.Exit) and is_failure(node)):
             return False
         goes_on = super().visit(step)
         if isinstance(step.mark, Cap) and step.mark is not earlier and _bounds_content(step.mark):
             self.caps[step.mark.node] = step
         elif step.mark is None and isinstance(earlier, Cap):
             self.caps.pop(earlier.node, None)  # a helper that turned out to cut too late
-        self.hands_over = bool(_HANDS_OVER.search(name_of(node)))
+        self.hands_over = bool(_HANDS_OVER.search(name_of(node))) or _asks_a_model(node)
         if isinstance(node, ir.Record) and ir.text_of(node.get("type")) in _MEDIA:
             return False  # priced by its pixels or seconds, not its bytes
         if self._is_content(step):
@@ -159,6 +159,11 @@ class Making(Carry):
         return is_parameter or name_of(root) in ("args", "params", "arguments", "input")
 
 
+def _asks_a_model(node: Node) -> bool:
+    is_invoked = isinstance(node, ir.Call) and node.name in ("invoke", "ainvoke")
+    return is_invoked and not words_under(node.children()[0]).isdisjoint(("llm", "model", "chain"))
+
+
 def _walks(step: Step, call: ir.Call, kind: str) -> bool:
     """Recognise a search of many files or a walk of a whole tree, as against one folder's names."""
     if kind == "file":
@@ -193,6 +198,6 @@ def _is_opt_in(cut: Node) -> bool:
     )
 
 
-def _is_failure(result: Node) -> bool:
+def is_failure(result: Node) -> bool:
     in_handler = any(block.kind is BlockKind.HANDLER for block in result.block.outwards())
     return in_handler or _IS_ERROR.search(result.source_text) is not None

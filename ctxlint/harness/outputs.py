@@ -3,11 +3,14 @@
 from functools import cached_property
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir_questions import expanded
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.harness.caps import NO_CAP, Cap
+from ctxlint.harness.caps import NO_CAP, Cap, slice_cap
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
+from ctxlint.harness.likely_caps import general_cuts
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
 from ctxlint.harness.shared_caps import is_sent, library_caps, shared_caps
@@ -25,9 +28,11 @@ _CHECKS = frozenset({"test", "tests", "verification", "build", "install"})
 _VERDICT_LAST = frozenset({"pytest", "jest", "vitest", "unittest", "journalctl", "logs"})
 _BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
 _PREVIEW = 300  # characters; less than this is a label, not the output
+_FEWEST_LINES = 2
 _SAVES = lazy_pattern(
     r"(?i)spill|overflow|mkstemp|NamedTemporaryFile|(?:save|persist|store)_?(?:full|large|tool|output)"
 )
+_SAVED = lazy_pattern(r"(?i)persist|spill|saved|write_?(?:text|file)")
 _ASIDES = frozenset({"raw", "trace", "preview"})
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
 
@@ -151,7 +156,7 @@ def shared_head_cuts(project: Project) -> list[Cap]:
     with_tails = {cap.node.file for cap in marks if cap.keeps == "tail"}
     caps = dict.fromkeys(shared_caps(project).caps)
     if not caps:
-        return list(filter(is_head_only, late_cuts(project)))[:1]
+        return list(filter(is_head_only, late_cuts(project) or _unfollowed_heads(project)))[:1]
     if any(cap.keeps == "tail" for cap in caps):
         return []
     whole = {step.node for step in steps if step.mark is None and not step.path}
@@ -161,6 +166,20 @@ def shared_head_cuts(project: Project) -> list[Cap]:
         if isinstance(cap, Cap) and cap in caps and is_head_only(cap) and step.node not in whole:
             widest[loop] = max(widest.get(loop, cap), cap, key=lambda each: each.limit or NO_CAP)
     return [cap for cap in dict.fromkeys(widest.values()) if cap.node.file not in with_tails]
+
+
+def _unfollowed_heads(project: Project) -> list[Cap]:
+    """Return the cuts in the helpers that seem to serve every tool, if none keeps an end."""
+    helpers = [each for call in general_cuts(project) for each in callees(call)]
+    uses = (n.parent for each in helpers for found in each.facts.mentions.values() for n in found)
+    cuts = dict.fromkeys(use for use in uses if isinstance(use, ir.Slice))
+    caps = list(filter(None, (slice_cap(cut, None) for cut in cuts)))
+    is_saved = any(
+        _SAVED.search(each.definition.source_text) for each in helpers if each.definition
+    )
+    if is_saved or any(cap.keeps != "head" for cap in caps):
+        return []
+    return [cap for cap in caps if (cap.limit or 0) > 3 * _PREVIEW]
 
 
 def _saves_the_rest(cut: ir.Node) -> bool:
@@ -181,7 +200,10 @@ def is_head_only(cap: Cap) -> bool:
         return False  # beside what was parsed from all of the output
     if any(block.kind is ir.BlockKind.HANDLER for block in cut.block.outwards()):
         return False  # a fallback for when the proper cut fails
-    if (cap.limit or NO_CAP) < _PREVIEW and "line" not in cut.base.source_text.lower():
+    of_lines = "line" in cut.base.source_text.lower() or any(
+        ir.name_of(part) in ("split", "splitlines") for part in expanded(cut.base, 1)
+    )
+    if (cap.limit or NO_CAP) < (_FEWEST_LINES if of_lines else _PREVIEW):
         return False
     uses = cut.scope.facts_at(cut.start).mentions.get(ir.name_of(cut.base), ())
     others = (

@@ -91,6 +91,7 @@ def _names_rows(held: frozenset[str], last: str) -> object:
 def _names_output(held: frozenset[str], last: str) -> object:
     is_screen = held & {"terminal", "console"} and held & _TAKES and last in ("buffer", "screen")
     is_shell = last in ("command", "cmd") and held & (_OUTPUTS | {"ssh", "system"})
+    is_shell = is_shell or (last == "result" and held & {"shell", "bash"})
     return last in _OUTPUTS or is_shell or (held & _RUNS and held & _RUNNABLE) or is_screen
 
 

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import EACH, PAIRS, READS, SAME, TEXT, words
-from ctxlint.code.calls import callees
+from ctxlint.code.calls import callees, local_callers, passed
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.ir_questions import calls_in, expanded, facts_of, in_loop, loop_around, words_of
+from ctxlint.code.ir_questions import expanded, in_loop, loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
@@ -39,16 +39,19 @@ from ctxlint.harness.handlers import Tool, is_dispatcher
 from ctxlint.harness.names import is_history, is_label
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
-from ctxlint.harness.sources import source_kind
+from ctxlint.harness.side_effects import failed_commands, last_query, logging_spawn, printing_code
+from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
-OUTPUT_KINDS = ("process", "command-output", "terminal")
 _CARRIED_KINDS = words("process command-output terminal file http database document listing mcp")
 _STREAMS = words("stdout stderr communicate all output before stdio")
 _RUNNERS = words("exec execute run runCommand run_command executeCommand execute_command sh")
+_WHOLE_PAGE = lazy_pattern(
+    r"document\.(?:body|documentElement)\??\.(?:innerText|textContent|\w+HTML)[\"'`;\s}]*\Z"
+)
 _MCP_CALLS = (b"call_tool", b"callTool")
 # The answer to these is a receipt or another service's work, not what they were given.
 _SENDS_AWAY = lazy_pattern(r"(?:upload|save|store|insert|send)(?![a-z])|(?:create|put)$")
@@ -59,7 +62,13 @@ _MAY_RUN_COMMANDS = lazy_pattern(
 _BODIES = READS | words(
     "content data body rows stdout"
 )  # a callback's result is asked for as stdout
-_HANDING_ON = READS | TEXT | SAME | PAIRS | words("map then load loads parse to_thread")
+_HANDING_ON = (
+    READS
+    | TEXT
+    | SAME
+    | PAIRS
+    | words("map then load loads parse to_thread to_string to_markdown to_json to_csv")
+)
 _CALLS_BACK = words("Promise then reduce replace sub on once evaluate")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = name_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
@@ -154,8 +163,8 @@ class Carry(Flow):
             step.mark = guard_cap(step) or checked_cap(node)
         if step.mark is not None and not self.follows_capped:
             return False
-        if isinstance(node, ir.Attr) and node.name == "stdout":
-            self.follow_all(step, _failed_commands(node), ("stdout",))
+        if isinstance(node, ir.Attr) and node.name in ("stdout", "output"):
+            self.follow_all(step, failed_commands(node), ("stdout",))
         return not isinstance(node, ir.Call) or self._at_call(step, node)
 
     def library_call(self, step: Step, call: ir.Call) -> None:
@@ -168,7 +177,18 @@ class Carry(Flow):
                 names = (value for value in given if isinstance(value, (ir.Name, ir.Definition)))
                 for function in (each for name in names for each in functions_meant(name)):
                     self.follow_all(step, function.results, step.path)
+        if step.path == ("text",) and name_of(definition_of(call.callee)) == "load":
+            self.follow(step, call.callee, ())  # the `$` of a parsed page
         super().library_call(step, call)
+
+    def unexplained(self, step: Step, param: ir.Param) -> None:
+        """A local helper, such as one that settles a promise, serves this call alone."""
+        calls = local_callers(param.scope)
+        if not calls or (self.tool and param.scope is self.tool.handler):
+            super().unexplained(step, param)
+            return
+        for value, path in (each for call in calls for each in passed(call, param)):
+            self.follow(step, value, path + step.path)
 
     def is_beside_the_point(self, step: Step, name: str) -> bool:
         """A stored history holds results that were followed where they were written."""
@@ -182,12 +202,16 @@ class Carry(Flow):
             self.dispatches.append(step)
         # Whatever has a `stdout` ran a command: a sandbox's, a container's or a remote shell's.
         has_streams = step.path[:1] == ("stdout",) and call.name in _RUNNERS and not callees(call)
+        if query := last_query(call):
+            self.follow(step, query, (call.name, *step.path))
+        elif code := printing_code(call):
+            self.follow(step, code, ("stdout",))
         kind = source_kind(call)
-        if kind == "document" and call.name == "evaluate" and not _is_variable(call.args[:1]):
+        if kind == "document" and call.name == "evaluate" and not _may_give_much(call.args[:1]):
             return False  # the program's own script, whose result its author knows
         has_streams = has_streams or (kind == "http" and "stdout" in step.path)
         if kind := "command-output" if has_streams else kind:
-            if kind == "file" and (spawn := _logging_spawn(call)):
+            if kind == "file" and (spawn := logging_spawn(call)):
                 self.follow(step, spawn, ("stdout",))
                 return False
             if kind in _CARRIED_KINDS and asks_for_content(kind, step, call):
@@ -222,19 +246,6 @@ def _sign_of(step: Step) -> str:
     return "mcp" if is_mcp and not has_client else ""
 
 
-def _failed_commands(stream: ir.Attr) -> list[ir.Call]:
-    """Return the commands whose output the caught error in `error.stdout` may hold."""
-    handlers = (block for block in stream.block.outwards() if block.kind is BlockKind.HANDLER)
-    if (handler := next(handlers, None)) is None:
-        return []
-    if type(definition_of(stream.base)) not in (Node, ir.Name):
-        return []
-    blocks = facts_of(stream).blocks
-    tried = [b for b in blocks if b.kind is BlockKind.TRY and b.parent is handler.parent]
-    before = [block for block in tried if block.end <= handler.start][-1:]
-    return [call for b in before for call in calls_in(b) if source_kind(call) in OUTPUT_KINDS]
-
-
 @cache
 def _is_short(name: str) -> bool:
     return is_label(name) or last_word(name) in _FIGURES or last_word(name) in ("name", "title")
@@ -250,8 +261,17 @@ def _is_overridden(entry: ir.Field) -> bool:
     return bool(fields) and not keeps_stream
 
 
-def _is_variable(args: list[Node]) -> bool:
-    return any(isinstance(arg, (ir.Name, ir.Attr)) and not meanings(arg) for arg in args)
+def _may_give_much(script: list[Node]) -> bool:
+    """Recognise a script that the model writes, or one that gives all the text of a page."""
+    return any(
+        _WHOLE_PAGE.search(each.source_text)
+        or (
+            isinstance(each, (ir.Name, ir.Attr))
+            and not meanings(each)
+            and not isinstance(definition_of(each), (ir.Const, ir.Concat))
+        )
+        for each in script
+    )
 
 
 def _is_progress(result: ir.Exit) -> bool:
@@ -259,18 +279,6 @@ def _is_progress(result: ir.Exit) -> bool:
     test = result.block.test
     said = (result.source_text[:40] + (test.source_text if test else "")).lower()
     return result.keyword == "yield" and "progress" in said
-
-
-def _logging_spawn(read: ir.Call) -> ir.Call | None:
-    """Return the process, started by the same function, whose output a file holds."""
-    for call in read.scope.facts_at(read.start).calls:
-        log = call.option("stdout") if call.end < read.start else None
-        opened = definition_of(log) if isinstance(log, ir.Name) else None
-        if isinstance(opened, ir.Call) and opened.args and source_kind(call) == "process":
-            named = read.args[0] if read.args and read.name == "open" else read.receiver
-            if named and named.source_text == opened.args[0].source_text:
-                return call
-    return None
 
 
 def _template_cap(step: Step, call: ir.Call) -> Cap | None:
@@ -307,7 +315,7 @@ def _takes_little(step: Step, call: ir.Call) -> bool:
     if call.name in ("split", "splitlines"):
         return bool(step.path) and step.path[0].lstrip("-").isdigit()
     return (
-        call.name in ("islice", "fetchmany", "fetchone", "head")
+        call.name in ("islice", "fetchmany", "fetchone", "head", "tail", "describe", "nlargest")
         or call.option("maxlen") is not None
     )
 

@@ -14,6 +14,7 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
 _SMALLEST_BUDGET = 20  # lines or characters
+_HOLDERS = (ir.Exit, ir.Name, ir.Binding, ir.Record)
 _FEWEST_CHARACTERS = 200
 _BESIDE_THE_RESULT = words(
     "error success ok is_error isError status exit_code exitCode returncode duration tool_name"
@@ -58,12 +59,13 @@ def _is_budget(cap: Cap) -> bool:
 
 def is_sent(source: Step) -> bool:
     """Tell a field of a tool's result that the loop sends from one that it keeps for people."""
-    *_, entry, record, result = (None, None, *(step.node for step in source.route()))
-    if not (isinstance(entry, ir.Field) and isinstance(record, ir.Record)):
+    route = reversed([step.node for step in source.route()])
+    entry = next((node for node in route if not isinstance(node, _HOLDERS)), None)
+    record = entry.parent if isinstance(entry, ir.Field) and entry.name else None
+    if not isinstance(record, ir.Record) or not isinstance(source.root.node, ir.Exit):
         return True
-    steps = dispatches(record.project) if isinstance(result, ir.Exit) and entry.name else ()
-    sent = {step.path[0] if step.path else ir.ANY for step in steps}
-    return ir.ANY in sent or entry.name in sent or not any(map(record.get, sent))
+    sent = {step.path[0] if step.path else ir.ANY for step in dispatches(record.project)}
+    return ir.ANY in sent or ir.name_of(entry) in sent or not any(map(record.get, sent))
 
 
 def may_cut_results(project: Project) -> bool:

@@ -8,6 +8,7 @@ from ctxlint.harness.libraries import libraries
 from ctxlint.patterns import name_pattern
 from ctxlint.project.project import Project, memo
 
+OUTPUT_KINDS = ("process", "command-output", "terminal")
 # How the clients of services name the calls that give a whole file or log.
 _FETCHES_DOCUMENT = name_pattern(
     r"(?i)logs|(?:get|read|fetch)_?\w*(?:(?:file|item|blob|page)_?content|(?:_|(?-i:(?=L)))logs?(?:_?lines)?|transcript)"

@@ -18,6 +18,7 @@ from ctxlint.harness.libraries import libraries
 from ctxlint.harness.usual_tools import (
     USUAL,
     USUAL_KEYS,
+    as_module,
     by_name,
     calls_a_model,
     in_module,
@@ -44,6 +45,7 @@ _PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "callable",
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
 _LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
+_LONGEST_HANDOVER = 400  # bytes
 _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
 _DECORATOR = lazy_pattern(rb"@(?:\w+\.)*(\w+)(\(\s*(?:[\"']|name=|description=))?")
 _REGISTRAR = lazy_pattern(rb"\b_?(?:add|register|define|create|make|safe)\w*(?:Tool|_tool)\b")
@@ -91,6 +93,7 @@ def tools(file: SourceFile) -> list[Tool]:
         *_answering(file),
         *in_tables(file),
         *in_module(file),
+        *as_module(file),
         *named_as_handlers(file),
     ]
     found = [tool for tool in found if not _is_helper(tool, found, same_name=True)]
@@ -166,7 +169,7 @@ def _in_registry(file: SourceFile) -> Iterator[Tool]:
         for node in mentions(file, word, _NAME_FIRST, (b"egistry.", b"ools.")):
             call = node.parent
             if isinstance(call, ir.Call) and len(call.args) > 1 and (name := text_of(call.args[0])):
-                is_described = any(" " in (text_of(arg) or "") for arg in call.args[1:])
+                is_described = name in USUAL or any(" " in _text_in(arg) for arg in call.args[1:])
                 found = (each for arg in call.args[1:] for each in handlers_in(arg))
                 yield from (Tool(name, each, call) for each in found if is_described)
 
@@ -304,8 +307,17 @@ def _declared(file: SourceFile) -> Iterator[Tool]:
     """Yield the functions that are named after a tool whose schema is written out by hand."""
     for declared in declarations(file):
         for handler in handlers_of(declared):
+            if _has_own_handler(declared.node):
+                break
             if holder := declared.node or handler.definition:
                 yield Tool(declared.name, handler, holder)
+
+
+def _has_own_handler(declared: Node | None) -> bool:
+    """Tell a record with its code in it from one that only hands over to a namesake."""
+    fields = declared.fields if isinstance(declared, ir.Record) else ()
+    own = (defined_scope(entry.value) for entry in fields if entry.name in HANDLER_NAMES)
+    return any(handler.end - handler.start > _LONGEST_HANDOVER for handler in own if handler)
 
 
 def _answering(file: SourceFile) -> Iterator[Tool]:

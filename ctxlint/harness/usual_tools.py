@@ -46,6 +46,7 @@ _TABLE_NAMES = sorted(
         toolMap toolFunctions"""
     )
 )
+_IS_TEXT = lazy_pattern(rb" = [\"']")
 _HANDLER = lazy_pattern(rb"\b[a-z]\w+Handler\b")
 _OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
 _TABLE_VALUE = lazy_pattern(rb"[\"']?: (?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
@@ -121,6 +122,18 @@ def in_module(file: SourceFile) -> Iterator[Tool]:
         names = (part.declares for part in module_of(file).parts if part.declares[:1].islower())
         for binding in (b for name in names for b in module_of(file).bindings(name)):
             yield from (Tool(binding.name, each, binding) for each in handlers_in(binding.value))
+
+
+def as_module(file: SourceFile) -> Iterator[Tool]:
+    """Yield the handler of a module among the tools that states its own name."""
+    if "tools/" in file.path and any(mentions(file, "name", _IS_TEXT, (b"export const ",))):
+        module = module_of(file)
+        names = (ir.text_of(binding.value) for binding in module.bindings("name"))
+        for name in filter(None, names):
+            for binding in (
+                b for key in ("handler", "execute", "run") for b in module.bindings(key)
+            ):
+                yield from (Tool(name, each, binding) for each in handlers_in(binding.value))
 
 
 def named_as_handlers(file: SourceFile) -> Iterator[Tool]:

@@ -45,20 +45,24 @@ sources:
   file:
     [open, io.open, codecs.open, aiofiles.open, pathlib.Path().open, .read_text, .read_bytes,
      .readFile, .readFileSync, fs.readFile, fs.readFileSync, fs/promises.readFile,
-     fs.promises.readFile, fs-extra.readFile, Bun.file, shelljs.cat]
+     fs.promises.readFile, fs-extra.readFile, Bun.file, shelljs.cat, pandas.read_csv,
+     pandas.read_excel]
   http:
     [requests.get, requests.post, requests.request, requests.Session().get,
      requests.Session().request, httpx.get, httpx.post, httpx.request, httpx.Client().get,
      httpx.Client().request, httpx.AsyncClient().get, httpx.AsyncClient().post,
      httpx.AsyncClient().request, aiohttp.ClientSession().get, aiohttp.ClientSession().request,
      urllib.request.urlopen, fetch, node-fetch, undici.fetch, axios, axios.get, axios.post,
-     axios.request, got, got.got]
+     axios.request, got, got.got, requests.Session().post, httpx.Client().post,
+     aiohttp.ClientSession().post]
   # The whole text of a page or a document, from a browser, a converter or a file service.
   document:
     [.aria_snapshot, .ariaSnapshot, .innerText, .inner_text, .innerHTML, .inner_html, .textContent, .evaluate, .extract_text,
      .export, .export_media, .get_media, .fetchTranscript, .get_transcript, pdf-parse,
      trafilatura.extract, mammoth.extractRawText, youtube-captions-scraper.getSubtitles]
-  database: [.execute, .query, .prepare, .fetch, .all, .raw, .read_sql, .read_sql_query]
+  database:
+    [.execute, .query, .prepare, .fetch, .all, .raw, .read_sql, .read_sql_query, .unsafe,
+     .$queryRawUnsafe]
   mcp: [.call_tool, .callTool]
 # Of the Chrome DevTools Protocol.
 rpc-methods:

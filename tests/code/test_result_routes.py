@@ -1,5 +1,7 @@
 """Which caps count, which functions are tools, and where a trail that ends early still tells."""
 
+from textwrap import dedent
+
 import pytest
 
 from ctxlint.api.testing import assert_marked, findings_in
@@ -276,3 +278,108 @@ def test_an_adapter_hands_on_whole_mcp_results():
             return await MultiServerMCPClient(servers).get_tools()  # fires
         """
     assert_marked({"servers.py": source}, [WHOLE])
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("cursor = db.cursor(); cursor.execute(query); return str(cursor.fetchall())", [WHOLE]),
+        ("cursor = db.cursor(); cursor.execute(query); return str(cursor.fetchmany(9))", []),
+        ("return pandas.read_sql_query(query, db).to_markdown()", [WHOLE]),
+        ("return pandas.read_csv(query).to_string()", [WHOLE]),
+        ("return pandas.read_csv(query).describe().to_string()", []),
+        ("return open(query).readlines()[:end]", [WHOLE]),
+        ('return requests.get(f"https://reader.example/{url}").text', [WHOLE]),
+        ('return requests.get(f"https://check.example/?of={url}").text', []),
+        ('return page.evaluate("document.body.innerText")', [WHOLE]),
+        ('return page.evaluate("document.body.innerText.slice(0, 900)")', []),
+    ],
+)
+def test_sources_in_a_tool_that_promises_nothing(body, expected):
+    source = f"import pandas, requests\n\n@tool\ndef ask(query, url, end=None):\n    {body}\n"
+    assert rules_for({"tool.py": source}) == expected
+
+
+def test_a_limit_in_megabytes_is_no_cap_even_if_its_number_is_unknown():
+    source = """
+    @tool
+    def cat(path):
+        if os.path.getsize(path) > settings.max_size * 1024 * 1024:
+            return "too large"
+        return open(path).read()
+    """
+    assert rules_for({"tool.py": source}) == [WHOLE]
+
+
+def test_what_evaluated_code_prints():
+    source = """
+    @tool
+    def calculate(code):
+        printed = io.StringIO()
+        with contextlib.redirect_stdout(printed):
+            exec(code, {})
+        return printed.getvalue()
+    """
+    assert rules_for({"tool.py": source}) == [NO_TIMEOUT, UNBOUNDED]
+
+
+def test_the_output_that_a_python_error_holds():
+    source = """
+    import subprocess
+
+    @tool
+    def shell(command):
+        try:
+            return subprocess.check_output(command, shell=True, timeout=9)[-9000:]
+        except subprocess.CalledProcessError as error:
+            return error.output
+    """
+    assert rules_for({"tool.py": source}) == [UNBOUNDED]
+
+
+@pytest.mark.parametrize(("kept", "expected"), [("0, 9000", [HEAD_ONLY]), ("-9000", [])])
+def test_output_passes_through_local_helpers(kept, expected):
+    body = f"""return new Promise((resolve) => {{
+              const child = exec(args.command, {{ timeout: 9000 }});
+              let text = "";
+              const keep = (chunk) => {{ text += chunk; }};
+              const finish = (value) => resolve(value);
+              child.stdout.on("data", keep);
+              child.on("close", () => finish(text.slice({kept})));
+            }});"""
+    assert rules_for({"tool.ts": script_tool("bash", body)}) == expected
+
+
+def test_a_head_cut_in_a_hook_that_serves_every_tool():
+    hook = """
+    def shrink_output(text):
+        return text[:9000]
+
+    def after_use(tool_name, event):
+        event.text = shrink_output(event.text)
+    """
+    shell = """
+    import subprocess
+
+    @tool
+    def shell(command):
+        return subprocess.check_output(command, shell=True, timeout=9)
+    """
+    assert rules_for({"shell.py": shell, "hooks.py": hook}) == [HEAD_ONLY]
+
+
+def test_a_module_that_is_one_tool():
+    source = """
+    export const name = "file.read";
+    export const handler = async (args) => fs.readFileSync(args.path, "utf8");
+    """
+    assert rules_for({"tools/defs/reading.ts": dedent(source)}) == [WHOLE]
+
+
+@pytest.mark.parametrize(
+    ("imported", "expected"), [("clock notes", []), ("clock notes reader", [WHOLE]), ("", [WHOLE])]
+)
+def test_a_module_that_is_left_out_while_its_neighbours_are_imported(imported, expected):
+    main = "".join(f"from kit.{name} import *\n" for name in imported.split())
+    files = {"kit/reader.py": READER, "kit/clock.py": "", "kit/notes.py": "", "main.py": main}
+    assert rules_for(files) == expected

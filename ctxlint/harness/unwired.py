@@ -1,0 +1,49 @@
+"""Tells a module of tools that was left out of a program from one that the program loads."""
+
+import posixpath
+
+from ctxlint.code.modules import family
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+from ctxlint.project.source import Kind, SourceFile
+
+_WORD = lazy_pattern(rb"\w+")
+_RUNS_ITSELF = lazy_pattern(rb"\A#!|__main__|FastMCP|McpServer|StdioServerTransport|\.listen\(")
+_ENTRIES = ("__init__", "index", "main", "cli", "server", "app", "agent", "route")
+_ENDS_MODULE = lazy_pattern(rb" import |[\"'`,)\n]|\.[cm]?[jt]sx?[\"'`]| as ")
+_LEADS = (b"/", b".", b"import ", b"from ", b", ", b"  ")
+_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 2, 8
+
+
+@memo
+def is_unwired(file: SourceFile) -> bool:
+    """Tell whether nothing imports a file, though most files beside it are imported by name.
+
+    A library's users, or a loader that lists the folder, would leave the others unnamed too.
+    """
+    if _stem(file) in _ENTRIES or _is_named(file) or _RUNS_ITSELF.search(file.data):
+        return False
+    folder, project = posixpath.dirname(file.path), file.project
+    beside = (project.get(path) for path in project.paths() if posixpath.dirname(path) == folder)
+    others = [
+        each
+        for each in beside
+        if each and each is not file and each.kind in family(file) and _stem(each) not in _ENTRIES
+    ][:_MOST_NEIGHBOURS]
+    named = sum(map(_is_named, others))
+    return named >= _FEWEST_NEIGHBOURS and 4 * named >= 3 * len(others)
+
+
+def _stem(file: SourceFile) -> str:
+    return posixpath.basename(file.path).partition(".")[0]
+
+
+@memo
+def _is_named(file: SourceFile) -> bool:
+    name = posixpath.splitext(posixpath.basename(file.path))[0].encode()
+    parts = _WORD.findall(name)
+    if not parts:
+        return True
+    leads = _LEADS if file.kind is Kind.PYTHON else (b"/" + name.removesuffix(parts[-1]),)
+    users = file.project.containing(parts[-1], before=leads, after=_ENDS_MODULE)
+    return any(user is not file and not user.path.endswith(".md") for user in users)
