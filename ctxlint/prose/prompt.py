@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import repeat
 
 from ctxlint.findings import Span
 from ctxlint.patterns import lazy_pattern
@@ -10,7 +11,7 @@ from ctxlint.project.project import Project, memo
 from ctxlint.prose.hosts import Host, Role
 from ctxlint.prose.markdown import SOURCE_LANGUAGES, Document, Section
 from ctxlint.prose.wording import Cue, cues, letters_of, says
-from ctxlint.scanning import occurrences
+from ctxlint.scanning import contains, occurrences
 
 _FIXED_SPACES = "\u00a0\u2009\u202f"  # editors put them between a number and its unit
 _TOOL_CALL = lazy_pattern(r"\b(?:Bash|TaskOutput)\(")
@@ -61,12 +62,13 @@ class Prompt:
     def _places(self, cue: Cue) -> Iterable[int]:
         if not cue.near:
             return self.offsets(cue.words)
-        near, letters, reach = cue.near & self.words, self._letters, cue.reach
-        return (
-            at
-            for at in (self.offsets(cue.words) if near else ())
-            if not near.isdisjoint(letters[max(0, at - reach) : at + reach].split())
-        )
+        near = [b" %b " % word for word in cue.near & self.words]
+
+        def is_near(at: int) -> bool:
+            window = b" %b " % self._letters[max(0, at - cue.reach) : at + cue.reach]
+            return any(map(contains, repeat(window), near))
+
+        return filter(is_near, self.offsets(cue.words)) if near else ()
 
     def sections_about(self, cue: str) -> list[Section]:
         """Return the sections that may hold a phrase: the filter that decides what to parse."""
