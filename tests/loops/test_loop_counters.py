@@ -73,6 +73,20 @@ CASES = {
           }
         }
     """,
+    "judged_by_a_helper.py": """
+        def next_move(reply, tried):
+            if tried >= 3:
+                return "stop"
+            return "go"
+        def run(llm, messages):
+            rounds_done = 0
+            while True:
+                reply = llm.chat(messages=messages, tools=TOOLS)
+                messages += execute_tools(reply.tool_calls)
+                rounds_done += 1
+                if next_move(reply, rounds_done) == "stop":
+                    break
+    """,
     "endless_count.ts": """
         import { streamText, stepCountIs } from "ai";
         streamText({ model, messages, tools, stopWhen: stepCountIs(Infinity) }); // fires

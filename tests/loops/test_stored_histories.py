@@ -218,6 +218,57 @@ CASES = {
         def answer(agent: Agent, messages, text):
             return agent.run(text, {"user": 1, "earlier_history": messages[-10:]})
     """,
+    "through_redis.py": """
+        def answer(llm, redis, key, text):
+            conversation = json.loads(redis.get(key))
+            conversation.append(llm.chat(model=M, messages=conversation))
+            conversation = conversation[-8:]  # fires
+            redis.set(key, json.dumps(conversation))
+    """,
+    "history.ts": """
+        export function remember(key, text) {
+          threads[key].messages.push({ role: "user", content: text });
+          threads[key].messages = threads[key].messages.slice(-20); // fires
+        }
+    """,
+    "panel.ts": """
+        export function remember(key, text) {
+          threads[key].messages.push({ role: "user", content: text });
+          threads[key].messages = threads[key].messages.slice(-20);
+        }
+    """,
+    "counting_down.py": """
+        def newest(messages, budget):
+            kept, i = [], len(messages) - 1
+            while i >= 0:
+                cost = count(messages[i]["role"], messages[i]["content"])
+                if budget - cost < 0:  # fires
+                    break
+                kept.insert(0, messages[i])
+                budget -= cost
+                i -= 1
+            return kept
+        def answer(llm, messages):
+            return llm.chat(model=M, messages=newest(messages, 4000))
+    """,
+    "two_passes.ts": """
+        function clearOldResults(messages, keepRecent) {
+          const doomed = positionsBeyond(messages, keepRecent);
+          return messages.map((message) =>
+            message.role === "tool" && doomed.has(message.id)
+              ? { ...message, content: "[cleared]" } // fires
+              : message);
+        }
+        const step = (llm, log) => llm.chat({ model, messages: clearOldResults(log, 5) });
+    """,
+    "after_an_error.ts": """
+        async function step(llm, lastError) {
+          if (lastError) {
+            this.messages = this.messages.slice(-6);
+          }
+          return llm.chat({ model, messages: this.messages });
+        }
+    """,
     "by_helper.py": """
         def stub_old_results(messages, keep):
             replies = [i for i, m in enumerate(messages) if m["role"] == "assistant"]

@@ -2,6 +2,7 @@
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, Node, Write
 from ctxlint.code.ir_questions import (
     bindings_in,
@@ -14,6 +15,7 @@ from ctxlint.code.ir_questions import (
     words_of,
     words_under,
 )
+from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.history import (
@@ -134,3 +136,12 @@ def newest_tier(value: Node, loop: Block) -> Node | None:
 
 def _more_than_last(keep: Node | None) -> Node | None:
     return None if isinstance(keep, ir.Const) and keep.value == 1 else keep
+
+
+def number_kept(function: Scope) -> Node | None:
+    """Return how many results a function spares that says so, however it goes on to choose."""
+    if not words_in(function.name) & {"old", "older", "stale"}:
+        return None
+    if any(is_rounded(each.value) for group in function.facts.bindings.values() for each in group):
+        return None
+    return next((each for each in function.params if {"keep", "recent"} <= words_of(each)), None)

@@ -60,7 +60,7 @@ def _row_limits(file: SourceFile) -> Iterator[int]:
     data = file.data
     for word in (b"LIMIT", b"limit", b"take") if file.holds(b"role") else ():
         for limit in filter(None, (_ROW_LIMIT.match(data, at) for at in file.offsets(word))):
-            query = data[max(limit.start() - _QUERY_REACH, 0) : limit.end()]
+            query = data[max(limit.start() - _QUERY_REACH, 0) : limit.end()].rpartition(b"def ")[2]
             is_ordered = text_outline.holds_any(query, *_DESCENDING)
             if is_ordered and _NEWEST_ROWS.search(query.decode(errors="ignore")):
                 yield limit.end()

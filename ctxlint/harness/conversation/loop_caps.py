@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS, words
-from ctxlint.code.calls import callers
+from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import split_words
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
 from ctxlint.code.ir_questions import (
@@ -272,9 +272,23 @@ def _limits(test: Node, counters: set[str] | None, depth: int) -> Iterator[Node]
             yield part
         if counters is not None and isinstance(part, Call) and _is_asked_about_a_cap(part):
             yield part
+        if counters and isinstance(part, Call):
+            yield from _limits_on_arguments(part, counters)
     for part in expanded(test, 1) if depth else ():
         for function in _deciders(part):
             yield from _limits_in(function, depth - 1)
+
+
+def _limits_on_arguments(call: Call, counters: set[str]) -> Iterator[Node]:
+    """Yield the tests by which a function that is given a loop's counter compares it."""
+    given = (*call.args, *(entry.value for entry in call.keywords))
+    counted = [each for each in given if ir.name_of(each) in counters]
+    for function in functions_run_by(call) if counted else ():
+        names = {p.name for p in function.params if any(v in counted for v, _ in passed(call, p))}
+        tests = (block.test for block in function.facts.blocks if block.test and block.exits)
+        for comparison in (each for test in tests for each in comparisons(test, 0)):
+            if ir.name_of(comparison.operands[0]) in names and not _is_about_one_round(comparison):
+                yield comparison
 
 
 def _is_asked_about_a_cap(call: Call) -> bool:

@@ -61,6 +61,7 @@ _WAITING = words(
 _BESIDE_WAITING = words(
     "get read wait for next user cli async sync message line inbound text json multiline styled"
 )
+_READING = words("read prompt ask wait smart interactive terminal console boxed")
 _ASIDE = words("compact compress summarize summarise summary title reflect memory check maybe")
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
 _STUCK = words("cycle stuck repeated malformed invalid")
@@ -236,7 +237,7 @@ def waits_for_input(call: Call) -> bool:
         return "queue" in holder
     if own & {"prompt", "ask"} and (holder & {"llm", "model", "agent"} or "get" in own):
         return False
-    if "input" in own and own & {"read", "prompt", "ask", "wait"} and not own & _TOOL:
+    if "input" in own and own & _READING and not own & _TOOL:
         return True
     return bool(own & _WAITING) and own <= _WAITING | _BESIDE_WAITING
 

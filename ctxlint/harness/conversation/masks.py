@@ -23,7 +23,13 @@ from ctxlint.code.ir_questions import (
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
 from ctxlint.findings import Confidence
-from ctxlint.harness.conversation.ages import age_test, moving_bound, newest_spared, newest_tier
+from ctxlint.harness.conversation.ages import (
+    age_test,
+    moving_bound,
+    newest_spared,
+    newest_tier,
+    number_kept,
+)
 from ctxlint.harness.conversation.history import (
     Change,
     Rewrite,
@@ -48,7 +54,7 @@ _EDITING_NAME = lazy_pattern(
 _RECENCY_TEXT = lazy_pattern(
     rb"\[: ?-|slice\(0, -|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser|, -1, -1\)"
     rb"|<= ?[\w.]*(?:budget|max|limit)|\[-(?!1\])[\w(][^\]\n]*\]"
-    rb"|while [^\n]*> ?[\w.]*(?i:budget|max|limit)|findLastIndex|\bage\b|\[::-1\]"
+    rb"|while [^\n]*> ?[\w.]*(?i:budget|max|limit)|findLastIndex|keep_?[Rr]ecent|\bage\b|\[::-1\]"
 )
 _STUB_TEXT = lazy_pattern(
     rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
@@ -77,6 +83,7 @@ _CUT_IN_PLACE = lazy_pattern(
 # A loop that compares a position, or that shares out a budget.
 _SIZED_EDIT = lazy_pattern(rb"\b(?:i|idx|index|remaining|turn|step) (?:[<>]=? [a-zA-Z]|-= )")
 _SHRINKING = words("stub truncate mask clip shorten shrink elide compress compact summarize")
+_RESULT_ROLES = ("tool", "tool_result")
 _MOST_CALLERS = 8
 _SAVING = words("save persist store record commit")
 
@@ -184,6 +191,7 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
         keep = keep or next(
             filter(None, (moving_bound(write, value, each) for each in loops)), None
         )
+        keep = keep or (number_kept(function) if loops else None)
         is_replaced = isinstance(write, ir.Binding) and _is_about_results(write)
         is_replaced = is_replaced and not words_under(value) & _CONTENT  # else it may be marked
         is_shorter = write is value or is_replaced or _is_stub(value) or _is_of_a_long_text(write)
@@ -197,7 +205,7 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
         if not happens_every_turn(outermost, keep, compacts_rarely=False):
             return
         trail = _sent_from(function)
-        if trail or _is_used_on_a_conversation(function, surely=_is_about_results(write)):
+        if trail or _is_used_on_a_conversation(function, surely=_tests_for_results(function)):
             kept = None if budget else number(keep)
             sure = Confidence.HIGH if trail and not budget else Confidence.MEDIUM
             confidence = Confidence.LOW if in_tokens(keep) and not budget else sure
@@ -264,9 +272,17 @@ def _shortened_between_turns(function: Scope) -> Iterator[Rewrite]:
             return
 
 
+def _tests_for_results(function: Scope) -> bool:
+    roles = (node for word in _RESULT_ROLES for node in function.facts.mentions.get(word, ()))
+    inner = filter(_mapped_by, function.facts.scopes)
+    return any(isinstance(role.parent, ir.Op) for role in roles) or any(
+        map(_tests_for_results, inner)
+    )
+
+
 def _is_about_results(write: Node) -> bool:
     texts = (ir.text_of(part) for test in guards(write) for part in test.walk())
-    return any(text in ("tool", "tool_result") for text in texts)
+    return any(text in _RESULT_ROLES for text in texts)
 
 
 def _sent_from(function: Scope) -> Trail | None:

@@ -188,11 +188,11 @@ def _atoms(test: Node, holds: bool, depth: int) -> Iterator[tuple[Node, bool]]:
 
 
 def _is_rare(condition: Node) -> bool:
-    """Tell `should_compact()`, a person's `/command`, or a test for every nth step."""
+    """Tell `should_compact()`, a failure, a person's `/command`, or a test for every nth step."""
     own = words_of(condition)
     if own & _PREDICATES and own & (_COMPACTING | SIZES | {"context", "prune", "trim"}):
         return True
-    if _tells_of_compaction(condition):
+    if _tells_of_compaction(condition) or own & {"err", "error"}:
         return True
     return _is_asked_or_counted(condition)
 

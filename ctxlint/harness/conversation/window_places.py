@@ -37,6 +37,7 @@ _START_REACH = 4000  # bytes before a slice in which its start is computed
 _STEP_BACK = lazy_pattern(rb"-1[)\]]:\n")
 _BUDGET_TEXT = (b"token", b"budget", b"chars", b"bytes", b"> limit", b"> max")
 _CONTEXT_FILE = lazy_pattern(r"context[_-]?(?:assembl|build|engine|manag|window)[^/]*$")
+_DOWN_TO_ZERO = lazy_pattern(rb"while \(?\w+ >= 0\b")
 _COUNTING_DOWN = lazy_pattern(rb"--\) \{")
 
 
@@ -129,11 +130,12 @@ def backward_loops(file: SourceFile) -> Iterator[int]:
     else:
         heads = [match.start() for match in _COUNTING_DOWN.finditer(data)]
         heads += [data.rfind(b"for (", max(at - 1200, 0), at) for at in file.offsets(b"unshift")]
+    heads += (at for at in file.offsets(b"while") if _DOWN_TO_ZERO.match(data, at))
     is_context_file = builds_context(file)
     for at in heads:
         line = text_outline.line_at(data, at).lower() if at >= 0 else b""
-        is_about_turns = is_context_file or b"role" in data[max(at - 400, 0) : at]
-        if _LIST_TEXT.search(line) or (b"for " in line and is_about_turns):
+        is_about_turns = is_context_file or b"role" in data[max(at - 400, 0) : at + 200]
+        if _LIST_TEXT.search(line) or (is_about_turns and (b"for " in line or b"while" in line)):
             text = data[at : text_outline.end_of_block(data, at)].lower()
             is_filled = text_outline.holds_any(text, b"break", b".insert(0", b".unshift(")
             if is_filled and text_outline.holds_any(text, *_BUDGET_TEXT):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Facts, Node
 from ctxlint.code.ir_questions import (
@@ -20,7 +19,6 @@ from ctxlint.code.ir_questions import (
     tests_of,
     words_of,
 )
-from ctxlint.code.scopes import Scope
 from ctxlint.code.values import largest, values
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
@@ -35,7 +33,7 @@ from ctxlint.harness.conversation.history import (
     runs_backwards,
 )
 from ctxlint.harness.conversation.loading import newest_loaded
-from ctxlint.harness.conversation.sending import Trail, is_aside, request_of, request_of_changed
+from ctxlint.harness.conversation.sending import Trail, request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import (
     happens_every_turn,
     in_tokens,
@@ -52,17 +50,14 @@ from ctxlint.harness.conversation.window_doubts import (
     is_given_no_size,
     keeps_all,
 )
-from ctxlint.harness.conversation.window_places import backward_loops, builds_context, likely_cuts
+from ctxlint.harness.conversation.window_places import backward_loops, likely_cuts
+from ctxlint.harness.conversation.window_purposes import is_meant_for_a_model
 from ctxlint.harness.hazards import WIDE_WINDOW
 from ctxlint.project.source import SourceFile
 
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
 _WIDGETS = words("input readline editor composer textarea")
-_KEEPERS = words("memory conversation history context agent session buffer")
-_OTHER_KEEPERS = words("ui view widget panel screen log logger recorder tracker service")
-_FOR_A_MODEL = words("llm model api provider request openai anthropic context")
 _FEW = 4
-_NEARBY = 4000  # bytes before a class in which its message type is defined
 
 
 def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
@@ -89,9 +84,7 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
             continue
         if trail and _is_idle(cut, kept, trail):
             continue
-        if not (
-            trail or _trims_a_memory(cut) or _is_offered_to_a_model(cut) or _fills_a_context(cut)
-        ):
+        if not (trail or is_meant_for_a_model(cut)):
             continue
         sure = is_constant and trail is not None and cut.made is None and not in_tokens(cut.keep)
         confidence = Confidence.HIGH if sure else Confidence.MEDIUM
@@ -307,49 +300,15 @@ def _budget_walk(loop: Block) -> Iterator[Cut]:
     tests = [test for stop in stops for test in tests_of(stop.block)] or conditions(kept, loop)
     sums = {b.name for b in bindings_in(loop) if b.write is ir.Write.EXTEND and not b.call}
     for comparison in (each for test in tests for each in comparisons(test, 0)):
-        limit = limit_in(comparison)
+        limit = limit_in(comparison) or _budget_left(comparison)
         is_summed = any(ir.name_of(part) in sums for part in comparison.walk())
         if limit and (is_summed or (stops and in_tokens(comparison))):
             yield Cut(comparison, limit, made=kept)
             return
 
 
-def _trims_a_memory(cut: Cut) -> bool:
-    """Tell a conversation class that trims itself as it grows, where its user is out of sight."""
-    owner, stored = cut.node.scope.owner, cut.changed or cut.node.parent
-    if owner is None or not isinstance(stored, (ir.Attr, ir.Binding)):
-        return False
-    if isinstance(stored, ir.Binding) and stored.name != ir.THIS:
-        return False
-    is_named = words_of(stored) & HISTORY or ir.name_of(stored) in role_lists(owner.file)
-    return bool(is_named) and _keeps_a_conversation(owner)
-
-
-def _keeps_a_conversation(cls: Scope) -> bool:
-    own = words_in(cls.name)
-    if not own & _KEEPERS or own & _OTHER_KEEPERS:
-        return False
-    text = cls.file.data[max(cls.start - _NEARBY, 0) : cls.end + _NEARBY]
-    return b"role" in text or {"sliding", "memory"} <= own
-
-
-def _is_offered_to_a_model(cut: Cut) -> bool:
-    """Tell a conversation class's method that returns its newest messages for a request."""
-    function = cut.node.scope
-    if function.owner is None or not words_in(function.name) & _FOR_A_MODEL or cut.changed:
-        return False
-    results = (part for each in function.results if each.value for part in expanded(each.value, 2))
-    parts = list(results)
-    is_text = any(ir.name_of(part) == "join" for part in parts)
-    return not is_text and cut.node in parts and _keeps_a_conversation(function.owner)
-
-
-def _fills_a_context(cut: Cut) -> bool:
-    """Tell a context builder's choice of the newest turns that fit, wherever they then go."""
-    function = cut.node.scope
-    if not isinstance(cut.made, ir.Binding) or not builds_context(function.file):
-        return False
-    is_text = any(call.name == "join" for call in function.facts.calls)
-    return (
-        in_tokens(cut.keep) and not (is_text or is_aside(function.name)) and bool(callers(function))
-    )
+def _budget_left(comparison: ir.Op) -> Node | None:
+    """Return the `budget` of `budget - cost < 0`."""
+    left, bound = comparison.operands[0], comparison.operands[-1]
+    is_difference = isinstance(left, ir.Op) and left.operator == "-" and bound.source_text == "0"
+    return left.children()[0] if is_difference and in_tokens(left) else None
