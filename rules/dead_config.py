@@ -9,10 +9,10 @@ A setting is dead when it is never read; when it is parsed, validated, logged, p
 and then dropped; when only a settings form reads it, or a trimming or checking function that
 nothing calls; when it stands in an agent's settings file that nothing loads; or when its only use
 is behind a flag that is off by default while the default path does the same job without it. It may
-be declared in code (a constant, a field, a key, a schema, a parameter, or the text of a config file
-that the code writes), in YAML, JSON or TOML, in an env example or in a prompt's option table, and
-used in code, shell, a template or a prompt's text. A tool's argument or another class's field of
-the same name is no use of it.
+be declared in code (a constant, a field, a key, a schema, a type, a parameter, or the text of a
+config file that the code writes), in YAML, JSON or TOML, in an env example or in a prompt's option
+table, and used in code, shell, a template or a prompt's text. A tool's argument or another class's
+field of the same name is no use of it.
 
 ## Example
 

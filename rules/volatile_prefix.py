@@ -121,7 +121,9 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
     for sink in (*code.prefixes(file), *openings):
         content = code.content_of(sink)
         for value in (*content.volatile, *loops.live_state(sink)):
-            if value.step.node in seen:
+            # An opening message may hold a variable that was already judged by its name.
+            passed = value.step.route() if sink in openings else [value.step]
+            if any(step.node in seen for step in passed):
                 continue
             seen.add(value.step.node)
             rates = rates_for(file.project.config)

@@ -18,6 +18,7 @@ _HEADINGS = (
     r"(?:relevant|retrieved|recalled|related) (?:\w+ )?(?:memor|context|knowledge|doc|passage|code"
     r"|snippet|file|fact|experience|information|note|lesson)\w*",
     r"files (?:\w+ ){0,3}(?:modified|changed|edited|read|written|touched|created)",
+    r"terminal (?:output|snapshot)|unsaved \w+",
     r"(?:modified|changed|edited|touched) files",
     r"(?:workspace|project|directory|file|repo\w*)"
     r" (?:files|tree|structure|snapshot|listing|contents|map)",

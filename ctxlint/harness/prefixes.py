@@ -32,13 +32,13 @@ _MADE = lazy_pattern(
 )
 _ADDED_TO = lazy_pattern(rb" \+ ")
 _PROMPT_WORDS = (
-    lazy_pattern(rb"ys(?:tem)?_?(?:[Pp]rompt|[Mm]essage|[Ii]nstructions?)\b"),
+    lazy_pattern(rb"ys(?:tem)?_?(?:[Pp]rompt|[Mm]essage|[Ii]nstructions?|[Cc]ontent)\b"),
     lazy_pattern(rb"YSTEM_(?:PROMPT|MESSAGE|INSTRUCTIONS?)\b"),
     lazy_pattern(rb"(?:et|uild|ompose)_?(?:[Tt]urn|[Aa]gent|[Dd]ynamic)?_?[Ii]nstructions\b"),
 )
 # A "system message" that is created or added is mostly a notice in a transcript.
 _PROMPT_NAME = lazy_pattern(
-    r"(?i).*sys(?:tem)?_?(?:prompt|instructions?)"
+    r"(?i).*sys(?:tem)?_?(?:prompt|instructions?)|system_?content"
     r"|_?(?:get|build|compose)_?(?:turn|agent|dynamic)?_?instructions"
     r"|_?(?:(?:get|build)_?)?system_?message"
 )

@@ -117,7 +117,9 @@ def _precedes_history(message: Node) -> bool:
     joined = holder.parent if holder and isinstance(holder.parent, ir.Concat) else None
     parts = (part for each in (holder, joined) if each for part in each.children())
     later = (part for part in parts if part.start >= message.end)
-    return any(is_history(name_of(p.value if isinstance(p, ir.Spread) else p)) for p in later)
+    spread = (part.value if isinstance(part, ir.Spread) else part for part in later)
+    mapped = (p.receiver if isinstance(p, ir.Call) and p.name == "map" else p for p in spread)
+    return any(is_history(name_of(part)) for part in mapped)
 
 
 def _opening(message: Node, is_kept: bool) -> Iterator[Sink]:

@@ -35,6 +35,7 @@ from ctxlint.settings.handover import (
     is_read_by_name,
     is_section_handed_over,
 )
+from ctxlint.settings.in_types import dead_in_types
 from ctxlint.settings.leftovers import is_left_over
 from ctxlint.settings.line_filters import (
     is_plainly_used,
@@ -74,6 +75,8 @@ def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
             if not any(_is_reported(store, dead) for store in stores):
                 yield dead
         yield from () if ownership.is_bundle(file) else dead_in_text(file, name)
+        if file.kind is Kind.TYPESCRIPT and not file.path.endswith(".d.ts"):
+            yield from dead_in_types(file, name)
     yield from () if ownership.is_bundle(file) else _dead_options(file)
 
 

@@ -117,7 +117,7 @@ agent_words: >
 foreign_folders: >
   .github .gitlab .circleci .buildkite .azure .devcontainer .vscode .idea .husky .cargo .changeset
   k8s kubernetes helm charts manifests terraform ansible grafana prometheus
-  fixtures schemas evals runs outputs results artifacts checkpoints wandb
+  fixtures schemas evals docs runs outputs results artifacts checkpoints wandb
 # Folders in which a module of settings that no code imports is for a deployed program.
 deploy_folders: docker deploy deployment deployments infra
 # Folders of text for a user interface.

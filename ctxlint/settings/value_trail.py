@@ -191,6 +191,7 @@ class Trail:
         elif binding.path and (binding.name != THIS or len(binding.path) > 1):
             # It may be a library's object, or a mapping that is handed to one.
             is_ours = has_part((binding.name, *binding.path)[-2], "holders")
+            is_ours |= name == name_of(binding.value) and is_settings_module(binding.file)
             is_ours &= not is_library_option(name)
             is_field = binding.source_text.partition(" =")[0].endswith(f".{name}")
             is_ours &= is_field or binding.name == "overrides"

@@ -111,6 +111,16 @@ SOURCES = {
           send(systemPrompt, history);
         });
     """,
+    "primed.ts": """
+        export function build(history) {
+          const rules = `It is ${Date.now()}`;  // fires
+          return [
+            { role: "user", content: rules },
+            { role: "assistant", content: "Ready." },
+            ...history.map(convert),
+          ];
+        }
+    """,
     "nonce.py": """
         import uuid
 

@@ -113,3 +113,30 @@ def test_a_hidden_folder_of_an_imported_package(code, is_dead):
     config = "[upload]\nfile_kinds = 1\nmax_size_mb = 5\n"
     files = {".chatui/config.toml": config, "app.py": f"{code}\nuse(upload.file_kinds)\n"}
     assert bool(dead(files)) == is_dead
+
+
+@pytest.mark.parametrize(
+    ("use", "names"),
+    [
+        ("speak(config.tone);", ["VoiceConfig.maxRunMinutes"]),
+        ("speak(config.tone, config.maxRunMinutes);", []),
+        ("library.start(config);", []),
+    ],
+)
+def test_a_member_of_an_interface(use, names):
+    types = "\nexport interface VoiceConfig {\n  tone: string;\n  maxRunMinutes?: number;\n}\n"
+    assert dead({"types.ts": "// Types" + types, "use.ts": use}) == names
+
+
+def test_a_value_that_a_loader_only_copies():
+    source = """
+        export const DEFAULTS = {
+          tone: "dry",
+          maxReplyChars: 900,
+        };
+        export function parse(raw, planner) {
+          planner.maxReplyChars = raw.maxReplyChars;
+          speak(planner.tone);
+        }
+    """
+    assert dead({"config.ts": source}) == ["maxReplyChars"]

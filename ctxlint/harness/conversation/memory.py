@@ -41,7 +41,8 @@ _MOST_MODULES, _MOST_CALLS = 16, 6
 def reads_memory(call: ir.Call) -> bool:
     own = words_of(call)
     is_named = (own | words_of(call.receiver)) & _MEMORY or ("facts" in own and own <= _ALL_FACTS)
-    if not is_named or own & NO_RECALL:
+    is_of_a_store = words_of(call.receiver) in ({"fact", "store"}, {"facts", "store"})
+    if not (is_named or is_of_a_store) or own & NO_RECALL:
         return False
     return not (call.name[:1].isupper() or is_history(call.name))
 
