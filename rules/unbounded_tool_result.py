@@ -3,7 +3,8 @@
 Where the source is a service that ctxlint does not know, a tool is taken at its word: one whose
 name or description promises a page, a log, a diff, rows or every match is reported unless something
 bounds its result. An MCP server that serialises every answer in one place is reported there, once.
-So is an adapter that hands a server's tools to a framework as they are.
+So is an adapter that hands a server's tools to a framework as they are. A picture in base64 is
+reported where the project has no way to send one as an image.
 
 A stored definition of a reading tool is reported if it offers no limit or paging.
 
@@ -94,6 +95,7 @@ _NOUNS = {
     "matches": "every match or path",
     "service": "a service's whole answer",
     "listing": "every path below a folder",
+    "picture": "a picture as base64 text",
     "file": "a whole file",
     "http": "a whole HTTP response",
     "database": "every row of a query",

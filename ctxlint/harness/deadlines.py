@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callees
+from ctxlint.code.calls import callees, passed
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import name_of
 from ctxlint.code.meanings import library_names
@@ -56,14 +56,33 @@ def _is_set(limits: list[Step]) -> bool:
     return any(constants) or len(constants) < len(limits) or not limits
 
 
+def _is_never_given(limit: ir.Node, frame: Frame | None, path: ir.Path = ()) -> bool:
+    """Recognise `options.timeout` where the calls on this route pass no such option."""
+    root, place = ir.place_of(definition_of(limit))
+    made, path = definition_of(root), (*place, *path)
+    if isinstance(made, ir.Record) and len(path) == 1 and all(e.name for e in made.fields):
+        given = made.get(path[0])
+        return given is None or _is_never_given(given, frame)
+    while frame and isinstance(made, ir.Param) and frame.function is not made.scope:
+        frame = frame.outer
+    if not (isinstance(made, ir.Param) and frame and path):
+        return False
+    if arguments := passed(frame.call, made):
+        return all(_is_never_given(arg, frame.outer, rest + path) for arg, rest in arguments)
+    return made.default is None or _is_never_given(made.default, None, path)
+
+
 def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
     limit = next(filter(None, map(call.option, ("timeout", "timeoutMs", "timeout_ms"))), None)
+    if limit is not None and _is_never_given(limit, frame):
+        return False
     if limit is not None:
         made = definition_of(limit)
         is_fallback = isinstance(made, ir.Choice) and made.test is None  # `given or default`
         return _is_set(values(made.children()[-1] if is_fallback else limit, (), frame, climbs=1))
     if call.name == "setTimeout":  # `setTimeout(resolve, delay)` is a sleep
-        return bool(call.args) and not isinstance(definition_of(call.args[0]), ir.Param)
+        is_timer = bool(call.args) and not isinstance(definition_of(call.args[0]), ir.Param)
+        return is_timer and not _is_never_given(call.args[-1], frame)
     return call.name in _TIMERS or (call.name == "wait" and bool(call.args))
 
 
@@ -133,8 +152,9 @@ def _runs_its_own(helper: Scope) -> bool:
 def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Command:
     scopes = {step.node.scope.named: step.frame for step in route.route()}
     limits = option_values(call, "timeout", frame, climbs=2)
+    given = call.option("timeout")
     bounded = (
-        (_is_set(limits) if limits else call.option("timeout") is not None)
+        (_is_set(limits) if limits else given is not None and not _is_never_given(given, frame))
         # No timer beside a call that blocks can end it, but one around it can.
         or any(
             _has_deadline(s, f, beside=call.scope if call.name in BLOCKING else None)

@@ -7,7 +7,8 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import READS
 from ctxlint.code.calls import callees, callers, is_popular
 from ctxlint.code.flow import Frame
-from ctxlint.code.modules import module_of
+from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import family, module_of, project_mentions
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.stale import is_left_over
 from ctxlint.findings import Confidence, Label, Span
@@ -36,6 +37,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
+_AS_ENTRY = lazy_pattern(rb"[:,]")
 _BODY_NAMES = ("text", "content", "body", "json")
 # These read a file to work on it, and return a small part.
 _NOT_READERS = lazy_pattern(
@@ -149,6 +151,7 @@ def _followed_outputs(file: SourceFile) -> Iterator[Leak]:
     for payload in payloads(file):
         confidence = _may_print_much(payload) if payload.first.is_output else None
         if confidence and (route := payload.uncapped):
+            confidence = Confidence.LOW if _is_injected(route.call) else confidence
             yield _traced(payload, route, _bypass(route) or _place_of_call(route), confidence)
     for spawn in _untraced_outputs(file):
         chosen = head_span(spawn.route.node).label("the model chooses the command")
@@ -158,10 +161,18 @@ def _followed_outputs(file: SourceFile) -> Iterator[Leak]:
         )
 
 
+def _is_injected(call: ir.Call) -> bool:
+    """Recognise a runner that the project supplies in a record, and whose code was not seen."""
+    if source_kind(call) or callees(call) or library_names(call.callee) or not call.receiver:
+        return False
+    entries = project_mentions(call, call.name, family(call.file), _AS_ENTRY)
+    return any(isinstance(entry, ir.Field) for entry in entries)
+
+
 def _followed_results(file: SourceFile) -> Iterator[Leak]:
     for payload in payloads(file):
         if not payload.first.is_output and _is_open_ended(payload) and (route := payload.uncapped):
-            by_name = route.kind in ("document", "listing")
+            by_name = route.kind in ("document", "listing", "picture")
             yield _traced(
                 payload,
                 route,
@@ -183,6 +194,8 @@ def _is_open_ended(payload: Payload) -> bool:
         return False  # a service's complaint is short
     if "download" in payload.first.tool_name or _is_limited(payload):
         return False
+    if kind == "picture":
+        return any(route.is_whole for route in unbounded)
     if kind == "document":
         is_protocol = payload.call.args and ir.text_of(payload.call.args[0]) == "Runtime.evaluate"
         return not is_protocol or promised_by_name(payload.first.tool_name) is Promise.OUTPUT
@@ -193,6 +206,7 @@ def _is_open_ended(payload: Payload) -> bool:
         return (
             any(route.is_whole for route in unbounded)
             and not _NOT_READERS.search(payload.first.tool_name)
+            and promised_by_name(payload.first.tool_name) is not Promise.MATCHES
             and payload.subject.chosen_at is not None
             and not any(map(_FIXED_FILE.search, payload.subject.literals))
         )
@@ -234,6 +248,8 @@ def _may_print_much(payload: Payload) -> Confidence | None:
     if not subject.hands_on_command and (words & {"tail", "head"} or _is_limited(payload)):
         return None
     raised = payload.expects_much and subject.chosen_at
+    if "run" in words and not words.isdisjoint(("npm", "pnpm", "yarn")):
+        return Confidence.MEDIUM
     if "curl" in words and subject.chosen_at and words.isdisjoint(("-o", "-I", "--head")):
         return Confidence.MEDIUM
     return (

@@ -14,6 +14,7 @@ from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import Cap
 from ctxlint.harness.limits import is_limit, is_tested_for_presence
 from ctxlint.harness.offers import Offer
+from ctxlint.harness.pictures import encodes_base64
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.results import Carry, asks_for_content
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
@@ -133,10 +134,7 @@ class Making(Carry):
         if not (is_whole or asks_by_name or kind == "document"):
             return False
         is_named = last_word(call.name) in wanted - {"data"} and call.receiver and not callees(call)
-        is_encoded = call.name == "b64encode" or (
-            call.name != "from" and "base64" in map(ir.text_of, call.args)
-        )
-        return bool(is_named) or is_encoded or kind in _SOURCES or self._is_service(call)
+        return bool(is_named) or encodes_base64(call) or kind in _SOURCES or self._is_service(call)
 
     def _is_service(self, call: ir.Call) -> bool:
         """Tell a call that is awaited, handed on or named for fetching from one that converts."""

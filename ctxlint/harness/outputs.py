@@ -24,6 +24,7 @@ AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "c
 # A command with one of these fixed words is no open-ended job, whatever its tool is called.
 _QUERIES = frozenset({"grep", "rg", "find", "ls", "which", "status", "rev-parse", "--version"})
 _WRITES = frozenset({"write", "write_text", "writeFile", "writeFileSync"})
+_RUNS_JOBS = frozenset({"docker", "kubectl", "npm", "npx", "pnpm", "yarn", "make", "cargo"})
 _CHECKS = frozenset({"test", "tests", "verification", "build", "install"})
 _VERDICT_LAST = frozenset({"pytest", "jest", "vitest", "unittest", "journalctl", "logs"})
 _BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
@@ -81,6 +82,7 @@ class Payload:
         is_open_ended = (
             self.runs_any_command
             or subject.hands_on_command
+            or (subject.hands_on_arguments and not _RUNS_JOBS.isdisjoint(subject.openings))
             or "run" in words_in(self.first.tool_name)
             or not AGENT_PROGRAMS.isdisjoint(subject.openings)
         )

@@ -12,7 +12,7 @@ from ctxlint.code.calls import callees, local_callers, passed
 from ctxlint.code.flow import Flow, Step, is_positional
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.ir_questions import expanded, in_loop, loop_around, words_of
+from ctxlint.code.ir_questions import expanded, loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.values import largest, number, option_values
 from ctxlint.code.variables import definition_of
@@ -21,8 +21,6 @@ from ctxlint.harness.caps import (
     Cap,
     checked_cap,
     guard_cap,
-    is_capping_call,
-    may_cut,
     slice_cap,
 )
 from ctxlint.harness.dispatch import (
@@ -37,8 +35,10 @@ from ctxlint.harness.dispatch import (
 )
 from ctxlint.harness.handlers import Tool, is_dispatcher
 from ctxlint.harness.names import is_history, is_label
+from ctxlint.harness.pictures import is_picture_as_text
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
+from ctxlint.harness.short_reads import is_trusted_to_cut, takes_little
 from ctxlint.harness.side_effects import failed_commands, last_query, logging_spawn, printing_code
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.tools import tools
@@ -218,7 +218,7 @@ class Carry(Flow):
                 cap = cast("Cap | None", step.mark) or _own_cap(step, call)
                 self.found.append(Carried(kind, step, cap, self.tool))
             return False
-        if step.mark is None and (_is_trusted_to_cut(call) or _takes_little(step, call)):
+        if step.mark is None and (is_trusted_to_cut(call) or takes_little(step, call)):
             step.mark = Cap("some", call)
         if (kind := _sign_of(step)) and (
             kind == "mcp" or step.hops >= self.most_hops or not self.functions_of(step, call)
@@ -230,6 +230,8 @@ class Carry(Flow):
             return False
         if step.mark is None and is_rendering(call) and call.name.startswith("render"):
             step.mark = _template_cap(step, call)
+        if self.tool and is_picture_as_text(call):
+            self.found.append(Carried("picture", step, cast("Cap | None", step.mark), self.tool))
         is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
         return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
 
@@ -295,29 +297,6 @@ def _without_guess(step: Step, cut: ir.Slice) -> object:
     guessed = isinstance(step.mark, Cap) and isinstance(step.mark.node, ir.Call)
     sizes = (number(bound, step.frame) for bound in cut.children()[1:]) if guessed else ()
     return None if any(abs(size or 0) >= NO_CAP for size in sizes) else step.mark
-
-
-def _is_trusted_to_cut(call: ir.Call) -> bool:
-    return is_capping_call(call) and ("runc" in call.name or may_cut(call))
-
-
-def _takes_little(step: Step, call: ir.Call) -> bool:
-    repeats = in_loop(call)
-    if call.name in ("read", "recv", "readline"):
-        size = number(call.args[0], step.frame) if call.args else None
-        return (
-            not repeats
-            and (size or 0) < NO_CAP
-            and bool(call.args or call.name == "readline")
-            and call.receiver is not None
-            and name_of(call.receiver) != "os"
-        )
-    if call.name in ("split", "splitlines"):
-        return bool(step.path) and step.path[0].lstrip("-").isdigit()
-    return (
-        call.name in ("islice", "fetchmany", "fetchone", "head", "tail", "describe", "nlargest")
-        or call.option("maxlen") is not None
-    )
 
 
 def asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:

@@ -383,3 +383,16 @@ def test_a_module_that_is_left_out_while_its_neighbours_are_imported(imported, e
     main = "".join(f"from kit.{name} import *\n" for name in imported.split())
     files = {"kit/reader.py": READER, "kit/clock.py": "", "kit/notes.py": "", "main.py": main}
     assert rules_for(files) == expected
+
+
+@pytest.mark.parametrize(("options", "expected"), [("{}", [NO_TIMEOUT]), ("{ wait: 9000 }", [])])
+def test_a_timeout_option_that_the_tool_never_passes(options, expected):
+    head = "function run(line, options) { return execSync(line, { timeout: options.wait }); }"
+    body = f"return run(args.command, {options}).slice(-9000);"
+    assert rules_for({"tool.ts": script_tool("bash", body, head)}) == expected
+
+
+@pytest.mark.parametrize(("loop", "expected"), [("", [WHOLE]), ("send({ image_url: shot });", [])])
+def test_a_picture_that_can_only_be_sent_as_text(loop, expected):
+    body = 'const png = await page.screenshot(); return { shot: png.toString("base64") };'
+    assert rules_for({"tool.ts": script_tool("look", body), "loop.ts": loop}) == expected

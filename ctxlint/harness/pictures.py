@@ -1,0 +1,32 @@
+"""Pictures that a tool encodes, in a harness that can send them only as text."""
+
+from ctxlint.code import ir
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE
+
+_PICTURE = lazy_pattern(rb"(?i)screenshot|png|jpe?g|savefig")
+_PICTURE_PARTS = (
+    b"image_url input_image inlineData inline_data toModelOutput media_type mediaType mimeType"
+    b" mime_type ImageContent BinaryContent ImageBlock"
+).split()
+
+
+def encodes_base64(call: ir.Call) -> bool:
+    return call.name == "b64encode" or (
+        call.name != "from" and "base64" in map(ir.text_of, call.args)
+    )
+
+
+def is_picture_as_text(call: ir.Call) -> bool:
+    function = call.scope.named
+    return (
+        encodes_base64(call)
+        and _PICTURE.search(call.file.data, function.start, function.end) is not None
+        and not _sends_pictures(call.project)
+    )
+
+
+@memo
+def _sends_pictures(project: Project) -> bool:
+    return any(project.holds(word, CODE) for word in _PICTURE_PARTS)
