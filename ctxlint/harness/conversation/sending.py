@@ -10,22 +10,27 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ctxlint.code import builtins, ir, text_outline
+from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of, callees, callers, entered, passed, target_of
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import ANY, THIS, Block, Call, Node, Path, Write
 from ctxlint.code.ir_questions import bindings_in, facts_of, loop_around, words_of
-from ctxlint.code.meanings import Instance, lineage, meanings, members
-from ctxlint.code.modules import defined_scope, family, mentions, project_mentions, search_word
+from ctxlint.code.meanings import members
+from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.variables import definition_of, home, reaching
+from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.conversation.turns import HISTORY, is_agent_run, is_turn
+from ctxlint.harness.conversation.uses import (
+    MOST_FILES,
+    field_reads,
+    likely_callers,
+    variable_reads,
+)
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.names import HISTORY_OPTIONS, REQUEST_OPTIONS
 
 _MOST_STEPS = 500
-_MOST_FILES = 12
 _LONGEST_PATH = 3
 _KEEPING = builtins.SAME | words("map flatMap enumerate toReversed")
 _RECORD_KEYS = words("id title created_at createdAt timestamp event type")
@@ -34,7 +39,6 @@ _REQUESTING = words(
     generate call invoke ask query run send"""
 )
 _REQUEST_HOLDERS = words("kwargs params payload body request")
-_OWN = (b"self.", b"this.")
 _WRITING = builtins.SERIALISERS | {"dump"}
 _SAVING = words("save persist")
 _LOADERS = ("get_messages", "load_messages", "getMessages", "loadMessages", "get_history")
@@ -89,64 +93,21 @@ def _aliases(target: Node, depth: int) -> Iterator[Trail]:
     if _is_sdk_history(target):
         yield Trail(target)
     elif isinstance(target, ir.Attr):
-        yield from map(Trail, _field_reads(target.base, target.name))
+        yield from map(Trail, field_reads(target.base, target.name))
     elif isinstance(target, ir.Index):
         yield from (trail._replace(path=(ANY,)) for trail in _aliases(target.base, depth))
     elif isinstance(target, ir.Choice):
         yield from _aliases(target.options[0], depth)
     elif isinstance(target, ir.Name):
-        yield from map(Trail, _reads(target))
+        yield from map(Trail, variable_reads(target))
         for binding in reaching(target) if depth else ():
             value = binding.value
             if isinstance(value, ir.Param):
-                for call in callers(value.scope)[:_MOST_FILES]:
+                for call in callers(value.scope)[:MOST_FILES]:
                     for argument, _ in passed(call, value):
                         yield from _aliases(argument, depth - 1)
             elif binding.write is Write.ASSIGN and not binding.path:
                 yield from _aliases(value, depth - 1)
-
-
-def _reads(variable: ir.Name | ir.Binding) -> list[ir.Name]:
-    scope = home(variable)
-    if scope is None:
-        return []
-    if scope.kind is ScopeKind.FUNCTION and not scope.facts.scopes:
-        found = scope.facts.mentions.get(variable.name, [])
-    else:
-        found = mentions(scope.file, variable.name, within=scope)
-    return [node for node in found if isinstance(node, ir.Name) and home(node) is scope]
-
-
-def _field_reads(holder: Node, name: str) -> Iterator[Node]:
-    """Yield the reads of an object's field: in its own file first, then where it is likely used."""
-    classes = [each.of for each in meanings(holder) if isinstance(each, Instance)]
-    known_as = frozenset().union(*(words_in(cls.name) for cls in classes))
-    if ir.name_of(holder) != THIS:
-        known_as |= words_of(holder)
-    known_as -= {"base", "manager"}
-    near = list(dict.fromkeys([holder.file, *(cls.file for cls in classes)]))
-
-    def is_same_object(read: Node) -> bool:
-        if not isinstance(read, ir.Attr):
-            return False
-        if ir.name_of(read.base) == THIS and (owner := read.scope.owner):
-            return any(cls in lineage(owner) for cls in classes)
-        return bool(words_of(read.base) & known_as)
-
-    for file in near:
-        yield from filter(is_same_object, mentions(file, name))
-    if name.startswith("_"):
-        return
-    spellings = sorted({*known_as, *map(str.title, known_as)})
-    named = tuple(f"{word}.".encode() for word in spellings)
-    heirs = [f"{word}{mark}".encode() for word in spellings for mark in ("):", " {")]
-    users = holder.project.containing(search_word(name), family(holder.file), named + _OWN)
-    for file in users[: 8 * _MOST_FILES]:
-        if file not in near and text_outline.holds_any(
-            file.data, b"llm", b"model", b"provider", b"tools"
-        ):
-            leads = named + _OWN if classes and text_outline.holds_any(file.data, *heirs) else named
-            yield from filter(is_same_object, mentions(file, name, before=leads) if leads else ())
 
 
 class _Search:
@@ -288,7 +249,7 @@ class _Search:
             self.found = Trail(opening, (), trail)
             return
         if binding.name != THIS:
-            for read in _reads(binding):
+            for read in variable_reads(binding):
                 if read.scope is not binding.scope or binding in reaching(read):
                     yield Trail(read, path, trail, trail.entered_by)
         if binding.call and not path:
@@ -302,14 +263,14 @@ class _Search:
             holder = ir.Name(
                 binding.start, binding.end, binding.block, path[last - 1] if last else name
             )
-            for use in _field_reads(holder, path[last]):
+            for use in field_reads(holder, path[last]):
                 yield Trail(use, path[last + 1 :], trail)
 
 
 def _filled_for_callers(addition: ir.Binding) -> Iterator[Trail]:
     """Yield the lists that callers give to a function which adds to them."""
     for param in addition.scope.params if addition.scope.kind is ScopeKind.FUNCTION else ():
-        for call in callers(param.scope)[:_MOST_FILES] if param.name == addition.name else ():
+        for call in callers(param.scope)[:MOST_FILES] if param.name == addition.name else ():
             for argument, _ in passed(call, param):
                 yield from _aliases(argument, 2)
 
@@ -347,25 +308,15 @@ def _returned(trail: Trail, exit: ir.Exit) -> Iterator[Trail]:
         yield Trail(wrapper, trail.path, trail)
     elif function.is_getter:
         holder = ir.Name(exit.start, exit.end, exit.block, THIS)
-        yield from (Trail(use, trail.path, trail) for use in _field_reads(holder, function.name))
+        yield from (Trail(use, trail.path, trail) for use in field_reads(holder, function.name))
     else:
-        yield from (Trail(call, trail.path, trail) for call in _likely_callers(function))
+        yield from (Trail(call, trail.path, trail) for call in likely_callers(function))
 
 
 def _wrapper_of(callback: Scope) -> Call | None:
     """Return the call that runs a callback once and gives its result, as a transaction does."""
     call = callback.definition.parent if callback.definition else None
     return call if isinstance(call, Call) and call.name not in _KEEPING else None
-
-
-def _likely_callers(function: Scope) -> list[Call]:
-    """Return a function's calls or, if none resolves, unresolved ones of its distinctive name."""
-    calls = callers(function)
-    if not calls and function.owner and len(words_in(function.name)) > 1:
-        found = project_mentions(function, function.name, family(function.file), before=(b".",))
-        named = (node.parent for node in found if isinstance(node, ir.Attr))
-        calls = [call for call in named if isinstance(call, Call) and not callees(call)]
-    return calls[:_MOST_FILES]
 
 
 def _built_by(loop: Block) -> Iterator[Node]:
@@ -385,7 +336,7 @@ def _built_by(loop: Block) -> Iterator[Node]:
 
 def _read_back(trail: Trail, writer: Scope) -> Iterator[Trail]:
     """Follow a list through a file that one function both loads and saves on each turn."""
-    for save in callers(writer)[:_MOST_FILES]:
+    for save in callers(writer)[:MOST_FILES]:
         for load in facts_of(save).calls:
             earlier = words_of(load) & _LOADING and load.start < save.start
             if earlier and any(each.parent is writer.parent for each in callees(load)):
@@ -396,9 +347,9 @@ def _loaded_again(trail: Trail, writer: Scope) -> Iterator[Trail]:
     """Follow a list through a store from which it is read for use, and not to resume a session."""
     cls = writer.owner
     loaders = (defined_scope(b.value) for name in _LOADERS if cls for b in members(cls, name))
-    for call in (call for each in loaders if each for call in _likely_callers(each)):
+    for call in (call for each in loaders if each for call in likely_callers(each)):
         is_wrapped = isinstance(call.parent, ir.Exit) and call.scope.name in _LOADERS
-        for use in _likely_callers(call.scope) if is_wrapped else [call]:
+        for use in likely_callers(call.scope) if is_wrapped else [call]:
             is_kept = isinstance(use.parent, ir.Binding) and use.parent.path
             if not is_kept and words_in(use.scope.name) & _BUILDING:
                 yield Trail(use, (), trail)
