@@ -77,11 +77,11 @@ def seems_to_cap_results(project: Project) -> bool:
         return True
     if shared_caps(project).caps and _has_plainly_uncapped_loop(project):
         return False
-    if not shared_caps(project).caps and (
-        _is_cut_in_a_store(project) or late_cuts(project) or general_cuts(project)
-    ):
+    if any(_may_be_applied(project, name) for name in _held(project, _CAP_NAMES)):
         return True
-    return any(_may_be_applied(project, name) for name in _held(project, _CAP_NAMES))
+    return not shared_caps(project).caps and bool(
+        _is_cut_in_a_store(project) or late_cuts(project) or general_cuts(project)
+    )
 
 
 @cache
@@ -115,13 +115,15 @@ def _has_plainly_uncapped_loop(project: Project) -> bool:
 def general_cuts(project: Project) -> list[ir.Call]:
     """Return the calls that cut a result in the code that handles whichever tool ran."""
     searches = (project.containing(word.encode(), CODE) for word in sorted(_ANY_TOOL))
-    files = {file for found in searches for file in found} | set(files_that_run_tools(project))
+    runners = set(files_that_run_tools(project))
+    files = {file for found in searches for file in found} | runners
     followed = {step.node for step in dispatches(project)}
     cuts: list[ir.Call] = []
     for file in sorted(files, key=lambda file: file.path):
         if is_display(file) or is_aside(file) or words_in(file.path) & _ASIDES:
             continue
-        for name in words_matching(file, [_CUTS]):
+        names = words_matching(file, [_CUTS])
+        for name in (each for each in names if file in runners or words_in(each) & _RESULTS):
             calls = (node.parent for node in mentions(file, name, CALLED))
             named = (each for each in calls if isinstance(each, ir.Call) and each.name == name)
             cuts += (call for call in named if _cuts_any_result(call, followed))

@@ -158,7 +158,9 @@ def shared_head_cuts(project: Project) -> list[Cap]:
     with_tails = {cap.node.file for cap in marks if cap.keeps == "tail"}
     caps = dict.fromkeys(shared_caps(project).caps)
     if not caps:
-        return list(filter(is_head_only, late_cuts(project) or _unfollowed_heads(project)))[:1]
+        is_followed = any(not step.hops for step in steps)
+        cuts = late_cuts(project) or ([] if is_followed else _unfollowed_heads(project))
+        return list(filter(is_head_only, cuts))[:1]
     if any(cap.keeps == "tail" for cap in caps):
         return []
     whole = {step.node for step in steps if step.mark is None and not step.path}
