@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callees
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -70,7 +71,15 @@ def _is_a_result(literal: Node) -> bool:
     if holder and _makes_mcp_content(literal.scope):
         return not (isinstance(holder, ir.Exit) and holder.keyword == "raise")
     is_returned = isinstance(holder, ir.Exit) and holder in literal.scope.results
-    return is_returned and any(tool.handler is literal.scope for tool in tools(literal.file))
+    return is_returned and any(_answers_for(t.handler, literal.scope) for t in tools(literal.file))
+
+
+def _answers_for(handler: Scope, function: Scope) -> bool:
+    """Whether a function is a tool's handler, or one whose result the handler hands on."""
+    calls = (each.value for each in handler.results if name_of(each.value) == function.name)
+    return handler is function or any(
+        isinstance(call, ir.Call) and function in callees(call) for call in calls
+    )
 
 
 def _makes_mcp_content(function: Scope) -> bool:

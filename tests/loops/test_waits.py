@@ -130,3 +130,13 @@ def test_an_order_to_poll_in_what_an_mcp_handler_returns():
             return [TextContent(type="text", text=note)]
     """
     assert_marked({"server.py": server}, "foreground-poll")
+
+
+def test_advice_in_a_result_that_a_thin_handler_hands_on():
+    source = """
+        def start_job():
+            return "Job started. Use check_status() to monitor it, every 30 minutes."  # fires
+        SCHEMA = {"name": "start_job", "description": "Start the job.", "parameters": {}}
+        registry.register(name="start_job", schema=SCHEMA, handler=lambda args: start_job())
+    """
+    assert_marked({"job_tool.py": source}, "wait-exceeds-ttl")
