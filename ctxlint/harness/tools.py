@@ -45,7 +45,6 @@ _PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "callable",
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
 _LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
-_LONGEST_HANDOVER = 400  # bytes
 _LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
 _DECORATOR = lazy_pattern(rb"@(?:\w+\.)*(\w+)(\(\s*(?:[\"']|name=|description=))?")
 _REGISTRAR = lazy_pattern(rb"\b_?(?:add|register|define|create|make|safe)\w*(?:Tool|_tool)\b")
@@ -314,10 +313,9 @@ def _declared(file: SourceFile) -> Iterator[Tool]:
 
 
 def _has_own_handler(declared: Node | None) -> bool:
-    """Tell a record with its code in it from one that only hands over to a namesake."""
+    """A record with its code in it is not served by a namesake elsewhere."""
     fields = declared.fields if isinstance(declared, ir.Record) else ()
-    own = (defined_scope(entry.value) for entry in fields if entry.name in HANDLER_NAMES)
-    return any(handler.end - handler.start > _LONGEST_HANDOVER for handler in own if handler)
+    return any(defined_scope(entry.value) for entry in fields if entry.name in HANDLER_NAMES)
 
 
 def _answering(file: SourceFile) -> Iterator[Tool]:
