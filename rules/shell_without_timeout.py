@@ -34,6 +34,7 @@ def shell(command: str) -> str:
 
 A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher. A job
 that is started detached. A command that the program fixes, with only a name or a path filled in.
+A module that nothing imports, where most of those beside it are imported.
 
 ## Fix
 

@@ -3,6 +3,7 @@
 import posixpath
 
 from ctxlint.code.modules import SCRIPT
+from ctxlint.code.unwired import is_unwired
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, SourceFile
@@ -17,8 +18,12 @@ _RETIRED = lazy_pattern(r"(?:.*/)?(\w+_(?:deprecated|obsolete|old|backup)|deprec
 _DEPTH = 2
 
 
+def is_out_of_use(file: SourceFile) -> bool:
+    return _is_left_over(file) or is_unwired(file)
+
+
 @memo
-def is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
+def _is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
     """Tell whether a built or retired file is named by no manifest and no file that is in use."""
     if retired := _RETIRED.fullmatch(file.path):
         return all(each is file for each in file.project.containing(retired[1].encode(), CODE))
@@ -38,7 +43,7 @@ def is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
         return False
     others = file.project.containing(max(_WORD.findall(stem), key=len), SCRIPT)
     users = (each for each in others if each is not file and _names(each, stem))
-    return all(depth and is_left_over(user, depth - 1) for user in users)
+    return all(depth and _is_left_over(user, depth - 1) for user in users)
 
 
 def _names(file: SourceFile, stem: bytes) -> bool:

@@ -10,6 +10,7 @@ from ctxlint.code.calls import callees
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
+from ctxlint.code.ir_questions import words_under
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
@@ -38,8 +39,9 @@ _LIMIT_NAME = lazy_pattern(
 _JUDGES_SIZE = lazy_pattern(
     r"(?i)(?:check|evaluate|validate|exceeds)\w*(?:size|length)$|too_?(?:large|long|big)$"
 )
-_COUNTS_ROUNDS = lazy_pattern(
-    r"(?i)step|turn(?<!return)|iter|round|retr[iy]|attempt|loop|depth|calls"
+_ROUNDS = words(
+    """step steps turn turns iter iters iteration iterations round rounds retry retries attempt
+    attempts loop loops depth calls"""
 )
 _MEGABYTES = lazy_pattern(r"1024 ?\* ?1024|_mb\b|[a-z_]M[Bb]\b")
 _ABOUT_SIZE = name_pattern(r"(?i)limit|fits|size|large|long|big|exceed|truncat")
@@ -246,7 +248,7 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                     is_limit = (
                         (_SMALLEST_FILE if ANY in subjects else _SMALLEST_LIMIT) <= limit < NO_CAP
                     )
-                if subjects and is_limit and not _COUNTS_ROUNDS.search(bound.source_text):
+                if subjects and is_limit and not words_under(bound) & _ROUNDS:
                     yield _Guard(
                         block, node.operator.startswith("<") != bool(side), subjects, limit, bound
                     )

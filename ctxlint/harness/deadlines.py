@@ -11,8 +11,9 @@ from ctxlint.code.ir import name_of
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.values import option_values, values
-from ctxlint.code.variables import definition_of
+from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.outputs import payloads
@@ -20,7 +21,6 @@ from ctxlint.harness.results import dispatches
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, spawns
 from ctxlint.harness.tools import tools
-from ctxlint.harness.unwired import is_unwired
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
@@ -56,20 +56,26 @@ def _is_set(limits: list[Step]) -> bool:
     return any(constants) or len(constants) < len(limits) or not limits
 
 
-def _is_never_given(limit: ir.Node, frame: Frame | None, path: ir.Path = ()) -> bool:
+def _is_never_given(
+    limit: ir.Node, frame: Frame | None, path: ir.Path = (), depth: int = 12
+) -> bool:
     """Recognise `options.timeout` where the calls on this route pass no such option."""
     root, place = ir.place_of(definition_of(limit))
     made, path = definition_of(root), (*place, *path)
+    if not depth or (isinstance(root, ir.Name) and len(reaching(root)) > 1):
+        return False  # it is filled in later
     if isinstance(made, ir.Record) and len(path) == 1 and all(e.name for e in made.fields):
         given = made.get(path[0])
-        return given is None or _is_never_given(given, frame)
+        return given is None or _is_never_given(given, frame, (), depth - 1)
     while frame and isinstance(made, ir.Param) and frame.function is not made.scope:
         frame = frame.outer
     if not (isinstance(made, ir.Param) and frame and path):
         return False
     if arguments := passed(frame.call, made):
-        return all(_is_never_given(arg, frame.outer, rest + path) for arg, rest in arguments)
-    return made.default is None or _is_never_given(made.default, None, path)
+        return all(
+            _is_never_given(arg, frame.outer, rest + path, depth - 1) for arg, rest in arguments
+        )
+    return made.default is None or _is_never_given(made.default, None, path, depth - 1)
 
 
 def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
@@ -187,7 +193,7 @@ def commands(file: SourceFile) -> list[Command]:
         if spawn.call not in traced and spawn.route.previous:
             found.append(_command(spawn.call, spawn.route, None, spawn.tool))
     found += _evaluations(file)
-    return found if all(each.has_deadline for each in found) or not is_unwired(file) else []
+    return found if all(each.has_deadline for each in found) or not is_out_of_use(file) else []
 
 
 def _evaluations(file: SourceFile) -> Iterator[Command]:

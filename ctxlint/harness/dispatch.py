@@ -60,7 +60,7 @@ _ROLE_LEADS = tuple(
 )
 
 
-def is_aside(file: SourceFile) -> bool:
+def is_a_trial(file: SourceFile) -> bool:
     """Tell a script for trying or measuring the product from the product."""
     return _ASIDE.search(file.path) is not None
 

@@ -10,7 +10,7 @@ from ctxlint.code.flow import Frame
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import family, module_of, project_mentions
 from ctxlint.code.scopes import ScopeKind
-from ctxlint.code.stale import is_left_over
+from ctxlint.code.stale import is_out_of_use
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.handlers import is_dispatcher
@@ -31,7 +31,6 @@ from ctxlint.harness.shared_caps import (
 )
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
-from ctxlint.harness.unwired import is_unwired
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -73,8 +72,7 @@ class Leak(NamedTuple):
 
 def _leak(file: SourceFile, leak: Leak) -> Leak:
     is_doubtful = (
-        is_left_over(file)
-        or is_unwired(file)
+        is_out_of_use(file)
         or (leak.kind == "mcp" and starts_own_server(file))
         or server_cuts_results(file.project)
         or seems_to_cap_results(file.project)

@@ -22,7 +22,7 @@ from ctxlint.code.values import number
 from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import Cap, may_cut
 from ctxlint.harness.declarations import declarations
-from ctxlint.harness.dispatch import files_that_run_tools, is_aside, tool_runs
+from ctxlint.harness.dispatch import files_that_run_tools, is_a_trial, tool_runs
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.matching import CALLED
@@ -120,7 +120,7 @@ def general_cuts(project: Project) -> list[ir.Call]:
     followed = {step.node for step in dispatches(project)}
     cuts: list[ir.Call] = []
     for file in sorted(files, key=lambda file: file.path):
-        if is_display(file) or is_aside(file) or words_in(file.path) & _ASIDES:
+        if is_display(file) or is_a_trial(file) or words_in(file.path) & _ASIDES:
             continue
         names = words_matching(file, [_CUTS])
         for name in (each for each in names if file in runners or words_in(each) & _RESULTS):

@@ -12,7 +12,7 @@ from ctxlint.harness.promises import Promise
 from ctxlint.patterns import lazy_pattern
 
 _LIMIT = lazy_pattern(
-    r"(?i)\$?(?:tail|top|take|last_?n(?:_?lines)?|top_?[kn]|\w*(?<!rate)(?<!rate_)(?<!time)(?<!time_)limit"
+    r"(?i)\$?(?:tail|top|take|last_?n(?:_?lines)?|top_?[kn]|(?!\w*(?:rate|time|retr[iy]|cpu))\w*limit"
     r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
     r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
 )

@@ -15,7 +15,7 @@ from ctxlint.code.ir import Call, Node, name_of
 from ctxlint.code.ir_questions import facts_of, words_of, words_under
 from ctxlint.code.modules import mentions, project_mentions, search_word, words_matching
 from ctxlint.code.scopes import Scope
-from ctxlint.code.stale import is_left_over
+from ctxlint.code.stale import is_out_of_use
 from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.dispatch import files_with_tool_messages
 from ctxlint.harness.matching import CALLED
@@ -60,7 +60,7 @@ class Listing(NamedTuple):
 
 
 def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
-    return (listing for listing in _listings(file) if not is_left_over(file))
+    return (listing for listing in _listings(file) if not is_out_of_use(file))
 
 
 def _listings(file: SourceFile) -> Iterator[Listing]:

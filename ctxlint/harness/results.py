@@ -26,7 +26,7 @@ from ctxlint.harness.caps import (
 from ctxlint.harness.dispatch import (
     files_that_run_tools,
     files_with_tool_messages,
-    is_aside,
+    is_a_trial,
     is_dispatch,
     plain_results,
     tool_messages,
@@ -337,13 +337,13 @@ def _from(nodes: Iterable[Node]) -> Carry:
 
 @memo
 def _from_tool_messages(file: SourceFile) -> Carry:
-    return _from(() if is_aside(file) else tool_messages(file))
+    return _from(tool_messages(file))
 
 
 @memo
 def _from_plain_messages(file: SourceFile) -> Carry:
     is_needed = (
-        not is_aside(file) and any(tool_runs(file)) and not _message_dispatches(file.project)
+        not is_a_trial(file) and any(tool_runs(file)) and not _message_dispatches(file.project)
     )
     return _from(plain_results(file) if is_needed else ())
 
@@ -382,5 +382,5 @@ def dispatches(project: Project) -> list[Step]:
 
 @memo
 def _message_dispatches(project: Project) -> list[Step]:
-    files = files_with_tool_messages(project)
+    files = (file for file in files_with_tool_messages(project) if not is_a_trial(file))
     return [step for file in files for step in _from_tool_messages(file).dispatches]

@@ -9,7 +9,7 @@ from ctxlint.harness.caps import NO_CAP, is_capping_call, may_cut
 
 
 def is_trusted_to_cut(call: ir.Call) -> bool:
-    return is_capping_call(call) and ("runc" in call.name or may_cut(call))
+    return is_capping_call(call) and ("truncat" in call.name.lower() or may_cut(call))
 
 
 def takes_little(step: Step, call: ir.Call) -> bool:

@@ -62,8 +62,6 @@ carriers: >
 disclaimers: deprecated unused reserved ignored compatibility legacy
 # Parts that a limit's name can do without: `MAX_OPEN_FILES` and `max_files` are one limit.
 qualifiers: concurrent parallel simultaneous active open total allowed
-# Modules that run, or are imported, without being named.
-entry_modules: __init__ __main__ index main cli app server agent mod
 # Headings under which a prompt offers its own options.
 option_headings: options parameters inputs arguments settings configuration
 # Library base classes that do not read a subclass's fields by name.

@@ -1,25 +1,19 @@
 """Dead settings that mislead no one: in code that never runs, or beside the one that works."""
 
-from itertools import islice
-
 from ctxlint.code import ir
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import parts
-from ctxlint.code.modules import family, project_mentions, search_word
+from ctxlint.code.modules import family, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.text_outline import holds_any
+from ctxlint.code.unwired import is_an_entry, is_never_read, is_unwired
 from ctxlint.findings import Confidence
 from ctxlint.project.project import memo
-from ctxlint.project.source import CODE, DATA, SourceFile
+from ctxlint.project.source import DATA, SourceFile
 from ctxlint.settings.declarations import Declaration
 from ctxlint.settings.line_filters import is_settings_module
 from ctxlint.settings.names import known
 
 _MOST_USERS = 2
-_MOST_NEIGHBOURS = 12
-_FEWEST_NEIGHBOURS = 3
-_RUNS_ALONE = (b"__main__", b"#!/", b"@tool", b".tool(", b"TOOL_SPEC")
-_IMPORTS = (b"import ", b"from ", b", ", b".", b"/")
 _FROM_SETTINGS = (b"config.", b"settings.", b"cfg.")
 
 
@@ -37,10 +31,7 @@ def _is_only_declared(cls: Scope) -> bool:
     if cls.bases or cls.decorators or is_settings_module(cls.file):
         return False
     fields = (group[0].value for group in cls.parts[0].facts.bindings.values())
-    if not any(isinstance(value, ir.Name) for value in fields):
-        return False
-    named = project_mentions(cls, cls.name, family(cls.file))
-    return not any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
+    return any(isinstance(value, ir.Name) for value in fields) and is_never_read(cls)
 
 
 def _mirrors_a_twin(param: ir.Param) -> bool:
@@ -65,7 +56,7 @@ def _is_never_called(function: Scope) -> bool:
     if function.owner or function.decorators or not function.name:
         return False
     is_unnamed = function.project.count(search_word(function.name)) == 1
-    return is_unnamed and not _is_an_entry(function.file.path) and bool(_users_of(function.file))
+    return is_unnamed and not is_an_entry(function.file) and bool(_users_of(function.file))
 
 
 def _is_superseded(declared: Declaration) -> bool:
@@ -87,35 +78,16 @@ def _is_superseded(declared: Declaration) -> bool:
 @memo
 def _is_abandoned(file: SourceFile) -> bool:
     """A module of settings that nothing imports is no leftover: that is the fault itself."""
-    if _is_an_entry(file.path):
+    if is_an_entry(file):
         return False
     users = _users_of(file)
     if not users and not known("deploy_folders").isdisjoint(file.path.split("/")[:-1]):
         return True
     if not users:
-        return not is_settings_module(file) and _is_orphan(file)
+        return not is_settings_module(file) and is_unwired(file)
     if all(user.kind in DATA for user in users) and is_settings_module(file):
         return True  # a container's description hands it to another program
-    return len(users) <= _MOST_USERS and all(map(_is_orphan, users))
-
-
-@memo
-def _is_orphan(file: SourceFile) -> bool:
-    folder, suffix = _folder_of(file.path), "." + file.path.rpartition(".")[2]
-    if file.kind not in CODE or "/" not in folder or _is_an_entry(file.path):
-        return False
-    if _users_of(file) or holds_any(file.data, *_RUNS_ALONE):
-        return False
-    # Where the others are not imported either, a loader or the project's users pick them.
-    paths = (p for p in file.project.paths() if p.endswith(suffix) and _folder_of(p) == folder)
-    others = (path for path in paths if path != file.path and not _is_an_entry(path))
-    words = [_word_of(_stem_of(path)) for path in islice(others, _MOST_NEIGHBOURS)]
-    imported = sum(file.project.holds(word, family(file), _IMPORTS) for word in words)
-    return imported >= max(_FEWEST_NEIGHBOURS, len(words) / 2)
-
-
-def _is_an_entry(path: str) -> bool:
-    return _stem_of(path) in known("entry_modules")
+    return len(users) <= _MOST_USERS and all(map(is_unwired, users))
 
 
 @memo

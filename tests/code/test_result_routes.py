@@ -396,3 +396,57 @@ def test_a_timeout_option_that_the_tool_never_passes(options, expected):
 def test_a_picture_that_can_only_be_sent_as_text(loop, expected):
     body = 'const png = await page.screenshot(); return { shot: png.toString("base64") };'
     assert rules_for({"tool.ts": script_tool("look", body), "loop.ts": loop}) == expected
+
+
+SHELL = """
+    import subprocess
+    @tool
+    def shell(command):
+        return subprocess.run(command, shell=True, capture_output=True, text=True{}).stdout
+    """
+
+
+@pytest.mark.parametrize("ending", ["", "  # noqa: F401", "; start()"])
+def test_an_import_wires_a_module_in_whatever_follows_it(ending):
+    files = {"tools/shell.py": SHELL.format(""), "tools/clock.py": "", "tools/notes.py": ""}
+    imports = "import tools.clock\nimport tools.notes\n"
+    assert rules_for(files | {"main.py": imports}) == []
+    wired = files | {"main.py": f"{imports}import tools.shell{ending}\n"}
+    assert rules_for(wired) == [NO_TIMEOUT, UNBOUNDED]
+
+
+def test_an_agent_among_the_scripts_is_checked_too():
+    source = """
+        import subprocess
+        def answer(call, messages):
+            done = subprocess.run(call.command, shell=True, capture_output=True, timeout=9)
+            messages.append({"role": "tool", "tool_call_id": call.id, "content": done.stdout})
+        """
+    assert rules_for({"scripts/agent.py": source}) == [UNBOUNDED]
+
+
+@pytest.mark.parametrize("name", ["MAX_WRITER_CHARS", "MAX_BACKGROUND_CHARS"])
+def test_a_cap_whose_name_only_holds_the_letters_of_a_counter(name):
+    source = f"""
+        {name} = 9000
+        @tool
+        def read_file(path):
+            text = open(path).read()
+            if len(text) > {name}:
+                return "too large"
+            return text
+        """
+    assert rules_for({"tools.py": source}) == []
+
+
+def test_a_timeout_in_a_table_that_is_filled_later():
+    source = "LIMITS = {}\nLIMITS.update(load())\n"
+    source += dedent(SHELL).format(', timeout=LIMITS["timeout"]')
+    assert rules_for({"tools.py": source}) == [UNBOUNDED]
+
+
+def test_a_limit_on_time_caps_no_result():
+    source = READER.replace("(path):", "(path, timeout_limit=30):").replace(
+        "return", "wait(timeout_limit)\n        return"
+    )
+    assert rules_for({"tools.py": source}) == [WHOLE]

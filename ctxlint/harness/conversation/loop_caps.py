@@ -214,13 +214,13 @@ def _counted_mishaps(loop: AgentLoop) -> set[str]:
     """Return the counters that only go up in a branch which runs no tool and starts over."""
     steps = [b for b in bindings_in(loop.body) if b.write is Write.EXTEND and not b.call]
 
-    def is_aside(step: ir.Binding) -> bool:
+    def is_mishap(step: ir.Binding) -> bool:
         branch = step.block
         is_left = branch.kind is BlockKind.BRANCH and branch.exits
         return is_left and not branch.holds(loop.tool_run.start) and not words_of(step) & _SPENT
 
-    aside = {ir.name_of(step) for step in steps if is_aside(step)}
-    return aside - {ir.name_of(step) for step in steps if not is_aside(step)}
+    aside = {ir.name_of(step) for step in steps if is_mishap(step)}
+    return aside - {ir.name_of(step) for step in steps if not is_mishap(step)}
 
 
 def _withdrawals(request: Call, counters: set[str]) -> Iterator[Node]:

@@ -15,7 +15,8 @@ from ctxlint.code.ir_questions import loop_around
 from ctxlint.code.meanings import library_names, lineage
 from ctxlint.code.modules import mentions, module_of, project_mentions
 from ctxlint.code.scopes import Scope
-from ctxlint.code.stale import is_left_over
+from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.unwired import is_never_read
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
@@ -94,7 +95,7 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
         if conversation and claude:
             doubts = [conversation, claude, call.confidence]
             doubts += [Confidence.MEDIUM] if switching else []
-            doubts += [Confidence.LOW] if is_left_over(file) or _is_an_unused_relay(call) else []
+            doubts += [Confidence.LOW] if is_out_of_use(file) or _is_an_unused_relay(call) else []
             confidence = min(doubts, key=lambda each: each.rank)
             yield Uncached(call, caching, confidence, model_name(call), bare_system)
 
@@ -179,8 +180,7 @@ def _is_an_unused_relay(call: ModelCall) -> bool:
         return False
     if call.tools and len(model_calls(function.file)) == 1:
         return False  # the project's one way to a model, offered to its users
-    named = project_mentions(function, function.name)
-    return not any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
+    return is_never_read(function)
 
 
 @memo

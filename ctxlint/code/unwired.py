@@ -1,16 +1,29 @@
-"""Tells a module of tools that was left out of a program from one that the program loads."""
+"""Tells a module or a definition that was left out of a program from one that it uses."""
 
 import posixpath
 
-from ctxlint.code.modules import family
+from ctxlint.code import ir
+from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.scopes import Scope
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
 
 _WORD = lazy_pattern(rb"\w+")
 _RUNS_ITSELF = lazy_pattern(rb"\A#!|__main__|FastMCP|McpServer|StdioServerTransport|\.listen\(")
-_ENTRIES = ("__init__", "index", "main", "cli", "server", "app", "agent", "route")
-_ENDS_MODULE = lazy_pattern(rb" import |[\"'`,)\n]|\.[cm]?[jt]sx?[\"'`]| as ")
+_ENTRIES = (
+    "__init__",
+    "__main__",
+    "index",
+    "main",
+    "cli",
+    "server",
+    "app",
+    "agent",
+    "route",
+    "mod",
+)
+_ENDS_MODULE = lazy_pattern(rb" import | +#|[\"'`,;:)\n]|\.[cm]?[jt]sx?[\"'`]| as ")
 _LEADS = (b"/", b".", b"import ", b"from ", b", ", b"  ")
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 2, 8
 
@@ -21,21 +34,21 @@ def is_unwired(file: SourceFile) -> bool:
 
     A library's users, or a loader that lists the folder, would leave the others unnamed too.
     """
-    if _stem(file) in _ENTRIES or _is_named(file) or _RUNS_ITSELF.search(file.data):
+    if is_an_entry(file) or _is_named(file) or _RUNS_ITSELF.search(file.data):
         return False
     folder, project = posixpath.dirname(file.path), file.project
     beside = (project.get(path) for path in project.paths() if posixpath.dirname(path) == folder)
     others = [
         each
         for each in beside
-        if each and each is not file and each.kind in family(file) and _stem(each) not in _ENTRIES
+        if each and each is not file and each.kind in family(file) and not is_an_entry(each)
     ][:_MOST_NEIGHBOURS]
     named = sum(map(_is_named, others))
     return named >= _FEWEST_NEIGHBOURS and 4 * named >= 3 * len(others)
 
 
-def _stem(file: SourceFile) -> str:
-    return posixpath.basename(file.path).partition(".")[0]
+def is_an_entry(file: SourceFile) -> bool:
+    return posixpath.basename(file.path).partition(".")[0] in _ENTRIES
 
 
 @memo
@@ -47,3 +60,9 @@ def _is_named(file: SourceFile) -> bool:
     leads = _LEADS if file.kind is Kind.PYTHON else (b"/" + name.removesuffix(parts[-1]),)
     users = file.project.containing(parts[-1], before=leads, after=_ENDS_MODULE)
     return any(user is not file and not user.path.endswith(".md") for user in users)
+
+
+def is_never_read(definition: Scope) -> bool:
+    """Tell whether no code reads the name of a function or a class."""
+    named = project_mentions(definition, definition.name, family(definition.file))
+    return not any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
