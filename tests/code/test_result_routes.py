@@ -419,7 +419,8 @@ def test_an_agent_among_the_scripts_is_checked_too():
     source = """
         import subprocess
         def answer(call, messages):
-            done = subprocess.run(call.command, shell=True, capture_output=True, timeout=9)
+            command = call.input["command"]
+            done = subprocess.run(command, shell=True, capture_output=True, timeout=9)
             messages.append({"role": "tool", "tool_call_id": call.id, "content": done.stdout})
         """
     assert rules_for({"scripts/agent.py": source}) == [UNBOUNDED]
