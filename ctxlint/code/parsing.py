@@ -7,13 +7,20 @@ from tree_sitter import Node as Syntax
 from tree_sitter import Range
 
 from ctxlint.code import outline
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.grammars import parser_for
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import contains
+
+# The grammar lacks `import("a").Type<T>`, so a name of the same length stands in for the module.
+_IMPORTED_GENERIC = lazy_pattern(rb"import\([\"'][\w@./-]+[\"']\)(?=\.[A-Z][\w.]*<)")
 
 
 def _parse(kind: Kind, data: bytes, start: int = 0) -> Syntax:
     """Parse some text that stands at an offset of its file."""
+    if kind is not Kind.PYTHON and contains(data, b"import("):
+        data = _IMPORTED_GENERIC.sub(lambda match: b"_" * len(match[0]), data)
     return cast(Syntax, parser_for(kind).parse(data).root_node_with_offset(start, (0, 0)))
 
 
@@ -76,18 +83,20 @@ def syntax_error(file: SourceFile) -> str:
 
 
 def _first_error(root: Syntax, data: bytes) -> Syntax | None:
-    """Pass over errors in types: the grammar lags TypeScript there, and no type is analysed."""
+    """Pass over errors in types and JSX text: the grammar lags there, and neither is analysed."""
     pending = [root] if root.has_error else []
     while pending:
         syntax = pending.pop()
         broken = [child for child in syntax.children if child.has_error]
         if syntax.is_error or not broken:
             return syntax
-        pending += [child for child in reversed(broken) if not _is_type(child, data)]
+        pending += [child for child in reversed(broken) if not _is_inert(child, data)]
     return None
 
 
-def _is_type(syntax: Syntax, data: bytes) -> bool:
+def _is_inert(syntax: Syntax, data: bytes) -> bool:
+    if syntax.is_error and syntax.parent and syntax.parent.type == "jsx_element":
+        return data.startswith(b"&", syntax.start_byte)
     if syntax.type == "export_statement":
         return data.startswith((b"export type ", b"export { type "), syntax.start_byte)
     return syntax.type in ("interface_declaration", "type_alias_declaration", "type_annotation")

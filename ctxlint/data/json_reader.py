@@ -6,11 +6,16 @@ from tree_sitter import Node
 
 from ctxlint.data.syntax import members, reject_errors
 from ctxlint.data.tree import DataError, Scalar, Value
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.grammars import parser_for
 from ctxlint.project.source import Kind, SourceFile
 
 # Numbers that the grammar lacks. Values are decoded from the file's own bytes.
 _STAND_INS = ((b"e+", b"e-"), (b"E+", b"E-"), (b"NaN", b"111"), (b"Infinity", b"11111111"))
+_COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_SKIPPED_OR_LAST_COMMA = lazy_pattern(
+    rb'("(?:[^"\\\n]++|\\.)*+"?|%b)|,(?=(?:\s|%b)*+[\]}])' % (_COMMENT, _COMMENT)
+)
 
 
 def read_json(file: SourceFile) -> list[Value]:
@@ -18,6 +23,9 @@ def read_json(file: SourceFile) -> list[Value]:
     for missing, stand_in in _STAND_INS:
         data = data.replace(missing, stand_in)
     root = parser_for(Kind.JSON).parse(data).root_node
+    if root.has_error:  # the grammar recovers from a trailing comma only now and then
+        data = _SKIPPED_OR_LAST_COMMA.sub(lambda match: match[1] or b" ", data)
+        root = parser_for(Kind.JSON).parse(data).root_node
     reject_errors(root, "JSON")
     return [_fill(Value(file, "scalar", *node.byte_range), node) for node in members(root)]
 

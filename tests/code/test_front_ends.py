@@ -1,5 +1,6 @@
 """Cutting a file into pieces must never change what is found in it."""
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -141,3 +142,15 @@ def test_functions_nested_too_deeply_are_named():
 @given(st.text('\\n"xu0\n', max_size=12))
 def test_the_quick_way_to_unescape_agrees_with_the_pattern(text):
     assert unescape(text) == ESCAPE.sub(decode_escape, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_broken"),
+    [
+        ("a.ts", "type Result = import('kit').Result<unknown>;\nrun();\n", False),
+        ("a.tsx", "const hint = <p>build && start</p>;\n", False),
+        ("a.tsx", "const hint = <p>{build &&}</p>;\n", True),
+    ],
+)
+def test_valid_code_that_the_grammar_lacks_is_no_syntax_error(name, text, is_broken):
+    assert bool(syntax_error(file_of(name, text))) is is_broken

@@ -20,6 +20,7 @@ SKIPPED = [
     "src/a.d.ts",
     "src/a.js.map",
     "src/a.min.js",
+    "docs/._notes.md",
     "package-lock.json",
     "pnpm-lock.yaml",
 ]

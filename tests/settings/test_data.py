@@ -163,3 +163,18 @@ def test_any_text_gives_values_that_lie_inside_the_file(kind, text):
     for value in values(file):
         assert 0 <= value.start <= value.end <= len(file.data)
         assert value.excerpt().span() >= file.span(value.start, value.start)
+
+
+def test_trailing_commas_at_every_depth():
+    text = """{
+      "runs": [
+        {
+          "env": {
+            "note": "keep ,] and ,} // here"
+          }, // the last
+        },
+      ],
+      "inputs": [1, /* more */ ],
+    }"""
+    expected = {"runs": [{"env": {"note": "keep ,] and ,} // here"}}], "inputs": [1]}
+    assert plain(documents(load(Kind.JSON, text))[0]) == expected
