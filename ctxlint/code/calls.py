@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import EACH, words
@@ -81,8 +82,7 @@ def callees(call: Call) -> list[Scope]:
             called = members(each.of, "__call__") if ir.name_of(target) != THIS else ()
             found += [scope for b in called if (scope := defined_scope(b.value))]
             found += [each.of] if ir.name_of(target) in (THIS, "super") else []
-    abstract = found and all(each.kind is ScopeKind.FUNCTION and _is_stub(each) for each in found)
-    if method and (abstract or not known) and method not in _BUILTIN_METHODS:
+    if method and method not in _BUILTIN_METHODS and (not known or _are_abstract(found)):
         if isinstance(target, ir.Attr) and (
             own := _of_class_named(target, ir.name_of(target.base))
         ):
@@ -92,6 +92,10 @@ def callees(call: Call) -> list[Scope]:
             return namesakes
         return found or _of_class_beside(call, method)
     return found
+
+
+def _are_abstract(scopes: list[Scope]) -> bool:
+    return bool(scopes) and all(s.kind is ScopeKind.FUNCTION and _is_stub(s) for s in scopes)
 
 
 def _of_class_named(method: ir.Attr, receiver: str) -> list[Scope]:
@@ -184,7 +188,8 @@ def callers(scope: Scope) -> list[Call]:
             files = [file for file in files if search_word(scope.owner.name) in file.words]
     found = []
     for file in files:
-        for node in mentions(file, scope.name, _CALLED, within=parent):
+        is_use = partial(_is_use, file.data)
+        for node in mentions(file, scope.name, _CALLED, within=parent, where=is_use):
             call = node.parent
             if isinstance(call, Call) and target_of(call) is node and scope in callees(call):
                 found.append(call)
@@ -200,6 +205,10 @@ def _local_binding(function: Scope) -> ir.Binding | None:
 def local_callers(function: Scope) -> list[Call]:
     """Return the calls of a function that is a variable of another."""
     return callers(function) if _local_binding(function) else []
+
+
+def _is_use(data: bytes, at: int) -> bool:
+    return not data.endswith((b"def ", b"function ", b"async ", b"class "), 0, at)
 
 
 @memo

@@ -6,17 +6,19 @@ from typing import NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.imports import imported_file
 from ctxlint.code.ir import ANY, THIS, Binding, Node, Write
-from ctxlint.code.modules import module_of
+from ctxlint.code.modules import module_of, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home, reaching, writing_scopes
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import Kind
+from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import contains
 
 _DEPTH = 9
 _TYPE_NAME = lazy_pattern(r"[A-Za-z_][\w.]*")
 _TRANSPARENT_TYPES = frozenset({"Optional", "Union", "Promise", "Annotated", "Readonly", "Partial"})
 _OWN_FIELD = (b"self.", b"this.", b"cls.", b"this.#")
+_STARS = (b"import *", b"export *", b"__exportStar(")
 CONSTRUCTORS = ("__init__", "constructor")
 
 
@@ -99,20 +101,25 @@ def exported(module: Scope, name: str, depth: int = 4) -> Sequence[Binding]:
     """Return the bindings that importing a name from a module gives."""
     if found := module.bindings(name):
         return found
-    for source in _star_imports(module) if depth else ():
-        if found := exported(source, name, depth - 1):
+    for file in _star_imports(module) if depth else ():
+        may_have = file.holds(search_word(name)) or name == "default" or _has_stars(file)
+        if may_have and (found := exported(module_of(file), name, depth - 1)):
             return found
     return ()
 
 
 @memo
-def _star_imports(module: Scope) -> list[Scope]:
+def _has_stars(file: SourceFile) -> bool:
+    return any(contains(file.data, mark) for mark in _STARS)
+
+
+@memo
+def _star_imports(module: Scope) -> list[SourceFile]:
     data = module.file.data
-    marks = (b"import *", b"export *", b"__exportStar(")
     return [
-        module_of(file)
-        for part in module.parts
-        if not part.declares and any(data.find(mark, part.start, part.end) >= 0 for mark in marks)
+        file
+        for part in (module.parts if _has_stars(module.file) else ())
+        if not part.declares and any(contains(data, mark, part.start, part.end) for mark in _STARS)
         for binding in part.facts.bindings.get(ANY, ())
         if isinstance(binding.value, ir.Import)
         and (file := imported_file(module.file, binding.value.module))

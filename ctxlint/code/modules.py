@@ -14,7 +14,7 @@ from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.script import ScriptLowering
 from ctxlint.project.project import InProject, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
-from ctxlint.project.vocabulary import Picker, word_around
+from ctxlint.project.vocabulary import Picker, word_around, words_with
 
 PYTHON = frozenset({Kind.PYTHON})
 SCRIPT = CODE - PYTHON
@@ -107,20 +107,25 @@ def mentions(
     return found
 
 
-def words_matching(file: SourceFile, patterns: Iterable[re.Pattern[bytes]]) -> list[str]:
+def words_matching(
+    file: SourceFile, patterns: Iterable[re.Pattern[bytes]], stems: tuple[bytes, ...] = ()
+) -> list[str]:
     """Return the words of a file in which one of some patterns matches.
 
     A pattern must not match a space, since it runs over words that are joined in no fixed order.
+    A slow one is helped by lower-case `stems`, of which each word that it matches holds one.
     """
     found: list[bytes] = []
     for pattern in patterns:
-        if words := file.project.vocabulary.pick(file, _picker(pattern)):
+        if words := file.project.vocabulary.pick(file, _picker(pattern, stems)):
             found += sorted(words, key=lambda word: next(file.offsets(word)))
     return [word.decode() for word in dict.fromkeys(found)]
 
 
 @cache
-def _picker(pattern: re.Pattern[bytes]) -> Picker:
+def _picker(pattern: re.Pattern[bytes], stems: tuple[bytes, ...]) -> Picker:
+    if stems:
+        return lambda words: filter(pattern.search, words_with(words, stems))
     return lambda words: [word_around(words, match.start()) for match in pattern.finditer(words)]
 
 

@@ -10,7 +10,6 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind
-from ctxlint.scanning import occurrences
 
 # What follows a name where it may be written. It only decides which functions to lower.
 WRITTEN = lazy_pattern(
@@ -60,9 +59,12 @@ def writing_scopes(outer: Scope, name: str, before: tuple[bytes, ...] = ()) -> l
 
 
 def _occurrences(scope: Scope, word: bytes) -> Iterable[int]:
+    file = scope.file
     if scope.kind is ScopeKind.MODULE:
-        return scope.file.offsets(word)
-    return occurrences(scope.file.data, word, scope.start, scope.end)
+        return file.offsets(word)
+    places = scope.facts.scopes if scope.kind is ScopeKind.FUNCTION else [scope]
+    found = file.offsets_between(word, places[0].start, scope.end) if places else ()
+    return [at for at in found if any(each.start <= at < each.end for each in places)]
 
 
 @memo

@@ -199,7 +199,8 @@ def _variables(node: Node, depth: int = 2) -> Iterator[str]:
         is_called = isinstance(each.parent, ir.Call) and each.parent.callee is each
         if isinstance(each, (ir.Name, ir.Attr)) and each.name != THIS and not is_called:
             yield each.name
-            for binding in reaching(each) if depth and isinstance(each, ir.Name) else ():
+            is_local = depth and each.scope.bindings(each.name)
+            for binding in reaching(each) if isinstance(each, ir.Name) and is_local else ():
                 if binding.scope is each.scope and not isinstance(binding.value, ir.Param):
                     yield from _variables(binding.value, depth - 1)
 
@@ -238,6 +239,8 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
     for node in test.walk():
         if isinstance(node, ir.Op) and node.operator in ORDERINGS and len(node.operands) == 2:
             for side, (size, bound) in enumerate((node.operands, node.operands[::-1])):
+                if isinstance(bound, ir.Const) and bound.value in (0, 1):
+                    continue  # as with most tests; what they measure is not worth following
                 subjects = frozenset(_measured(size))
                 limit = number(bound) if subjects else None
                 if limit is None:

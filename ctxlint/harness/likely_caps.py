@@ -46,9 +46,11 @@ _ASIDES = words(
 _OLD = words("old older stale previous history micro messages")
 _ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
 _RESULTS = words("tool result results output observation")
+_CUT_STEMS = (b"truncat", b"spill", b"offload", b"persist")
+_CUT_VERBS = tuple(b"clip cap clamp limit bound trim shorten elide reduce compress shrink".split())
 _CUTS = lazy_pattern(
-    rb"(?i)truncat|spill|offload|persist|(?:\b|_)(?:clip|cap|clamp|limit|bound|trim|shorten|elide"
-    rb"|reduce|compress|shrink)(?:_|(?-i:[A-Z]))|\bbound\b"
+    rb"(?i)%b|(?:\b|_)(?:%b)(?:_|(?-i:[A-Z]))|\bbound\b"
+    % (b"|".join(_CUT_STEMS), b"|".join(_CUT_VERBS))
 )
 # The usual names of a cap on results, word by word.
 _CAP_NAMES = (
@@ -122,8 +124,10 @@ def general_cuts(project: Project) -> list[ir.Call]:
     for file in sorted(files, key=lambda file: file.path):
         if is_display(file) or is_a_trial(file) or words_in(file.path) & _ASIDES:
             continue
-        names = words_matching(file, [_CUTS])
-        for name in (each for each in names if file in runners or words_in(each) & _RESULTS):
+        for name in words_matching(file, [_CUTS], _CUT_STEMS + _CUT_VERBS):
+            said = words_in(name)
+            if said & (_ASIDES | _OLD) or not (file in runners or said & _RESULTS):
+                continue
             calls = (node.parent for node in mentions(file, name, CALLED))
             named = (each for each in calls if isinstance(each, ir.Call) and each.name == name)
             cuts += (call for call in named if _cuts_any_result(call, followed))
@@ -132,9 +136,9 @@ def general_cuts(project: Project) -> list[ir.Call]:
 
 def _cuts_any_result(cut: ir.Call, followed: set[Node]) -> bool:
     function, said = cut.scope.named, words_of(cut)
-    if function.kind is not ScopeKind.FUNCTION or (said | words_in(function.name)) & _ASIDES:
+    if function.kind is not ScopeKind.FUNCTION or words_in(function.name) & _ASIDES:
         return False
-    if said & _OLD or tool_in_branch(cut) or not _is_kept(cut):
+    if tool_in_branch(cut) or not _is_kept(cut):
         return False
     given = [part for arg in (*cut.args, *cut.keywords) for part in expanded(arg)]
     runs = [call for call in tool_runs(cut.file) if call in given]
@@ -142,10 +146,11 @@ def _cuts_any_result(cut: ir.Call, followed: set[Node]) -> bool:
         is_general = followed.isdisjoint(runs) or "tool" in said
     else:
         is_general = bool(said & _RESULTS) and ("tool" in said or _handles_any_tool(function))
+    if not is_general:
+        return False
     sizes = [size for each in (*cut.args[1:], *cut.keywords) if (size := number(each))]
     return (
-        is_general
-        and (not sizes or max(sizes) >= _SMALLEST_BUDGET)
+        (not sizes or max(sizes) >= _SMALLEST_BUDGET)
         and may_cut(cut, _SMALLEST_BUDGET)
         and (bool(runs) or not _serves_single_tools(function))
     )

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.modules import mentions
+from ctxlint.code.text_outline import holds_any
 from ctxlint.code.values import strings, values
 from ctxlint.findings import Span
 from ctxlint.harness.routes import head_span
@@ -17,7 +18,7 @@ from ctxlint.project.source import CODE, SourceFile
 MARKER_NAMES = ("cache_control", "cacheControl", "cachePoint")
 
 # An HTTP header has the same name.
-_ABOUT_MODELS = lazy_pattern(rb"ephemeral|cachePoint|nthropic|[Cc]laude|[Bb]edrock")
+_ABOUT_MODELS = b"ephemeral cachePoint nthropic Claude claude Bedrock bedrock".split()
 _WRITTEN = lazy_pattern(rb"[\"']?\]?\s*(?:[:,}]|=(?!=))")
 _OPTION_KEYS = ("anthropic", "bedrock", "openrouter", "providerOptions", "providerMetadata")
 _SYSTEM = lazy_pattern(r"(?i)system|instructions")
@@ -83,7 +84,7 @@ def _names(block: Node) -> Iterator[str]:
 
 
 def is_about_models(file: SourceFile) -> bool:
-    return _ABOUT_MODELS.search(file.data) is not None
+    return holds_any(file.data, *_ABOUT_MODELS)
 
 
 @memo

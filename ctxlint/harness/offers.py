@@ -19,7 +19,7 @@ from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
-from ctxlint.scanning import matches_at
+from ctxlint.scanning import contains, matches_at
 
 _TESTS = (b"ame ==", b"tion ==", b"tool ==")
 _ON_A_NAME = lazy_pattern(rb"(?i) ?\(?[\w.?]*(?:name|tool|action|operation)[):]")
@@ -108,7 +108,7 @@ def _description(tool: Tool) -> str:
 
 def _branches(file: SourceFile) -> Iterator[Offer]:
     """Yield the branches on the name of a tool, or on the operation that a tool is asked for."""
-    if b"ool" not in file.data and not tools(file):
+    if not contains(file.data, b"ool") and not tools(file):
         return
     for name, at in _labels(file):
         is_phrase = not name.isalpha() or not name.islower()

@@ -57,7 +57,7 @@ _MCP_CALLS = (b"call_tool", b"callTool")
 _SENDS_AWAY = lazy_pattern(r"(?:upload|save|store|insert|send)(?![a-z])|(?:create|put)$")
 _RUNS_A_TOOL = name_pattern(r"(?i)^(?:call|execute|invoke|run)_?(?:mcp_?)?tool$")
 _MAY_RUN_COMMANDS = lazy_pattern(
-    rb"(?i)command|cmd|shell|bash|script|stdout|stderr|spawn|subproc|exec(?!ute\()|[\W_]run|code"
+    rb"command|cmd|shell|bash|script|stdout|stderr|spawn|subproc|exec(?!ute\()|run(?<=[\W_]run)|code"
 )
 _BODIES = READS | words(
     "content data body rows stdout"
@@ -352,7 +352,7 @@ def _from_plain_messages(file: SourceFile) -> Carry:
 def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
     # Once a value is capped, the only thing left to ask is whether it is a command's output.
     text = tool.handler.file.data[tool.handler.start : tool.handler.end]
-    flow = Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text)))
+    flow = Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text.lower())))
     if results := [result for result in tool.handler.results if not _is_progress(result)]:
         run_reporting(flow, *(Step(result) for result in results))
     return flow.found

@@ -28,6 +28,7 @@ from ctxlint.harness.usual_tools import (
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import contains, matches_from
 
 _SCRIPT_HANDLER_KEYS = (
     "execute",
@@ -73,8 +74,8 @@ _TOOL_CLASS = lazy_pattern(
 def tools(file: SourceFile) -> list[Tool]:
     """Return the tools that a file declares or registers. A handler may be in another file."""
     if (
-        b"ool" not in file.data
-        and b"TOOL" not in file.data
+        not contains(file.data, b"ool")
+        and not contains(file.data, b"TOOL")
         and "tool" not in file.path.lower()
         and "handlers/" not in file.path
         and "skills/" not in file.path
@@ -134,8 +135,9 @@ def _own_decorators(file: SourceFile) -> Iterator[str]:
 def _registered(file: SourceFile) -> Iterator[Tool]:
     decorators, factories = _registrars(file.project)
     decorators = decorators | set(_own_decorators(file))
-    factories = factories | set(words_matching(file, [_REGISTRAR]))
-    for word in sorted(each for each in decorators | factories if each.encode() in file.words):
+    factories = factories | set(words_matching(file, [_REGISTRAR], (b"tool",)))
+    named = file.words.intersection(map(str.encode, decorators | factories))
+    for word in sorted(map(bytes.decode, named)):
         for node in mentions(file, word, _CALLED):
             call = (
                 node.parent
@@ -164,7 +166,7 @@ def _registered(file: SourceFile) -> Iterator[Tool]:
 
 def _in_registry(file: SourceFile) -> Iterator[Tool]:
     """Yield what is given, with a name, to `registry.register` or `tools.add`."""
-    for word in ("register", "add") if b"ool" in file.data or "tool" in file.path else ():
+    for word in ("register", "add") if contains(file.data, b"ool") or "tool" in file.path else ():
         for node in mentions(file, word, _NAME_FIRST, (b"egistry.", b"ools.")):
             call = node.parent
             if isinstance(call, ir.Call) and len(call.args) > 1 and (name := text_of(call.args[0])):
@@ -233,6 +235,8 @@ def _holder_name(node: Node) -> str:
 
 def _classes(file: SourceFile) -> Iterator[Tool]:
     in_tools = "tool" in file.path.lower() or "function" in file.path.lower()
+    if not in_tools and not contains(file.data, b"Tool"):
+        return
     for match in _CLASS_HEAD.finditer(file.data):
         by_name = _TOOL_CLASS.search(match[0])
         if not by_name and not (in_tools and b"description" in file.words):
@@ -320,7 +324,8 @@ def _has_own_handler(declared: Node | None) -> bool:
 
 def _answering(file: SourceFile) -> Iterator[Tool]:
     """Yield the callbacks that answer in MCP's form, whatever wrapper registers them."""
-    for match in _TEXT_BLOCK.finditer(file.data) if file.kind is not Kind.PYTHON else ():
+    starts = [b"content: ["] if file.kind is not Kind.PYTHON else []
+    for match in matches_from(file.data, starts, _TEXT_BLOCK):
         handler = module_of(file).innermost(match.start())
         holder = handler.definition.parent if handler.definition else None
         is_event = isinstance(holder, ir.Call) and holder.name in ("on", "once")

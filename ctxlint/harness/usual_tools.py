@@ -140,7 +140,9 @@ def named_as_handlers(file: SourceFile) -> Iterator[Tool]:
     """Yield a server's functions like `getDiffHandler`, where no string names their tools."""
     in_place = "tools/" in file.path or "handlers/" in file.path
     for name in (
-        words_matching(file, [_HANDLER]) if in_place and file.kind is not Kind.PYTHON else ()
+        words_matching(file, [_HANDLER], (b"handler",))
+        if in_place and file.kind is not Kind.PYTHON
+        else ()
     ):
         is_promising = promised_by_name(name) not in (None, Promise.MATCHES)
         if is_promising and file.project.holds(b"CallToolRequestSchema", CODE):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import filterfalse
 
 from ctxlint.project.source import SourceFile
+from ctxlint.scanning import occurrences
 
 # Given words with a space on either side of each, it returns those of some sort.
 Picker = Callable[[bytes], Iterable[bytes]]
@@ -42,6 +43,12 @@ class Vocabulary:
             picked.update(picker(b" %s " % b" ".join(self._batches[seen:])))
             self._picked[picker] = len(self._batches), picked
         return file.words & picked
+
+
+def words_with(words: bytes, stems: Iterable[bytes]) -> set[bytes]:
+    """Return the words of a picker's text that hold one of some stems, in any case."""
+    lowered = words.lower()
+    return {word_around(words, at) for stem in stems for at in occurrences(lowered, stem)}
 
 
 def word_around(words: bytes, at: int) -> bytes:

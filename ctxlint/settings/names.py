@@ -7,8 +7,7 @@ from pathlib import Path
 from ctxlint.code.identifiers import parts
 from ctxlint.data.knowledge import load_knowledge
 from ctxlint.project.source import SourceFile
-from ctxlint.project.vocabulary import word_around
-from ctxlint.scanning import contains, occurrences
+from ctxlint.project.vocabulary import words_with
 
 _UNITS = {
     "ms millis milliseconds": 0.001,
@@ -97,9 +96,7 @@ def limit_words(file: SourceFile) -> list[str]:
 
 
 def _limits_among(words: bytes) -> list[bytes]:
-    lowered = words.lower()
-    stems = [stem for stem in _stems() if contains(lowered, stem)]
-    found = {word_around(words, at) for stem in stems for at in occurrences(lowered, stem)}
+    found = words_with(words, _stems())
     return [word for word in found if word.isascii() and is_limit(word.decode())]
 
 

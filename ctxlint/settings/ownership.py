@@ -57,7 +57,7 @@ def _headings(file: SourceFile) -> list[tuple[int, bool]]:
 @memo
 def is_bundle(file: SourceFile) -> bool:
     """A bundle holds libraries, cut down to what the program uses of them."""
-    return len(file.data) > _BUNDLE_SIZE or b"\n// node_modules/" in file.data
+    return len(file.data) > _BUNDLE_SIZE or contains(file.data, b"\n// node_modules/")
 
 
 def is_host_file(path: str) -> bool:

@@ -154,3 +154,10 @@ def test_the_quick_way_to_unescape_agrees_with_the_pattern(text):
 )
 def test_valid_code_that_the_grammar_lacks_is_no_syntax_error(name, text, is_broken):
     assert bool(syntax_error(file_of(name, text))) is is_broken
+
+
+def test_a_long_string_hides_lines_only_where_it_is_one():
+    first = "def first():\n    mark = '\"\"\"'  # or '''\n"
+    second = 'def second():\n    return """\ndef hidden():\n    pass\n""", """\ndef too(): ..."""\n'
+    pieces = outline.python_pieces(f"{first}{second}def third(): ...\n".encode())
+    assert [piece.declares for piece in pieces] == ["first", "second", "third"]

@@ -7,8 +7,9 @@ from ctxlint.code.scopes import Scope
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import occurrences
 
-_PYTHON_COUNTING = lazy_pattern(rb" in (?:range|count|itertools\.count)\(")
+_PYTHON_COUNTING = (b" in range(", b" in count(", b" in itertools.count(")
 _NEXT_FOR = lazy_pattern(rb"count\(\d?\)(?:[^\n]*\n){1,4}? *for \w+(?= in \w+:)")
 _SCRIPT_COUNTING = lazy_pattern(rb"for ?\((?: ?;|(?:let|var) [^;\n]+;(?![^;\n]*\.length\b))")
 _TOOL_TEXT = lazy_pattern(
@@ -62,7 +63,7 @@ def loop_heads(file: SourceFile) -> list[int]:
         for at in file.offsets(b"count") if b"itertools" in file.words else ():
             loop = _NEXT_FOR.match(data, at)
             heads += [loop.end()] if loop else []
-        return heads + [match.start() for match in _PYTHON_COUNTING.finditer(data)]
+        return heads + sorted(at for head in _PYTHON_COUNTING for at in occurrences(data, head))
     heads = [at for at in heads if data.startswith((b" (", b"("), at + 5)]
     heads += [at for at in file.offsets(b"do") if data.startswith(b" {", at + 2)]
     return heads + [match.start() for match in _SCRIPT_COUNTING.finditer(data)]
