@@ -13,14 +13,16 @@ from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.scanning import contains
 
-# The grammar lacks `import("a").Type<T>`, so a name of the same length stands in for the module.
-_IMPORTED_GENERIC = lazy_pattern(rb"import\([\"'][\w@./-]+[\"']\)(?=\.[A-Z][\w.]*<)")
+# The grammar lacks most uses of `import("a").Type`, so a name stands in for the module.
+_IMPORTED_TYPE = lazy_pattern(rb"import\([\"'][\w@./-]+[\"']\)(?=\.[A-Z])")
 
 
 def _parse(kind: Kind, data: bytes, start: int = 0) -> Syntax:
     """Parse some text that stands at an offset of its file."""
     if kind is not Kind.PYTHON and contains(data, b"import("):
-        data = _IMPORTED_GENERIC.sub(lambda match: b"_" * len(match[0]), data)
+        data = _IMPORTED_TYPE.sub(lambda match: b"_" * len(match[0]), data)
+    if contains(data, b"\0"):  # a script's string may hold it, but the lexer takes it for the end
+        data = data.replace(b"\0", b" ")
     return cast(Syntax, parser_for(kind).parse(data).root_node_with_offset(start, (0, 0)))
 
 
