@@ -14,7 +14,7 @@ from ctxlint.project.source import Kind, SourceFile
 from ctxlint.scanning import contains
 
 # The grammar lacks most uses of `import("a").Type`, so a name stands in for the module.
-_IMPORTED_TYPE = lazy_pattern(rb"import\([\"'][\w@./-]+[\"']\)(?=\.[A-Z])")
+_IMPORTED_TYPE = lazy_pattern(rb"import\([\"'][\w@.:/-]+[\"']\)(?=\.[A-Z])")
 
 
 def _parse(kind: Kind, data: bytes, start: int = 0) -> Syntax:

@@ -148,7 +148,7 @@ def test_the_quick_way_to_unescape_agrees_with_the_pattern(text):
     ("name", "text", "is_broken"),
     [
         ("a.ts", "type Result = import('kit').Result<unknown>;\nrun();\n", False),
-        ("a.ts", "run(tools as import('kit').Tool[]);\n", False),
+        ("a.ts", "run(tools as import('node:kit').Tool[]);\n", False),
         ("a.ts", "work(1);\n" * 30 + "const key = `${name}\0${id}` + '\0';\n", False),
         ("a.tsx", "const hint = <p>build && start</p>;\n", False),
         ("a.tsx", "const hint = <p>{build &&}</p>;\n", True),
