@@ -44,3 +44,4 @@ EACH = words("""map flatMap forEach filter find findLast some every sort toSorte
 # The result is its argument written as JSON.
 SERIALISERS = words("dumps stringify")
 ORDERINGS = words("< <= > >=")
+ENDLESS = words("Infinity POSITIVE_INFINITY MAX_SAFE_INTEGER inf maxsize")

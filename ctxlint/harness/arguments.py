@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import SERIALISERS
+from ctxlint.code.builtins import ENDLESS, SERIALISERS
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Node, Path, Write
@@ -148,7 +148,7 @@ def satisfying(call: ir.Call, condition: str, surely: bool = True) -> list[Step]
 
 
 def _value_name(node: Node) -> str:
-    if isinstance(node, ir.Call) and [*map(ir.name_of, node.args)] == ["Infinity"]:
+    if isinstance(node, ir.Call) and len(node.args) == 1 and ir.name_of(node.args[0]) in ENDLESS:
         return "endless"
     if isinstance(node, ir.Const):
         return "null" if node.value is None else str(node.value)

@@ -14,7 +14,7 @@ from ctxlint.code.stale import is_out_of_use
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.handlers import is_dispatcher
-from ctxlint.harness.likely_caps import seems_to_cap_results
+from ctxlint.harness.likely_caps import seems_to_cap_mcp, seems_to_cap_results
 from ctxlint.harness.limits import has_default_limit
 from ctxlint.harness.making import is_failure
 from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
@@ -73,7 +73,7 @@ class Leak(NamedTuple):
 def _leak(file: SourceFile, leak: Leak) -> Leak:
     is_doubtful = (
         is_out_of_use(file)
-        or (leak.kind == "mcp" and starts_own_server(file))
+        or (leak.kind == "mcp" and (starts_own_server(file) or seems_to_cap_mcp(file.project)))
         or server_cuts_results(file.project)
         or seems_to_cap_results(file.project)
     )

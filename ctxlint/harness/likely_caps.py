@@ -56,10 +56,11 @@ _CUTS = lazy_pattern(
 _CAP_NAMES = (
     ("truncate trim cap clamp limit", "tool", "result results output response"),
     ("spill", "threshold", "chars bytes tokens"),
-    ("max", "tool mcp", "result output response", "chars length size tokens bytes"),
+    ("max", "tool", "result output response", "chars length size tokens bytes"),
     ("max", "observation", "chars length size tokens"),
     ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
 )
+_MCP_CAP_NAMES = (("max", "mcp", "result output response", "chars length size tokens bytes"),)
 # Those of a function that cuts what is already in the history.
 _HISTORY_CAP_NAMES = (
     ("enforce apply", "tool tool_result tool_output", "limits budget"),
@@ -84,6 +85,11 @@ def seems_to_cap_results(project: Project) -> bool:
     return not shared_caps(project).caps and bool(
         _is_cut_in_a_store(project) or late_cuts(project) or general_cuts(project)
     )
+
+
+@memo
+def seems_to_cap_mcp(project: Project) -> bool:
+    return any(_may_be_applied(project, name) for name in _held(project, _MCP_CAP_NAMES))
 
 
 @cache

@@ -5,7 +5,7 @@ from functools import cached_property
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import expanded
+from ctxlint.code.ir_questions import comparisons, conditions, expanded
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.caps import NO_CAP, Cap, slice_cap
 from ctxlint.harness.inputs import Subject, subject_of
@@ -132,7 +132,11 @@ class Payload:
         own = [(route, route.cap) for route in self.routes if route.cap]
         # Beside the whole output, its start is only a preview.
         whole = {(r.step.root.node, r.step.path) for r in self.routes if not r.cap}
-        own = [(r, cap) for r, cap in own if (r.step.root.node, r.step.path) not in whole]
+        own = [
+            (route, cap)
+            for route, cap in own
+            if (route.step.root.node, route.step.path) not in whole or _is_when_long(cap)
+        ]
         heads = [(route, cap) for route, cap in own if is_head_only(cap)]
         widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
         return None if self._keeps_tail else widest or next(iter(self.later_cuts), None)
@@ -217,6 +221,11 @@ def is_head_only(cap: Cap) -> bool:
         other.low and other.low.source_text != "0" and not _is_only_reported(other)
         for other in others
     )
+
+
+def _is_when_long(cap: Cap) -> bool:
+    """Recognise a cut under a test of size. What passes uncut is then short."""
+    return any(comparisons(test, 0) for test in conditions(cap.node))
 
 
 def _is_only_reported(value: ir.Node) -> bool:

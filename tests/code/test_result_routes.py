@@ -451,3 +451,26 @@ def test_a_limit_on_time_caps_no_result():
         "return", "wait(timeout_limit)\n        return"
     )
     assert rules_for({"tools.py": source}) == [WHOLE]
+
+
+def test_a_cap_on_mcp_results_says_nothing_of_other_tools():
+    bridge = """
+        MAX_MCP_RESULT_SIZE = 50_000
+        def fit(text):
+            return text[:MAX_MCP_RESULT_SIZE]
+        """
+    assert rules_for({"tools.py": READER, "bridge.py": bridge}) == [WHOLE]
+
+
+def test_a_head_that_is_cut_when_the_bytes_are_many_is_no_preview():
+    source = """
+        import subprocess
+        @tool
+        def shell(command):
+            raw = subprocess.run(command, shell=True, capture_output=True, timeout=9).stdout
+            text = raw.decode()
+            if len(raw) > 8000:
+                text = text[:4000] + "[cut]"
+            return {"stdout": text}
+        """
+    assert HEAD_ONLY in rules_for({"tools.py": source})

@@ -269,6 +269,25 @@ CASES = {
           return llm.chat({ model, messages: this.messages });
         }
     """,
+    "whole_exchanges.py": """
+        class Agent:
+            def prune(self, budget):
+                while estimate_tokens(self.history) > budget:
+                    first, second = user_positions(self.history)[:2]
+                    del self.history[first:second]  # fires
+            def answer(self):
+                self.prune(6000)
+                return self.llm.chat(model=M, messages=self.history)
+    """,
+    "in_pairs.py": """
+        def trim(msgs, max_total=18):
+            rolling = msgs[2:]
+            while len(rolling) > max_total:
+                rolling = rolling[2:]  # fires
+            return msgs[:2] + rolling
+        def step(llm, log):
+            return llm.chat(model=M, messages=trim(log))
+    """,
     "by_helper.py": """
         def stub_old_results(messages, keep):
             replies = [i for i, m in enumerate(messages) if m["role"] == "assistant"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import ORDERINGS, words
+from ctxlint.code.builtins import ENDLESS, ORDERINGS, words
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import split_words
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
@@ -53,7 +53,6 @@ _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment
 _COMPACTING = words("context compact compaction compress trim fit truncate prune clip")
 _POLICIES = words("middleware limiter governor guardrails termination")
 _DEADLINES = words("timeout timeout_at fail_after move_on_after")
-_ENDLESS = ("Infinity", "POSITIVE_INFINITY", "inf")
 _PRACTICALLY_ENDLESS = 9999
 _SUBAGENTS = lazy_pattern(r"(?i)sub.?agent|delegat|\btools/(?:task|agent)")
 _DEEPEST = 2
@@ -120,7 +119,7 @@ def _is_off(limit: Node) -> bool:
     if not isinstance(limit, (ir.Name, ir.Attr)) or _may_be_given_a_number(limit):
         return False
     made = [step for step in values(limit, climbs=2) if _is_for_main_run(step.node.file, limit)]
-    endless = any(ir.name_of(part) in _ENDLESS for part in expanded(limit, 2))
+    endless = any(ir.name_of(part) in ENDLESS for part in expanded(limit, 2))
     # What is read from a file or the environment, with no default, is the user's choice.
     return not largest(made) and (endless or any(_means_no_limit(step.node) for step in made))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import words
+from ctxlint.code.builtins import ENDLESS
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.ir import Call, Node
 from ctxlint.code.ir_questions import (
@@ -26,7 +26,6 @@ from ctxlint.harness.conversation.thresholds import (
 from ctxlint.patterns import lazy_pattern
 
 _SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
-_ENDLESS = words("MAX_SAFE_INTEGER Infinity maxsize")
 
 
 def is_doubtful(cut: Cut) -> bool:
@@ -50,7 +49,7 @@ def keeps_all(keep: Node, depth: int = 2) -> bool:
     """Tell a size for which every caller gives infinity."""
     param = definition_of(keep)
     if not isinstance(param, ir.Param) or not depth:
-        return ir.name_of(param) in _ENDLESS
+        return ir.name_of(param) in ENDLESS
     given = [passed(call, param) for call in callers(param.scope)]
     return bool(given) and all(each and keeps_all(each[0][0], depth - 1) for each in given)
 

@@ -14,7 +14,7 @@ _PYTHON_TAIL = lazy_pattern(rb":(?:\]|\n *\])")
 _FROM_THE_END = lazy_pattern(rb"(?:\[|slice\()\s*(?:-(?!1\b)|[^\]\n]*(?:len\(.*\)|\.length) ?-)")
 _OTHER_HISTORY = lazy_pattern(f"(?:{'|'.join(sorted(OTHER_HISTORIES))})_?history".encode())
 _RECEIVER = lazy_pattern(rb"(?<![\w.])[\w.]+(?:\[[^\]]*\])?\.$")
-_DELETED_FRONT = lazy_pattern(rb"del [^\n]*\[[012]? ?(?:\]|: ?[^\]])")
+_DELETED_FRONT = lazy_pattern(rb"del [^\n]*\[(?:[012]? ?\]|\w* ?: ?[^\]])")
 _FROM_A_VARIABLE = lazy_pattern(rb"(?:\[|slice\()([a-z_]\w*|[1-4]) ?(?::\]|\))")
 _LIST_TEXT = lazy_pattern(
     rb"messages|msgs|history|conversation|convo|turns|runs|recent(?!_)|memory|context|transcript|chat"
@@ -56,7 +56,9 @@ def likely_cuts(file: SourceFile) -> Iterator[int]:
         if _FROM_THE_END.search(line):
             if _names_a_list(file, line) or b"role" in data[max(at - 400, 0) : at + 400]:
                 yield at
-        elif (start := _FROM_A_VARIABLE.search(line)) and _names_a_list(file, line):
+        elif (start := _FROM_A_VARIABLE.search(line)) and (
+            _names_a_list(file, line) or (start[1].isdigit() and _is_under_size_test(data, at))
+        ):
             before = data[max(at - _START_REACH, 0) : at].lower()
             if _is_computed_from_length(start[1], before) or _is_stepped(start[1], before):
                 yield at
