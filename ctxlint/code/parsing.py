@@ -91,7 +91,8 @@ def _first_error(root: Syntax, data: bytes) -> Syntax | None:
         syntax = pending.pop()
         broken = [child for child in syntax.children if child.has_error]
         if syntax.is_error or not broken:
-            return syntax
+            # Where recovery fails, one error covers the whole text.
+            return broken[0] if broken and syntax.start_byte == root.start_byte else syntax
         pending += [child for child in reversed(broken) if not _is_inert(child, data)]
     return None
 

@@ -5,8 +5,9 @@ from functools import cached_property
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import comparisons, conditions, expanded
+from ctxlint.code.ir_questions import comparisons, conditions, expanded, measured
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import reaching
 from ctxlint.harness.caps import NO_CAP, Cap, slice_cap
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
@@ -111,10 +112,18 @@ class Payload:
         """The caps that the harness puts on results, whichever tool gives them."""
         return shared_caps(self.call.project).caps if self.first.tool else []
 
+    def _is_whole(self, route: Carried) -> bool:
+        """A variable that is cut when a twin, such as its bytes, is long is short otherwise."""
+        if route.cap:
+            return False
+        cuts = (each.cap for each in self.routes if each.cap and _is_when_long(each.cap))
+        passed = {step.node for step in route.step.route()}
+        return not any(_overwrites(cut.node, passed) for cut in cuts)
+
     @property
     def uncapped(self) -> Carried | None:
         """A route on which nothing bounds the size."""
-        route = next((r for r in self.routes if r.cap is None and is_sent(r.step)), None)
+        route = next((r for r in self.routes if self._is_whole(r) and is_sent(r.step)), None)
         capped = (
             route is None
             or library_caps(route.step.root.node.file)
@@ -225,7 +234,18 @@ def is_head_only(cap: Cap) -> bool:
 
 def _is_when_long(cap: Cap) -> bool:
     """Recognise a cut under a test of size. What passes uncut is then short."""
-    return any(comparisons(test, 0) for test in conditions(cap.node))
+    tests = (each for test in conditions(cap.node) for each in comparisons(test, 0))
+    return any(measured(side) for test in tests for side in test.operands)
+
+
+def _overwrites(cut: ir.Node, passed: set[ir.Node]) -> bool:
+    """Recognise `text = text[:n]` just before a route reads `text`, with no other branch."""
+    write = cut.parent.parent if isinstance(cut.parent, ir.Concat) else cut.parent
+    if not isinstance(cut, ir.Slice) or not isinstance(write, ir.Binding):
+        return False
+    reads = (node for node in passed if isinstance(node, ir.Name) and node.name == write.name)
+    is_alone = len(conditions(cut)) == 1 and ir.name_of(cut.base) == write.name
+    return is_alone and any(write in reaching(read) for read in reads)
 
 
 def _is_only_reported(value: ir.Node) -> bool:

@@ -163,3 +163,8 @@ def test_a_long_string_hides_lines_only_where_it_is_one():
     second = 'def second():\n    return """\ndef hidden():\n    pass\n""", """\ndef too(): ..."""\n'
     pieces = outline.python_pieces(f"{first}{second}def third(): ...\n".encode())
     assert [piece.declares for piece in pieces] == ["first", "second", "third"]
+
+
+def test_an_error_that_covers_the_file_is_named_where_it_begins():
+    text = "let a;\nlet b;\nfunction f() {\n if (x) {\n run(1 +);\n const s = `${a}${[`;\n"
+    assert "at line 5;" in syntax_error(file_of("a.ts", text))

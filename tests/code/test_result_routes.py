@@ -473,4 +473,4 @@ def test_a_head_that_is_cut_when_the_bytes_are_many_is_no_preview():
                 text = text[:4000] + "[cut]"
             return {"stdout": text}
         """
-    assert HEAD_ONLY in rules_for({"tools.py": source})
+    assert rules_for({"tools.py": source}) == [HEAD_ONLY]
