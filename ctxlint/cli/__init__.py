@@ -26,13 +26,14 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for SIGINT and SIG
 
 
 def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
-    """Build the parser, importing only the given subcommands."""
+    """Build the parser for the given subcommands. With none, it only lists them all."""
     parser = argparse.ArgumentParser(
         prog="ctxlint", description="A linter for LLM agents' prompts and harness code."
     )
     parser.add_argument("--version", action="version", version=f"ctxlint {__version__}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    for name in [name for name in COMMANDS if name in commands] or COMMANDS:
+        summary = COMMANDS[name]
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if name in commands:
             import_module(f"{__name__}.{name}").add_arguments(subparser)

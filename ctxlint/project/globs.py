@@ -29,7 +29,7 @@ class Globs:
         return cls(glob[1:] if glob.startswith("./") else glob for glob in globs)
 
     def match(self, path: str) -> bool:
-        return self.verdict(path) is True
+        return bool(self._lines) and self.verdict(path) is True
 
     def verdict(self, path: str) -> bool | None:
         """Return True for a match, False for a negated one, and None when no pattern applies."""

@@ -37,7 +37,7 @@ _TEST_FOLDERS = frozenset(
 _PROMPT_FOLDERS = frozenset({"skills", "commands", "agents", "prompts", "rules", "workflows"})
 _TEST_FILE = lazy_pattern(r"test_.*\.py|.*_test\.py|conftest\.py|.*\.(test|spec)\.[cm]?[jt]sx?")
 _GENERATED_FILE = lazy_pattern(
-    r".*(\.d\.[cm]?ts|[.-]min\.[cm]?js|[.-]lock\.(json|ya?ml))|npm-shrinkwrap\.json"
+    r"[.-](?:(?<=\.)d\.[cm]?ts|min\.[cm]?js|lock\.(?:json|ya?ml))\Z"
     r"|\._.*"  # what macOS puts beside each file on other file systems
 )
 _MINIFIED_SIZE = 1000
@@ -63,12 +63,12 @@ def kind_of(path: str) -> Kind | None:
 
 
 def is_generated(name: str) -> bool:
-    return _GENERATED_FILE.fullmatch(name) is not None
+    return name == "npm-shrinkwrap.json" or _GENERATED_FILE.search(name) is not None
 
 
 def is_test(path: str, kind: Kind) -> bool:
     *folders, name = path.split("/")
-    if kind in CODE and _TEST_FILE.fullmatch(name):
+    if kind in CODE and ("test" in name or "spec" in name) and _TEST_FILE.fullmatch(name):
         return True
     for depth, folder in enumerate(folders):
         if folder in _TEST_FOLDERS:
