@@ -4,6 +4,6 @@ import sys
 # `python -m` puts the working folder on the path, where the checked code could shadow a library.
 sys.path[:] = [folder for folder in sys.path if os.path.abspath(folder) != os.getcwd()]
 
-from ctxlint.cli import run  # noqa: E402
+from ctxlint.cli import main  # noqa: E402
 
-sys.exit(run(sys.argv[1:]))
+main()
