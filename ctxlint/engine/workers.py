@@ -16,8 +16,8 @@ from ctxlint.rule import Topic
 Job = tuple[SourceFile, tuple[int, ...]]  # a file and the positions of its questions
 
 _BYTES_A_PROCESS = 300_000  # below this, a fork costs more than it saves
-# With this much code to check, a process frees what it has parsed after each so many bytes.
-_LARGE_BYTES, _BYTES_HELD = 20_000_000, 8_000_000
+# With this much code to check, a process frees what it has parsed after jobs of so many bytes.
+_LARGE_BYTES, _BYTES_HELD = 20_000_000, 24_000_000
 _MOST_PROCESSES = 4  # each repeats the parses that a flow shares, so more add little but memory
 
 
@@ -31,7 +31,7 @@ def perform_all(
     code = [file for file, _ in jobs if file.kind in CODE]
     prepare(code, questions, processes)
     is_large = sum(len(file.data) for file in code) > _LARGE_BYTES
-    if processes > 1 and not is_large:  # what is released would be parsed again for each topic
+    if processes > 1 or is_large:  # after a release, only one topic's models are built again
         jobs = [*_by_topic(jobs[: len(code)], questions), *jobs[len(code) :]]
     held = 0
 
