@@ -48,7 +48,7 @@ _RUNNERS = dict.fromkeys(
     (b"tool.", b"tools.", b"egistry.", b"xecutor.", b"ispatcher."),
 )
 ADDS_MESSAGE = lazy_pattern(r"(?i)add_?(?:user|observation|tool)\w*|add_?message")
-_ASIDE = lazy_pattern(r"^(?:scripts|evals?|benchmarks?)/")
+_ASIDE = lazy_pattern(r"^(?:scripts|evals?|benchmarks?)/|\bskills/[^/]+/scripts/")
 _PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _OBSERVATION = lazy_pattern(
@@ -61,7 +61,7 @@ _ROLE_LEADS = tuple(
 
 
 def is_a_trial(file: SourceFile) -> bool:
-    """Tell a script for trying or measuring the product from the product."""
+    """Tell a script for trying or measuring the product, or a skill's own, from the product."""
     return _ASIDE.search(file.path) is not None
 
 

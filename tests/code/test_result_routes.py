@@ -474,3 +474,14 @@ def test_a_head_that_is_cut_when_the_bytes_are_many_is_no_preview():
             return {"stdout": text}
         """
     assert rules_for({"tools.py": source}) == [HEAD_ONLY]
+
+
+def test_a_loop_in_a_skills_script_does_not_undo_the_harnesss_cap():
+    loop = """
+        def answer(registry, call, messages):
+            result = registry.execute(call.name, call.arguments)
+            messages.append({{"role": "tool", "tool_call_id": call.id, "content": result{}}})
+        """
+    files = {"tools.py": READER, "agent.py": loop.format("[:9000]")}
+    assert rules_for(files | {"second_agent.py": loop.format("")}) == [WHOLE]
+    assert rules_for(files | {"skills/review/scripts/try.py": loop.format("")}) == []
