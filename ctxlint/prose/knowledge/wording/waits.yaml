@@ -106,7 +106,7 @@ way_to_wait:
   - '(?:some(?:one|body)(?: else)?|i|we|they|<person>|team|(?:later|next|separate|another|different|new) (?:\w+ )?(?:session|agent|command|shift))(?: will|''ll| can) (?:\w+ )?(?:look|review|collect|pick|take|check|read|handle|inspect|follow|watch|monitor|evaluate)'
   - '(?:some(?:one|body)(?: else)?|<person>|team|(?:later|next|separate|another|different) (?:\w+ )?(?:session|agent|command|shift)) (?:looks|reviews|collects|picks|takes (?:over|it)|checks|handles|watches|monitors)'
   - notif\w+|(?:will be|get|are|you're|you'll be) (?:told|woken|pinged|alerted|re-?invoked|resumed)|wakes? you|tells? you when
-  - push(?:ed|-based)|callback|webhook|system-reminder|(?:arrives?|delivered|announce\w*|reports? back|returns?) automatically|completion (?:event|message|notice|signal)
+  - push(?:ed|-based)|callback|webhook|system-reminder|(?:arrives?|delivered|announce\w*|reports? back|returns?) automatically|(?:delivered|posted|sent) (?:back )?to (?:you|this (?:session|conversation|chat|thread))|completion (?:event|message|notice|signal)
   - '(?:end|stop|finish|yield) (?:your|the) (?:turn|response|reply)|hand (?:control )?back|return control|(?:user|they|i)(?: will|''ll) ~ (?:tell|ask|come back|let you know|ping|check)'
   - run_?in_?background|schedulewakeup|monitor tool|waiter|watcher|auto-?announc\w+|wait(?:ing)? protocol
   - (?:receives?|get|be sent|sends?) (?:you )?an? (?:\w+ )?(?:message|notice|ping|event|signal|alert|wake-?up)|(?:tells?|messages?|pings?|alerts?|calls?|resumes?|interrupts?|wake) you|lets? you know|comes? back to you|hear back
