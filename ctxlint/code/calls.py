@@ -198,8 +198,9 @@ def callers(scope: Scope) -> list[Call]:
 
 def _local_binding(function: Scope) -> ir.Binding | None:
     binding = function.definition.parent if function.definition else None
-    is_local = isinstance(binding, ir.Binding) and binding.scope.kind is ScopeKind.FUNCTION
-    return binding if is_local and isinstance(binding, ir.Binding) and not binding.path else None
+    if not isinstance(binding, ir.Binding) or binding.path:
+        return None
+    return binding if binding.scope.kind is ScopeKind.FUNCTION else None
 
 
 def local_callers(function: Scope) -> list[Call]:

@@ -46,6 +46,11 @@ class Subject(NamedTuple):
     literals: list[str]
 
     @property
+    def leading_words(self) -> set[str]:
+        """The words that may name a program, its subcommand or a first flag."""
+        return {word for text in self.literals for word in text.split()[:3]}
+
+    @property
     def hands_on_command(self) -> bool:
         """A fixed program is given a command of the model's, for a host or a device to run."""
         at = self.chosen_at

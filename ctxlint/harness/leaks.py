@@ -242,7 +242,7 @@ def _may_print_much(payload: Payload) -> Confidence | None:
         return None
     if all(map(_is_only_errors, payload.routes)):
         return None
-    words = {word for text in subject.literals for word in text.split()[:3]}
+    words = subject.leading_words
     if not subject.hands_on_command and (words & {"tail", "head"} or _is_limited(payload)):
         return None
     raised = payload.expects_much and subject.chosen_at

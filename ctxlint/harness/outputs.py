@@ -72,7 +72,7 @@ class Payload:
     @property
     def ends_with_its_point(self) -> bool:
         """The end of the output matters most: a verdict, an error or the newest lines of a log."""
-        said = {word for text in self.subject.literals for word in text.split()[:3]}
+        said = self.subject.leading_words
         is_check = words_in(self.first.tool_name) & _CHECKS or said & _VERDICT_LAST
         return self.runs_any_command or bool(is_check)
 

@@ -67,13 +67,14 @@ def _judge_key(value: Value) -> DeadSetting | None:
         return None
     trail = Trail(value.file.project)
     setting = Setting(value.key, value.key_span, default, "".join(value.path[-2:-1]))
-    uses = () if _is_forgotten(value) else _uses(trail, value)
+    is_forgotten = _is_forgotten(value)
+    uses = () if is_forgotten else _uses(trail, value)
     dead = judge(setting, trail, uses, Confidence.MEDIUM)
     if dead is None or dead.fate != "unread":
         return dead
-    if _is_read_as_a_whole(value) and not _is_forgotten(value):
+    if _is_read_as_a_whole(value) and not is_forgotten:
         return None
-    is_sure = _has_own_siblings(value) or _is_read_by_key(value.file) or _is_forgotten(value)
+    is_sure = _has_own_siblings(value) or _is_read_by_key(value.file) or is_forgotten
     is_sure &= not ownership.is_in_a_skills_samples(value.file.path)
     is_sure = is_sure and not _is_commented_out(value) and not _is_read_by_a_model(value.file)
     return dead if is_sure else DeadSetting(setting, "unread", Confidence.LOW)

@@ -202,7 +202,7 @@ def _looks_up(call: ir.Call) -> bool:
 
 def _sign_in_name(step: Step, call: ir.Call) -> _Sign | None:
     own = words_of(call)
-    if call.name in _PLAIN_CALLS | builtins.EACH or call.name[:1].isupper():
+    if call.name in _PLAIN_CALLS or call.name in builtins.EACH or call.name[:1].isupper():
         return None
     if own & _RETRIEVING and (call.args or call.keywords) and not (step.path or own & NO_RECALL):
         return _Sign("state", LOOKED_UP, step)

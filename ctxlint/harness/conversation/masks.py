@@ -192,10 +192,12 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
             filter(None, (moving_bound(write, value, each) for each in loops)), None
         )
         keep = keep or (number_kept(function) if loops else None)
+        if keep is None:
+            continue
         is_replaced = isinstance(write, ir.Binding) and _is_about_results(write)
         is_replaced = is_replaced and not words_under(value) & _CONTENT  # else it may be marked
         is_shorter = write is value or is_replaced or _is_stub(value) or _is_of_a_long_text(write)
-        if keep is None or not (is_shorter or words_under(keep) & {"remaining"}):
+        if not (is_shorter or words_under(keep) & {"remaining"}):
             continue
         if write is value and any(
             cut.node.scope is function for cut in sliding_windows(write.file)
@@ -205,7 +207,7 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
         if not happens_every_turn(outermost, keep, compacts_rarely=False):
             return
         trail = _sent_from(function)
-        if trail or _is_used_on_a_conversation(function, surely=_tests_for_results(function)):
+        if trail or _is_used_on_a_conversation(function):
             kept = None if budget else number(keep)
             sure = Confidence.HIGH if trail and not budget else Confidence.MEDIUM
             confidence = Confidence.LOW if in_tokens(keep) and not budget else sure
@@ -227,14 +229,14 @@ def _is_of_a_long_text(write: Node) -> bool:
     return _is_about_results(write) and any(each and words_under(each) & _CONTENT for each in sized)
 
 
-def _is_used_on_a_conversation(function: Scope, surely: bool) -> bool:
+def _is_used_on_a_conversation(function: Scope) -> bool:
     """Tell a function that is called beside a model's turn, where its list is out of sight.
 
-    One that `surely` edits the results of tools by their age need only be called.
+    One that surely edits the results of tools by their age need only be called.
     """
     if is_aside(function.name) or words_in(function.name) & _SAVING:
         return False
-    if surely:
+    if _tests_for_results(function):
         return bool(callers(function))
     return any(
         first_turn(facts_of(call).calls, 1) or _agent_loops_beside(call) or _is_in_steps(call)

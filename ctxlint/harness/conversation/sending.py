@@ -103,11 +103,15 @@ def _aliases(target: Node, depth: int) -> Iterator[Trail]:
         for binding in reaching(target) if depth else ():
             value = binding.value
             if isinstance(value, ir.Param):
-                for call in callers(value.scope)[:MOST_FILES]:
-                    for argument, _ in passed(call, value):
-                        yield from _aliases(argument, depth - 1)
+                yield from _aliases_in_callers(value, depth - 1)
             elif binding.write is Write.ASSIGN and not binding.path:
                 yield from _aliases(value, depth - 1)
+
+
+def _aliases_in_callers(param: ir.Param, depth: int) -> Iterator[Trail]:
+    for call in callers(param.scope)[:MOST_FILES]:
+        for argument, _ in passed(call, param):
+            yield from _aliases(argument, depth)
 
 
 class _Search:
@@ -270,9 +274,8 @@ class _Search:
 def _filled_for_callers(addition: ir.Binding) -> Iterator[Trail]:
     """Yield the lists that callers give to a function which adds to them."""
     for param in addition.scope.params if addition.scope.kind is ScopeKind.FUNCTION else ():
-        for call in callers(param.scope)[:MOST_FILES] if param.name == addition.name else ():
-            for argument, _ in passed(call, param):
-                yield from _aliases(argument, 2)
+        if param.name == addition.name:
+            yield from _aliases_in_callers(param, 2)
 
 
 def _is_gathered(values: Node) -> bool:

@@ -1,28 +1,18 @@
 """Cuts that look like a sliding window, but that seldom or never drop a message."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import ENDLESS
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.ir import Call, Node
-from ctxlint.code.ir_questions import (
-    conditions,
-    expanded,
-    words_of,
-)
+from ctxlint.code.ir_questions import conditions, expanded, words_of
 from ctxlint.code.modules import family, project_mentions
 from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.conversation.history import (
-    Cut,
-    is_message_list,
-)
+from ctxlint.harness.conversation.history import Cut, is_message_list
 from ctxlint.harness.conversation.sending import Trail
-from ctxlint.harness.conversation.thresholds import (
-    is_backstop,
-    is_behind_compaction,
-)
+from ctxlint.harness.conversation.thresholds import is_backstop, is_behind_compaction
 from ctxlint.patterns import lazy_pattern
 
 _SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
@@ -50,8 +40,12 @@ def keeps_all(keep: Node, depth: int = 2) -> bool:
     param = definition_of(keep)
     if not isinstance(param, ir.Param) or not depth:
         return ir.name_of(param) in ENDLESS
+    return _is_always_given(param, lambda size: keeps_all(size, depth - 1))
+
+
+def _is_always_given(param: ir.Param, fits: Callable[[Node], bool]) -> bool:
     given = [passed(call, param) for call in callers(param.scope)]
-    return bool(given) and all(each and keeps_all(each[0][0], depth - 1) for each in given)
+    return bool(given) and all(each and fits(each[0][0]) for each in given)
 
 
 def is_given_no_size(keep: Node, trail: Trail) -> bool:
@@ -75,8 +69,7 @@ def _is_always_given_zero(keep: Node) -> bool:
     param = definition_of(keep)
     if not isinstance(param, ir.Param):
         return False
-    given = [passed(call, param) for call in callers(param.scope)]
-    return bool(given) and all(each and each[0][0].source_text == "0" for each in given)
+    return _is_always_given(param, lambda size: size.source_text == "0")
 
 
 def _settings_behind(keep: Node) -> Iterator[ir.Attr]:

@@ -72,9 +72,9 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
         is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
-        if keeps_all(cut.keep):
-            continue
         if kept and not is_budget and not 2 <= kept <= _LARGEST_WINDOW:
+            continue
+        if keeps_all(cut.keep):
             continue
         is_constant = cut.is_ring or happens_every_turn(cut.node, cut.keep)
         if not is_constant and (cut.changed or not may_be_a_view(cut.node)):
