@@ -38,7 +38,7 @@ _PROMPT_FOLDERS = frozenset({"skills", "commands", "agents", "prompts", "rules",
 _TEST_FILE = lazy_pattern(r"test_.*\.py|.*_test\.py|conftest\.py|.*\.(test|spec)\.[cm]?[jt]sx?")
 _GENERATED_FILE = lazy_pattern(
     r"[.-](?:(?<=\.)d\.[cm]?ts|min\.[cm]?js|lock\.(?:json|ya?ml))\Z"
-    r"|\._.*"  # what macOS puts beside each file on other file systems
+    r"|\A\._"  # what macOS puts beside each file on other file systems
 )
 _MINIFIED_SIZE = 1000
 _MINIFIED_LINE_LENGTH = 500  # on average

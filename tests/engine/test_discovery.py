@@ -33,6 +33,7 @@ WALKED = [
     ".env.example",
     "dist/index.js",
     "my prompts/é.md",
+    "src/routes/chat._index.ts",
     "src/testing.py",
     "test/SKILL.md",
 ]
