@@ -18,11 +18,11 @@ from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.dispatch import files_with_tool_messages
+from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.mcp import client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.sources import source_kind, source_names
-from ctxlint.harness.volatility import is_kept
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile

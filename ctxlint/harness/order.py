@@ -14,11 +14,11 @@ from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
 from ctxlint.harness.listings import SORTS, gives_names, is_own_registry
 from ctxlint.harness.matching import CALLED
+from ctxlint.harness.prefix_flow import PrefixFlow
 from ctxlint.harness.prefixes import prefixes
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Sink
 from ctxlint.harness.sources import source_kind
-from ctxlint.harness.volatility import PrefixFlow
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile

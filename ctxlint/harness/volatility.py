@@ -1,6 +1,5 @@
 """The clocks, ids, counters and live state that reach a prefix, and how often each changes."""
 
-from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple, cast
 
@@ -10,23 +9,17 @@ from msgspec.structs import replace
 from ctxlint.code import ir
 from ctxlint.code.builtins import SERIALISERS
 from ctxlint.code.calls import callees
-from ctxlint.code.flow import Flow, Step
-from ctxlint.code.identifiers import last_word
+from ctxlint.code.flow import Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.ir_questions import (
     expanded,
     facts_of,
-    guards,
     in_loop,
     inside,
-    loops_around,
     words_of,
 )
-from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope
-from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.variables import home
-from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
+from ctxlint.code.scopes import Scope
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.changing_values import (
     GIT_STATE,
@@ -38,13 +31,13 @@ from ctxlint.harness.changing_values import (
 )
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
 from ctxlint.harness.given import is_opt_in, is_sent_as_message
-from ctxlint.harness.names import is_history, is_label, may_be_prose
+from ctxlint.harness.keeping import is_kept, limits
 from ctxlint.harness.places import is_formatted, reading_call, section_call
+from ctxlint.harness.prefix_flow import PrefixFlow
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.harness.system_messages import system_messages
 from ctxlint.patterns import name_pattern
 from ctxlint.project.project import memo
 from ctxlint.scanning import contains
@@ -60,7 +53,6 @@ _TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 _MOST_SCOPES_AS_DATA = 2
 _MOST_CHANGING = 500  # judging each walks its route, and a generated prompt has thousands
 _TRAILED = (ir.Const, ir.Binding, ir.Call, ir.Attr)
-_CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
 
 
 class Volatile(Struct, frozen=True):
@@ -80,52 +72,6 @@ class Content(Struct, frozen=True):
     literals: list[ir.Const]
     one_shot: bool
     trail: list[Step]  # the texts, writes and calls on the way, nearest first
-
-
-class PrefixFlow(Flow):
-    """A flow from a sink. A function that is given as a prompt is asked for its result."""
-
-    of_tools = False
-
-    def visit(self, step: Step) -> bool:
-        node = step.node
-        if isinstance(node, ir.Definition) and self.of_tools and step.previous:
-            return False  # a tool, whose result is no part of its definition
-        if isinstance(node, (ir.Name, ir.Attr)):
-            # The system message in a history is a sink of its own, where it is written.
-            return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
-        if isinstance(node, ir.Field):
-            return bool(step.path) or node.name not in SCHEMA_OPTIONS
-        if isinstance(node, ir.Record) and step.previous and step.path[:1] == ("content",):
-            # A provider picks the system message from a list. That is a sink where it is written.
-            return not _is_other_message(node)
-        scope = defined_scope(node)
-        if (
-            scope
-            and scope.kind is ScopeKind.FUNCTION
-            and not step.path
-            and _stands_for_prompt(step)
-        ):
-            self.follow_all(step, scope.results, ())
-        return True
-
-    def unexplained(self, step: Step, param: ir.Param) -> None:
-        is_near = step.climbs < 2 and last_word(param.name) not in ("id", "name")
-        if step.path or may_be_prose(param.name) or (is_near and "Path" not in param.annotation):
-            super().unexplained(step, param)
-
-
-def _is_other_message(record: ir.Record) -> bool:
-    role = ir.text_of(record.get("role"))
-    if role != "system":
-        return role in ("user", "assistant", "tool")
-    return any(sink.node is record.get("content") for sink in system_messages(record.file))
-
-
-def _stands_for_prompt(step: Step) -> bool:
-    """Tell a prompt callback from a function that is only passed along, such as a tool."""
-    passing = (ir.Name, ir.Attr, ir.Binding, ir.Exit, ir.Choice, ir.Import, ir.Definition, ir.Items)
-    return all(isinstance(each.node, passing) for each in step.route())
 
 
 _Found = tuple[VolatileKind, str, Step]
@@ -225,73 +171,6 @@ def _makes_text(node: Node) -> bool:
 def _makes_prose(node: Node) -> bool:
     parts = node.parts if isinstance(node, ir.Concat) else ()
     return any((ir.text_of(part) or "").count(" ") > 2 for part in parts)
-
-
-def limits(step: Step) -> Iterator[Cadence]:
-    """Yield the cadence of each place on a route at which the value is kept and reused."""
-    for each in step.route():
-        node = each.node
-        if isinstance(node, ir.Param) and each is not step and _is_default(step, each):
-            yield Cadence.IMPORT
-        elif isinstance(node, ir.Exit) and any(
-            name_of(d) in _CACHING for d in node.scope.decorators
-        ):
-            yield Cadence.SESSION
-        elif node.scope.kind is not ScopeKind.FUNCTION and isinstance(node, ir.Call):
-            yield Cadence.IMPORT
-        elif isinstance(node, ir.Binding) and is_set_once(node):
-            yield Cadence.SESSION
-        elif (
-            isinstance(node, ir.Binding)
-            and each.previous
-            and _precedes_loop(node, each.previous.node)
-        ):
-            yield Cadence.SESSION if _starts_conversation(node.scope) else Cadence.TURN
-
-
-def _precedes_loop(binding: ir.Binding, read: Node) -> bool:
-    loops = [
-        block for block in loops_around(read) if block.test or name_of(block.source) == "range"
-    ]
-    return read.scope is binding.scope and bool(loops) and not loops[-1].holds(binding.start)
-
-
-def _starts_conversation(function: Scope) -> bool:
-    """Tell whether a function makes the history that its loop adds to, and is given none."""
-    histories = [
-        b for name, found in function.facts.bindings.items() if is_history(name) for b in found
-    ]
-    made = [b.value for b in histories if b.write is Write.ASSIGN and not b.path]
-    return bool(made) and all(
-        isinstance(value, ir.Items) and not any(isinstance(item, ir.Spread) for item in value.items)
-        for value in made
-    )
-
-
-def _is_default(origin: Step, param: Step) -> bool:
-    """Python evaluates a default argument once."""
-    default = param.node.default if isinstance(param.node, ir.Param) else None
-    is_python = param.node.file.path.endswith(".py")
-    return is_python and any(each.node is default for each in origin.route())
-
-
-@memo
-def is_kept(binding: ir.Binding) -> bool:
-    """Tell whether a write outlives the call that makes it."""
-    return binding.name == THIS or home(binding) is not binding.scope
-
-
-def is_set_once(binding: ir.Binding) -> bool:
-    return is_kept(binding) and (binding.scope.name in CONSTRUCTORS or _fills_gap(binding))
-
-
-def _fills_gap(binding: ir.Binding) -> bool:
-    """Recognise `if not self.prompt: self.prompt = ...`, also after an early return."""
-    name = name_of(binding)
-    tests = [block.test for block in binding.block.outwards() if block.test]
-    is_returned = any(name_of(result.value) == name for result in binding.scope.results)
-    tests += guards(binding) if is_returned else []
-    return any(name_of(node) == name for test in tests for node in test.walk())
 
 
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:

@@ -30,6 +30,7 @@ from ctxlint.harness.conversation.recurrence import (
     recurs,
 )
 from ctxlint.harness.given import is_discarded
+from ctxlint.harness.keeping import is_kept, is_set_once, limits
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import is_history
 from ctxlint.harness.occasions import is_occasional
@@ -37,7 +38,7 @@ from ctxlint.harness.places import section_call
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.tools import tools
-from ctxlint.harness.volatility import Volatile, content_of, is_kept, is_set_once, limits
+from ctxlint.harness.volatility import Volatile, content_of
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 

@@ -1,0 +1,56 @@
+"""The flow from a system prompt or a tool list back to what it is made of."""
+
+from ctxlint.code import ir
+from ctxlint.code.flow import Flow, Step
+from ctxlint.code.identifiers import last_word
+from ctxlint.code.modules import defined_scope
+from ctxlint.code.scopes import ScopeKind
+from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
+from ctxlint.harness.names import is_history, is_label, may_be_prose
+from ctxlint.harness.system_messages import system_messages
+
+
+class PrefixFlow(Flow):
+    """A flow from a sink. A function that is given as a prompt is asked for its result."""
+
+    of_tools = False
+
+    def visit(self, step: Step) -> bool:
+        node = step.node
+        if isinstance(node, ir.Definition) and self.of_tools and step.previous:
+            return False  # a tool, whose result is no part of its definition
+        if isinstance(node, (ir.Name, ir.Attr)):
+            # The system message in a history is a sink of its own, where it is written.
+            return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
+        if isinstance(node, ir.Field):
+            return bool(step.path) or node.name not in SCHEMA_OPTIONS
+        if isinstance(node, ir.Record) and step.previous and step.path[:1] == ("content",):
+            # A provider picks the system message from a list. That is a sink where it is written.
+            return not _is_other_message(node)
+        scope = defined_scope(node)
+        if (
+            scope
+            and scope.kind is ScopeKind.FUNCTION
+            and not step.path
+            and _stands_for_prompt(step)
+        ):
+            self.follow_all(step, scope.results, ())
+        return True
+
+    def unexplained(self, step: Step, param: ir.Param) -> None:
+        is_near = step.climbs < 2 and last_word(param.name) not in ("id", "name")
+        if step.path or may_be_prose(param.name) or (is_near and "Path" not in param.annotation):
+            super().unexplained(step, param)
+
+
+def _is_other_message(record: ir.Record) -> bool:
+    role = ir.text_of(record.get("role"))
+    if role != "system":
+        return role in ("user", "assistant", "tool")
+    return any(sink.node is record.get("content") for sink in system_messages(record.file))
+
+
+def _stands_for_prompt(step: Step) -> bool:
+    """Tell a prompt callback from a function that is only passed along, such as a tool."""
+    passing = (ir.Name, ir.Attr, ir.Binding, ir.Exit, ir.Choice, ir.Import, ir.Definition, ir.Items)
+    return all(isinstance(each.node, passing) for each in step.route())
