@@ -1,7 +1,6 @@
 """Keeps the editor's diagnostics up to date, and answers its requests."""
 
 import asyncio
-import gc
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -12,6 +11,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from .documents import Documents, path_of
+from .garbage import Collector
 from .projects import Project, Projects
 from .view import View
 
@@ -31,6 +31,7 @@ class Server(LanguageServer):
         self.was_shut_down = False
         self._projects = Projects()
         self._analyst = ThreadPoolExecutor(1)
+        self._collector = Collector()
         self._turn = asyncio.Lock()
         self._documents: Documents | None = None  # as they were last checked
         self._outdated = self._disk_changed = self._settling = False
@@ -78,12 +79,12 @@ class Server(LanguageServer):
                 self._collect_garbage()
 
     def _collect_garbage(self) -> None:
-        """Free a check's own garbage now. Going through the whole heap waits for a pause."""
-        self._analyst.submit(gc.collect, 0)
+        """Free the last checks' garbage now. Going through the whole heap waits for a pause."""
+        self._analyst.submit(self._collector.after_a_check)
         if self._idle:
             self._idle.cancel()
         loop = asyncio.get_running_loop()
-        self._idle = loop.call_later(_IDLE_SECONDS, self._analyst.submit, gc.collect)
+        self._idle = loop.call_later(_IDLE_SECONDS, self._analyst.submit, self._collector.free_all)
 
     def _analyse(self, work: Callable[..., Answer], *arguments: object) -> asyncio.Future[Answer]:
         return asyncio.wrap_future(self._analyst.submit(work, *arguments))
