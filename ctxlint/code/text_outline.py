@@ -19,13 +19,21 @@ from ctxlint.project.source import Kind, SourceFile
 from ctxlint.scanning import contains
 
 _PYTHON_HEAD = lazy_pattern(rb"def (\w+)[(\[]")
-_SCRIPT_HEAD = lazy_pattern(
-    rb"\n[ \t]*+(?:(?:export|default|public|private|protected|static|async|function) ?\*? ?)*+"
-    rb"(?:(?:const|let|var) (?=[\w$]++(?::[^=\n]+)? = (?:async|function|\([^\n]*=>|useCallback))"
-    rb"|(?!(?:if|for|while|switch|catch|return)\b)"
-    rb"(?=#?[\w$]++(?:(?:<[^\n(]*>)?\([^\n]++(?<=[{(])(?<!=> .)\n|\(\n|(?::| =) async\b)))"
-    rb"#?([\w$]+)"
+_MODIFIERS = (
+    rb"(?:(?:export|default|public|private|protected|static|override|async|get(?= ))\b ?\*? ?)*+"
 )
+_ARROW = rb"(?:async\b|function\b|\([^\n]*=>|\(\{?\n|useCallback)"
+# What follows a method's name. A line that only opens an object is more often a call.
+_SIGNATURE = (
+    rb"(?:<[^\n(]*>)?\((?:\n|[^\n]++(?:(?<=[{(])(?<!=> .)(?<!, \{)(?<!\(\{)\n|\n[ \t]*+\{\n))"
+)
+_SCRIPT_HEAD = lazy_pattern(
+    rb"\n[ \t]*+%b(?:function\b ?\*? ?|(?:const|let|var) (?=[\w$]++(?::[^=\n]+)? = %b)"
+    rb"|(?<=async )|(?!(?:if|for|while|switch|catch|return)\b)"
+    rb"(?=#?[\w$]++(?:%b|(?::| =) (?:async\b|\([^\n]*\) => \{\n))))"
+    rb"#?([\w$]+)" % (_MODIFIERS, _ARROW, _SIGNATURE)
+)
+_LONGEST_STRING = 50_000
 _INDENT = lazy_pattern(rb"[ \t]*")
 _MESSAGE_WORDS = frozenset(
     b"""messages _messages msgs history _history conversation _conversation conversation_history
@@ -67,10 +75,27 @@ def end_of_block(data: bytes, at: int) -> int:
     """Return the end of the lines that are indented under the one at an offset."""
     start = line_start(data, at)
     indent = _INDENT.match(data, start)
-    match = _dedent(len(indent[0]) if indent else 0).search(data, at)
-    while match and match[0].endswith(b"}") and line_at(data, match.end()).endswith(b"{"):
-        match = match.re.search(data, match.end())  # it closes a parameter list
-    return match.end() if match else len(data)
+    dedent = _dedent(len(indent[0]) if indent else 0)
+    while match := dedent.search(data, at):
+        if match[0].endswith(b"}") and line_at(data, match.end()).endswith(b"{"):
+            at = match.end()  # it closes a parameter list
+        elif string_end := _end_of_string(data, start, match.start()):
+            start = at = string_end
+        else:
+            return match.end()
+    return len(data)
+
+
+def _end_of_string(data: bytes, start: int, at: int) -> int:
+    """Return where a string of several lines ends that is open at an offset, or else 0."""
+    for quote in (b'"""', b"'''", b"`"):
+        opened = data.count(quote, start, at)
+        if opened and (opened - data.count(b"\\" + quote, start, at)) % 2:
+            end = data.find(quote, at, at + _LONGEST_STRING)
+            while end > 0 and data[end - 1] == ord("\\"):
+                end = data.find(quote, end + 1, at + _LONGEST_STRING)
+            return end + len(quote) if end > 0 else 0
+    return 0
 
 
 @memo
