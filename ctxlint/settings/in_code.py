@@ -76,8 +76,16 @@ def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
                 yield dead
         yield from () if ownership.is_bundle(file) else dead_in_text(file, name)
         if file.kind is Kind.TYPESCRIPT and not file.path.endswith(".d.ts"):
-            yield from dead_in_types(file, name)
+            yield from (
+                dead for dead in dead_in_types(file, name) if not _has_dead_value(dead, file)
+            )
     yield from () if ownership.is_bundle(file) else _dead_options(file)
+
+
+def _has_dead_value(member: DeadSetting, file: SourceFile) -> bool:
+    """Whether the finding for a type's member stands where that is given its default."""
+    name = member.setting.name
+    return any(_dead_named(each, name) for each in files_mentioning(file, name, family(file)))
 
 
 def _is_reported(store: Node, upstream: DeadSetting) -> bool:
@@ -284,7 +292,10 @@ def _dead_options(file: SourceFile) -> Iterator[DeadSetting]:
         flag = match[1].decode()
         name = spellings(flag)[1 if "-" in flag else 0]
         name = name if file.kind is Kind.PYTHON or "-" not in flag else spellings(flag)[3]
-        if not is_limit(flag) or is_plainly_used(file.project, name, True, None):
+        if not is_limit(flag):
+            continue
+        is_bare = file.kind is not Kind.PYTHON or _unpacks_options(file.project)
+        if is_plainly_used(file.project, name, is_bare, None):
             continue
         facts = module_of(file).innermost(match.start()).facts_at(match.start())
         for call in facts.calls:
@@ -296,6 +307,12 @@ def _dead_options(file: SourceFile) -> Iterator[DeadSetting]:
             trail = Trail(file.project)
             default = call.option("default")
             setting = Setting(f"--{flag}", given[0].span, number(default) if default else None)
-            dead = judge(setting, trail, trail.named(name, "any"), Confidence.MEDIUM)
+            uses = trail.named(name, "any" if is_bare else "field")
+            dead = judge(setting, trail, uses, Confidence.MEDIUM)
             if dead and not any(_is_reported(store, dead) for store in trail.stores):
                 yield dead
+
+
+def _unpacks_options(project: Project) -> bool:
+    """Whether a parser's options may become variables: click's do, and so do those of `vars()`."""
+    return project.holds(b"click", PYTHON) or project.holds(b"vars", PYTHON, (b"**", b"= ", b"in "))

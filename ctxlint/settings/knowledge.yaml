@@ -10,7 +10,8 @@ limit_pairs: >
   keep+recent keep+last keep+messages keep+turns history+size truncate+length truncate+chars
   truncation+length compact+tokens compaction+tokens retry+attempts retry+count history+length
   context+size result+lines output+lines output+chars compact+at warn+at poll+seconds
-  last+messages keep+tail keep+alive poll+ms poll+sec
+  last+messages keep+tail keep+alive poll+ms poll+sec prune+minimum prune+protect
+  retention+days after+days reserve+tokens reserved+tokens stop+at alert+at
 # ... unless it also has one of these: it then measures, or concerns looks.
 not_limits: >
   width height reached exceeded hit remaining used seen observed count_so_far error message code
@@ -48,7 +49,9 @@ units: >
 holders: >
   config configs configuration conf cfg settings setting options opts defaults limits timeouts
   policy preferences prefs env overrides
-# With one of those, these parts name a function that makes a settings object.
+# These parts of a file's name say nothing of what it is about.
+module_parts: schema schemas model models types base loader manager file index init
+# With one of the holders, these parts name a function that makes a settings object.
 loaders: get load parse resolve normalize merge read validate default defaults
 # A class with one of these parts does an agent's work, and its fields are its settings.
 actors: >
@@ -57,7 +60,7 @@ actors: >
 # A class with one of these parts carries data for a caller, a model or a protocol.
 carriers: >
   error exception result response request input output args arguments params event info stats
-  status metrics record report payload message dto query
+  status metrics record report payload message dto query snapshot
 # Beside a name, these say that its authors know it to have no effect.
 disclaimers: deprecated unused reserved ignored compatibility legacy
 # Parts that a limit's name can do without: `MAX_OPEN_FILES` and `max_files` are one limit.

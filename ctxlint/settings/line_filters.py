@@ -57,6 +57,7 @@ _USING_LEADS = (
     *(b"sleep(", b"timeout(", b"Semaphore(", b"maxlen="),
 )
 _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
+_REFUSED = lazy_pattern(rb"[^\n]*\n(?:\s+(?:and|or|\))[^\n]*\n){0,3}\s+raise ")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
@@ -78,7 +79,11 @@ def is_comment(lead: bytes) -> bool:
 
 
 def is_settings_module(file: SourceFile) -> bool:
-    return known("holders").issuperset(parts(file.path.rpartition("/")[2].partition(".")[0])[-1:])
+    """Tell `agent_config.py`, `config_schema.py` and `config/models.py`."""
+    *folders, name = file.path.split("/")
+    path = (*(part for folder in folders[-1:] for part in parts(folder)), *parts(name)[:-1])
+    telling = [part for part in path if part not in known("module_parts")]
+    return known("holders").issuperset(telling[-1:]) and bool(telling)
 
 
 def possible_declarations(file: SourceFile, name: str) -> Iterator[int]:
@@ -302,7 +307,7 @@ def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth
         lead = lead.removesuffix(b"int(").removesuffix(b"float(")
         is_clamped = b"max(" in lead or b"min(" in lead
         if is_clamped or lead.endswith(_USING_LEADS) or _USING_TAIL.match(data, end):
-            if idle_method_at(file, at):
+            if idle_method_at(file, at) or (is_settings_module(file) and _REFUSED.match(data, end)):
                 continue
             return True
         # It is handed on under a name that a library takes, or that is itself plainly used.

@@ -10,6 +10,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.settings.names import has_part, known
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "not"})
+_TYPE_TESTS = ("isinstance", "isNaN", "isFinite", "isInteger")
 _LABEL = lazy_pattern(r"\b[A-Z][a-z]+(?: \w+){0,3}:(?:\[/\w*\]|\*\*)? +(?:\[\w+\])?\Z")
 _TITLE = lazy_pattern(r"\A[A-Z][a-z]+(?: \w+){0,3}:?\Z")
 
@@ -50,7 +51,12 @@ def _is_labelled(value: Node) -> bool:
         return True
     before = [ir.text_of(part) or "" for part in row.children() if part.end <= value.start]
     label = _LABEL if isinstance(row, ir.Concat) else _TITLE
-    return bool(before) and label.search(before[-1]) is not None
+    if not before:
+        return False
+    is_listed = before[-1].endswith(f" {name_of(value)}: ") and has_part(
+        value.scope.name, "holders"
+    )
+    return is_listed or label.search(before[-1]) is not None
 
 
 def outwards(node: Node) -> Iterable[Node]:
@@ -67,13 +73,17 @@ def is_validation(node: Node, read: Node) -> bool:
         holders = list(outwards(read))
         if holders and isinstance(holders[-1], (ir.Op, ir.Choice)):
             return True
+    if _is_checked_against_siblings(read):
+        return True
     test = node
     if isinstance(node.parent, ir.Op) and node.parent.operator in _COMPARISONS:
         test = node.parent
         if not all(side is node or isinstance(side, ir.Const) for side in node.parent.operands):
             return False
-    elif isinstance(node.parent, ir.Call) and node.parent.name in ("isinstance", "isNaN"):
+    elif isinstance(node.parent, ir.Call) and node.parent.name in _TYPE_TESTS:
         test = node.parent
+    elif isinstance(node.parent, ir.Op) and node.parent.operator == "typeof":
+        return True
     while isinstance(test.parent, ir.Op) and test.parent.operator in ("and", "not"):
         test = test.parent
     word = name_of(read).encode()
@@ -86,3 +96,25 @@ def is_validation(node: Node, read: Node) -> bool:
             body = read.file.data[block.start : block.end].lstrip(b"{ \t\n")
             return word in body or body.startswith((b"raise ", b"throw "))
     return False
+
+
+def _validates(function: str) -> bool:
+    return function == "__post_init__" or "validate" in parts(function)
+
+
+def _is_checked_against_siblings(read: Node) -> bool:
+    """Tell a settings object's test of its own fields, and the error with which it refuses them."""
+    if not isinstance(read, ir.Attr) or not _validates(read.scope.name):
+        return False
+    if name_of(read.base) != ir.THIS or not read.scope.owner:
+        return False
+    if not has_part(read.scope.owner.name, "holders"):
+        return False
+    *_, whole = (read, *outwards(read))
+    if isinstance(whole, ir.Exit):
+        return whole.keyword == "raise"
+    facts = read.scope.facts_at(read.start)
+    names = {part.name for part in whole.walk() if isinstance(part, ir.Name)} - {ir.THIS}
+    measures = any(name_of(part) in ("len", "length") for part in whole.walk())
+    is_refused = any(block.test is whole and block.exits for block in facts.blocks)
+    return is_refused and not measures and names.isdisjoint(facts.bindings)

@@ -115,7 +115,9 @@ class Trail:
     def _quoted(self, name: ir.Const) -> Iterator[Use]:
         """A name in a string is a key that is looked up at run time, unless it is being defined."""
         holder = name.parent
-        if isinstance(holder, ir.Call):
+        if _copy_of(name):
+            yield from self.value(name)
+        elif isinstance(holder, ir.Call):
             if holder.name not in _NAME_TESTS and "validator" not in holder.name:
                 is_lookup = parts(holder.name)[:1] in (("get",), ("getenv",), ("pop",), ("env",))
                 yield from self.value(holder) if is_lookup else [None]
@@ -154,6 +156,7 @@ class Trail:
         node = read
         while node.parent is not None and _passes_through(node.parent, node):
             node = node.parent
+        node = _copy_of(read) or node
         holder = node.parent
         if idle := _idle_method_of(read):
             self.route.append(read.span.label(f"used in `{idle}`, which nothing calls"))
@@ -191,8 +194,11 @@ class Trail:
         elif binding.path and (binding.name != THIS or len(binding.path) > 1):
             # It may be a library's object, or a mapping that is handed to one.
             is_ours = has_part((binding.name, *binding.path)[-2], "holders")
-            is_ours |= name == name_of(binding.value) and is_settings_module(binding.file)
-            is_ours &= not is_library_option(name)
+            is_loaded = is_settings_module(binding.file) and any(
+                name in (name_of(part), ir.text_of(part)) for part in binding.value.walk()
+            )
+            is_ours = (is_ours or is_loaded) and not is_library_option(name)
+            is_ours |= is_loaded and has_part(binding.name, "holders")
             is_field = binding.source_text.partition(" =")[0].endswith(f".{name}")
             is_ours &= is_field or binding.name == "overrides"
             yield from self.named(name, "field") if is_ours else [binding]
@@ -282,6 +288,15 @@ def _is_copied_by_settings(entry: ir.Field, read: Node) -> bool:
         and is_settings_module(entry.file)
         and (has_part(entry.scope.name, "loaders") or _is_given_to_a_neighbour(entry))
     )
+
+
+def _copy_of(read: Node) -> Node | None:
+    """Return the `parse(raw, old.limit)` of `limit=parse(raw, old.limit)`, in a settings module."""
+    name, call = ir.text_of(read) or name_of(read), read.parent
+    while isinstance(call, ir.Call) and isinstance(call.parent, ir.Call):
+        call = call.parent
+    is_copied = isinstance(call, ir.Call) and name_of(call.parent) == name
+    return call if is_copied and is_settings_module(read.file) else None
 
 
 def _is_given_to_a_neighbour(entry: ir.Field) -> bool:
