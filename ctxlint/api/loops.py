@@ -8,7 +8,8 @@ from ctxlint.harness.conversation.loops import AgentLoop, agent_loops
 from ctxlint.harness.conversation.masks import content_rewrites
 from ctxlint.harness.conversation.routing import routings
 from ctxlint.harness.conversation.template_filling import Filling, fillings
-from ctxlint.harness.conversation.tool_changes import ToolChange, tool_changes
+from ctxlint.harness.conversation.tool_changes import ToolChange
+from ctxlint.harness.conversation.tool_churn import tool_changes
 from ctxlint.harness.conversation.waits import Wait, waits
 from ctxlint.harness.conversation.watchdogs import Watchdog, watchdogs
 from ctxlint.harness.conversation.windows import sliding_windows

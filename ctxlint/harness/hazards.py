@@ -68,7 +68,10 @@ def _applies(hazard: Hazard, call: ModelCall) -> bool:
     language = "python" if call.call.file.kind is Kind.PYTHON else "javascript"
     if hazard.only not in (None, language) or not meets(call.call, hazard.when, hazard.unless):
         return False
-    if (hazard.unless or hazard.unless_named) and call.has_unseen_options:
+    # An option that is written out is unlikely to be given again out of sight.
+    written = {condition.partition("=")[0] for condition in hazard.when}
+    others = {condition.partition("=")[0] for condition in hazard.unless} - written
+    if (others or hazard.unless_named) and call.has_unseen_options:
         return False
     if any(call.project.holds(word.encode(), CODE) for word in hazard.unless_named):
         return False

@@ -27,6 +27,7 @@ calls:
     does: setup
     system: system_message system_prompt
     tools: tools
+    messages: messages
     every: request
   - names: trim_messages
     does: setup

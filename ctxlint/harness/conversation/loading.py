@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ctxlint.code import ir, text_outline
-from ctxlint.code.calls import callees
+from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node
 from ctxlint.code.ir_questions import expanded, words_of
 from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.values import number
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -20,13 +21,18 @@ _NEWEST_ROWS = lazy_pattern(
 _ROW_LIMIT = lazy_pattern(rb"(?:LIMIT\s+|limit\(\s*|take: )(?!1\b)(?=\S)")
 _DESCENDING = (b"desc", b"DESC", b"ascending", b"-1")
 _QUERY_REACH = 500
+_LOADED = words(
+    """history messages recent_messages recent_history recent_turns last_messages
+    conversation_history chat_history session_history session_messages"""
+)
 _LOADERS = frozenset(
     spelling.encode()
     for verb in ("get", "load", "fetch")
-    for noun in ("history", "messages", "recent_messages", "conversation_history", "chat_history")
+    for noun in _LOADED
     for spelling in (f"{verb}_{noun}", verb + noun.title().replace("_", ""))
 )
-_SIZE_TEXT = (b"limit", b"max", b"last")
+_SIZE_TEXT = lazy_pattern(rb"limit|max|last|size|window|[ (]\d+$")
+_SIZES = words("limit max last size window")
 
 # Where the window is cut, its size, and the list that is loaded.
 Loaded = tuple[Node, Node, Node | None]
@@ -67,14 +73,24 @@ def _row_limits(file: SourceFile) -> Iterator[int]:
 
 
 def _limited_loads(file: SourceFile) -> Iterator[Loaded]:
-    """Yield the calls that ask a store, whose code is out of sight, for so many messages."""
+    """Yield the calls that ask a store for so many messages."""
     for at in (at for word in sorted(_LOADERS & file.words) for at in file.offsets(word)):
         given = file.data[at : at + 200].partition(b")")[0].lower()
-        if not file.data.endswith(b".", 0, at) or not text_outline.holds_any(given, *_SIZE_TEXT):
+        if not file.data.endswith(b".", 0, at) or not _SIZE_TEXT.search(given):
             continue
         calls = text_outline.scope_at(file, at).facts_at(at).calls
         for call in (each for each in calls if each.callee.start <= at < each.callee.end):
-            parts = (part for arg in (*call.args, *call.keywords) for part in arg.walk())
-            size = next((p for p in parts if words_of(p) & {"limit", "max", "last"}), None)
-            if size and call.name.encode() in _LOADERS and not callees(call):
-                yield call, size.value if isinstance(size, ir.Field) else size, call
+            if size := _size_asked(call):
+                yield call, size, call
+
+
+def _size_asked(load: ir.Call) -> Node | None:
+    if load.name.encode() not in _LOADERS:
+        return None
+    parts = (part for arg in (*load.args, *load.keywords) for part in arg.walk())
+    size = next((part for part in parts if words_of(part) & _SIZES), None)
+    last = load.args[-1] if load.args else None
+    if size is None and isinstance(last, ir.Const) and number(last):
+        is_a_count = len(load.args) > 1 or "recent" in words_of(load)  # else it may be an id
+        return last if is_a_count else None
+    return size.value if isinstance(size, ir.Field) else size

@@ -1,12 +1,10 @@
 """What stops an agent loop when the model does not: a limit on steps, cost or time."""
 
-import re
 from collections.abc import Iterator
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import ENDLESS, ORDERINGS, words
+from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.calls import callers, passed
-from ctxlint.code.identifiers import split_words
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
 from ctxlint.code.ir_questions import (
     bindings_in,
@@ -24,13 +22,12 @@ from ctxlint.code.ir_questions import (
 from ctxlint.code.meanings import Instance, meanings, members
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.values import largest, number, values
+from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.loops import AgentLoop, counts_of, runs_tool
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
-from ctxlint.patterns import lazy_pattern
-from ctxlint.project.source import CODE, DATA, SourceFile
-from ctxlint.scanning import matches_from
+from ctxlint.harness.conversation.unset_limits import is_never_set, is_off
+from ctxlint.harness.conversation.uses import unresolved_calls
 
 _STEPS = words(
     """step steps iteration iterations iter iters turn turns round rounds loop loops depth cycle
@@ -51,19 +48,34 @@ _SETBACKS = words(
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
 _COMPACTING = words("context compact compaction compress trim fit truncate prune clip")
+_MAKING_ROOM = words("compact compress handover condense")
 _POLICIES = words("middleware limiter governor guardrails termination")
 _DEADLINES = words("timeout timeout_at fail_after move_on_after")
 _PRACTICALLY_ENDLESS = 9999
-_SUBAGENTS = lazy_pattern(r"(?i)sub.?agent|delegat|\btools/(?:task|agent)")
 _DEEPEST = 2
 
 
 def cap_of(loop: AgentLoop) -> Node | None:
     """Return the expression that bounds a loop, if there is one."""
     own = loop.body.scope
-    return next(
-        (cap for cap in _caps(loop) if cap.scope is not own or not _is_never_set(cap)), None
+    caps = (cap for cap in _caps(loop) if not _only_makes_room(cap))
+    return next((cap for cap in caps if cap.scope is not own or not is_never_set(cap)), None)
+
+
+def _only_makes_room(cap: Node) -> bool:
+    """Tell a test after which the history is compacted and the run goes on."""
+    tested = (block for block in facts_of(cap).blocks if block.test and cap in block.test.walk())
+    return any(
+        block.kind is BlockKind.BRANCH
+        and not _ends_the_run(block)
+        and any(words_of(call) & _MAKING_ROOM for call in calls_in(block))
+        for block in tested
     )
+
+
+def _ends_the_run(branch: Block) -> bool:
+    exits = (each for each in facts_of(branch).exits if each.block is branch)
+    return any(each.keyword in ("return", "raise", "break") for each in exits)
 
 
 def _caps(loop: AgentLoop) -> Iterator[Node]:
@@ -100,60 +112,26 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     deadlines = [_deadline_on(call) for call in calls]
     if all(deadlines):
         yield from filter(None, deadlines)
+    if any(each.keyword == "yield" for each in facts_of(body).exits):
+        stops = [next(_consumers_limits(c), None) for c in calls or unresolved_calls(body.scope)]
+        yield from filter(None, stops) if all(stops) else ()
+
+
+def _consumers_limits(events: Call) -> Iterator[Node]:
+    """Yield the limits on steps at which a loop over a generator's events stops it."""
+    facts = facts_of(events)
+    loops = [each for each in facts.blocks if each.source and definition_of(each.source) is events]
+    stops = [*(each for each in facts.exits if each.keyword in ("break", "return", "raise"))]
+    aborts = (call for call in facts.calls if words_of(call) & {"abort", "cancel"})
+    for stop in (*stops, *aborts) if loops else ():
+        tests = conditions(stop, loops[0]) if loops[0].holds(stop.start) else []
+        yield from (each for test in tests for each in comparisons(test, 0) if _names_a_cap(each))
 
 
 def _ends_in_practice(end: Node, loop: Block) -> bool:
     if isinstance(end, ir.Const):
         return (number(end) or 0) < _PRACTICALLY_ENDLESS
-    return len(counts_of(loop)) == 1 or not _is_off(end)
-
-
-def _is_never_set(cap: Node) -> bool:
-    """Tell a comparison with a limit that is off by default, and that nothing gives a number."""
-    sides = cap.operands if isinstance(cap, ir.Op) else [cap]
-    limit = next((side for side in sides if words_of(side) & {"max", "limit"}), None)
-    return limit is not None and _is_off(limit)
-
-
-def _is_off(limit: Node) -> bool:
-    if not isinstance(limit, (ir.Name, ir.Attr)) or _may_be_given_a_number(limit):
-        return False
-    made = [step for step in values(limit, climbs=2) if _is_for_main_run(step.node.file, limit)]
-    endless = any(ir.name_of(part) in ENDLESS for part in expanded(limit, 2))
-    # What is read from a file or the environment, with no default, is the user's choice.
-    return not largest(made) and (endless or any(_means_no_limit(step.node) for step in made))
-
-
-def _means_no_limit(value: Node) -> bool:
-    if isinstance(value, ir.Const):
-        return value.value is None or (value.value == 0 and value.value is not False)
-    return isinstance(value, Call) and any(ir.text_of(arg) == "inf" for arg in value.args)
-
-
-def _is_for_main_run(file: SourceFile, limit: Node) -> bool:
-    """What a sub-agent is given leaves the main run as it is."""
-    return file is limit.file or not _SUBAGENTS.search(file.path)
-
-
-def _may_be_given_a_number(limit: ir.Name | ir.Attr) -> bool:
-    """Look at the text, since a flag, a file or the environment may set it out of flow's sight."""
-    parts = split_words(limit.name)
-    name = "[-_]?".join(parts).encode()
-    setting = re.compile(
-        rb"(?i)%b[\"']?(?:,[^)]*?default|:[^=\n]*)? ?(?:[=:,]|\?\?|\|\||or)"
-        rb"(?:(?!help)[^\n#])*?(?<![\w.])[1-9]" % name
-    )
-    forms = {limit.name, parts[-1], "_".join(parts), "_".join(parts).upper()}
-    files = (
-        file
-        for form in sorted(forms)
-        for file in limit.project.containing(form.encode(), CODE | DATA)
-    )
-    return any(
-        matches_from(file.data.lower(), [parts[0].encode()], setting)
-        for file in dict.fromkeys(files)
-        if _is_for_main_run(file, limit)
-    )
+    return len(counts_of(loop)) == 1 or not is_off(end)
 
 
 def _names_a_cap(node: Node) -> bool:

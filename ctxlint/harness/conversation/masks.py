@@ -67,7 +67,7 @@ _EDITED = lazy_pattern(rb"[\"']?\]? = ")
 _COPIED = lazy_pattern(rb"(?:\.\.\.|\*\*)\w+,\s+[\"']?\Z")
 _EDITED_KINDS = (b"tool", b"Tool", b"mage", b"bservation", b"function_resp", b"thinking")
 _KIND_WORDS = frozenset(
-    b"role tool tool_result tool_results toolResults ToolMessage image_url".split()
+    b"role tool tool_result tool_results toolResults ToolMessage AIMessage image_url".split()
 ) | {b"function_response"}
 _STUBS = words(
     """placeholder stub truncate truncated omitted cleared pruned elided mask masked clip shorten
@@ -75,7 +75,8 @@ _STUBS = words(
 )
 _CUT_CONTENT = lazy_pattern(rb"content[\"']?\]?(?:\[: ?\w|\.(?:slice|substring)\(0)")
 _SHORT_EDIT = lazy_pattern(
-    rb"content[\"']?\]?(?: =|:) (?:f?[\"'`][\[(<]|[\w.]*(?:[sS]ummary|content\.filter))|\.summary\b"
+    rb"content[\"']?\]?(?: =|:) (?:f?[\"'`][\[(<\"']|[\w.]*(?:[sS]ummary|content\.filter))"
+    rb"|\.summary\b"
 )
 _CUT_IN_PLACE = lazy_pattern(
     rb"content[\"']?\]? = (?:\(\s+)?[^\n]*(?:\[: ?\w|\.(?:slice|substring)\(0)"
@@ -85,6 +86,7 @@ _SIZED_EDIT = lazy_pattern(rb"\b(?:i|idx|index|remaining|turn|step) (?:[<>]=? [a
 _SHRINKING = words("stub truncate mask clip shorten shrink elide compress compact summarize")
 _RESULT_ROLES = ("tool", "tool_result")
 _MOST_CALLERS = 8
+_TARGET = 60  # bytes of an assignment that hold its left side
 _SAVING = words("save persist store record commit")
 
 
@@ -165,7 +167,7 @@ def _loops_around(node: Node) -> Iterator[Block]:
 def _is_stub(value: Node) -> bool:
     if isinstance(value, ir.Name) and value.name.isupper():
         return True
-    if isinstance(value, ir.Const) and not value.value and isinstance(value.parent, ir.Binding):
+    if isinstance(value, ir.Const) and not value.value and _replaces_a_message(value):
         return True  # it is emptied
     if (ir.text_of(value) or "").startswith(("[", "<")) or "summary" in words_of(value):
         return True
@@ -178,6 +180,14 @@ def _is_stub(value: Node) -> bool:
         if _STUB_TEXT.search(f"{text.lower()}]".encode()) if text else words_of(part) & _STUBS:
             return True
     return False
+
+
+def _replaces_a_message(value: Node) -> bool:
+    """Tell `message.content = value` and `messages[i] = Message(content=value)`."""
+    holder = value.parent
+    while holder is not None and not isinstance(holder, ir.Binding):
+        holder = holder.parent
+    return holder is not None and (holder is value.parent or "] = " in holder.source_text[:_TARGET])
 
 
 def _rolling_mask(function: Scope) -> Iterator[Rewrite]:

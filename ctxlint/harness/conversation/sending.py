@@ -29,6 +29,7 @@ from ctxlint.harness.conversation.uses import (
 )
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.names import HISTORY_OPTIONS, REQUEST_OPTIONS
+from ctxlint.harness.requests import model_calls
 
 _MOST_STEPS = 500
 _LONGEST_PATH = 3
@@ -87,6 +88,14 @@ def is_aside(function: str) -> bool:
 
 def _is_sdk_history(node: Node) -> bool:
     return isinstance(node, ir.Attr) and node.name in listed(node.project, "history_fields")
+
+
+def _is_modelled_history(option: ir.Field) -> bool:
+    """Tell the option in which, by its library's model, a call takes the messages."""
+    if option.name not in HISTORY_OPTIONS or not isinstance(option.parent, Call):
+        return False
+    forms = (each.form for each in model_calls(option.file) if each.call is option.parent)
+    return any(option.name in form.messages for form in forms)
 
 
 def _aliases(target: Node, depth: int) -> Iterator[Trail]:
@@ -198,7 +207,9 @@ class _Search:
         siblings = {ir.name_of(each) for each in holder.children()} if holder else set()
         is_saved = words_in(field.scope.name) & _SAVING
         is_sent = field.name in HISTORY_OPTIONS and siblings & REQUEST_OPTIONS and not is_saved
-        if not trail.path and is_sent:
+        if not trail.path and not is_sent and _is_modelled_history(field):
+            self.found = Trail(field, (), trail)
+        elif not trail.path and is_sent:
             own = words_of(holder)
             if not siblings & _RECORD_KEYS and (not own or own & _REQUESTING) and not own & ASIDE:
                 self.found = Trail(field, (), trail)

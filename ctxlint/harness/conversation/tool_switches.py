@@ -7,7 +7,7 @@ from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Call, Node
-from ctxlint.code.ir_questions import bindings_in, calls_in, facts_of, inside, words_of
+from ctxlint.code.ir_questions import bindings_in, calls_in, facts_of, inside, words_of, words_under
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import family, mentions
 from ctxlint.code.scopes import Scope
@@ -21,10 +21,11 @@ from ctxlint.scanning import occurrences
 Switch = tuple[Node, Node]
 
 _ANSWER_WORDS = (b"tool_call_id", b"tool_use_id", b"tool_name", b"toolCallId")
-_ASKS = lazy_pattern(rb"(?:\.(?:create|chat\w*|complete)|completion)\(")
-_ASK_TEXT = (b".create(", b".chat", b".complete(", b"completion(")
+_ASKS = lazy_pattern(rb"(?:\.(?:create|chat\w*|complete|stream)|completion)\(")
+_ASK_TEXT = (b".create(", b".chat", b".complete(", b".stream(", b"completion(")
 _OFFERED = lazy_pattern(rb"(?:=|: )([A-Za-z_][^,\n]*)")
 _PLAN_FLAGS = frozenset(b"plan_mode _plan_mode planMode _planMode in_plan_mode isPlanMode".split())
+_SETTERS = frozenset(b"set_tools setTools set_active_tools setActiveTools update_tools".split())
 _TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
 _SET_TO_PLAN = lazy_pattern(rb" = [\"']plan\b")
 _NOT_OFFERED = words("used called names name text prompt description count")
@@ -48,7 +49,7 @@ def _asking_twice(file: SourceFile) -> Iterator[text_outline.Stretch]:
         if stretch := next(text_outline.stretches_around(file, [at])):
             before = data[stretch.start : at]
             after = text_outline.text_of_stretch(file, stretch)[at - stretch.start :]
-            if b"tools" in before.lower() and any(ask in before for ask in _ASKS.findall(after)):
+            if b"tools" in before.lower() and _ASKS.search(before) and _ASKS.search(after):
                 yield stretch
     offers = (_OFFERED.match(data, at + len(b"tools")) for at in file.offsets(b"tools"))
     asked = [offer for offer in offers if offer and _may_be_in_a_request(data, offer.start())]
@@ -76,7 +77,12 @@ def _unlike_requests(function: Scope) -> Iterator[Switch]:
 def _continues(first: Call, second: Call) -> bool:
     """Tell whether a request sends on the history of an earlier one, and does not replace it."""
     arms = (arm for block in second.block.outwards() for arm in block.arms if arm is not block)
-    if first.name != second.name or any(arm.holds(first.start) for arm in arms):
+    receivers = {
+        call.receiver.source_text if call.receiver else call.name for call in (first, second)
+    }
+    if (first.name != second.name and len(receivers) > 1) or any(
+        arm.holds(first.start) for arm in arms
+    ):
         return False
     if any(block.exits and not block.holds(second.start) for block in first.block.outwards()):
         return False
@@ -137,6 +143,18 @@ def switches_by_named_mode(file: SourceFile) -> Iterator[Switch]:
         if chosen:
             yield chosen, taker
             return
+
+
+def switches_by_setter(file: SourceFile) -> Iterator[Switch]:
+    """Yield the call that gives a running agent the tools of its plan mode."""
+    for word in sorted(_SETTERS & file.words):
+        for setter in mentions(file, word.decode(), before=(b".",)):
+            call = setter.parent
+            if not isinstance(call, Call) or not call.args or call.scope.name in CONSTRUCTORS:
+                continue
+            if "plan" in words_under(call.args[0]) and isinstance(call.receiver, ir.Attr):
+                yield call, call.args[0]
+                return
 
 
 def _list_chosen_by(flag: Node) -> Node | None:

@@ -52,6 +52,7 @@ _AGENTS = words("agent assistant chain graph llm")
 _PLAIN_CALLS = builtins.SAME.union(
     builtins.ELEMENT, builtins.TEXT, builtins.PAIRS, builtins.OPAQUE, builtins.READS
 )
+_NEXT_PIECE = words("__anext__ __next__ anext")  # of a stream
 _DEEPEST = 3
 
 
@@ -126,6 +127,8 @@ def turn_by_reply(block: Block) -> Route:
     reads = (node for field in fields for node in mentions.get(field, ()))
     replies = (read.base for read in reads if isinstance(read, ir.Attr) and block.holds(read.start))
     for part in (part for reply in replies for part in expanded(reply, 2)):
+        if ir.name_of(part) in _NEXT_PIECE and block.holds(part.start):
+            return ()
         is_asking = ir.name_of(part) not in _PLAIN_CALLS and not words_of(part) & _NOT_ASKING
         if isinstance(part, Call) and is_asking and block.holds(part.start):
             return (part,)

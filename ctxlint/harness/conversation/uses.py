@@ -65,7 +65,12 @@ def likely_callers(function: Scope) -> list[Call]:
     """Return a function's calls or, if none resolves, unresolved ones of its distinctive name."""
     calls = callers(function)
     if not calls and function.owner and len(words_in(function.name)) > 1:
-        found = project_mentions(function, function.name, family(function.file), before=(b".",))
-        named = (node.parent for node in found if isinstance(node, ir.Attr))
-        calls = [call for call in named if isinstance(call, Call) and not callees(call)]
+        calls = unresolved_calls(function)
     return calls[:MOST_FILES]
+
+
+def unresolved_calls(method: Scope) -> list[Call]:
+    """Return the calls of a method's name on objects whose class is not known."""
+    found = project_mentions(method, method.name or "_", family(method.file), before=(b".",))
+    named = (node.parent for node in found if isinstance(node, ir.Attr))
+    return [call for call in named if isinstance(call, Call) and not callees(call)]

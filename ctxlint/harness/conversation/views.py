@@ -24,7 +24,7 @@ _SESSIONS = words("sessions conversations histories agents chats")
 
 def may_be_a_view(cut: Node) -> bool:
     """A summary that a model wrote is too dear to be thrown away."""
-    if not isinstance(cut, ir.Slice) or not is_routine(cut) or _is_kept(cut):
+    if not isinstance(cut, (ir.Slice, ir.Op)) or not is_routine(cut) or _is_kept(cut):
         return False
     test = cut.block.test
     if isinstance(test, ir.Op) and test.operator == "not":

@@ -30,8 +30,8 @@ _DROPPING = {
     b"splice": (b"(0,", b"(1,", b"(2,"),
 }
 # One item, at a position that is worked out.
-_PICKED = lazy_pattern(rb"\([a-z_]\w*(?:\)|, [12]\))| [\w.]+\[[a-z_]\w*\]")
-_SIZE_TEST = lazy_pattern(rb"(?:while|if) [^\n]*> ?[\w.]*(?:max|limit|budget|window|\d\d)")
+_PICKED = lazy_pattern(rb"\([a-z_]\w*(?:(?:\[0\])?\)|, [12]\))| [\w.]+\[[a-z_]\w*\]")
+_SIZE_TEST = lazy_pattern(rb"(?:while|if) [^\n]*(?:>|<=) ?[\w.]*(?:max|limit|budget|window|\d\d)")
 _WORD = lazy_pattern(rb"\w+")
 _START_REACH = 4000  # bytes before a slice in which its start is computed
 _STEP_BACK = lazy_pattern(rb"-1[)\]]:\n")

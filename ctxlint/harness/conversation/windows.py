@@ -42,7 +42,7 @@ from ctxlint.harness.conversation.thresholds import (
     limit_that_ends,
     scales,
 )
-from ctxlint.harness.conversation.turns import HISTORY
+from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
 from ctxlint.harness.conversation.views import is_a_view, is_restored_once, may_be_a_view
 from ctxlint.harness.conversation.window_doubts import (
     is_cut_shorter,
@@ -53,6 +53,7 @@ from ctxlint.harness.conversation.window_doubts import (
 from ctxlint.harness.conversation.window_places import backward_loops, likely_cuts
 from ctxlint.harness.conversation.window_purposes import is_meant_for_a_model
 from ctxlint.harness.hazards import WIDE_WINDOW
+from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
@@ -61,6 +62,15 @@ _FEW = 4
 
 
 def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
+    return (each for each in _windows(file) if not _is_reported_in_store(each.node))
+
+
+@memo
+def _windows(file: SourceFile) -> list[Rewrite]:
+    return list(_find_windows(file))
+
+
+def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
     if not holds_a_conversation(file):
         return
     # Two pops in a row are one cut.
@@ -84,7 +94,7 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
             continue
         if trail and _is_idle(cut, kept, trail):
             continue
-        if not (trail or is_meant_for_a_model(cut)):
+        if not trail and (cut.made is cut.node or not is_meant_for_a_model(cut)):
             continue
         sure = is_constant and trail is not None and cut.made is None and not in_tokens(cut.keep)
         confidence = Confidence.HIGH if sure else Confidence.MEDIUM
@@ -102,6 +112,11 @@ def _is_idle(cut: Cut, kept: float | None, trail: Trail) -> bool:
     return (
         is_restored_once(trail) or is_given_no_size(cut.keep, trail) or is_cut_shorter(kept, trail)
     )
+
+
+def _is_reported_in_store(load: Node) -> bool:
+    stores = functions_run_by(load) if isinstance(load, Call) else []
+    return any(each.node.scope is store for store in stores for each in _windows(store.file))
 
 
 def _cuts(file: SourceFile) -> Iterator[Cut]:
@@ -247,13 +262,15 @@ def _dropped_front(node: Node, facts: Facts) -> Cut | None:
     elif isinstance(node, Call) and node.name == "splice" and len(node.args) == 2:
         target, amount = node.receiver, node.args[1]
     elif isinstance(node, Call) and node.name in ("pop", "popleft", "shift"):
-        is_early = any(_is_few(arg) or isinstance(arg, ir.Name) for arg in node.args)
+        is_early = any(
+            _is_few(arg) or isinstance(arg, ir.Name) or ir.name_of(arg) == "0" for arg in node.args
+        )
         target = node.receiver if node.name != "pop" or is_early else None
     if target is None or not is_message_list(target) or _holds_typed_lines(target, facts):
         return None
     keep = _size_limit(node) if amount is None or _is_few(amount) else kept_from_end(amount)
     keep = (_limit_of_cursor(amount) if amount else None) or keep
-    if keep is None and isinstance(amount, ir.Name) and not scales(amount):
+    if keep is None and (amount is None or (isinstance(amount, ir.Name) and not scales(amount))):
         keep = limit_that_ends(loop_around(node))
     if keep is None and node.scope.owner and "sliding" in words_in(node.scope.owner.name):
         keep = next((test for test in _conditions_outwards(node) if _tests_fullness(test)), None)

@@ -1,0 +1,73 @@
+"""Windows that a store is asked for, that a middleware sends, or that are never stored."""
+
+import pytest
+
+from ctxlint.api.testing import assert_marked
+
+CASES = {
+    "by_position.ts": """
+        export async function answer(store, chat) {
+          const history = await store.getHistory(chat, 30); // fires
+          return llm.chat({ model, messages: history });
+        }
+        export async function fixed(store) {
+          const history = await store.getHistory(30);
+          return llm.chat({ model, messages: history });
+        }
+    """,
+    "reported_once.py": """
+        class Store:
+            def get_messages(self, chat, limit):
+                return self.messages[-limit:]  # fires
+        def answer(llm, store: Store, chat):
+            return llm.chat(model=MODEL, messages=store.get_messages(chat, 30))
+    """,
+    "middleware.py": """
+        from langchain.agents.middleware import AgentMiddleware
+        class Recent(AgentMiddleware):
+            def wrap_model_call(self, request, handler):
+                messages = request.messages[-30:]  # fires
+                return handler(request.override(messages=messages))
+    """,
+    "oldest_turn.py": """
+        class Chat:
+            def answer(self, llm):
+                while True:
+                    spoken = [i for i, m in enumerate(self.messages) if m["role"] == "user"]
+                    if len(spoken) <= self.max_turns:
+                        break
+                    self.messages.pop(spoken[0])  # fires
+                return llm.chat(model=MODEL, messages=self.messages)
+    """,
+    "refitted.py": """
+        def newest_that_fit(history, max_tokens):
+            kept, used = [], 0
+            for message in reversed(history):
+                used += tokens_in(message)
+                if used > max_tokens:  # fires
+                    break
+                kept.insert(0, message)
+            return kept
+        def answer(llm, history):
+            messages = history
+            if tokens_in(history) > 9000:
+                messages = newest_that_fit(history, 3000)
+            return llm.chat(model=MODEL, messages=messages)
+    """,
+    "blanked.ts": """
+        function dropOldReasoning(messages, keepLast) {
+          for (const at of replyPositions(messages).slice(0, -keepLast)) {
+            messages[at] = new AIMessage({ content: "", tool_calls: calls[at] }); // fires
+          }
+        }
+        export function step(messages) {
+          dropOldReasoning(messages, 2);
+          return llm.invoke(messages);
+        }
+    """,
+}
+
+
+@pytest.mark.parametrize("path", CASES)
+def test_shapes(path):
+    assert_marked({path: CASES[path]}, "history-rewrite")
