@@ -12,11 +12,13 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
+from ctxlint.settings.line_filters import lead_of
 from ctxlint.settings.mere_reads import is_log
 from ctxlint.settings.names import is_limit, known, snake
 from ctxlint.settings.value_trail import are_related
 
 _CALLED = lazy_pattern(rb"\)?\(")
+_ANNOTATED = lazy_pattern(rb" +(\w+): ")
 _MOST_CALLS = 20
 _MOST_KEYS = 12
 _LOOKUPS = (b".", b'["', b'("', b"['", b"('")
@@ -95,7 +97,7 @@ def is_read_by_name(project: Project, key: str) -> bool:
 @memo
 def exports_of(cls: Scope) -> list[Node]:
     """Return the expressions that may turn an instance into a mapping."""
-    names = [snake(cls.name), *(ancestor.name for ancestor in lineage(cls))]
+    names = [snake(cls.name), *(ancestor.name for ancestor in lineage(cls)), *_fields_of_type(cls)]
     files = (
         f for name in names for f in cls.project.containing(search_word(name), family(cls.file))
     )
@@ -112,7 +114,15 @@ def exports_of(cls: Scope) -> list[Node]:
     return found
 
 
+def _fields_of_type(cls: Scope) -> list[str]:
+    """Return the names under which the classes beside it hold a class as a section."""
+    leads = (lead_of(cls.file.data, at) for at in cls.file.offsets(search_word(cls.name)))
+    return [match[1].decode() for lead in leads if (match := _ANNOTATED.fullmatch(lead))]
+
+
 def _may_be(node: Node, cls: Scope) -> bool:
+    if isinstance(node, ir.Attr) and node.name in _fields_of_type(cls):
+        return True
     return snake(name_of(node)) == snake(cls.name) or any(
         isinstance(meaning, Instance) and are_related(cls, meaning.of) for meaning in meanings(node)
     )

@@ -46,6 +46,15 @@ CASES = {
                     return reply
                 messages += [run_tool(call) for call in reply.tool_calls]
     """,
+    "unanswered.py": """
+        def run(llm, messages):
+            while True:  # fires
+                reply = llm.chat(messages, tools=TOOLS)
+                remaining_ids = [call.id for call in reply.tool_calls]
+                if not remaining_ids:
+                    return reply
+                messages += [run_tool(call) for call in reply.tool_calls]
+    """,
     "stream.py": """
         async def collect(pieces, messages):
             calls = []

@@ -39,6 +39,15 @@ CASES = {
                     self.messages.pop(spoken[0])  # fires
                 return llm.chat(model=MODEL, messages=self.messages)
     """,
+    "whole_turns.py": """
+        def answer(llm, messages, max_messages):
+            start = 0
+            for next_start in turn_starts(messages):
+                if len(messages) - start <= max_messages:  # fires
+                    break
+                start = next_start
+            return llm.chat(model=MODEL, messages=messages[start:])
+    """,
     "refitted.py": """
         def newest_that_fit(history, max_tokens):
             kept, used = [], 0

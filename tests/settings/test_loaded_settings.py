@@ -73,6 +73,16 @@ CASES = {
         def wait(process, timeout):
             process.wait(timeout=timeout)
     """,
+    "section.py": """
+        import openai
+        from langgraph.types import RetryPolicy
+        class RetrySettings(BaseModel):
+            initial_interval: float = 0.5
+        class Settings(BaseModel):
+            retry: RetrySettings = RetrySettings()
+        def policy(parts):
+            return RetryPolicy(**parts.settings.retry.model_dump())
+    """,
     "codec.py": """
         import openai
         _SAMPLE_MAX = 0x7FFF

@@ -43,7 +43,7 @@ _SETBACKS = words(
     """retry retries attempt attempts error errors failure failures fail failed consecutive empty
     repeat repeats repeated recovery recoveries malformed nudge nudges continuation continuations
     truncated truncation stuck streak identical same duplicate invalid denied denials rejected
-    doom detect detection detector"""
+    doom detect detection detector refusals"""
 )
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
@@ -282,7 +282,10 @@ def _is_verdict(node: Node) -> bool:
     unrelated = _SETBACKS | {"rate", "context", "thinking", "output", "result", "token", "wait"}
     reached = bool(own & {"max"} and own & _SPENT and own & {"reached", "hit", "is", "at"})
     policed = isinstance(node, Call) and words_of(node.receiver) & _POLICIES
-    return bool(own & _VERDICTS or reached or policed) and not own & unrelated
+    # What remains may be anything, such as the calls that have no answer yet.
+    is_of_a_budget = own == {"remaining"} or bool(own & (_SPENT - {"remaining"} | {"time"}))
+    verdicts = _VERDICTS if is_of_a_budget else _VERDICTS - {"remaining"}
+    return bool(own & verdicts or reached or policed) and not own & unrelated
 
 
 def _deciders(node: Node) -> list[Scope]:

@@ -113,6 +113,7 @@ def _is_stepped(name: bytes, before: bytes) -> bool:
         b" = i + 1",
         b" = idx",
         b" = index",
+        b" = next_",
         b" in range(len(",
     )
     return text_outline.holds_any(
