@@ -1,7 +1,8 @@
 """A conversation is sent to Claude, and nothing asks for it to be cached.
 
 Claude caches only a request that carries a cache marker, whether it is reached through its SDK,
-plain HTTP, Bedrock, a gateway or a framework.
+plain HTTP, Bedrock, a gateway or a framework. A loop that sends one new message with the same
+system prompt at each step counts as a conversation.
 
 ## Why it costs
 
@@ -42,8 +43,8 @@ def solve(client: anthropic.Anthropic, task, tools):
 A provider or framework that caches by itself. A one-shot call. A call to which other code in the
 project may add markers; a loop that keeps its history to itself is judged alone. A request for a
 summary. A wrapper in a project that shows no conversation has low confidence, and so have a client
-named for another maker's model, a provider-neutral wrapper that nothing calls, and a built or
-deprecated file that nothing loads.
+named for another maker's model, an OpenAI client beside one for Claude, a spare wrapper that
+nothing calls, and a built or deprecated file that nothing loads.
 
 ## In a trace
 

@@ -3,6 +3,7 @@
 The order comes from a Python set, a directory listing, an MCP server's tool listing, or tasks as
 they finish. A listing of MCP tools, of tool modules that are imported, or of skills that the model
 is offered counts even where its way to the request is out of sight, unless the project sorts them.
+So do MCP servers that connect side by side and register their tools as they answer.
 
 ## Why it costs
 
@@ -28,7 +29,9 @@ def system_prompt(skills_folder):
 ## Not reported
 
 A collection that is sorted anywhere on the way, or only used to look things up. Mappings, and
-JavaScript's `Set` and `Map`, which keep the order of insertion. Node's `readdir`, which sorts.
+JavaScript's `Set` and `Map`, which keep the order of insertion. Node's `readdir`, which sorts;
+Bun's does not, and counts for skills. A request that is sent only once. A listing that only serves
+a health check or a command for a person.
 
 A listing whose way to the request is out of sight, if it is in a wrapper that nothing calls, in a
 built or deprecated file that nothing loads, or in a client that only starts the project's server.

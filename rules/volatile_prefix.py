@@ -8,8 +8,9 @@ Where the prompt is rebuilt on every turn, live state is also known by a sign: i
 the newest message, the run writes to it, or its heading or name says so ("Current plan", "File
 tree"). Memory counts if a tool, an order in the prompt or every turn writes to it.
 
-It gets there through code, a slot in a stored prompt, or a framework's option such as agno's
-`add_datetime_to_context`. A time that a stored request already holds is a note.
+It gets there through code (also a list of section makers, or a LangGraph state), a slot in a stored
+prompt, or a framework's option such as agno's `add_datetime_to_context`. A time that a stored
+request already holds is a note.
 
 ## Why it costs
 
@@ -49,8 +50,10 @@ user_prompt: "[{{ now }}] {{ question }}"
 ## Not reported
 
 A date alone, or a count of days. A value in the newest message, which the expansion of a skill or
-command is too. A value that is only logged. State that is read once, or again only for a command or
-a compaction. A one-shot call with a prompt too short to be cached. A newest message that is handed
+command is too. A value that is only logged. State that is read once, or again only for a command, a
+change of mode or a compaction.
+
+A one-shot call with a prompt too short to be cached. A newest message that is handed
 to a function which discards it. State behind a flag that is off by default, and that no caller
 switches on, has low confidence.
 

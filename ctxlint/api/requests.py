@@ -8,7 +8,7 @@ from ctxlint.harness.breakpoints import (
     together,
 )
 from ctxlint.harness.cache_keys import changing_keys
-from ctxlint.harness.conversation.uncached import Uncached, model_name, uncached_calls
+from ctxlint.harness.conversation.uncached import Uncached, uncached_calls
 from ctxlint.harness.hazards import Exposure, exposures, system_texts
 from ctxlint.harness.libraries import CallModel, Library
 from ctxlint.harness.marked_content import (
@@ -19,6 +19,7 @@ from ctxlint.harness.marked_content import (
 )
 from ctxlint.harness.markers import marker_sites, removes_markers
 from ctxlint.harness.model_call import ModelCall
+from ctxlint.harness.model_makers import model_name
 from ctxlint.harness.new_option import add_option
 from ctxlint.harness.requests import model_calls
 from ctxlint.harness.switches import switches

@@ -14,7 +14,9 @@ _WORD = lazy_pattern(rb"\w+")
 # Loading by pattern or by a computed name may reach any file.
 _OPEN_EXPORTS = lazy_pattern(rb"\"\./(?:[\w/]*/)?\*[^\"]*\"\s*:")
 _COMPUTED = lazy_pattern(rb"\((?!\s*[\"'/])")
-_RETIRED = lazy_pattern(r"(?:.*/)?(\w+_(?:deprecated|obsolete|old|backup)|deprecated_\w+)\.\w+")
+_RETIRED = lazy_pattern(
+    r"(?:.*/)?(\w+_(?:deprecated|obsolete|old|backup|bak|original)|deprecated_\w+)\.\w+"
+)
 _DEPTH = 2
 
 

@@ -3,6 +3,7 @@
 import posixpath
 
 from ctxlint.code import ir
+from ctxlint.code.meanings import CONSTRUCTORS, lineage
 from ctxlint.code.modules import family, project_mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.patterns import lazy_pattern
@@ -65,4 +66,25 @@ def _is_named(file: SourceFile) -> bool:
 def is_never_read(definition: Scope) -> bool:
     """Tell whether no code reads the name of a function or a class."""
     named = project_mentions(definition, definition.name, family(definition.file))
-    return not any(isinstance(each, (ir.Name, ir.Attr)) for each in named)
+    reads = (each for each in named if isinstance(each, (ir.Name, ir.Attr)))
+    return all(_is_of_another_class(read, definition) for read in reads)
+
+
+def is_uncalled(function: Scope) -> bool:
+    """Tell a function that no code reads, and that no decorator or library's class may run."""
+    classes = lineage(function.owner) if function.owner else []
+    bases = {ir.name_of(base) for each in classes for base in each.bases}
+    if bases - {"ABC", *(each.name for each in classes)} or function.decorators:
+        return False
+    is_implicit = function.name.startswith("__") or function.name in ("", *CONSTRUCTORS)
+    return not is_implicit and is_never_read(function)
+
+
+def _is_of_another_class(read: ir.Name | ir.Attr, method: Scope) -> bool:
+    """Tell `self.name` in a class that is no relative of the method's."""
+    own, other = method.owner, read.scope.owner
+    if not isinstance(read, ir.Attr) or ir.name_of(read.base) != ir.THIS or not (own and other):
+        return False
+    return (
+        own not in lineage(other) and other not in lineage(own) and bool(other.bindings(read.name))
+    )

@@ -35,7 +35,9 @@ _LIVE = name_pattern(rf"(?i)\b(?:{'|'.join(_HEADINGS)})\b|{_CHINESE_HEADINGS}")
 _MEMORY = name_pattern(r"(?i)\b(?:memor(?:y|ies)|facts|lessons|learnings)\b|记忆")
 _OF_THE_MOMENT = words("current active live pending open recent")
 TEMPLATE_SLOT = lazy_pattern(r"\{\{? ?([A-Za-z_]\w*) ?\}")
+_ASIDE = lazy_pattern(r"(?:^|\()[^()]*\)")  # it may have begun in an earlier literal
 _LONGEST_HEADING = 160
+_LONGEST_TITLE = 12  # words; a longer one ends in an explanation
 
 
 def announced_slot(literal: Step) -> tuple[str, Step] | None:
@@ -72,6 +74,8 @@ def _heading(text: str) -> str:
     line = text[-2 * _LONGEST_HEADING :].rstrip(" \n`-\"'").rpartition("\n")[2].strip()
     said = line.replace("_", " ")
     if _is_title(line):
+        if said.count(" ") > _LONGEST_TITLE or said.count(")") > said.count("("):
+            said = _ASIDE.sub("", said)
         found = _LIVE.search(said) or (_MEMORY.search(said) if said.count(" ") < 6 else None)
     else:
         found = _LIVE.match(said) if text.endswith("\n") else None

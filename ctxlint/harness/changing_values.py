@@ -22,7 +22,7 @@ _GIT_NOUNS = {"status": "the git status", "log": "the git log", "diff": "the git
 GIT_STATE = tuple(_GIT_NOUNS.values())
 # Most harnesses take these once a session, so a repeat has to be shown.
 SNAPSHOTS = (_FILE_LIST, *GIT_STATE)
-_GIT_COMMAND = lazy_pattern(r"(?:^|&& )git (?:-C (?:[^-\s]\S* )??|--\S+ )*(status|log|diff)\b")
+_GIT_COMMAND = lazy_pattern(r"(?:^|&& )git (?:-[Cc] (?:[^-\s]\S* )??|--\S+ )*(status|log|diff)\b")
 _WORKSPACE = lazy_pattern(r"(?i)_?(?:get)?cwd|_?work(?:ing|space)?_?(?:dir|directory|root|path)?")
 _COMMAND_LENGTH = 120
 _TAKE_PROSE = TEXT | {"append", "push", "extend", "add"}
@@ -41,6 +41,8 @@ _WORKING_STATE = name_pattern(
     r"(?i)_?\w*(?:todo|scratch_?pad|task_?(?:list|board|tracker)|working_?memory)\w*"
 )
 _TREE = lazy_pattern(r"(?i)tree|workspace|structure")
+# Such a function tells what kind of project it is, and lists nothing.
+_SURVEYS = lazy_pattern(r"_?(?:detect|infer|guess)")
 _FILE_TREE = name_pattern(
     r"(?i)_?(?:get|build|render|scan)?_?(?:file|dir|directory|project|workspace|repo)_?(?:tree|structure|listing)"
 )
@@ -109,7 +111,7 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
         return "state", "the machine's load"
     if noun := git_state(call):
         return "state", noun
-    if kind == "listing" and _lists_workspace(call):
+    if kind == "listing" and not _SURVEYS.match(call.scope.name) and _lists_workspace(call):
         return "state", _FILE_LIST
     if _FILE_TREE.fullmatch(call.name):
         return "state", _FILE_LIST

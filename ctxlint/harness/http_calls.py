@@ -38,6 +38,7 @@ _POSTING = words("post fetch request sse")
 _HISTORIES = ("messages", "msgs", "history")
 _OTHER_PATH = lazy_pattern(r"count_tokens|batches")
 _NAMED_FOR_CLAUDE = lazy_pattern(rb"(?:def|function|class) \w*?(?i:anthropic|claude)")
+_OTHER_PROTOCOL = lazy_pattern(r"(?i)open_?ai|responses|gemini|ollama")
 _HTTP_WORDS = (b"fetch", b"post", b"urlopen", b"POST")
 Endpoint = tuple[int, Library, CallModel]  # with the offset at which a file names it
 
@@ -172,8 +173,11 @@ def _bodies_sent_elsewhere(
         _, library, form = beside[0]
         if any(e[2] is not form for e in beside) or not (is_beside or body.get("max_tokens")):
             continue
+        is_for_another = not is_beside and _OTHER_PROTOCOL.search(body.scope.name)
+        if is_for_another and library.provider == "anthropic":
+            continue
         if call := _taker_of(body):
-            holder = next((arg for arg in call.args if _is_read_of(arg, body)), body)
+            holder = next((arg for arg in _given_to(call) if _is_read_of(arg, body)), body)
             yield ModelCall(call, library, form, Confidence.MEDIUM, [Step(holder)], is_http=True)
 
 
@@ -191,7 +195,7 @@ def _taker_of(body: ir.Record) -> ir.Call | None:
     """Return the call that posts a body. Where that is out of sight, one stands in for it."""
     facts = body.scope.facts_at(body.start)
     for call in facts.calls:
-        if _SENDING.search(call.name) and any(_is_read_of(arg, body) for arg in call.args):
+        if _SENDING.search(call.name) and any(_is_read_of(arg, body) for arg in _given_to(call)):
             is_other = any(_OTHER_PATH.search(path) for path in _paths(call))
             return None if is_other or call.name == "create" else call
     writer = body.parent if ir.name_of(body.parent) in SERIALISERS else None
@@ -205,6 +209,10 @@ def _taker_of(body: ir.Record) -> ir.Call | None:
         name = ir.Name(body.start, body.start + 1, body.block, body.scope.name)
         return ir.Call(body.start, body.end, body.block, name, reads[:1], [])
     return None
+
+
+def _given_to(call: ir.Call) -> list[Node]:
+    return [*call.args, *(entry.value for entry in call.keywords if entry.name)]
 
 
 def _members(value: Node) -> list[Node]:

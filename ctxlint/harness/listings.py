@@ -13,24 +13,31 @@ from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Call, Node, name_of
 from ctxlint.code.ir_questions import facts_of, words_of, words_under
-from ctxlint.code.modules import mentions, project_mentions, search_word, words_matching
+from ctxlint.code.modules import mentions, project_mentions, words_matching
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.unwired import is_uncalled
 from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.dispatch import files_with_tool_messages
 from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.mcp import client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
+from ctxlint.harness.races import racing_calls
 from ctxlint.harness.sources import source_kind, source_names
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import CODE, Kind, SourceFile
 
 SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 FOLDER_KINDS = ("listing", "file-search")
+MCP_LISTING, COMPLETION = "an MCP server's tool listing", "tasks as they finish"
 _MOST_USERS = 6
 _IMPORTERS = ("import_module", "spec_from_file_location", "__import__", "run_path")
+_READDIR = ("readdir", "readdirSync")
+_STARTS_BUN = lazy_pattern(rb'"(?:start|dev)": *"bun [^"]*\.[jt]sx?\b')
+_NAMES_MCP = lazy_pattern(rb"[Mm]cp|MCP|tools/list|modelcontextprotocol")
+_CONNECTIONS = words("session sessions client clients")
 _TESTS = ("any", "next", "len")
 _EXTENSIONS = words("tool tools skill skills plugin plugins")
 _SUBJECTS = {
@@ -60,33 +67,62 @@ class Listing(NamedTuple):
 
 
 def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
-    return (listing for listing in _listings(file) if not is_out_of_use(file))
+    listings = (*_server_listings(file), *_extension_listings(file))
+    return (listing for listing in listings if not is_out_of_use(file))
 
 
-def _listings(file: SourceFile) -> Iterator[Listing]:
+def _server_listings(file: SourceFile) -> Iterator[Listing]:
     project, listers = file.project, set()
     for call in client_calls(file, "tool-listing"):
         if bundled_package(file, call.start) or is_own_registry(call):
             continue
         function = call.scope.named
-        if words_in(function.name) & _UPKEEP - {"sync"} or gives_names(function):
+        if not is_for_the_model(call) or gives_names(function):
             continue
         if starts_own_server(file) or _is_unused_wrapper(call) or name_of(call.parent) in _TESTS:
             continue
         if function in listers:
             continue  # a retry, or the next page
         listers.add(function)
-        if files_with_tool_messages(project) and not _sorts(project, "tools"):
-            yield Listing(_place_of(call), "tools", "an MCP server's tool listing")
-    has_skills = b"SKILL" in file.words
+        if offers_tools(project) and not sorts(project, "tools"):
+            yield Listing(_place_of(call), "tools", MCP_LISTING)
+            yield from (Listing(race, "tools", COMPLETION) for race in racing_calls(call))
+
+
+def _serves_upkeep(function: Scope, levels: int = 2) -> bool:
+    if words_in(function.name) & _UPKEEP - {"sync"} or _is_a_command(function):
+        return True
+    calls = callers(function) if levels and function.name else []
+    return bool(calls) and all(_serves_upkeep(call.scope.named, levels - 1) for call in calls)
+
+
+def _is_a_command(function: Scope) -> bool:
+    return not words_in(function.name).isdisjoint(("cmd", "print", "show", "display"))
+
+
+def is_for_the_model(listing: Call) -> bool:
+    """Tell an MCP listing from a namesake in another protocol, and from one for a person."""
+    file = listing.file
+    is_of_mcp = bool(_NAMES_MCP.search(file.path.encode()) or _NAMES_MCP.search(file.data))
+    is_of_mcp = is_of_mcp or bool(words_under(listing.callee) & _CONNECTIONS)
+    return is_of_mcp and not _serves_upkeep(listing.scope.named)
+
+
+def offers_tools(project: Project) -> bool:
+    return bool(files_with_tool_messages(project)) or project.holds(b"functionResponse", CODE)
+
+
+def _extension_listings(file: SourceFile) -> Iterator[Listing]:
+    project = file.project
+    has_skills = b"SKILL" in file.words and not file.path.startswith("scripts/")
     if not has_skills and file.words.isdisjoint(name.encode() for name in _IMPORTERS):
         return
     for call in _folder_listings(file):
         if _loads_tools(call):
-            if files_with_tool_messages(project) and not _sorts(project, "tools"):
+            if offers_tools(project) and not sorts(project, "tools"):
                 yield Listing(call, "tools")
         elif has_skills and _finds_skills(call) and (part := _use_of_skills(file)):
-            is_sorted = _sorts(project, "skills") or (part == "tools" and _sorts(project, part))
+            is_sorted = sorts(project, "skills") or (part == "tools" and sorts(project, part))
             if not is_sorted and not _is_a_lookup_table(call.scope.named):
                 yield Listing(call, part)
 
@@ -99,12 +135,7 @@ def gives_names(function: Scope) -> bool:
 def _is_unused_wrapper(listing: Call) -> bool:
     """Tell a method that is named nowhere else, or never called with the arguments it needs."""
     function = listing.scope.named
-    is_plain = function.owner and not (function.owner.bases or function.decorators)
-    if (
-        is_plain
-        and "tools" in words_in(function.name)
-        and listing.project.count(search_word(function.name), CODE) == 1
-    ):
+    if function.owner and "tools" in words_in(function.name) and is_uncalled(function):
         return True
     needed = [p for p in function.params if p.position >= 0 and not (p.default or p.rest)]
     if function.name != listing.name or not needed:
@@ -150,12 +181,33 @@ def is_own_registry(listing: Call) -> bool:
 def _folder_listings(file: SourceFile) -> Iterator[Call]:
     """Yield the listings of folders in functions that neither sort nor print."""
     names = (name for kind in FOLDER_KINDS for name in source_names(file.project, kind))
-    for name in dict.fromkeys(name.rpartition(".")[2] for name in names):
+    of_bun = () if file.kind is Kind.PYTHON or not _runs_on_bun(file.project) else _READDIR
+    for name in dict.fromkeys((*(name.rpartition(".")[2] for name in names), *of_bun)):
         for call in filter(None, map(call_of, mentions(file, name, CALLED))):
             others = {each.name for each in facts_of(call).calls}
-            is_used = name_of(call.parent) not in _TESTS and not _is_for_display(call)
-            if is_used and others.isdisjoint(SORTS) and source_kind(call) in FOLDER_KINDS:
+            is_used = call.parent and name_of(call.parent) not in _TESTS
+            is_used = is_used and not _is_for_display(call)
+            is_listing = name in of_bun or source_kind(call) in FOLDER_KINDS
+            if is_used and is_listing and others.isdisjoint(SORTS) and not _takes_only_one(call):
                 yield call
+
+
+@memo
+def _runs_on_bun(project: Project) -> bool:
+    """Node sorts what `readdir` gives, and Bun does not."""
+    manifest = project.get("package.json")
+    return manifest is not None and bool(_STARTS_BUN.search(manifest.data))
+
+
+def _takes_only_one(listing: Call) -> bool:
+    """Tell a list that is only counted, or asked for its first item."""
+    writes = (write for group in facts_of(listing).bindings.values() for write in group)
+    for write in writes:
+        if write.start <= listing.start < write.end and not write.path and not is_kept(write):
+            named = facts_of(write).mentions.get(write.name, ())
+            users = {name_of(read.parent) for read in named if isinstance(read, ir.Name)}
+            return "len" in users and users <= {"len", "0"}
+    return False
 
 
 def _loads_tools(listing: Call) -> bool:
@@ -187,7 +239,7 @@ def _use_of_skills(file: SourceFile) -> Literal["system", "tools"] | None:
     offered = words_matching(file, [_SKILLS_IN_PROMPT]) or any(
         file.project.holds(word, CODE, (before,)) for word, before in _OFFERS
     )
-    if offered and files_with_tool_messages(file.project):
+    if offered and offers_tools(file.project):
         return "system"
     for call in filter(None, map(call_of, mentions(file, "tool", CALLED))):
         if any(
@@ -199,7 +251,7 @@ def _use_of_skills(file: SourceFile) -> Literal["system", "tools"] | None:
 
 
 @memo
-def _sorts(project: Project, subject: Subject) -> bool:
+def sorts(project: Project, subject: Subject) -> bool:
     files = (file for name in SORTS for file in project.containing(name.encode(), CODE))
     return any(_sorts_in(file, subject) for file in dict.fromkeys(files))
 

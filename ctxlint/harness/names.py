@@ -44,7 +44,7 @@ def is_label(name: str) -> bool:
 
 
 def may_be_prose(name: str) -> bool:
-    return not name or last_word(name) in _PROSE
+    return not name or last_word(name) in _PROSE or "system" in words_in(name)
 
 
 def spellings(snake: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Node
 from ctxlint.code.ir_questions import facts_of, loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
+from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import shared_loop
 from ctxlint.patterns import lazy_pattern, name_pattern
 
@@ -16,6 +17,9 @@ _OCCASIONS = words(
 _COMMAND = lazy_pattern(r"/[a-z][\w-]* ?")
 _READS_USER = name_pattern(
     r"_?(?:(?:get|read)_?(?:[Uu]ser_?)?)?[Ii]nput|(?:read_?)?[Pp]rompt(?:_async)?|question"
+)
+_SWITCHES = name_pattern(
+    r"(?i)_?(?:set|change|toggle|apply)\w*(?:mode|model|style|persona|provider|language)"
 )
 _COMMAND_NAME = lazy_pattern(r"(?i)_?(?:handle|on|do|run|process)\w*command")
 
@@ -28,6 +32,11 @@ def is_occasional(node: Node) -> bool:
         return True
     tests = (b.test for b in node.block.outwards() if b.test and b.kind is BlockKind.BRANCH)
     return any(map(_is_about_a_command, tests))
+
+
+def switches_a_setting(function: Scope) -> bool:
+    """Tell a function such as `set_mode`, which runs when the user asks for it."""
+    return bool(_SWITCHES.fullmatch(function.name))
 
 
 def precedes_dialogue(node: Node) -> bool:

@@ -1,21 +1,34 @@
 """The collections whose order can differ between runs and that reach a prefix unsorted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callees, callers
-from ctxlint.code.flow import Step
+from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
+from ctxlint.code.ir_questions import between, conditions
 from ctxlint.code.meanings import constructor
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Part, Scope, ScopeKind
+from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.unwired import is_uncalled
 from ctxlint.code.variables import home
 from ctxlint.findings import Confidence
-from ctxlint.harness.listings import SORTS, gives_names, is_own_registry
+from ctxlint.harness.listings import (
+    COMPLETION,
+    MCP_LISTING,
+    SORTS,
+    gives_names,
+    is_for_the_model,
+    is_own_registry,
+    offers_tools,
+    sorts,
+)
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.prefix_flow import PrefixFlow
-from ctxlint.harness.prefixes import prefixes
+from ctxlint.harness.prefixes import prefixes, usage
+from ctxlint.harness.races import concurrent_map, iterating_call
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Sink
 from ctxlint.harness.sources import source_kind
@@ -26,9 +39,10 @@ from ctxlint.project.source import Kind, SourceFile
 _NOUNS = {
     "listing": "a directory listing",
     "file-search": "a directory listing",
-    "tool-listing": "an MCP server's tool listing",
-    "completion": "tasks as they finish",
+    "tool-listing": MCP_LISTING,
+    "completion": COMPLETION,
 }
+_MOST_HOPS_OF_A_TEXT = 5  # from further off, it is mostly a result that was stored
 _TOOL_LIST_WORDS = (
     lazy_pattern(rb"ools(?:_?[Rr]egistry)?\b"),
     lazy_pattern(rb"efinitions\b"),
@@ -47,7 +61,10 @@ class Unordered(NamedTuple):
 
 
 class _Order(PrefixFlow):
-    """An empty path asks for a collection with its order; an element has none."""
+    """An empty path asks for a collection with its order; an element has none.
+
+    A step is marked where a loop runs over it, which takes no order from inside the elements.
+    """
 
     follows_constants = False
 
@@ -61,17 +78,27 @@ class _Order(PrefixFlow):
             return False
         if isinstance(node, ir.Call) and not step.path and any(map(_has_behaviour, callees(node))):
             return False
+        if isinstance(node, ir.Call) and node.name == "keys" and step.path:
+            return False  # one key
         if isinstance(node, (ir.Name, ir.Attr)) and _sorted_in_place(node):
             return False
+        if step.climbs > 1 and step.hops > _MOST_HOPS_OF_A_TEXT and not self.of_tools:
+            return False
         if noun := _unordered(step):
+            if noun == "a set" and self.of_tools and _is_given_as_it_is(step):
+                return False
             self.found.setdefault(node, (noun, step))
             return False
+        is_run_over = bool(step.mark) and not step.path
         if isinstance(node, ir.Binding):
             asked = step.previous.path if step.previous else ()
+            if _adds_to_a_set(node):
+                return False
             if node.write is not Write.ASSIGN and len(asked) <= len(node.path):
                 self._fill_order(step, node, 2 if node.name == THIS else 0)
                 # What a tool's own definition holds is looked at only near the request.
-                if self.of_tools and node.write is Write.INSERT and step.hops > 1:
+                is_far = self.of_tools and step.hops > 1
+                if node.write is Write.INSERT and (is_run_over or is_far):
                     return False
         elif (
             isinstance(node, ir.Items)
@@ -84,22 +111,32 @@ class _Order(PrefixFlow):
             return False
         elif not step.path and isinstance(node, (ir.Items, ir.Record)):
             for item in node.children()[:1]:
-                self.follow_all(step, _loop_sources(item, node.block), ())
+                self._run_over(step, step.frame, _loop_sources(item, node.block))
+            if is_run_over:
+                self.follow_all(step, filter(_is_spread, node.children()), ())
+                return False
         elif not step.path and isinstance(node, ir.Call) and node.name in ("map", "flatMap"):
-            self.follow_all(step, [node.receiver] if node.receiver else node.args[1:], ())
+            self._run_over(step, step.frame, [node.receiver] if node.receiver else node.args[1:])
+            if is_run_over and node.name == "map":
+                return False
         return super().visit(step)
+
+    def _run_over(self, step: Step, frame: Frame | None, sources: Iterable[Node]) -> None:
+        mark, step.mark = step.mark, True
+        for source in sources:
+            self.follow_in(frame, step, source, ())
+        step.mark = mark
 
     def _fill_order(self, step: Step, write: Node, depth: int) -> None:
         """A collection that is filled in a loop takes the order of what the loop runs over."""
-        for source in _loop_sources(write, None):
-            self.follow_in(step.frame if write is step.node else None, step, source, ())
-        each = _iterating_call(write.scope)
-        if each and each.receiver and _is_concurrent(write.scope):
+        self._run_over(step, step.frame if write is step.node else None, _loop_sources(write, None))
+        each = iterating_call(write.scope)
+        if each and each.receiver and concurrent_map(write.scope):
             local = isinstance(write, ir.Binding) and home(write) is write.scope
             if not local:
                 self.found.setdefault(each, (_NOUNS["completion"], Step(each, previous=step)))
         elif each and each.receiver:
-            self.follow(step, each.receiver, ())
+            self._run_over(step, step.frame, [each.receiver])
         elif depth and step.climbs < self.most_climbs:
             for call in callers(write.scope.named):
                 self._fill_order(step, call, depth - 1)
@@ -111,20 +148,24 @@ def _has_behaviour(scope: Scope) -> bool:
 
 
 def _loop_sources(node: Node, limit: ir.Block | None) -> Iterator[Node]:
-    for block in node.block.outwards():
-        if block is limit:
-            return
-        if block.source:
-            yield block.source
+    loops = [block for block in between(node, limit) if block.source]
+    if len(loops) > 1 and any(map(_is_a_match, conditions(node, loops[0]))):
+        loops = loops[1:]  # the inner loop only searches for the outer one's item
+    return (block.source for block in loops if block.source)
 
 
-def _iterating_call(scope: Scope) -> ir.Call | None:
-    call = scope.definition.parent if scope.definition else None
-    return call if isinstance(call, ir.Call) and call.name in ("map", "forEach") else None
+def _is_a_match(test: Node) -> bool:
+    is_equality = isinstance(test, ir.Op) and test.operator == "=="
+    return is_equality and not any(isinstance(side, ir.Const) for side in test.children())
 
 
-def _is_concurrent(callback: Scope) -> bool:
-    return callback.file.data.startswith(b"async", callback.start)
+def _is_spread(entry: Node) -> bool:
+    return isinstance(entry.value if isinstance(entry, ir.Field) else entry, ir.Spread)
+
+
+def _adds_to_a_set(write: ir.Binding) -> bool:
+    """A Python set has an order of its own, whatever the order of the additions."""
+    return write.file.kind is Kind.PYTHON and name_of(write.call) == "add"
 
 
 def _sorted_in_place(node: Node) -> bool:
@@ -157,6 +198,13 @@ def _is_a_flag_set(step: Step) -> bool:
     holder = made.parent.parent if isinstance(made.parent, ir.Field) else made.parent
     is_written_out = isinstance(made, ir.Call) and any(isinstance(a, ir.Items) for a in made.args)
     return is_written_out and isinstance(holder, ir.Call) and holder.name[:1].isupper()
+
+
+def _is_given_as_it_is(step: Step) -> bool:
+    """No request takes a set for its tools, so this one names those that are allowed."""
+    passing = (ir.Name, ir.Binding, ir.Choice)
+    route = list(step.route())[1:]
+    return not step.mark and all(isinstance(each.node, passing) for each in route)
 
 
 def _unordered(step: Step) -> str:
@@ -202,10 +250,29 @@ def _tool_list_builders(file: SourceFile) -> Iterator[Sink]:
                 yield Sink("tools", node.value, confidence=Confidence.MEDIUM)
 
 
+def _may_be_sent(builder: Sink) -> bool:
+    """Only a name says that a builder's list is sent as it is."""
+    project = builder.node.project
+    # In a project that calls no model, it is there for the project's users.
+    is_spare = offers_tools(project) and builder.function.owner and is_uncalled(builder.function)
+    return not (is_spare or sorts(project, "tools"))
+
+
 def unordered_values(file: SourceFile) -> Iterator[Unordered]:
-    flow = _Order()
-    for sink in (*prefixes(file), *_tool_list_builders(file)):
+    flow, builders, listers = _Order(), list(_tool_list_builders(file)), set()
+    # A request that is sent once has no earlier one whose order it could keep.
+    for sink in (*(each for each in prefixes(file) if not each.one_shot), *builders):
         known, flow.of_tools = len(flow.found), sink.part == "tools"
         run_reporting(flow, Step(sink.node))
-        for noun, step in list(flow.found.values())[known:]:
-            yield Unordered(noun, step, sink)
+        found = list(flow.found.values())[known:]
+        if found and (usage(sink)[1] or (sink in builders and not _may_be_sent(sink))):
+            flow = _Order()  # so that the next sink may take the same way
+            continue
+        for noun, step in sorted(found, key=lambda each: each[1].node.start):
+            place, function = step.node, step.node.scope.named
+            if noun == MCP_LISTING and isinstance(place, ir.Call):
+                if function in listers or not is_for_the_model(place):
+                    continue
+                listers.add(function)
+            if not is_out_of_use(place.file):
+                yield Unordered(noun, step, sink)

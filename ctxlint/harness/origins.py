@@ -29,6 +29,7 @@ class Origins(Flow):
         self.calls: list[ir.Call] = []  # into libraries
         self.is_added_to_by_helper = False  # in the loop that reads it
         self.is_open = False  # part of it comes from somewhere that was not followed
+        self.has_unseen_callers = False
 
     @property
     def texts(self) -> list[str]:
@@ -50,6 +51,11 @@ class Origins(Flow):
         if any(is_history(param.name) for param in self.parameters):
             return False
         return bool(self.lists and known) or bool(self.literals and not self.lists)
+
+    @property
+    def is_written_out_by_callers(self) -> bool:
+        unknown = self.is_open or self.has_unseen_callers or self.cut_short or self.additions
+        return not unknown and any(step.climbs and step.node.children() for step in self.lists)
 
     def visit(self, step: Step) -> bool:
         node = step.node
@@ -82,6 +88,7 @@ class Origins(Flow):
 
     def unexplained(self, step: Step, param: ir.Param) -> None:
         self.parameters.append(param)
+        self.has_unseen_callers |= not self._callers(step, param.scope)
         super().unexplained(step, param)
 
 

@@ -26,6 +26,24 @@ def section_call(step: Step) -> Step:
     return section_call(call) if call else step
 
 
+def printing_read(step: Step) -> Step:
+    """Move from where a count is made to the read that prints it, in another function."""
+    for each in step.route():
+        text = each.previous.node if each.previous else None
+        if isinstance(text, ir.Concat) and (text.interpolated or any(map(ir.text_of, text.parts))):
+            return step if each.node.scope is step.node.scope else each
+    return step
+
+
+def outermost_call(step: Step) -> Node:
+    """Return the call by which a flow entered the helpers around a read, or else the read."""
+    site: Node = step.node
+    frame = step.frame
+    while frame:
+        site, frame = frame.call, frame.outer
+    return site
+
+
 def is_formatted(read: Step) -> bool:
     near = takewhile(lambda each: each.node.scope is read.node.scope, read.route())
     return any(_FORMATS.match(name_of(each.node)) for each in near)

@@ -2,11 +2,13 @@
 
 from ctxlint.code import ir
 from ctxlint.code.flow import Flow, Step
-from ctxlint.code.identifiers import last_word
+from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.modules import defined_scope
-from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
+from ctxlint.harness.contributors import section_makers, state_updates
 from ctxlint.harness.names import is_history, is_label, may_be_prose
+from ctxlint.harness.sinks import Cadence
 from ctxlint.harness.system_messages import system_messages
 
 
@@ -20,13 +22,15 @@ class PrefixFlow(Flow):
         if isinstance(node, ir.Definition) and self.of_tools and step.previous:
             return False  # a tool, whose result is no part of its definition
         if isinstance(node, (ir.Name, ir.Attr)):
+            if self.of_tools and not words_in(node.name).isdisjoint(("used", "called")):
+                return False  # what a run reports
             # The system message in a history is a sink of its own, where it is written.
             return not is_history(node.name) and (bool(step.path) or not is_label(node.name))
         if isinstance(node, ir.Field):
             return bool(step.path) or node.name not in SCHEMA_OPTIONS
         if isinstance(node, ir.Record) and step.previous and step.path[:1] == ("content",):
             # A provider picks the system message from a list. That is a sink where it is written.
-            return not _is_other_message(node)
+            return not _is_other_message(node, step.root.node)
         scope = defined_scope(node)
         if (
             scope
@@ -41,13 +45,21 @@ class PrefixFlow(Flow):
         is_near = step.climbs < 2 and last_word(param.name) not in ("id", "name")
         if step.path or may_be_prose(param.name) or (is_near and "Path" not in param.annotation):
             super().unexplained(step, param)
+        for update in state_updates(param, step.path[0]) if step.path else ():
+            self.follow_in(None, step, update.value, step.path[1:], climbs=1)
+
+    def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
+        known = super().functions_of(step, call)
+        return list(dict.fromkeys([*known, *section_makers(call)]))
 
 
-def _is_other_message(record: ir.Record) -> bool:
+def _is_other_message(record: ir.Record, root: ir.Node) -> bool:
     role = ir.text_of(record.get("role"))
     if role != "system":
         return role in ("user", "assistant", "tool")
-    return any(sink.node is record.get("content") for sink in system_messages(record.file))
+    # One that seems to be made once may be merged into a prompt that is made for each turn.
+    placed = (sink for sink in system_messages(record.file) if sink.node is record.get("content"))
+    return any(record.scope is not root.scope or sink.cadence != Cadence.SESSION for sink in placed)
 
 
 def _stands_for_prompt(step: Step) -> bool:

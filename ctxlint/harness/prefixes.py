@@ -9,7 +9,7 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import facts_of
+from ctxlint.code.ir_questions import facts_of, in_loop, words_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -32,18 +32,24 @@ _MADE = lazy_pattern(
 )
 _ADDED_TO = lazy_pattern(rb" \+ ")
 _PROMPT_WORDS = (
-    lazy_pattern(rb"ys(?:tem)?_?(?:[Pp]rompt|[Mm]essage|[Ii]nstructions?|[Cc]ontent)\b"),
+    lazy_pattern(
+        rb"ys(?:tem)?_?(?:[Pp]rompt|[Mm]essage|[Ii]nstructions?|[Cc]ontent"
+        rb"|[Dd]ynamic|[Ss]uffix|[Bb]locks|[Tt]ext)\b"
+    ),
     lazy_pattern(rb"YSTEM_(?:PROMPT|MESSAGE|INSTRUCTIONS?)\b"),
     lazy_pattern(rb"(?:et|uild|ompose)_?(?:[Tt]urn|[Aa]gent|[Dd]ynamic)?_?[Ii]nstructions\b"),
 )
 # A "system message" that is created or added is mostly a notice in a transcript.
 _PROMPT_NAME = lazy_pattern(
-    r"(?i).*sys(?:tem)?_?(?:prompt|instructions?)|system_?content"
+    r"(?i)(?!_?(?:strip|remove|parse|split|count|estimate|redact|print|show))"
+    r".*sys(?:tem)?_?(?:prompt|instructions?)|system_?(?:content|dynamic|suffix|blocks|text)"
     r"|_?(?:get|build|compose)_?(?:turn|agent|dynamic)?_?instructions"
     r"|_?(?:(?:get|build)_?)?system_?message"
 )
 _HISTORY_SLOTS = (b"MessagesPlaceholder", b"placeholder")
 _FILLING = words("partial invoke ainvoke stream astream format_messages formatMessages")
+_SINGLE_ANSWERS = words("generate complete completion")
+_OUTCOMES = words("result usage cost duration latency prompt_tokens input_tokens total_tokens")
 _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 
 
@@ -63,6 +69,8 @@ def _request_fields(file: SourceFile) -> Iterator[Sink]:
         for node in mentions(file, part, _GIVEN):
             if isinstance(node, ir.Field) and node.parent and node.name == part:
                 beside = {name_of(entry) for entry in node.parent.children()}
+                if beside.isdisjoint(HISTORY_OPTIONS) and beside & _OUTCOMES:
+                    continue  # the record of a run
                 if beside & _REQUEST_KEYS or (part == "system" and any(map(is_history, beside))):
                     yield Sink(part, node.value)
             elif isinstance(node, ir.Binding) and _is_request_part(node, part):
@@ -123,9 +131,37 @@ def usage(sink: Sink) -> tuple[Cadence, bool]:
     """Return how often a sink's value is computed, and whether it serves one request only."""
     if sink.cadence is not None:
         return sink.cadence, sink.one_shot
-    if precedes_dialogue(sink.node):
+    if precedes_dialogue(sink.node) or _stands_beside_no_history(sink.node):
         return Cadence.SESSION, False
     return _usage_in(defined_scope(sink.node) or sink.node.scope, 3)
+
+
+def _stands_beside_no_history(prompt: ir.Node) -> bool:
+    """Recognise `{systemPrompt, messages: []}`, which starts a conversation."""
+    options = prompt.parent.parent if isinstance(prompt.parent, ir.Field) else None
+    entries = (each for each in options.children() if is_history(name_of(each))) if options else ()
+    return any(
+        isinstance(each, ir.Field) and isinstance(each.value, ir.Items) and not each.value.items
+        for each in entries
+    )
+
+
+def _asks_once(function: Scope) -> bool:
+    """Recognise `llm.generate(prompt=..., system_prompt=...)`, with no history and no tools."""
+    facts = function.facts
+    if "prompt" not in facts.mentions or any(map(is_history, facts.mentions)):
+        return False
+    asking = [
+        call
+        for call in facts.calls
+        if any("system" in words_of(each) for each in call.keywords) and call.option("prompt")
+    ]
+    return bool(asking) and all(
+        words_of(call) & _SINGLE_ANSWERS
+        and not in_loop(call)
+        and isinstance(call.option("tools"), (ir.Const, type(None)))
+        for call in asking
+    )
 
 
 def _usage_in(scope: Scope, depth: int) -> tuple[Cadence, bool]:
@@ -139,6 +175,8 @@ def _usage_in(scope: Scope, depth: int) -> tuple[Cadence, bool]:
         for sink in placed
         if sink.node.scope is scope and sink.cadence is not None and sink.part == "system"
     ]
+    if not uses and _asks_once(scope):
+        return Cadence.TURN, True
     if not uses and depth:
         uses = [
             (Cadence.SESSION, False)

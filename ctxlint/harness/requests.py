@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.ir import Node
 from ctxlint.code.ir_questions import facts_of, loop_around
-from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, shared_loop
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import (
@@ -21,12 +22,14 @@ from ctxlint.harness.libraries import Callback, Every, Library, libraries
 from ctxlint.harness.matching import named_uses, names_package
 from ctxlint.harness.model_call import ModelCall, Named, call_of
 from ctxlint.harness.names import ANY_HISTORY_WORD, is_history
+from ctxlint.harness.occasions import is_occasional
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
 
 _HISTORY = lazy_pattern(f"(?i){ANY_HISTORY_WORD}|session")
+_MOST_CALLERS = 4
 _CADENCES: dict[Every | None, Cadence | None] = {
     "session": Cadence.SESSION,
     "turn": Cadence.TURN,
@@ -131,7 +134,7 @@ def _cadence(call: ModelCall, node: Node) -> Cadence | None:
     if call.form.does == "setup" and scope.kind is ScopeKind.FUNCTION and not loop:
         # An agent that is handed an earlier history is made anew for each turn.
         resumed = call.messages or any(_HISTORY.search(param.name) for param in scope.params)
-        return None if resumed else Cadence.SESSION
+        return None if resumed or _is_made_for_a_history(call) else Cadence.SESSION
     if not loop and _starts_afresh(call):
         return Cadence.SESSION
     made = definition_of(node)
@@ -142,6 +145,24 @@ def _cadence(call: ModelCall, node: Node) -> Cadence | None:
         return Cadence.REQUEST if history.accumulates else None
     starts_here = history.lists and all(step.node.scope is scope for step in history.lists)
     return Cadence.SESSION if starts_here and not history.parameters else None
+
+
+def _is_made_for_a_history(setup: ModelCall) -> bool:
+    """Tell an agent whose maker, or the maker's caller, is given a history or resumes a session."""
+    if setup.call.option("resume"):
+        return True
+    function = setup.call.scope
+    calls = (setup.call, *(() if is_popular(function) else callers(function)[:_MOST_CALLERS]))
+    return any(not is_occasional(call) and _is_given_a_history(call.scope) for call in calls)
+
+
+def _is_given_a_history(function: Scope) -> bool:
+    if function.kind is not ScopeKind.FUNCTION:
+        return False
+    params = {param.name for param in function.params}
+    named = function.facts.mentions
+    reads = (read for name in filter(is_history, named) for read in named[name])
+    return any(ir.name_of(ir.place_of(read)[0]) in params for read in reads)
 
 
 def _starts_afresh(call: ModelCall) -> bool:

@@ -17,7 +17,7 @@ from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, mentions_at
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import ANY_HISTORY_WORD, is_history
-from ctxlint.harness.occasions import is_occasional
+from ctxlint.harness.occasions import is_occasional, switches_a_setting
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
@@ -74,6 +74,10 @@ def _is_notice(message: Node, content: Node) -> bool:
 
 def opening_messages(file: SourceFile) -> Iterator[Sink]:
     """Yield the other messages that are put ahead of a history, such as one with context."""
+    for maker in mentions(file, "HumanMessage", CALLED) if b"SystemMessage" in file.words else ():
+        if (made := call_of(maker)) and (placed := next(_lists_opened_by(made), None)):
+            for _, content in _content_of(made):
+                yield from _opening_text(placed, content, is_kept=False)
     if b"role" not in file.words:
         return
     places = [match.start() for match in _BEFORE_HISTORY.finditer(file.data)]
@@ -90,6 +94,14 @@ def opening_messages(file: SourceFile) -> Iterator[Sink]:
             if call.args and is_first and is_history(name_of(call.receiver)):
                 is_kept = isinstance(call.receiver, ir.Attr)
                 yield from _opening(definition_of(call.args[-1]), is_kept)
+
+
+def _lists_opened_by(message: ir.Call) -> Iterator[Node]:
+    """Yield the places at which a message, or its variable, stands in a list before a history."""
+    holder, uses = message.parent, list[Node]([message])
+    if isinstance(holder, ir.Binding) and not holder.path:
+        uses = facts_of(holder).mentions.get(holder.name, [])
+    return (use for use in uses if isinstance(use.parent, ir.Items) and _precedes_history(use))
 
 
 def _history_additions(file: SourceFile) -> Iterator[int]:
@@ -126,9 +138,13 @@ def _opening(message: Node, is_kept: bool) -> Iterator[Sink]:
     """A message in a list that is kept comes anew only if the code around it runs again."""
     if isinstance(message, ir.Record) and ir.text_of(message.get("role")) == "user":
         for _, content in _content_of(message):
-            cadence = _repeated(message)
-            if cadence >= Cadence.TURN and not _is_notice(message, content):
-                yield Sink("system", content, None if is_kept else cadence, Confidence.MEDIUM)
+            yield from _opening_text(message, content, is_kept)
+
+
+def _opening_text(message: Node, content: Node, is_kept: bool) -> Iterator[Sink]:
+    cadence = _repeated(message)
+    if cadence >= Cadence.TURN and not _is_notice(message, content):
+        yield Sink("system", content, None if is_kept else cadence, Confidence.MEDIUM)
 
 
 def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
@@ -264,7 +280,8 @@ def _is_opening(binding: ir.Binding) -> bool:
 
 
 def _repeated(message: Node) -> Cadence:
-    if is_occasional(message) or (message.scope.name == "main" and not in_loop(message)):
+    is_at_start = message.scope.name == "main" and not in_loop(message)
+    if is_at_start or is_occasional(message) or switches_a_setting(message.scope):
         return Cadence.SESSION
     return Cadence.REQUEST if in_loop(message) else Cadence.TURN
 

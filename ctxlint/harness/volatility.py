@@ -30,9 +30,17 @@ from ctxlint.harness.changing_values import (
     git_state,
 )
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
+from ctxlint.harness.contributors import section_makers
 from ctxlint.harness.given import is_opt_in, is_sent_as_message
 from ctxlint.harness.keeping import is_kept, limits
-from ctxlint.harness.places import is_formatted, reading_call, section_call
+from ctxlint.harness.names import is_history
+from ctxlint.harness.places import (
+    is_formatted,
+    outermost_call,
+    printing_read,
+    reading_call,
+    section_call,
+)
 from ctxlint.harness.prefix_flow import PrefixFlow
 from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
@@ -51,7 +59,14 @@ _LATE_PART = name_pattern(r"(?i)^(?:dynamic|volatile|user)|suffix$|tail$")
 _TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
+_MOST_HOPS_OF_A_COUNT = 3  # further off, it is mostly part of a result or of an event
 _MOST_CHANGING = 500  # judging each walks its route, and a generated prompt has thousands
+_PLACES = {
+    "clock": reading_call,
+    "id": reading_call,
+    "counter": printing_read,
+    "state": section_call,
+}
 _TRAILED = (ir.Const, ir.Binding, ir.Call, ir.Attr)
 
 
@@ -119,7 +134,7 @@ class _Volatility(PrefixFlow):
             return False
         if isinstance(node, ir.Exit) and not step.path and _may_tell_of_git(node):
             self._summarised_git(step)
-        if isinstance(node, ir.Call) and is_rendering(node) and not callees(node):
+        if isinstance(node, ir.Call) and _fills_a_template(node):
             self.follow_all(step, node.children()[:1] if not node.receiver else [node.receiver], ())
             step.mark = _Mark(True, step)
             self.follow_all(step, node.children()[1:], ())
@@ -149,6 +164,10 @@ def _may_tell_of_git(result: ir.Exit) -> bool:
     return any(" " in (ir.text_of(part) or "") for part in (*expanded(result, 2), *worded))
 
 
+def _fills_a_template(call: ir.Call) -> bool:
+    return is_rendering(call) and not (callees(call) or section_makers(call))
+
+
 def _is_returned(entry: ir.Field) -> bool:
     return isinstance(entry.parent, ir.Record) and isinstance(entry.parent.parent, ir.Exit)
 
@@ -176,12 +195,14 @@ def _makes_prose(node: Node) -> bool:
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     if kind == "state" and is_opt_in(step):
         return Confidence.LOW
+    if kind == "counter" and step.hops > _MOST_HOPS_OF_A_COUNT:
+        return Confidence.LOW
     stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and is_kept(e.node)]
     # A time or id that is kept with a record describes the record, and does not change again.
     unworded = takewhile(lambda each: not _makes_text(each.node), step.route())
     is_printed = kind == "clock" and not stored and is_formatted(step)
-    is_now = kind == "clock" and not stored and _NOW.fullmatch(_field_of(step.node))
-    most = _MOST_SCOPES_AS_DATA + 2 * bool(is_printed or is_now)
+    is_now = kind == "clock" and not stored and _NOW.fullmatch(_field_of(step))
+    most = _MOST_SCOPES_AS_DATA + 2 * (is_printed + bool(is_now))
     if kind in ("clock", "id") and len({each.node.scope for each in unworded}) > most:
         return Confidence.LOW
     if kind == "id" and any(
@@ -195,8 +216,12 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     return sink.confidence if kind in ("clock", "id") and not stored else Confidence.MEDIUM
 
 
-def _field_of(value: Node) -> str:
-    return name_of(value.parent) if isinstance(value.parent, ir.Field) else ""
+def _field_of(read: Step) -> str:
+    """Return the key under which a value is put, as it is or formatted."""
+    holder = read.node.parent
+    while isinstance(holder, (ir.Attr, ir.Call)):
+        holder = holder.parent
+    return name_of(holder) if isinstance(holder, ir.Field) else ""
 
 
 def _reads_of(step: Step, reads: list[Step]) -> tuple[Step, ...]:
@@ -209,7 +234,9 @@ def _reads_of(step: Step, reads: list[Step]) -> tuple[Step, ...]:
 
 
 def _is_surely_repeated(sink: Sink, step: Step) -> bool:
-    return sink.cadence is not None or any(
+    beside = facts_of(outermost_call(step)).mentions
+    is_made_there = not step.climbs or any(map(is_history, beside))
+    return (sink.cadence is not None and is_made_there) or any(
         in_loop(each.node)
         for each in step.route()
         if each.node.scope is not step.node.scope and isinstance(each.node, ir.Call)
@@ -280,7 +307,7 @@ def _content(node: Node, sink: Sink) -> Content:
             changes = False
         changes = changes or noun in GIT_STATE  # it differs between sessions as a clock does
         if changes and (rendered := _as_rendered(value)):
-            place = reading_call(step) if kind in ("clock", "id") else section_call(step)
+            place = _PLACES[kind](step)
             changing.setdefault(
                 _cause(value, place.node),
                 replace(rendered, step=place, reads=_reads_of(step, flow.reads)),

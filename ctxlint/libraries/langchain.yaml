@@ -19,6 +19,10 @@ calls:
         unless-named: recursion_limit ModelCallLimitMiddleware ToolCallLimitMiddleware
         help: add `ModelCallLimitMiddleware`, or pass `recursion_limit` in the config
         minor: true
+  - names: create_tool_calling_agent
+    does: setup
+    tools: tools 1
+    model: llm 0
   - names: _.bind_tools
     does: setup
     tools: tools 0

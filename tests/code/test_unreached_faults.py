@@ -92,8 +92,8 @@ class Hub:
         return await self.sessions[server].list_tools()
 """
     user = f"""
-async def show(peer):
-    print(await peer.list_tools({'"files"' * is_fault}))
+async def offer(peer):
+    return await peer.list_tools({'"files"' * is_fault})
 """
     files = {"hub.py": wrapper, "show.py": user, "loop.py": LOOP}
     assert bool(findings_in(files, "unstable-order")) is is_fault

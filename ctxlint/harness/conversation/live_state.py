@@ -15,7 +15,7 @@ from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.ir_questions import expanded, measured, words_of
 from ctxlint.code.modules import project_mentions
 from ctxlint.code.scopes import ScopeKind
-from ctxlint.code.values import values
+from ctxlint.code.values import strings, values
 from ctxlint.code.variables import definition_of, home
 from ctxlint.findings import Confidence
 from ctxlint.harness.announcements import announced_slot, announces, only_names_memory
@@ -34,8 +34,9 @@ from ctxlint.harness.keeping import is_kept, is_set_once, limits
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import is_history
 from ctxlint.harness.occasions import is_occasional
-from ctxlint.harness.places import section_call
+from ctxlint.harness.places import outermost_call, section_call
 from ctxlint.harness.prefixes import usage
+from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.tools import tools
 from ctxlint.harness.volatility import Volatile, content_of
@@ -74,11 +75,13 @@ def live_state(sink: Sink) -> Iterator[Volatile]:
     content = content_of(sink)
     if sink.part != "system" or sink.one_shot or words_of(sink.node) & ELSEWHERE:
         return
-    known = [
-        value.step
+    reported = [
+        value
         for value in content.volatile
         if value.kind in ("state", "counter") and value.cadence >= Cadence.TURN
     ]
+    known = [value.step for value in reported if value.confidence is not Confidence.LOW]
+    doubted = [value.step for value in reported if value.confidence is Confidence.LOW]
     # The prompts of a memory's own module ask a model to curate it, once.
     curates = "memor" in sink.node.file.path.lower()
     signs = [
@@ -88,6 +91,8 @@ def live_state(sink: Sink) -> Iterator[Volatile]:
     for sign in sorted(signs, key=_rank):
         step = section_call(sign.step) if sign.kind == "state" else sign.step
         if sign.noun in nouns or any(_overlap(step, other) for other in known):
+            continue
+        if any(_is_part_of(step, other) or _is_part_of(other, step) for other in doubted):
             continue
         # Of several memories, the one that is known to change is likely the only one that does.
         if (sign.is_memory and known) or not _is_rebuilt(sign.step, sink):
@@ -108,11 +113,12 @@ def _rank(sign: _Sign) -> tuple[bool, bool]:
 
 def _overlap(first: Step, second: Step) -> bool:
     """Tell two values of one function, or of which one is a part of the other."""
-    return first.node.scope.named is second.node.scope.named or any(
-        each.node is outer.node
-        for inner, outer in ((first, second), (second, first))
-        for each in inner.route()
-    )
+    is_nested = _is_part_of(first, second) or _is_part_of(second, first)
+    return is_nested or first.node.scope.named is second.node.scope.named
+
+
+def _is_part_of(inner: Step, outer: Step) -> bool:
+    return any(each.node is outer.node for each in inner.route())
 
 
 def _sign(step: Step) -> _Sign | None:
@@ -157,7 +163,11 @@ def _is_fresh(slot: Step) -> bool:
     """Say whether a value may be made anew, and is no constant or copy from the start."""
     if isinstance(slot.node, ir.Const):
         return True
-    made = values(slot.node, (), slot.frame, climbs=1)
+    made = [
+        each
+        for each in values(slot.node, (), slot.frame, climbs=1)
+        if not (isinstance(each.node.parent, ir.Choice) and ir.text_of(each.node) == "")
+    ]
     if not made:
         return name_of(ir.place_of(slot.node)[0]) != THIS or not isinstance(slot.node, ir.Attr)
     return any(
@@ -205,10 +215,13 @@ def _sign_in_name(step: Step, call: ir.Call) -> _Sign | None:
     own = words_of(call)
     if call.name in _PLAIN_CALLS or call.name in builtins.EACH or call.name[:1].isupper():
         return None
-    if own & _RETRIEVING and (call.args or call.keywords) and not (step.path or own & NO_RECALL):
+    is_whole = not step.path or is_positional(step.path[0])
+    if own & _RETRIEVING and (call.args or call.keywords) and is_whole and not own & NO_RECALL:
         return _Sign("state", LOOKED_UP, step)
     if reads_memory(call):
         return _Sign("state", "the memory that the run writes to", step, is_memory=True)
+    if "count" in own and any(is_history(name_of(each)) for each in call.args):
+        return _Sign("counter", "a count over the history", step)
     if announces(call.name) and not is_history(call.name):
         return _Sign("state", f"what `{call.name}` returns", step)
     return None
@@ -220,9 +233,9 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
         return False
     if _STEADY.search(name) or is_history(name) or _SETS_UP.search(function.name):
         return False
-    if write.name != THIS and (write.path or _is_of_a_closure(write)):
+    if write.name != THIS and (write.path or _is_of_a_closure(step, write)):
         return False
-    if is_set_once(write) or is_occasional(write):
+    if is_set_once(write) or is_occasional(write) or _is_read_by_key(step, write):
         return False
     is_for_tools = write.write is not Write.ASSIGN and "tools" in words_in(write.file.path)
     if (is_for_tools and words_in(function.name) & _EDITING) or any(
@@ -235,10 +248,25 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
     return (write.write is not Write.ASSIGN or (is_given and write.name == THIS)) and recurs(write)
 
 
-def _is_of_a_closure(write: ir.Binding) -> bool:
+def _is_read_by_key(step: Step, write: ir.Binding) -> bool:
+    """Tell a store with a `set(key, value)` and a `get(key)`, whose keys seldom meet."""
+    read = _read_of(step).previous
+    is_set = write.key is not None and isinstance(definition_of(write.key), ir.Param)
+    if not is_set or read is None:
+        return False
+    key = read.node.key if isinstance(read.node, ir.Index) else None
+    key = key or (read.node.args[0] if isinstance(read.node, ir.Call) and read.node.args else None)
+    return key is not None and bool(strings(key, read.frame))
+
+
+def _is_of_a_closure(step: Step, write: ir.Binding) -> bool:
     """Tell a variable that the function around makes anew each time it builds the prompt."""
     owner = home(write)
-    return owner is not None and owner.kind is ScopeKind.FUNCTION and keeps_history(owner)
+    if owner is None or owner.kind is not ScopeKind.FUNCTION:
+        return False
+    results = (each.node for each in step.route() if isinstance(each.node, ir.Exit))
+    is_called = owner is write.scope.named or any(result.scope is owner for result in results)
+    return is_called or keeps_history(owner)
 
 
 def _read_of(write: Step) -> Step:
@@ -271,16 +299,15 @@ def _is_rebuilt(step: Step, sink: Sink) -> bool:
     cadence, one_shot = usage(sink)
     if one_shot or cadence < Cadence.TURN:
         return False
-    site: Node = step.node
-    frame = step.frame
-    while frame:
-        site, frame = frame.call, frame.outer
+    site = outermost_call(step)
     if not step.climbs and any(_is_of_a_getter(each.node) for each in step.route()):
         site = next(each.node for each in step.route() if each.node.scope is sink.node.scope)
     if sink.cadence is None or site.scope is not sink.node.scope:
         return recurs(site) or is_made_for_a_turn(site)
     if is_occasional(site):
         return False
+    if sink.cadence is Cadence.REQUEST and sink in library_sinks(sink.node.file):
+        return True
     return _is_placed_by_a_keeper(sink.node) or recurs(site)
 
 
@@ -292,6 +319,8 @@ def _is_of_a_getter(node: Node) -> bool:
 def _is_placed_by_a_keeper(content: Node) -> bool:
     """Tell a message whose function, or the one that it is returned to, goes on with a history."""
     message = content.parent.parent if content.parent else None
+    if message and name_of(message.parent) == "0" and callers(content.scope):
+        return False  # it replaces the first message, as often as its callers say
     is_returned = isinstance(message, ir.Record) and isinstance(message.parent, ir.Exit)
     calls = callers(content.scope) if is_returned else []
     scopes = [content.scope, *(call.scope for call in calls)]

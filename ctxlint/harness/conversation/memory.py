@@ -4,7 +4,8 @@ from itertools import islice
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.identifiers import words_in
+from ctxlint.code.identifiers import last_word, words_in
+from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import words_of
 from ctxlint.code.modules import project_mentions
 from ctxlint.harness.conversation.recurrence import recurs
@@ -42,7 +43,9 @@ def reads_memory(call: ir.Call) -> bool:
     own = words_of(call)
     is_named = (own | words_of(call.receiver)) & _MEMORY or ("facts" in own and own <= _ALL_FACTS)
     is_of_a_store = words_of(call.receiver) in ({"fact", "store"}, {"facts", "store"})
-    if not (is_named or is_of_a_store) or own & NO_RECALL:
+    kept_as = last_word(name_of(call.parent)) if isinstance(call.parent, ir.Binding) else ""
+    is_kept_as = kept_as == "memories"
+    if not (is_named or is_of_a_store or (is_kept_as and call.receiver)) or own & NO_RECALL:
         return False
     return not (call.name[:1].isupper() or is_history(call.name))
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.calls import callers, is_popular, passed
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write, name_of
 from ctxlint.code.ir_questions import (
@@ -15,13 +15,16 @@ from ctxlint.code.ir_questions import (
     in_loop,
     loop_around,
     loops_around,
+    words_of,
 )
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, home
 from ctxlint.harness.conversation.tool_changes import message_parameters
 from ctxlint.harness.conversation.turns import first_turn, functions_run_by, is_agent_run
+from ctxlint.harness.given import is_left_empty
+from ctxlint.harness.keeping import is_set_once
 from ctxlint.harness.names import is_history
-from ctxlint.harness.occasions import is_occasional, reads_user
+from ctxlint.harness.occasions import is_occasional, reads_user, switches_a_setting
 from ctxlint.patterns import name_pattern
 from ctxlint.project.project import memo
 
@@ -36,6 +39,7 @@ ELSEWHERE = words("subagent subagents sub fork spawn delegate extract aextract")
 _FROM_THE_END = words("reversed reverse last pop")
 _LONGEST_SEARCH = 300
 _MAKING = words("deque new create init initial build")
+_LOADING = words("get load fetch read")
 _SAID_NAMES = ("message", "query", "question")
 _THREAD_KEYS = ("thread_id", "threadId", "checkpointer", "previous_response_id")
 
@@ -68,22 +72,41 @@ def _is_given_to_a_turn(value: Node) -> bool:
     while isinstance(holder, (ir.Field, ir.Record)):
         holder = holder.parent
     functions = functions_run_by(holder) if isinstance(holder, Call) else []
-    return any(_runs_each_turn(function, 0) for function in functions)
+    return any(
+        _runs_each_turn(function, 0) and not _leaves_out_history(holder, function)
+        for function in functions
+        if isinstance(holder, Call)
+    )
+
+
+def _leaves_out_history(call: Call, function: Scope) -> bool:
+    """Tell a call that starts a conversation with a function which could go on with one."""
+    params = [param for param in function.params if is_history(param.name)]
+    given = (node for param in params for node, _ in passed(call, param))
+    return bool(params) and all(isinstance(n, ir.Const) or is_left_empty(n) for n in given)
 
 
 def _is_made_once(node: Node) -> bool:
     """Recognise `if prompt is None: prompt = build()`."""
     holder = node
-    while holder.parent and not isinstance(holder, ir.Binding):
-        holder = holder.parent
+    while not isinstance(holder, ir.Binding) and (outer := holder.parent or _callback(holder)):
+        holder = outer
     is_assigned = isinstance(holder, ir.Binding) and holder.write is Write.ASSIGN
+    if isinstance(holder, ir.Binding) and is_assigned and is_set_once(holder):
+        return True
     tests = (part for test in conditions(holder) for part in test.walk())
     return is_assigned and any(name_of(part) == name_of(holder) for part in tests)
 
 
+def _callback(result: Node) -> Node | None:
+    """Go on from the result of a `then` callback to the promise that gives it."""
+    definition = result.scope.definition if isinstance(result, ir.Exit) else None
+    return definition if definition and name_of(definition.parent) == "then" else None
+
+
 @memo
 def _runs_each_turn(function: Scope, levels: int) -> bool:
-    if words_in(function.name) & ELSEWHERE:
+    if words_in(function.name) & ELSEWHERE or switches_a_setting(function):
         return False
     keeps = keeps_history(function)
     if not keeps and _makes_history(function):
@@ -91,6 +114,8 @@ def _runs_each_turn(function: Scope, levels: int) -> bool:
     given = (param.name for param in function.params)
     asks = keeps and _asks(function.facts.calls)
     is_given_talk = message_parameters(function) or any(map(is_history, given))
+    if keeps and is_given_talk and _loads_history(function):
+        return True
     adds_message = _adds_user_message(function) or (
         message_parameters(function) and "user" in function.facts.mentions
     )
@@ -105,6 +130,18 @@ def _runs_each_turn(function: Scope, levels: int) -> bool:
     if not calls:
         return asks and (function.owner is not None or not function.name)
     return any(recurs(call, levels - 1) for call in calls[:_MOST_CALLERS])
+
+
+def _loads_history(function: Scope) -> bool:
+    """Tell a function that asks a store for the history, and so goes on with a conversation."""
+    writes = (each for each in _histories(function) if isinstance(each, ir.Binding))
+    return any(
+        isinstance(write.value, Call)
+        and not (write.path or in_loop(write))
+        and words_of(write.value) & _LOADING
+        and last_word(write.name) == "history"
+        for write in writes
+    )
 
 
 def _serves_chat(function: Scope) -> bool:

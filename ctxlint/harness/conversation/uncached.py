@@ -1,33 +1,36 @@
 """The conversations that are sent to Claude with nothing that asks for caching."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callees
-from ctxlint.code.flow import Flow, Step
+from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import loop_around
-from ctxlint.code.meanings import library_names, lineage
-from ctxlint.code.modules import mentions, module_of, project_mentions
+from ctxlint.code.meanings import lineage
+from ctxlint.code.modules import mentions, project_mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
-from ctxlint.code.unwired import is_never_read
-from ctxlint.code.variables import definition_of
+from ctxlint.code.unwired import is_never_read, is_uncalled
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
-from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.conversation.loops import agent_loops
 from ctxlint.harness.conversation.sending import ASIDE
+from ctxlint.harness.conversation.turns import given_names
 from ctxlint.harness.libraries import Caching
-from ctxlint.harness.marker_reach import is_sealed, may_reach, switching_files
+from ctxlint.harness.marker_reach import (
+    is_sealed,
+    may_reach,
+    switching_files,
+)
 from ctxlint.harness.markers import marker_sites
-from ctxlint.harness.matching import holds, mentions_at, occurrences
+from ctxlint.harness.matching import holds
 from ctxlint.harness.model_call import ModelCall
+from ctxlint.harness.model_makers import is_claude, is_for_other_makers, model_name
 from ctxlint.harness.names import is_history
 from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import model_calls
@@ -35,27 +38,10 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
-_OTHER_MODEL = lazy_pattern(
-    r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok"
-    r"|glm|minimax|kimi|moonshot|zhipu"
-)
-_NAMES_CLAUDE = lazy_pattern(r"(?i)anthropic|claude")
+_SYSTEM_WORDS = (b"system", b"system_prompt", b"systemPrompt", b"SYSTEM_PROMPT")
 _ONE_OFF = words("compact compaction compress summarize summarise summary title test ping health")
 _RESULT_WORDS = (b"tool_use_id", b"tool_call_id", b"toolCallId")
 _LOOP_WORDS = (b"tool_calls", b"toolCalls", b"tool_use", b"assistant")
-_DEFAULT_MODEL = lazy_pattern(rb"(?i)\b(?:default_?|llm_)?model(?:_?name|_?id)?\b[^\n]*claude")
-_MODEL_NAMES = (
-    "model",
-    "default_model",
-    "defaultModel",
-    "DEFAULT_MODEL",
-    "model_name",
-    "llm_model",
-    "MODEL",
-    "MODEL_NAME",
-    "LLM_MODEL",
-)
-_SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants|env\.")
 _ABOUT_CACHING = lazy_pattern(r"(?i)cach|ttl|retention")
 
 
@@ -91,11 +77,12 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
         if any(satisfying(call.call, option, surely=False) for option in caching.options):
             continue
         conversation = _is_conversation(call)
-        claude = _is_claude(call, caching.claude) if conversation else None
+        claude = is_claude(call, caching.claude) if conversation else None
         if conversation and claude:
             doubts = [conversation, claude, call.confidence]
             doubts += [Confidence.MEDIUM] if switching else []
             doubts += [Confidence.LOW] if is_out_of_use(file) or _is_an_unused_relay(call) else []
+            doubts += [Confidence.LOW] if is_for_other_makers(call) else []
             confidence = min(doubts, key=lambda each: each.rank)
             yield Uncached(call, caching, confidence, model_name(call), bare_system)
 
@@ -126,10 +113,10 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
     if not call.messages:
         is_opaque = call.library.provider and (call.is_http or call.has_unseen_options)
         return Confidence.MEDIUM if is_opaque and _is_an_agents_provider(call) else None
-    if call.history.is_fixed:
-        return None
     if not call.tools and words_in(call.call.scope.named.name) & _ONE_OFF:
         return None
+    if call.history.is_fixed:
+        return Confidence.MEDIUM if _is_a_step_all_the_same(call) else None
     if call.history.accumulates:
         return Confidence.HIGH
     # A wrapper that hands on its caller's messages hands on that caller's markers too.
@@ -138,9 +125,37 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
     if uses_tools and (not handed_on or _serves_a_tool_loop(call.call.scope)):
         return Confidence.MEDIUM
     wider = origins(call.messages, climbs=2)
-    if wider.accumulates or (uses_tools and wider.grows) or _is_an_agents_provider(call):
+    if wider.accumulates or (uses_tools and wider.grows):
+        return Confidence.MEDIUM
+    asks_once = call.library.provider and not uses_tools and wider.is_written_out_by_callers
+    if not asks_once and _is_an_agents_provider(call):
         return Confidence.MEDIUM
     return Confidence.LOW
+
+
+def _is_a_step_all_the_same(call: ModelCall) -> bool:
+    """Tell a provider that an agent asks at each step, with the run so far as a single message."""
+    function = call.call.scope.named
+    if not call.library.provider or words_in(function.name) & ASIDE or _forces_one_tool(call):
+        return False
+    given = [param.name for scope in function.outwards() for param in scope.params]
+    if not any("system" in words_in(name) for name in given):
+        return False
+    if any(map(is_history, given)):
+        return True
+    is_the_only_way = all(each.history.is_fixed for each in model_calls(function.file))
+    return is_the_only_way and _has_a_loop_with_no_history(call.project)
+
+
+@memo
+def _has_a_loop_with_no_history(project: Project) -> bool:
+    """Say whether an agent loop asks with a system prompt and a text, which it writes anew."""
+    files = dict.fromkeys(f for word in _SYSTEM_WORDS for f in project.containing(word, CODE))
+    turns = (loop.turn[0] for file in files for loop in agent_loops(file) if loop.turn)
+    return any(
+        any("system" in words_in(name) for name in given) and not any(map(is_history, given))
+        for given in map(given_names, turns)
+    )
 
 
 def _has_decorated_tools(call: ModelCall) -> bool:
@@ -170,17 +185,22 @@ def _is_an_agents_provider(call: ModelCall) -> bool:
 
 
 def _is_an_unused_relay(call: ModelCall) -> bool:
-    """Tell a call that any provider may serve, in a spare function that nothing sends through."""
+    """Tell a call in a spare function that nothing sends through."""
     function = call.call.scope.named
-    if call.library.provider or call.history.accumulates or function.decorators:
+    if call.history.accumulates:
         return False
+    if call.library.provider and not any(map(_is_called_for, model_calls(function.file))):
+        return False  # a provider that is only offered to the project's users
     if not function.params or not function.name.strip("_")[:1].islower():
-        return False
-    if function.name.startswith("__") or (function.owner and function.owner.bases):
         return False
     if call.tools and len(model_calls(function.file)) == 1:
         return False  # the project's one way to a model, offered to its users
-    return is_never_read(function)
+    return is_uncalled(function)
+
+
+def _is_called_for(call: ModelCall) -> bool:
+    function = call.call.scope.named
+    return function.name not in ("", call.name) and not is_never_read(function)
 
 
 @memo
@@ -229,104 +249,3 @@ def _forces_one_tool(call: ModelCall) -> bool:
         isinstance(choice, ir.Record) and choice.get("name") and choice.block is call.call.block
         for choice in choices
     )
-
-
-class _ModelNames(Flow):
-    most_climbs = 2
-    most_steps = 500
-    through_unknown = True
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.texts: list[str] = []
-        self.local_texts: list[str] = []  # not those of callers, which may pick a provider
-        self.makers: set[str] = set()
-
-    def visit(self, step: Step) -> bool:
-        node = step.node
-        if (text := ir.text_of(node)) and not step.path and " " not in text:
-            self.texts.append(text)
-            self.local_texts += [text] * (not step.climbs)
-        elif isinstance(node, ir.Call):
-            names = [name.replace("()", "") for name in library_names(node.callee)]
-            if any(bundled_package(each.file, each.start) for each in callees(node)):
-                self.makers.add(node.name)
-                return False
-            self.makers.update(name.rpartition(".")[2] for name in names)
-        return True
-
-
-@memo
-def _model_names(call: ModelCall) -> _ModelNames:
-    flow = _ModelNames()
-    flow.run(*call.model)
-    return flow
-
-
-def model_name(call: ModelCall) -> str | None:
-    """Return the Claude model that a call may use, if the code names one."""
-    return next((text for text in _model_names(call).texts if "claude-" in text), None)
-
-
-def _is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
-    flow = _model_names(call)
-    if call.library.provider == "anthropic":
-        # Other makers serve the same protocol, and most of them cache without being asked.
-        names = [
-            call.call.file.path.rpartition("/")[2],
-            *(s.name for s in call.call.scope.outwards()),
-        ]
-        own = [name for name in names if not _NAMES_CLAUDE.search(name)]
-        other = not model_name(call) and any(map(_OTHER_MODEL.search, flow.local_texts + own))
-        return Confidence.LOW if other else Confidence.HIGH
-    if not call.model:
-        by_default = "default" in signs and not call.has_unseen_options
-        return Confidence.MEDIUM if by_default else None
-    in_text = [sign for sign in signs if sign.islower() and sign not in ("default", "mostly")]
-    if flow.makers.intersection(signs) or any(s in text for text in flow.texts for s in in_text):
-        mixed = any(map(_OTHER_MODEL.search, flow.texts))
-        return Confidence.MEDIUM if mixed else Confidence.HIGH
-    chosen_here = all(_is_made_here(definition_of(step.node)) for step in call.model)
-    if not chosen_here and not any(map(_OTHER_MODEL.search, flow.texts)):
-        defaults = _default_models(call.project)
-        if any(sign in text for text in defaults for sign in in_text):
-            return Confidence.MEDIUM
-        if "mostly" in signs and not flow.texts and call.project.holds(b"anthropic", CODE):
-            return Confidence.MEDIUM
-    packages = [] if chosen_here else [sign for sign in signs if "@" in sign or "_" in sign]
-    for package in packages:
-        last = package.rpartition("/")[2].encode()
-        if any(holds(file, package) for file in call.project.containing(last, CODE)):
-            return Confidence.MEDIUM
-    return None
-
-
-@memo
-def _default_models(project: Project) -> list[str]:
-    """Return the texts that settings give as the model, where flow cannot reach them."""
-    entries = (
-        node
-        for file in project.containing(b"claude", CODE)
-        for name in _MODEL_NAMES
-        if _SETTINGS_FILE.search(file.path) or "default" in name.lower()
-        if name.encode() in file.words
-        for node in mentions_at(file, name, (m.start() for m in _DEFAULT_MODEL.finditer(file.data)))
-        if isinstance(node, (ir.Binding, ir.Field)) and node.block.kind is BlockKind.BODY
-    )
-    places = (*entries, *_model_options(project))
-    return [text for place in places for node in place.walk() if (text := ir.text_of(node))]
-
-
-def _model_options(project: Project) -> Iterator[Node]:
-    """Yield the defaults of the command-line options that choose the model."""
-    for file in project.containing(b"model", CODE, (b"--",)):
-        for at in occurrences(file, "--model") if b"claude" in file.words else ():
-            calls = module_of(file).innermost(at).facts_at(at).calls
-            for call in (each for each in calls if each.callee.end <= at < each.end):
-                defaults = (call.option("default"), *call.args[:1], *call.args[2:3])
-                yield from (each for each in defaults if each and " " not in each.source_text)
-
-
-def _is_made_here(model: Node) -> bool:
-    made = isinstance(model, ir.Call) and bool(name_of(model)) and bool(library_names(model))
-    return made or isinstance(model, ir.Const)

@@ -1,0 +1,56 @@
+"""The ways into a prompt that no call shows: a list of section makers, and a graph's state."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.calls import methods_defined
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir_questions import words_of
+from ctxlint.code.modules import family, module_of, project_mentions, search_word
+from ctxlint.code.scopes import Scope
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.names import is_history
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
+
+_MAKERS = words("section layer contributor fragment injector provider block source builder")
+_OF_PROMPTS = words("prompt prompts context section sections layer layers contributor")
+_MOST_MAKERS, _MOST_FILES = 16, 12
+_KEYED = lazy_pattern(rb"[\"']?\]?(?::\s| = )")
+
+
+@memo
+def section_makers(call: ir.Call) -> list[Scope]:
+    """Return the methods that `for layer in layers: layer.render(...)` may run."""
+    if not isinstance(call.receiver, ir.Name) or not words_of(call.receiver) & _MAKERS:
+        return []
+    if not isinstance(definition_of(call.receiver), (ir.Index, ir.Param)):
+        return []
+    places = methods_defined(call.project, call.name, family(call.file))
+    files = ((call.project.get(path), at) for path, at in places if words_in(path) & _OF_PROMPTS)
+    methods = (module_of(file).innermost(at) for file, at in files if file)
+    found = [each for each in methods if each.name == call.name and each is not call.scope.named]
+    return found if len(found) <= _MOST_MAKERS else []
+
+
+def state_updates(state: ir.Param, key: str) -> Iterator[ir.Field | ir.Binding]:
+    """Yield what the nodes of a graph, or the code that starts it, put under a key of its state."""
+    if state.name != "state" or is_history(key) or not _builds_a_graph(state):
+        return
+    kinds = family(state.file)
+    if state.project.count(search_word(key), kinds) > _MOST_FILES:
+        return
+    for entry in project_mentions(state, key, kinds, _KEYED):
+        if isinstance(entry, ir.Field) and isinstance(entry.parent, ir.Record):
+            holder = entry.parent.parent
+            if isinstance(holder, ir.Exit) or any(
+                is_history(each.name or "") for each in entry.parent.fields
+            ):
+                yield entry
+        elif isinstance(entry, ir.Binding) and entry.path == (key,) and entry.name != ir.THIS:
+            yield entry
+
+
+def _builds_a_graph(node: ir.Node) -> bool:
+    return node.project.holds(b"StateGraph", family(node.file))

@@ -1,0 +1,160 @@
+"""Which model a call asks for, and how surely that is Claude."""
+
+from collections.abc import Iterator, Sequence
+
+from ctxlint.code import ir
+from ctxlint.code.calls import callees
+from ctxlint.code.flow import Flow, Step
+from ctxlint.code.ir import BlockKind, Node, name_of
+from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import module_of
+from ctxlint.code.variables import definition_of
+from ctxlint.findings import Confidence
+from ctxlint.harness.bundles import bundled_package
+from ctxlint.harness.matching import holds, mentions_at, occurrences
+from ctxlint.harness.model_call import ModelCall
+from ctxlint.harness.requests import model_calls
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project, memo
+from ctxlint.project.source import CODE
+
+_OTHER_MODEL = lazy_pattern(
+    r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok"
+    r"|glm|minimax|kimi|moonshot|zhipu"
+)
+_PROVIDER_MAKER = lazy_pattern(r"(?:Chat|create)[A-Z]")
+_ROUTER = lazy_pattern(r"(?i)gateway|router")
+_NAMES_CLAUDE = lazy_pattern(r"(?i)anthropic|claude")
+_DEFAULT_MODEL = lazy_pattern(rb"(?i)\b(?:default_?|llm_)?model(?:_?name|_?id)?\b[^\n]*claude")
+_MODEL_NAMES = (
+    "model",
+    "default_model",
+    "defaultModel",
+    "DEFAULT_MODEL",
+    "model_name",
+    "llm_model",
+    "MODEL",
+    "MODEL_NAME",
+    "LLM_MODEL",
+)
+_SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants|env\.")
+
+
+class _ModelNames(Flow):
+    most_climbs = 2
+    most_steps = 500
+    through_unknown = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: list[str] = []
+        self.local_texts: list[str] = []  # not those of callers, which may pick a provider
+        self.makers: set[str] = set()
+
+    def visit(self, step: Step) -> bool:
+        node = step.node
+        if (text := ir.text_of(node)) and not step.path and " " not in text:
+            self.texts.append(text)
+            self.local_texts += [text] * (not step.climbs)
+        elif isinstance(node, ir.Call):
+            names = [name.replace("()", "") for name in library_names(node.callee)]
+            if any(bundled_package(each.file, each.start) for each in callees(node)):
+                self.makers.add(node.name)
+                return False
+            self.makers.update(name.rpartition(".")[2] for name in names)
+        return True
+
+
+@memo
+def _model_names(call: ModelCall) -> _ModelNames:
+    flow = _ModelNames()
+    flow.run(*call.model)
+    return flow
+
+
+def model_name(call: ModelCall) -> str | None:
+    """Return the Claude model that a call may use, if the code names one."""
+    return next((text for text in _model_names(call).texts if "claude-" in text), None)
+
+
+def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
+    flow = _model_names(call)
+    if call.library.provider == "anthropic":
+        # Other makers serve the same protocol, and most of them cache without being asked.
+        names = [
+            call.call.file.path.rpartition("/")[2],
+            *(s.name for s in call.call.scope.outwards()),
+        ]
+        own = [name for name in names if not _NAMES_CLAUDE.search(name)]
+        other = not model_name(call) and any(map(_OTHER_MODEL.search, flow.local_texts + own))
+        return Confidence.LOW if other else Confidence.HIGH
+    if not call.model:
+        by_default = "default" in signs and not call.has_unseen_options
+        return Confidence.MEDIUM if by_default else None
+    in_text = [sign for sign in signs if sign.islower() and sign not in ("default", "mostly")]
+    if flow.makers.intersection(signs) or any(s in text for text in flow.texts for s in in_text):
+        mixed = any(map(_OTHER_MODEL.search, flow.texts))
+        return Confidence.MEDIUM if mixed else Confidence.HIGH
+    is_traced = any(map(_PROVIDER_MAKER.match, flow.makers))
+    chosen_here = all(_is_made_here(definition_of(step.node), is_traced) for step in call.model)
+    # A router is made in place, and still serves whatever the settings name.
+    is_open = not chosen_here or (not flow.texts and any(map(_ROUTER.search, flow.makers)))
+    if is_open and not any(map(_OTHER_MODEL.search, flow.texts)):
+        defaults = _default_models(call.project)
+        if any(sign in text for text in defaults for sign in in_text):
+            return Confidence.MEDIUM
+    # A setting that all providers share may default to a model that this one does not serve.
+    served = flow.local_texts or any("." in text.partition("-")[0] for text in flow.texts)
+    if "mostly" in signs and is_open and not served and call.project.holds(b"anthropic", CODE):
+        return Confidence.MEDIUM
+    packages = [] if chosen_here else [sign for sign in signs if "@" in sign or "_" in sign]
+    for package in packages:
+        last = package.rpartition("/")[2].encode()
+        if any(holds(file, package) for file in call.project.containing(last, CODE)):
+            return Confidence.MEDIUM
+    return None
+
+
+@memo
+def _default_models(project: Project) -> list[str]:
+    """Return the texts that settings give as the model, where flow cannot reach them."""
+    entries = (
+        node
+        for file in project.containing(b"claude", CODE)
+        for name in _MODEL_NAMES
+        if _SETTINGS_FILE.search(file.path) or "default" in name.lower()
+        if name.encode() in file.words
+        for node in mentions_at(file, name, (m.start() for m in _DEFAULT_MODEL.finditer(file.data)))
+        if isinstance(node, (ir.Binding, ir.Field)) and node.block.kind is BlockKind.BODY
+    )
+    places = (*entries, *_model_options(project))
+    return [text for place in places for node in place.walk() if (text := ir.text_of(node))]
+
+
+def _model_options(project: Project) -> Iterator[Node]:
+    """Yield the defaults of the command-line options that choose the model."""
+    for file in project.containing(b"model", CODE, (b"--",)):
+        for at in occurrences(file, "--model") if b"claude" in file.words else ():
+            calls = module_of(file).innermost(at).facts_at(at).calls
+            for call in (each for each in calls if each.callee.end <= at < each.end):
+                defaults = (call.option("default"), *call.args[:1], *call.args[2:3])
+                yield from (each for each in defaults if each and " " not in each.source_text)
+
+
+def _is_made_here(model: Node, is_traced: bool) -> bool:
+    """A factory whose result is known only by its annotation may give any model."""
+    is_a_librarys = isinstance(model, ir.Call) and (is_traced or not callees(model))
+    made = is_a_librarys and bool(name_of(model)) and bool(library_names(model))
+    return made or isinstance(model, ir.Const)
+
+
+def is_for_other_makers(call: ModelCall) -> bool:
+    """Tell an OpenAI client in a project that has another for Claude, or for a router."""
+    if call.library.name != "openai" or b"openrouter" in call.call.file.data.lower():
+        return False
+    if any(map(_NAMES_CLAUDE.search, _model_names(call).local_texts)):
+        return False
+    if any("openrouter" in path.lower() for path in call.project.paths()):
+        return True
+    files = call.project.containing(b"anthropic", CODE)
+    return any(each.library.provider == "anthropic" for file in files for each in model_calls(file))

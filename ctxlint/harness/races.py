@@ -1,0 +1,73 @@
+"""Servers that are asked for their tools side by side, and that register them as they answer."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.ir import Call, Node, Write, name_of
+from ctxlint.code.ir_questions import facts_of, loop_around, words_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.keeping import is_kept
+
+_MOST_LEVELS, _MOST_CALLERS = 3, 4
+_WAITS_FOR_ALL = ("all", "allSettled", "gather")
+
+
+def racing_calls(listing: Call) -> Iterator[Node]:
+    """Yield the places that run a listing for many servers at once, if each run registers tools."""
+    return _races(listing, _MOST_LEVELS, is_registered=False)
+
+
+def _races(call: Call, levels: int, is_registered: bool) -> Iterator[Node]:
+    if is_registered and (task := _gathered(call)):
+        yield task
+        return
+    is_registered = is_registered or _registers_after(call)
+    if each := concurrent_map(call.scope):
+        if is_registered:
+            yield each
+        return
+    function = call.scope.named
+    if levels and function.kind is ScopeKind.FUNCTION and not is_popular(function):
+        for outer in callers(function)[:_MOST_CALLERS]:
+            yield from _races(outer, levels - 1, is_registered)
+
+
+def iterating_call(callback: Scope) -> Call | None:
+    call = callback.definition.parent if callback.definition else None
+    return call if isinstance(call, Call) and call.name in ("map", "forEach") else None
+
+
+def concurrent_map(callback: Scope) -> Call | None:
+    """Return the `map` that starts a callback for each item, and does not wait in between."""
+    each = iterating_call(callback)
+    is_async = callback.file.data.startswith(b"async", callback.start)
+    return each if each and (is_async or name_of(each.parent) in _WAITS_FOR_ALL) else None
+
+
+def _gathered(call: Call) -> Call | None:
+    """Recognise `gather(*(connect(each) for each in servers))`, also by way of a list."""
+    if not loop_around(call) or call.file.data.endswith(b"await ", 0, call.start):
+        return None
+    later = (each for each in facts_of(call).calls if each.end >= call.end)
+    return next((each for each in later if each.name == "gather"), None)
+
+
+def _registers_after(call: Call) -> bool:
+    facts = facts_of(call)
+    if any(each.start > call.start and "register" in words_of(each) for each in facts.calls):
+        return True
+    writes = (write for group in facts.bindings.values() for write in group)
+    return any(
+        write.start > call.start and _adds_tools(write) and not _is_a_connections_own(write)
+        for write in writes
+    )
+
+
+def _adds_tools(write: ir.Binding) -> bool:
+    return write.write is not Write.ASSIGN and "tools" in words_of(write) and is_kept(write)
+
+
+def _is_a_connections_own(write: ir.Binding) -> bool:
+    """An object that is not told which server to ask stands for one, and so does its list."""
+    return write.name == ir.THIS and not write.scope.params

@@ -1,0 +1,148 @@
+"""Orders that a later step erases or never sees, beside the same code where they arrive."""
+
+import pytest
+
+from ctxlint.api.testing import assert_marked, findings_in
+
+RULE = "unstable-order"
+LOOP = """
+def answer(history, call, text):
+    history.append({"role": "tool", "tool_call_id": call.id, "content": text})
+"""
+both = pytest.mark.parametrize("is_fault", [True, False])
+
+
+def lines(files):
+    return [finding.primary.span.line for finding in findings_in(files, RULE)]
+
+
+@both
+def test_a_loop_takes_no_order_from_inside_its_items(is_fault):
+    source = f"""
+GROUPS = [("files", set(FILE_TOOLS))]
+
+def system_prompt():
+    rows = []
+    for label, names in GROUPS:
+        rows.append(label + ", ".join({"names" if is_fault else "sorted(names)"}))
+    return "Your tools: " + "; ".join(rows)
+"""
+    assert lines({"a.py": source}) == [2] * is_fault
+
+
+def test_a_set_hides_the_order_in_which_it_was_filled():
+    source = """
+        def system_prompt(folder):
+            kinds = set()  # fires
+            for path in folder.iterdir():
+                kinds.add(path.suffix)
+            return "Kinds of file: " + ", ".join(kinds)
+    """
+    assert_marked({"a.py": source}, RULE)
+
+
+@both
+def test_an_inner_loop_that_only_searches(is_fault):
+    source = f"""
+def system_prompt(ranked, known):
+    rows = []
+    for name in ranked:
+        for each in set(known):
+            if each.name {"!=" if is_fault else "=="} name:
+                rows.append(each.about)
+    return "You know: " + ", ".join(rows)
+"""
+    assert lines({"a.py": source}) == [5] * is_fault
+
+
+@both
+def test_a_request_that_is_sent_once(is_fault):
+    rest = "*history" if is_fault else '{"role": "user", "content": "Go."}'
+    source = f"""
+def pick(client, folder, history):
+    text = "Choose among " + ", ".join(path.name for path in folder.iterdir())
+    messages = [{{"role": "system", "content": text}}, {rest}]
+    return client.chat.completions.create(model="m", messages=messages)
+"""
+    assert lines({"a.py": source}) == [3] * is_fault
+
+
+@both
+def test_a_listing_for_a_health_check(is_fault):
+    source = f"""
+async def fetch(session):
+    return await session.list_tools()
+
+async def {"connect" if is_fault else "check_health"}(session):
+    return await fetch(session)
+"""
+    assert lines({"hub.py": source, "loop.py": LOOP}) == [3] * is_fault
+
+
+@both
+def test_a_method_whose_namesake_is_the_one_in_use(is_fault):
+    source = f"""
+class Remote:
+    async def offered_tools(self):
+        return await self.session.list_tools()
+
+class Agent:
+    def offered_tools(self):
+        return []
+
+    def start(self):
+        return {"self.remote" if is_fault else "self"}.offered_tools()
+"""
+    assert lines({"hub.py": source, "loop.py": LOOP}) == [4] * is_fault
+
+
+def test_the_record_of_a_run_is_no_request():
+    source = """
+        def report(log, model, messages, names):
+            log(model=model, tools=list(set(names)), duration=3)
+            log(model=model, tools=list(set(names)), messages=messages)  # fires
+    """
+    assert_marked({"a.py": source}, RULE)
+
+
+@both
+def test_servers_that_register_as_they_answer(is_fault):
+    keep = "for (const tool of tools) registerTool(tool)" if is_fault else "return tools"
+    source = f"""
+async function connect(server) {{
+  const {{ tools }} = await server.client.listTools();
+  {keep};
+}}
+export async function start(servers) {{
+  return await Promise.all(servers.map((server) => connect(server)));
+}}
+"""
+    assert lines({"mcp.ts": source, "loop.py": LOOP}) == [3] + [7] * is_fault
+
+
+@both
+def test_servers_that_are_gathered(is_fault):
+    start = "await gather(*(attach(s) for s in servers))" if is_fault else "await attach(servers)"
+    source = f"""
+async def attach(session):
+    for tool in (await session.list_tools()).tools:
+        REGISTRY.register(tool)
+
+async def start(servers):
+    {start}
+"""
+    assert lines({"mcp_hub.py": source, "loop.py": LOOP}) == [3] + [7] * is_fault
+
+
+@both
+def test_only_bun_leaves_a_folder_unsorted(is_fault):
+    source = """
+export function findSkills(root) {
+  const entries = readdirSync(root);
+  return entries.map((name) => read(join(root, name, "SKILL.md")));
+}
+export const skillsPrompt = (skills) => skills.join();
+"""
+    manifest = f'{{"scripts": {{"start": "{"bun run" if is_fault else "node"} main.ts"}}}}'
+    files = {"skills.ts": source, "package.json": manifest, "loop.py": LOOP}
+    assert lines(files) == [3] * is_fault

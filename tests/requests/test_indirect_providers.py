@@ -1,0 +1,103 @@
+"""Conversations that reach Claude through factories and adapters, beside those that do not."""
+
+import pytest
+
+from ctxlint.api.testing import findings_in
+
+LOOP = """
+def answer(history, call, text):
+    history.append({"role": "tool", "tool_call_id": call.id, "content": text})
+"""
+both = pytest.mark.parametrize("is_fault", [True, False])
+
+
+def places(files):
+    found = findings_in(files, "missing-cache-breakpoint")
+    return [(each.primary.span.path, each.primary.span.line) for each in found]
+
+
+@both
+def test_a_factory_that_is_known_only_by_its_annotation(is_fault):
+    made = "adapters.get(id).make()" if is_fault else 'createXai()("fast")'
+    loop = f"""
+import {{ streamText, type LanguageModel }} from "ai";
+import {{ createXai }} from "@ai-sdk/xai";
+function choose(id): LanguageModel {{ return {made}; }}
+export function run(id, messages) {{
+  return streamText({{ model: choose(id), messages, tools, stopWhen: stepCountIs(9) }});
+}}
+"""
+    files = {
+        "loop.ts": loop,
+        "adapter.ts": 'export const load = () => import("@ai-sdk/anthropic");',
+    }
+    assert places(files) == [("loop.ts", 6)] * is_fault
+
+
+@both
+def test_a_gateway_serves_the_model_in_the_settings(is_fault):
+    loop = """
+import { generateText, createGateway } from "ai";
+const gateway = createGateway({});
+export function run(config, messages) {
+  return generateText({ model: gateway(config.model), messages, tools, maxSteps: 9 });
+}
+"""
+    model = "anthropic/claude-sonnet-4.5" if is_fault else "openai/gpt-5"
+    settings = f'export const schema = z.object({{ MODEL: z.string().default("{model}") }});'
+    assert places({"loop.ts": loop, "config.ts": settings}) == [("loop.ts", 5)] * is_fault
+
+
+@both
+def test_a_loop_that_sends_one_new_message_at_each_step(is_fault):
+    client = """
+import anthropic
+
+def complete(system, prompt):
+    asked = [{"role": "user", "content": prompt}]
+    return anthropic.Anthropic().messages.create(model="m", system=system, messages=asked)
+"""
+    loop = f"""
+def work(llm, system_prompt, task):
+    {"for step in range(50):" if is_fault else "if task:"}
+        reply = llm.complete(system_prompt, task)
+        for call in reply.tool_calls:
+            task += execute_tool(call)
+"""
+    assert places({"client.py": client, "work.py": loop}) == [("client.py", 6)] * is_fault
+
+
+@both
+def test_a_provider_whose_callers_write_out_the_messages(is_fault):
+    source = f"""
+import anthropic
+
+def send(messages):
+    return anthropic.Anthropic().messages.create(model="m", messages=messages)
+
+def sort_mail(job):
+    return send({"job.history" if is_fault else '[{"role": "user", "content": job.text}]'})
+"""
+    assert places({"client.py": source, "loop.py": LOOP}) == [("client.py", 5)] * is_fault
+
+
+def test_bodies_for_two_protocols_in_one_file():
+    source = """
+HEADERS = {"anthropic-version": "2023-06-01"}
+
+def claude_body(messages, tools):
+    return {"model": MODEL, "max_tokens": 9, "messages": messages, "tools": tools}
+
+def openai_body(messages, tools):
+    return {"model": MODEL, "max_tokens": 9, "messages": messages, "tools": tools}
+"""
+    assert places({"bodies.py": source, "loop.py": LOOP}) == [("bodies.py", 5)]
+
+
+def test_a_body_that_is_posted_under_a_keyword():
+    source = """
+async def complete(client, model, messages, tools):
+    body = {"model": model, "max_tokens": 9, "messages": messages, "tools": tools}
+    return await post_patiently(client, "/v1/messages", json_body=body)
+"""
+    assert places({"bridge.py": source, "loop.py": LOOP}) == [("bridge.py", 4)]
