@@ -26,6 +26,7 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.settings import ownership
 from ctxlint.settings.declarations import Declaration, declaration_at, other_fields
+from ctxlint.settings.dotted import dead_dotted_keys
 from ctxlint.settings.embedded import dead_in_text
 from ctxlint.settings.handover import (
     are_read_from_settings,
@@ -74,7 +75,9 @@ def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
             # One cause gives one finding, and it stands where the value is lost.
             if not any(_is_reported(store, dead) for store in stores):
                 yield dead
-        yield from () if ownership.is_bundle(file) else dead_in_text(file, name)
+        if not ownership.is_bundle(file):
+            yield from dead_in_text(file, name)
+            yield from dead_dotted_keys(file, name)
         if file.kind is Kind.TYPESCRIPT and not file.path.endswith(".d.ts"):
             yield from (
                 dead for dead in dead_in_types(file, name) if not _has_dead_value(dead, file)

@@ -48,6 +48,26 @@ CASES = {
                 start = next_start
             return llm.chat(model=MODEL, messages=messages[start:])
     """,
+    "shared_helper.py": """
+        def tidy(messages):
+            return [message for message in messages if message]
+        def recent(messages):
+            return tidy(messages[-30:])  # fires
+        def answer(llm, history):
+            shown = tidy(recent(history))
+            return llm.chat(model=MODEL, messages=shown)
+    """,
+    "newest_exchange.ts": """
+        export const resend = (history) => llm.chat({ model, messages: history.slice(-2) });
+    """,
+    "storage_bound.py": """
+        class Memory:
+            def add(self, role, text):
+                self.history.append({"role": role, "content": text})
+                self.messages = self.messages[-100:]
+            def answer(self, llm):
+                return llm.chat(model=MODEL, messages=self.history[-10:])  # fires
+    """,
     "refitted.py": """
         def newest_that_fit(history, max_tokens):
             kept, used = [], 0

@@ -83,6 +83,19 @@ CASES = {
         def policy(parts):
             return RetryPolicy(**parts.settings.retry.model_dump())
     """,
+    "flat/config.py": """
+        import openai
+        DEFAULTS = {
+            "llm.model": "m",
+            "agent.max_steps": 20,  # fires
+            "sandbox.timeout": 30,
+        }
+        QUICK = {"agent.max_steps": 5}
+        def validate_config(config):
+            require_positive(config, "agent.max_steps")
+        def start(config):
+            return run(config.get("llm.model"), config.get("sandbox.timeout"), max_steps=3)
+    """,
     "codec.py": """
         import openai
         _SAMPLE_MAX = 0x7FFF

@@ -126,7 +126,7 @@ def _aliases_in_callers(param: ir.Param, depth: int) -> Iterator[Trail]:
 class _Search:
     def __init__(self) -> None:
         self.sources: deque[Iterator[Trail]] = deque()
-        self.seen: set[tuple[Node, Path]] = set()
+        self.seen: set[tuple[Node, Path, tuple[Call, ...]]] = set()
         self.found: Trail | None = None
 
     def run(self, starts: Iterable[Trail]) -> Trail | None:
@@ -137,7 +137,8 @@ class _Search:
             trail = next(source, None)
             if trail is None:
                 continue
-            key = (trail.node, trail.path)
+            # A helper that is entered from another call returns to another place.
+            key = (trail.node, trail.path, trail.entered_by[-1:])
             if key not in self.seen and len(trail.path) <= _LONGEST_PATH:
                 self.seen.add(key)
                 if not is_aside(trail.node.scope.name):

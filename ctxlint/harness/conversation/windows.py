@@ -56,6 +56,7 @@ from ctxlint.harness.hazards import WIDE_WINDOW
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 
+_SMALLEST_WINDOW = 3  # a smaller cut picks the newest exchange
 _LARGEST_WINDOW = 999  # a larger cut counts characters or records
 _WIDGETS = words("input readline editor composer textarea")
 _FEW = 4
@@ -67,7 +68,10 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
 
 @memo
 def _windows(file: SourceFile) -> list[Rewrite]:
-    return list(_find_windows(file))
+    """Beside a window that is seen to be sent, one that is not only bounds what is stored."""
+    found = list(_find_windows(file))
+    sent = {each.node.scope.owner for each in found if each.trail}
+    return [each for each in found if each.trail or each.node.scope.owner not in sent - {None}]
 
 
 def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
@@ -82,7 +86,7 @@ def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
         is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
-        if kept and not is_budget and not 2 <= kept <= _LARGEST_WINDOW:
+        if kept and not is_budget and not _SMALLEST_WINDOW <= kept <= _LARGEST_WINDOW:
             continue
         if keeps_all(cut.keep):
             continue
