@@ -1,7 +1,11 @@
 """Only the start of a command's output is kept, and errors are at its end.
 
 A tool or the loop cuts the output or stops reading it, or a prompt orders a build or a test run cut
-to its first lines.
+to its first lines. A small `maxBuffer` is such a cut, since Node ends the command there.
+
+Where no tool is seen to lead to it, a cut is reported at medium confidence if it stands in an
+agent's function that runs any command, in a buffer that takes chunks until it is full, or in a
+prompt that quotes `stdout` or `stderr`.
 
 ## Why it costs
 
@@ -41,7 +45,8 @@ Run `cargo build --release >build.log 2>&1; echo "exit $?"; tail -n 40 build.log
 ## Not reported
 
 Listings, searches and file reads. A head that is joined to a tail. A cut that is only displayed, or
-that stands beside a file with all of the output.
+that stands beside a file with all of the output. A tool that allows only programs such as `ls` and
+`cat`. A cut to under 300 characters, or to over 200,000 where a narrower cut follows.
 
 In prompts: dependency trees. Linters and type checkers, whose first lines are the errors wanted.
 Output that is filtered first, or also kept in a file.
@@ -91,6 +96,7 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             related=cut.related,
             why="errors and verdicts come last, so the model must run the command again",
             help="keep the tail, or a short head and a longer tail",
+            confidence=cut.confidence,
             evidence=Evidence(tool=cut.tool, limit=cut.cap.limit),
         )
 

@@ -4,7 +4,8 @@ Where the source is a service that ctxlint does not know, a tool is taken at its
 name or description promises a page, a log, a diff, rows or every match is reported unless something
 bounds its result. An MCP server that serialises every answer in one place is reported there, once.
 So is an adapter that hands a server's tools to a framework as they are. A picture in base64 is
-reported where the project has no way to send one as an image.
+reported where the project has no way to send one as an image. The whole pages that a search
+service gives as `raw_content` count as web pages.
 
 A stored definition of a reading tool is reported if it offers no limit or paging.
 
@@ -53,7 +54,8 @@ def read_file(path: str, offset: int = 0) -> str:
 
 A limit that is applied by default, a size check that refuses, or a cap in the dispatcher. A file,
 address or query that the program fixes, since its author knows the size. A field of the result that
-the loop does not send.
+the loop does not send. A service's answer to a request that failed. JSON that the program stored
+under a name of its own. Calls to an MCP server whose tools the program names itself.
 
 A stored definition whose description states a cap, or whose handler is in the project: then the
 code is judged. An MCP client that only starts the project's own server has low confidence.

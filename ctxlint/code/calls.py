@@ -42,7 +42,7 @@ _BUILTIN_METHODS = frozenset(
     open send log debug info warn warning error exists resolve group search start stop wait json
     text parse stringify load loads dump dumps now at call apply next end render"""
 )
-_ERROR_NAME = lazy_pattern(r"^_*e|Err|_err")
+_ERROR_NAME = lazy_pattern(r"^_*(?:e\d?|ex|exc)$|^_*err|Err|_err")
 _DATA_EVENTS = ("data", "line", "message")
 # Library functions that call one of their arguments with those after it.
 _DEFERRING = {"to_thread": 0, "run_in_executor": 1, "run_sync": 0, "submit": 0, "partial": 0}

@@ -184,7 +184,11 @@ class _Resolver:
             if len(binding.path) == steps and binding.write is Write.ASSIGN:
                 # Following a variable is not a step towards the limit; `active` stops a cycle.
                 found = self.of(binding.value, depth + (len(self.active) < 3 * _DEPTH))
-                yield from found or self.annotated(binding.scope, binding.annotation, depth)
+                if not found and binding.annotation:
+                    self.active.add(binding)
+                    found = list(self.annotated(binding.scope, binding.annotation, depth))
+                    self.active.discard(binding)
+                yield from found
 
     def _imported(self, node: ir.Import, depth: int) -> Iterator[Meaning]:
         file = imported_file(node.file, node.module)
@@ -241,7 +245,8 @@ class _Resolver:
             if first in _TRANSPARENT_TYPES or first in ("None", "null", "undefined"):
                 continue
             bindings = module_of(scope.file).bindings(first) if first[0].isupper() or rest else ()
-            types = list(self._bound(bindings, depth))
+            # In `const Name: Name = ...` the type is not the variable.
+            types = list(self._bound([b for b in bindings if b not in self.active], depth))
             for name in rest:
                 types = [found for each in types for found in self.member(each, name, depth)]
             if first in ("str", "string", "list", "dict", "set", "int", "bytes"):

@@ -10,6 +10,7 @@ from ctxlint.project.source import CODE, SourceFile
 from ctxlint.scanning import contains
 
 _BUILT = lazy_pattern(r"((?:.*/)?)(?:dist|build)/")
+_SCRATCH_BUILD = lazy_pattern(r"(?:.*/)?\.(?:\w+[-_])?(?:dist|build|out)(?:[-_]\w+)?/.*\.[cm]?js")
 _WORD = lazy_pattern(rb"\w+")
 # Loading by pattern or by a computed name may reach any file.
 _OPEN_EXPORTS = lazy_pattern(rb"\"\./(?:[\w/]*/)?\*[^\"]*\"\s*:")
@@ -21,7 +22,7 @@ _DEPTH = 2
 
 
 def is_out_of_use(file: SourceFile) -> bool:
-    return _is_left_over(file) or is_unwired(file)
+    return bool(_SCRATCH_BUILD.fullmatch(file.path)) or _is_left_over(file) or is_unwired(file)
 
 
 @memo

@@ -10,7 +10,7 @@ from ctxlint.code.calls import callees
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
-from ctxlint.code.ir_questions import words_under
+from ctxlint.code.ir_questions import expanded, facts_of, words_under
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
@@ -21,6 +21,8 @@ from ctxlint.project.source import Kind
 
 # A limit of about a megabyte protects the process's memory, not the model's context.
 NO_CAP = 900_000
+PREVIEW = 300  # characters; a shorter cut makes a label or a line of a log
+SMALLEST_BUDGET = 1000  # characters that a harness would allow a whole result
 _SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
 _SMALLEST_FILE = 1000  # below it, `size` counts the entries of a map
 _NOTICES = words("hint notice note marker warning footer")  # these say that something was cut
@@ -44,7 +46,9 @@ _ROUNDS = words(
     attempts loop loops depth calls"""
 )
 _MEGABYTES = lazy_pattern(r"1024 ?\* ?1024|_mb\b|[a-z_]M[Bb]\b")
-_ABOUT_SIZE = name_pattern(r"(?i)limit|fits|size|large|long|big|exceed|truncat")
+_ABOUT_SIZE = name_pattern(
+    r"(?i)limit|fits|size|large|long|big|exceed|truncat|(?:should|needs)_?summar"
+)
 _DEFAULTED = lazy_pattern(rb": \w+(?:\s*\.\w+(?:\([^\n]*?\))?)*?\s*\.default\(")
 
 
@@ -95,6 +99,7 @@ def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
             (size is None or size < _SMALLEST_LIMIT)
             and _may_be_length(high)
             and not _has_default_limit(node.scope)
+            and not _is_asked_for(node)
         ):
             return None
         if size is not None and not 0 < size < NO_CAP:
@@ -108,7 +113,10 @@ def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
     size = number(start, frame)
     if size is not None and size < 0:
         return Cap("tail", node, -size) if -size < NO_CAP else None
-    return Cap("tail", node) if from_end and size is None else None
+    if not from_end or size is not None:
+        return None
+    is_rest = isinstance(start, ir.Op) and start.operator == "-" and len(start.operands) == 2
+    return Cap("tail", node, number(start.children()[1], frame) if is_rest else None)
 
 
 def _budget(bound: Node) -> Node:
@@ -133,6 +141,14 @@ def _may_be_length(bound: Node, depth: int = 4) -> bool:
     if isinstance(bound, ir.Name):
         options = [binding.value for binding in reaching(bound) if binding.write is Write.ASSIGN]
     return depth > 0 and any(_may_be_length(option, depth - 1) for option in options)
+
+
+def _is_asked_for(cut: ir.Slice) -> bool:
+    """Recognise a range that is taken only if one is given. Other code serves a plain call."""
+    tests = (test for block in cut.block.outwards() if block.exits and (test := block.test))
+    given = (definition_of(part) for test in tests for part in test.walk())
+    bounds = {part for bound in cut.children()[1:] for part in expanded(bound)}
+    return any(isinstance(each, ir.Param) and each in bounds for each in given)
 
 
 def _has_default_limit(scope: Scope) -> bool:
@@ -269,10 +285,11 @@ def _refusals(block: Block, test: Node) -> Iterator[_Guard]:
 def _size_predicates(block: Block, test: Node) -> Iterator[_Guard]:
     """Recognise `if fits(text)`, where the function returns a test of size."""
     is_negated = isinstance(test, ir.Op) and test.operator == "not"
-    call = test.children()[0] if is_negated else test
+    call = definition_of(test.children()[0] if is_negated else test)
     if isinstance(call, ir.Call) and call.args and _ABOUT_SIZE.search(call.name):
         results = (result for each in callees(call)[:1] for result in each.results)
-        for inner in islice((g for result in results for g in _size_tests(block, result)), 1):
+        tests = (part for result in results for part in expanded(result) if isinstance(part, ir.Op))
+        for inner in islice((guard for each in tests for guard in _size_tests(block, each)), 1):
             subjects = frozenset(_variables(call.args[0]))
             yield inner._replace(small=inner.small != is_negated, subjects=subjects)
 
@@ -350,7 +367,12 @@ def _stops_growth(guard: _Guard, node: Node) -> bool:
     if guard.optional or not isinstance(node, ir.Binding) or node.write is Write.ASSIGN:
         return False
     if guard.small:
-        return block.kind is BlockKind.BRANCH and len(block.arms) < 2 and block.holds(node.start)
+        # Another branch may add a notice, but one that takes the text too keeps an end.
+        added = set(_variables(node.value, 0))
+        uses = (use for name in added for use in facts_of(block).mentions.get(name, ()))
+        others = [arm for arm in block.arms if arm is not block]
+        is_dropped = not any(arm.holds(use.start) for use in uses for arm in others)
+        return block.kind is BlockKind.BRANCH and is_dropped and block.holds(node.start)
     exits = block.scope.facts_at(block.start).exits
     return any(each.block is block and each.keyword == "break" for each in exits)
 

@@ -14,12 +14,14 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.values import option_values, values
 from ctxlint.code.variables import definition_of, reaching
+from ctxlint.harness.branches import is_tool_name
+from ctxlint.harness.caps import limit_of
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.outputs import payloads
 from ctxlint.harness.results import dispatches
 from ctxlint.harness.sources import source_kind
-from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, spawns
+from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, is_handler, spawns
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
@@ -30,6 +32,7 @@ _TIMERS = words(
     settimeout expect expect_exact race"""
 )
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
+_WAITS = lazy_pattern(rb"await |Promise|wait|communicate|\.read|join\(\)|poll\(|\bfor |\bwhile ")
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(
     r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server|service)"
@@ -64,6 +67,8 @@ def _is_never_given(
     made, path = definition_of(root), (*place, *path)
     if not depth or (isinstance(root, ir.Name) and len(reaching(root)) > 1):
         return False  # it is filled in later
+    if isinstance(made, ir.Choice) and not path and _is_left_to_the_model(made):
+        return True
     if isinstance(made, ir.Record) and len(path) == 1 and all(e.name for e in made.fields):
         given = made.get(path[0])
         return given is None or _is_never_given(given, frame, (), depth - 1)
@@ -76,6 +81,26 @@ def _is_never_given(
             _is_never_given(arg, frame.outer, rest + path, depth - 1) for arg, rest in arguments
         )
     return made.default is None or _is_never_given(made.default, None, path, depth - 1)
+
+
+def _is_left_to_the_model(limit: ir.Choice) -> bool:
+    """Recognise `input.timeout ? input.timeout * 1000 : undefined` in a tool."""
+    otherwise = limit.options[-1]
+    given = (definition_of(part) for part in (limit.test.walk() if limit.test else ()))
+    params = [
+        part for each in given for part in each.walk() if isinstance(definition_of(part), ir.Param)
+    ]
+    return (
+        isinstance(otherwise, ir.Const)
+        and otherwise.value is None
+        and bool(params)
+        and is_handler(limit.scope)
+        and all(
+            limit_of(part, None) is None
+            for part in limit.walk()
+            if _TIME_LIMIT.search(name_of(part))
+        )
+    )
 
 
 def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
@@ -119,6 +144,22 @@ def _is_timed(dispatch: ir.Node) -> bool:
         isinstance(call, ir.Call) and (_sets_deadline(call, None) or _TIME_LIMIT.search(call.name))
         for call in around
     )
+
+
+def _times_every_tool(dispatch: ir.Node) -> bool:
+    tested = (
+        part for block in dispatch.block.outwards() if block.test for part in block.test.walk()
+    )
+    named = (part.parent for part in tested if is_tool_name(part))
+    is_for_some = any(
+        isinstance(test, ir.Op) and test.operator in ("==", "in") and _lists_names(test)
+        for test in named
+    )
+    return not is_for_some and _is_timed(dispatch)
+
+
+def _lists_names(test: ir.Op) -> bool:
+    return any(ir.text_of(part) for part in test.walk())
 
 
 def _has_deadline(
@@ -173,7 +214,7 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
         )
         or any(map(_DETACHED.search, (tool, *(scope.name for scope in scopes))))
         or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
-        or any(_is_timed(step.node) for step in dispatches(call.project))
+        or any(_times_every_tool(step.node) for step in dispatches(call.project))
     )
     return Command(call, route, tool, bounded)
 
@@ -190,10 +231,17 @@ def commands(file: SourceFile) -> list[Command]:
     ]
     traced = {command.call for command in found}
     for spawn in spawns(file):
-        if spawn.call not in traced and spawn.route.previous:
+        if spawn.call not in traced and spawn.route.previous and not _is_left_running(spawn.call):
             found.append(_command(spawn.call, spawn.route, None, spawn.tool))
     found += _evaluations(file)
     return found if all(each.has_deadline for each in found) or not is_out_of_use(file) else []
+
+
+def _is_left_running(spawn: ir.Call) -> bool:
+    """Recognise a job whose starter returns at once, so that nothing waits for it."""
+    function = spawn.scope
+    after = function.file.data[spawn.end : function.end]
+    return spawn.name in ("spawn", "Popen") and is_handler(function) and not _WAITS.search(after)
 
 
 def _evaluations(file: SourceFile) -> Iterator[Command]:
@@ -202,6 +250,6 @@ def _evaluations(file: SourceFile) -> Iterator[Command]:
     for name in mentions(file, "exec", CALLED, (b" ",)) if is_possible else ():
         call = name.parent
         if isinstance(name, ir.Name) and isinstance(call, ir.Call) and call.callee is name:
-            at = subject_of(call, None, lambda s: handler_name(s) is not None, climbs=2).chosen_at
+            at = subject_of(call, None, is_handler, climbs=2).chosen_at
             if at and library_names(name) == ["exec"] and not _ISOLATES.search(file.data):
                 yield _command(call, at, None, handler_name(at.node.scope) or "")

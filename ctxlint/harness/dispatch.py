@@ -10,7 +10,8 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.code.modules import mentions, module_of
-from ctxlint.harness.branches import tool_in_branch
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.branches import is_tool_name, tool_in_branch
 from ctxlint.harness.handlers import DISPATCHER, HANDLER_NAMES
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
@@ -34,27 +35,33 @@ _RESULT_MARKS = {
 }
 _NOT_TOOLS = ("llm", "model", "client", "chain", "agent", "cursor", "db")
 # The calls that run a tool, each with what stands before it.
-_RUNNERS = dict.fromkeys(
-    sorted(
-        words(
-            """run_tool execute_tool dispatch_tool call_tool invoke_tool _run_tool _execute_tool
+_RUNNERS = (
+    dict.fromkeys(
+        sorted(
+            words(
+                """run_tool execute_tool dispatch_tool call_tool invoke_tool _run_tool _execute_tool
         _dispatch_tool _call_tool execute_tool_call _execute_tool_call handle_tool_call
         execute_action _execute_action runTool executeTool executeToolCall executeAction"""
-        )
-    ),
-    (b"= ", b"await ", b"."),
-) | dict.fromkeys(
-    ("execute", "run", "dispatch", "invoke", "call"),
-    (b"tool.", b"tools.", b"egistry.", b"xecutor.", b"ispatcher."),
+            )
+        ),
+        (b"= ", b"await ", b"."),
+    )
+    | dict.fromkeys(
+        ("execute", "run", "dispatch", "invoke", "call"),
+        (b"tool.", b"tools.", b"egistry.", b"xecutor.", b"ispatcher."),
+    )
+    | dict.fromkeys(("handler", "func", "fn"), (b"tool.", b"spec."))
 )
 ADDS_MESSAGE = lazy_pattern(r"(?i)add_?(?:user|observation|tool)\w*|add_?message")
 _ASIDE = lazy_pattern(r"^(?:scripts|evals?|benchmarks?)/|\bskills/[^/]+/scripts/")
 _PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
+_ARGUMENTS = words("arguments args tool_args tool_input params")
 _CALL_IDS = ("tool_use_id", "call_id", "toolUseId")
 _OBSERVATION = lazy_pattern(
     rb"Observation:|Tool (?:result|output|Result|Output)|TOOL[ _]RESULT|<tool_result|Result of "
 )
 _OBSERVATION_STARTS = (b"Observation:", b"Tool ", b"TOOL", b"<tool_", b"Result of ")
+_ROLE_ENUMS = (b"Role.",)
 _ROLE_LEADS = tuple(
     lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
 )
@@ -77,6 +84,11 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
                 for other in fields if is_sent else ():
                     if isinstance(other, ir.Field) and other.name in ("content", "output"):
                         yield other.value
+    for node in mentions(file, "TOOL", None, _ROLE_ENUMS):
+        holder = node.parent
+        role = holder.parent if holder and name_of(holder) == "value" else holder
+        if isinstance(role, ir.Field) and role.name == "role" and role.parent:
+            yield from (each for each in role.parent.children() if name_of(each) == "content")
     # A harness with no tool calls of the provider's writes the result into a plain message.
     for match in (
         matches_from(file.data, _OBSERVATION_STARTS, _OBSERVATION) if b"role" in file.words else ()
@@ -146,6 +158,7 @@ def files_with_tool_messages(project: Project) -> list[SourceFile]:
             project.containing(word, CODE, (b"Tool ", b"TOOL "))
             for word in (b"result", b"output", b"Result", b"Output", b"RESULT")
         ),
+        project.containing(b"TOOL", CODE, _ROLE_ENUMS),
         project.containing(b"of", CODE, (b"Result ",)),
     ]
     return sorted({file for found in searches for file in found}, key=lambda file: file.path)
@@ -160,7 +173,9 @@ def is_dispatch(step: Step) -> bool:
     if not isinstance(step.node, ir.Call):
         return False
     target = target_of(step.node)
-    if isinstance(target, ir.Attr):
+    if isinstance(target, ir.Attr) and target.name.isdigit():
+        runs = isinstance(target.base, ir.Index)  # `tools[name][1]`
+    elif isinstance(target, ir.Attr):
         runs = target.name in HANDLER_NAMES or target.name in ("dispatch", "ainvoke")
         runs = runs and last_word(name_of(target.base)) not in _NOT_TOOLS
         runs = runs and not any("()" not in name for name in library_names(target))
@@ -171,6 +186,17 @@ def is_dispatch(step: Step) -> bool:
     return (runs or bool(_RUNS_TOOL.search(name_of(target)))) and not tool_on_route(step)
 
 
+def answerer(step: Step) -> Scope | None:
+    """Return the function that takes one tool's arguments and returns its own tool message."""
+    message = step.root.node
+    function = message.scope
+    if function.kind is not ScopeKind.FUNCTION or step.hops > 1:
+        return None
+    params = function.params
+    is_own = any(p.name in _ARGUMENTS for p in params) and not any(map(is_tool_name, params))
+    return function if is_own and any(message in each.walk() for each in function.results) else None
+
+
 def tool_on_route(step: Step) -> str:
     """Return the one tool whose own code a route passes through."""
     route = list(step.route())
@@ -179,4 +205,4 @@ def tool_on_route(step: Step) -> str:
             return name
     scopes = dict.fromkeys(each.node.scope for each in route)
     named = (tool.name for scope in scopes for tool in tools(scope.file) if tool.handler is scope)
-    return next((name for name in named if not DISPATCHER.fullmatch(name)), "")
+    return next((name for name in named if name and not DISPATCHER.fullmatch(name)), "")

@@ -19,7 +19,8 @@ DISPATCHER = lazy_pattern(
 )
 HANDLER_NAMES = words(
     """execute _execute aexecute execute_async run _run arun _arun run_async __call__ _call call
-    forward function invoke handle handler func fn callback coroutine apply implementation"""
+    forward function invoke handle handler func fn callback coroutine apply implementation
+    on_invoke_tool"""
 )
 
 

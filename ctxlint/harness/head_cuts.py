@@ -3,26 +3,46 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxlint.findings import Label
+from ctxlint.findings import Confidence, Label
 from ctxlint.harness.bulk import bulk_of
-from ctxlint.harness.caps import NO_CAP, Cap
+from ctxlint.harness.caps import NO_CAP, PREVIEW, Cap
 from ctxlint.harness.late_cuts import feedback_cuts
 from ctxlint.harness.offers import offers
-from ctxlint.harness.outputs import is_head_only, payloads, shared_head_cuts
+from ctxlint.harness.outputs import BACKSTOP, is_head_only, payloads, shared_head_cuts
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.routes import head_span, hops
+from ctxlint.harness.runners import runners
+from ctxlint.harness.stream_cuts import full_collectors, quoted_streams
 from ctxlint.project.source import SourceFile
-
-_SMALLEST = 500  # characters; with no flow to its source, a shorter cut may be a preview
 
 
 class HeadCut(NamedTuple):
     cap: Cap
     tool: str
     related: tuple[Label, ...]
+    confidence: Confidence = Confidence.HIGH
 
 
 def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
+    """Yield those that this file's tools and messages lead to, and those that stand in it."""
+    followed = list(_followed(file))
+    yield from followed
+    judged = {cut.cap.node.scope.named for cut in followed}
+    for cap in (*_in_runners(file), *full_collectors(file), *quoted_streams(file)):
+        if cap.node.scope.named not in judged and is_head_only(cap):
+            judged.add(cap.node.scope.named)
+            yield HeadCut(cap, "", (), Confidence.MEDIUM)
+
+
+def _in_runners(file: SourceFile) -> Iterator[Cap]:
+    """Yield the cuts in functions that run any command, and that no tool here is seen to call."""
+    for payload in runners(file):
+        _, cap = payload.own_head_cut or (None, None)
+        if cap and PREVIEW <= (cap.limit or PREVIEW) < BACKSTOP:
+            yield cap
+
+
+def _followed(file: SourceFile) -> Iterator[HeadCut]:
     """Yield those on the way from a tool of this file, or to one of its tool messages."""
     followed = [
         each for each in payloads(file) if each.first.is_output and each.ends_with_its_point
@@ -34,14 +54,15 @@ def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
     for cap, sender in feedback_cuts(file):
         if is_head_only(cap):
             yield HeadCut(cap, "", (head_span(sender).label("given to the model"),))
+    judged = [*followed, *(e for e in payloads(file) if e.first.is_output and e.only_looks)]
     for offer in offers(file):
         if offer.promise is not Promise.OUTPUT or any(
-            offer.holds(step.node) for each in followed for step in each.first.step.route()
+            offer.holds(step.node) for each in judged for step in each.first.step.route()
         ):
             continue
         bulk = bulk_of(offer.handler, offer)
         if bulk.content and bulk.kind == "process" and all(c.keeps != "tail" for c in bulk.cuts):
-            sizeable = (cap for cap in bulk.cuts if (cap.limit or 0) >= _SMALLEST)
+            sizeable = (cap for cap in bulk.cuts if (cap.limit or 0) >= PREVIEW)
             heads = sorted(filter(is_head_only, sizeable), key=lambda cap: -(cap.limit or NO_CAP))
             given = head_span(bulk.place).label("given to the model")
             for cap in shared_head_cuts(file.project) if bulk.is_uncapped else heads[:1]:

@@ -32,6 +32,7 @@ _COMMANDS = words("command commands cmd script sql code")
 _COMMAND_LINES = words("args argv subcommand")
 _REPLIES = words("plan action step reply response decision suggestion")
 _ASKS = lazy_pattern(r"(?i)(?:^|_)(?:ask|llm|model|generate|plan|request_next|next_action|decide)")
+_PATH = lazy_pattern(r"(?i)path|file")
 _SCHEMES = ("http://", "https://")
 
 
@@ -66,6 +67,11 @@ class Subject(NamedTuple):
         """A fixed service, such as a reader of pages, is given an address of the model's."""
         is_detail = any("?" in text for text in self.literals)
         return self.chosen_at is not None and _input_name(self.chosen_at) == "url" and not is_detail
+
+    @property
+    def hands_on_path(self) -> bool:
+        at = self.chosen_at
+        return at is not None and (self.is_free or bool(_PATH.search(_input_name(at))))
 
     @property
     def is_any_command(self) -> bool:
@@ -124,6 +130,9 @@ class _Choice(Flow):
             self.follow(step, node.receiver, ())
             step.mark = True
             self.follow_all(step, node.children()[1:], ())
+            return False
+        elif isinstance(node, ir.Call) and node.name == "Request" and node.args:
+            self.follow(step, node.args[0], ())  # its body and headers choose no address
             return False
         elif isinstance(node, (ir.Concat, ir.Items)):
             parts = [part for part in node.children() if ir.text_of(part) not in _SCHEMES]

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import READS
 from ctxlint.code.calls import callees, callers, is_popular
-from ctxlint.code.flow import Frame
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import family, module_of, project_mentions
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.values import values
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.handlers import is_dispatcher
+from ctxlint.harness.leak_places import bypass, page_field, place_of_call, place_of_read
 from ctxlint.harness.likely_caps import seems_to_cap_mcp, seems_to_cap_results
 from ctxlint.harness.limits import has_default_limit
 from ctxlint.harness.making import is_failure
@@ -37,7 +37,6 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
 _AS_ENTRY = lazy_pattern(rb"[:,]")
-_BODY_NAMES = ("text", "content", "body", "json")
 # These read a file to work on it, and return a small part.
 _NOT_READERS = lazy_pattern(
     r"(?i)edit|write|config|setting|patch|replace|insert|append|skill|image|media|undo|head|tail"
@@ -150,7 +149,7 @@ def _followed_outputs(file: SourceFile) -> Iterator[Leak]:
         confidence = _may_print_much(payload) if payload.first.is_output else None
         if confidence and (route := payload.uncapped):
             confidence = Confidence.LOW if _is_injected(route.call) else confidence
-            yield _traced(payload, route, _bypass(route) or _place_of_call(route), confidence)
+            yield _traced(payload, route, bypass(route) or place_of_call(route), confidence)
     for spawn in _untraced_outputs(file):
         chosen = head_span(spawn.route.node).label("the model chooses the command")
         related = (chosen,) if spawn.tool else ()
@@ -174,7 +173,7 @@ def _followed_results(file: SourceFile) -> Iterator[Leak]:
             yield _traced(
                 payload,
                 route,
-                _place_of_read(route),
+                place_of_read(route),
                 Confidence.MEDIUM if by_name else Confidence.HIGH,
             )
     for call in _untraced_mcp_results(file):
@@ -194,6 +193,8 @@ def _is_open_ended(payload: Payload) -> bool:
         return False
     if kind == "picture":
         return any(route.is_whole for route in unbounded)
+    if kind == "document" and len(unbounded) < len(payload.routes) and page_field(payload.first):
+        return False  # a record that holds a page is followed whole, beside the page that is cut
     if kind == "document":
         is_protocol = payload.call.args and ir.text_of(payload.call.args[0]) == "Runtime.evaluate"
         return not is_protocol or promised_by_name(payload.first.tool_name) is Promise.OUTPUT
@@ -206,6 +207,7 @@ def _is_open_ended(payload: Payload) -> bool:
             and not _NOT_READERS.search(payload.first.tool_name)
             and promised_by_name(payload.first.tool_name) is not Promise.MATCHES
             and payload.subject.chosen_at is not None
+            and not _is_own_record(payload)
             and not any(map(_FIXED_FILE.search, payload.subject.literals))
         )
     if kind == "database" and any(map(_OWN_STATEMENT.search, payload.subject.literals)):
@@ -215,6 +217,15 @@ def _is_open_ended(payload: Payload) -> bool:
     if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
         return False
     return payload.subject.is_free or (kind == "http" and payload.subject.hands_on_address)
+
+
+def _is_own_record(payload: Payload) -> bool:
+    """Recognise JSON that the program stored, under a name that the model only fills in."""
+    routes = (route for route in payload.routes if not route.cap)
+    return not payload.subject.hands_on_path and all(
+        any(ir.name_of(step.node) in ("load", "loads", "parse") for step in route.step.route())
+        for route in routes
+    )
 
 
 def _is_limited(payload: Payload) -> bool:
@@ -276,7 +287,7 @@ def _untraced_outputs(file: SourceFile) -> Iterator[Spawn]:
 def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
     """Yield the calls to MCP tools that no flow reaches, in a harness that cuts no result."""
     for call in client_calls(file, "mcp"):
-        is_fixed = any(ir.text_of(arg) not in (None, "tools/call") for arg in call.args[:1])
+        is_fixed = any(map(_names_fixed_tools, call.args[:1]))
         is_probe = any(isinstance(arg, ir.Record) and not arg.fields for arg in call.args)
         is_harness = dispatches(file.project) or calls_a_model(file.project)
         if is_fixed or is_probe or not is_harness or may_cut_results(file.project):
@@ -300,83 +311,15 @@ def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
             yield call
 
 
+def _names_fixed_tools(name: ir.Node) -> bool:
+    """Tell a program's own use of a server from a bridge, whose tool a model or a listing names."""
+    made = [ir.text_of(step.node) for step in values(name, climbs=3)]
+    return bool(made) and None not in made and "tools/call" not in made
+
+
 def _traced_calls(project: Project, *files: SourceFile) -> set[ir.Call]:
     """Return the sources that flows reach from some files' tools or from a tool message."""
     senders = (step.root.node.file for step in dispatches(project))
     return {
         route.call for file in dict.fromkeys((*files, *senders)) for route in carried(file, False)
     }
-
-
-def _place_of_read(route: Carried) -> ir.Node:
-    """Return where a response's body is taken or, for other sources, the call to change."""
-    taken = (
-        step.node
-        for step in route.step.route()
-        if isinstance(step.node, (ir.Attr, ir.Call)) and step.node.name in _BODY_NAMES
-    )
-    if route.kind == "mcp" and (unpacked := _unpacked_at(route)):
-        return unpacked
-    if route.kind == "mcp":  # the tool's own call, and not that of the client behind it
-        calls = (step.node for step in route.step.route() if isinstance(step.node, ir.Call))
-        *_, outermost = (
-            route.call,
-            *(call for call in calls if call.name == route.call.name),
-        )
-        is_own = route.tool is not None and outermost.scope.named is route.tool.handler
-        is_adapter = (
-            isinstance(route.call.parent, ir.Exit)
-            and route.call.scope.named.name == route.call.name
-        )
-        return outermost if is_own or is_adapter else route.call
-    if route.kind == "http":
-        return next((read for read in taken if read.file is route.call.file), route.call)
-    call, frame = route.call, route.step.frame
-    if route.kind == "file" and call.name == "open":
-        nodes = (step.node for step in route.step.route())
-        read = next((n for n in nodes if isinstance(n, ir.Call) and n.name in READS), call)
-        if read.scope is not call.scope:
-            return read  # a helper only opens the file
-    if route.kind == "file" and frame and frame.function.name == call.name:
-        return frame.call  # an adapter for a file system, which serves other readers too
-    # A driver's wrapper serves fixed queries too, so the cap belongs outside it.
-    while route.kind == "database" and frame and frame.function is call.scope.named:
-        inside = (step.node for step in route.step.route() if step.node.scope is call.scope)
-        if any(isinstance(node, (ir.Concat, ir.Record)) for node in inside) or _only_caller(frame):
-            break
-        call, frame = frame.call, frame.outer
-    return call
-
-
-def _unpacked_at(route: Carried) -> ir.Call | None:
-    """Return the call whose MCP result is turned into text by the same function."""
-    nodes = (step.node for step in route.step.route())
-    unpacking = {n.scope.named for n in nodes if isinstance(n, ir.Attr) and n.name == "text"}
-    call, frame = route.call, route.step.frame
-    while call.scope.named not in unpacking and frame:
-        call, frame = frame.call, frame.outer
-    return call if call.scope.named in unpacking else None
-
-
-def _only_caller(frame: Frame) -> bool:
-    return callers(frame.function) == [frame.call] and not frame.function.owner
-
-
-def _bypass(route: Carried) -> ir.Node | None:
-    """Return the field by which output goes round a cap, such as an error that holds stderr."""
-    holders = (step.node.parent for step in route.step.route())
-    fields = (holder for holder in holders if isinstance(holder, ir.Field))
-    return next((f for f in fields if f.name == "error" and has_cut(f.scope)), None)
-
-
-def _place_of_call(route: Carried) -> ir.Call:
-    """Return the call to change: the source's, or that of a shared wrapper that hands it on."""
-    call, frame = route.call, route.step.frame
-    if frame and source_kind(call) == "http":
-        return frame.call  # the request for this command, not the client that sends every request
-    while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 3:
-        is_shared = is_popular(frame.function) or len(callers(frame.function)) > 1
-        if not (isinstance(call.parent, ir.Exit) and is_shared) and route.kind != "terminal":
-            break
-        call, frame = frame.call, frame.outer
-    return call

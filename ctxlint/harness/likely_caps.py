@@ -20,29 +20,31 @@ from ctxlint.code.modules import (
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.caps import Cap, may_cut
+from ctxlint.harness.caps import PREVIEW, SMALLEST_BUDGET, Cap, may_cut
 from ctxlint.harness.declarations import declarations
 from ctxlint.harness.dispatch import files_that_run_tools, is_a_trial, tool_runs
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.names import is_display, is_history, spellings
-from ctxlint.harness.results import dispatches
+from ctxlint.harness.results import dispatches, message_caps, runner_caps
 from ctxlint.harness.shared_caps import capping_libraries, shared_caps
+from ctxlint.harness.spawns import shell_calls
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE
 
-_PREVIEW = 300  # characters
-_SMALLEST_BUDGET = 1000  # characters
 _FEW_USES = 4  # with more, some are not for display
-_NEAR = 2  # hops from a tool message
 _SET = lazy_pattern(rb" = \d")
 _ASIDES = words(
     """preview summary summarize display log logs logged logger snippet short brief trace tracing
     args arguments input render print show audit telemetry export title"""
 )
+# These files show results to an editor or keep a record of them, and send none to a model.
+_NOT_THE_LOOP = words("acp log logs logger logging trace tracing audit telemetry export")
+_SETTINGS = words("config settings constants")
+_STORES = words("memory compact compaction context history")
 _OLD = words("old older stale previous history micro messages")
 _ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
 _RESULTS = words("tool result results output observation")
@@ -82,9 +84,9 @@ def seems_to_cap_results(project: Project) -> bool:
         return False
     if any(_may_be_applied(project, name) for name in _held(project, _CAP_NAMES)):
         return True
-    return not shared_caps(project).caps and bool(
-        _is_cut_in_a_store(project) or late_cuts(project) or general_cuts(project)
-    )
+    if shared_caps(project).caps:
+        return not shared_caps(project).in_every_loop and _is_cut_on_some_routes(project)
+    return bool(_is_cut_on_some_routes(project) or late_cuts(project) or general_cuts(project))
 
 
 @memo
@@ -106,10 +108,31 @@ def _is_named_for_results(cap: Cap) -> bool:
     return isinstance(cap.node, ir.Call) and "tool" in words_of(cap.node)
 
 
-def _is_cut_in_a_store(project: Project) -> bool:
-    """A stored history takes many kinds of message, and a flow cannot tell which it cuts."""
-    marks = (step.mark for step in dispatches(project) if step.hops >= _NEAR)
-    return any((getattr(cap, "limit", 0) or 0) > 10 * _PREVIEW for cap in marks)
+def _is_cut_on_some_routes(project: Project) -> bool:
+    """Recognise a cut that is optional, is in a store, or follows a call not known to run a tool.
+
+    A flow cannot tell which of the routes to a message are the usual ones.
+    """
+    marks = (step.mark for step in dispatches(project))
+    is_marked = any(isinstance(cap, Cap) and _is_budget(cap) for cap in marks)
+    return is_marked or any(map(_is_budget, unfollowed_caps(project)))
+
+
+def _is_budget(cap: Cap) -> bool:
+    return (cap.limit or 0) >= SMALLEST_BUDGET
+
+
+@memo
+def unfollowed_caps(project: Project) -> list[Cap]:
+    """Return the caps that are seen from one end alone: a tool message, or the run of a tool."""
+    sent = [] if dispatches(project) else message_caps(project)
+    near = (cap for cap in sent if not shell_calls(cap.node.file))  # those are one tool's own
+    return [
+        cap
+        for cap in dict.fromkeys((*near, *runner_caps(project)))
+        if not words_in(cap.node.file.path) & (_ASIDES | _STORES) and not tool_in_branch(cap.node)
+        if not _serves_single_tools(cap.node.scope.named)
+    ]
 
 
 def _has_plainly_uncapped_loop(project: Project) -> bool:
@@ -128,7 +151,7 @@ def general_cuts(project: Project) -> list[ir.Call]:
     followed = {step.node for step in dispatches(project)}
     cuts: list[ir.Call] = []
     for file in sorted(files, key=lambda file: file.path):
-        if is_display(file) or is_a_trial(file) or words_in(file.path) & _ASIDES:
+        if is_display(file) or is_a_trial(file) or words_in(file.path) & (_ASIDES | _NOT_THE_LOOP):
             continue
         for name in words_matching(file, [_CUTS], _CUT_STEMS + _CUT_VERBS):
             said = words_in(name)
@@ -156,8 +179,8 @@ def _cuts_any_result(cut: ir.Call, followed: set[Node]) -> bool:
         return False
     sizes = [size for each in (*cut.args[1:], *cut.keywords) if (size := number(each))]
     return (
-        (not sizes or max(sizes) >= _SMALLEST_BUDGET)
-        and may_cut(cut, _SMALLEST_BUDGET)
+        (not sizes or max(sizes) >= SMALLEST_BUDGET)
+        and may_cut(cut, SMALLEST_BUDGET)
         and (bool(runs) or not _serves_single_tools(function))
     )
 
@@ -201,11 +224,14 @@ def _may_be_applied(project: Project, name: str) -> bool:
         return False
     written = (n for n in project_mentions(project, name, CODE, _SET) if isinstance(n, ir.Binding))
     sizes = [size for binding in written if (size := number(binding.value))]
-    if sizes and max(sizes) <= _PREVIEW:
+    if sizes and max(sizes) < PREVIEW:
         return False
     homes = project.containing(word, CODE)
     places = (module_of(file).innermost(at).named for file in homes for at in file.offsets(word))
     readers = [scope for scope in places if scope.kind is ScopeKind.FUNCTION]
+    asides = _NOT_THE_LOOP if is_function else _NOT_THE_LOOP | _SETTINGS
+    if homes and all(words_in(file.path) & asides for file in homes):
+        return False
     return not readers or not all(map(_serves_single_tools, readers))
 
 

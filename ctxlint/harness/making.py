@@ -11,7 +11,7 @@ from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import conditions, facts_of, words_under
 from ctxlint.code.meanings import library_names
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.caps import Cap
+from ctxlint.harness.caps import PREVIEW, Cap
 from ctxlint.harness.limits import is_limit, is_tested_for_presence
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.pictures import encodes_base64
@@ -20,7 +20,6 @@ from ctxlint.harness.results import Carry, asks_for_content
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.patterns import lazy_pattern, name_pattern
 
-_PREVIEW = 500  # characters; a shorter cut makes a label of something beside the content
 _CONTENT = {
     Promise.OUTPUT: words("stdout output result buffer lines"),
     Promise.LOG: words("stdout output log logs diff patch text content"),
@@ -33,6 +32,7 @@ _CONTENT = {
 _SOURCES = (*OUTPUT_KINDS, "file", "http", "document", "database")
 _FETCHING = ("get_", "read", "fetch", "exec", "query", "run", "download", "scrape", "export")
 _MEDIA = ("image", "image_url", "input_image", "audio", "base64", "resource")
+_IN_A_PAGE = words("evaluate browser page")
 _VAGUE = words("text data result results")
 _LISTS_ONE_FOLDER = words("listdir scandir iterdir readdir readdirSync")
 _GLOBS = words("glob globSync globby fg")
@@ -99,7 +99,8 @@ class Making(Carry):
     def kind(self) -> str:
         promise = self.offer.promise
         if promise is Promise.OUTPUT:
-            is_value = self.is_from_a_page or "evaluate" in self.offer.name
+            said = words_in(self.offer.name) | words_in(self.offer.description)
+            is_value = self.is_from_a_page or not said.isdisjoint(_IN_A_PAGE)
             return "document" if is_value and not self.is_printed else "process"
         if promise is Promise.LOG and self.is_printed:
             return "process"
@@ -185,7 +186,7 @@ def _bounds_content(cap: Cap) -> bool:
         return True
     if "err" in name_of(cut.base).lower().replace("stderr", ""):
         return False
-    return (cap.limit or _PREVIEW) >= _PREVIEW or bool(_LISTS.search(name_of(cut.base) or "list"))
+    return (cap.limit or PREVIEW) >= PREVIEW or bool(_LISTS.search(name_of(cut.base) or "list"))
 
 
 def _is_opt_in(cut: Node) -> bool:

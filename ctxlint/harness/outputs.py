@@ -5,15 +5,17 @@ from functools import cached_property
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import comparisons, conditions, expanded, measured
+from ctxlint.code.ir_questions import comparisons, conditions, expanded, inside, measured
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.variables import reaching
-from ctxlint.harness.caps import NO_CAP, Cap, slice_cap
+from ctxlint.code.variables import definition_of, reaching
+from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap, slice_cap
+from ctxlint.harness.dispatch import answerer
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
-from ctxlint.harness.likely_caps import general_cuts
+from ctxlint.harness.likely_caps import general_cuts, unfollowed_caps
 from ctxlint.harness.promises import Promise, promised_by_name
-from ctxlint.harness.results import Carried, buffer_size, carried, dispatches
+from ctxlint.harness.results import Carried, carried, dispatches
+from ctxlint.harness.route_caps import buffer_size
 from ctxlint.harness.shared_caps import is_sent, library_caps, shared_caps
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import RUNNING_KINDS
@@ -23,13 +25,16 @@ from ctxlint.project.source import SourceFile
 
 AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "cursor-agent"})
 # A command with one of these fixed words is no open-ended job, whatever its tool is called.
-_QUERIES = frozenset({"grep", "rg", "find", "ls", "which", "status", "rev-parse", "--version"})
+_QUERIES = frozenset(
+    {"grep", "rg", "find", "ls", "which", "status", "rev-parse", "taskkill", "--version"}
+)
 _WRITES = frozenset({"write", "write_text", "writeFile", "writeFileSync"})
 _RUNS_JOBS = frozenset({"docker", "kubectl", "npm", "npx", "pnpm", "yarn", "make", "cargo"})
+_RUNS_CODE = frozenset({"python", "python3", "node", "pytest", "bash", "sh", "go", "journalctl"})
+_ALLOWS = lazy_pattern(r"(?i)_?(?:allowed|safe|whitelisted)_?(?:commands|cmds|programs)")
 _CHECKS = frozenset({"test", "tests", "verification", "build", "install"})
 _VERDICT_LAST = frozenset({"pytest", "jest", "vitest", "unittest", "journalctl", "logs"})
-_BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
-_PREVIEW = 300  # characters; less than this is a label, not the output
+BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
 _FEWEST_LINES = 2
 _SAVES = lazy_pattern(
     r"(?i)spill|overflow|mkstemp|NamedTemporaryFile|(?:save|persist|store)_?(?:full|large|tool|output)"
@@ -49,7 +54,7 @@ class Payload:
 
     @cached_property
     def subject(self) -> Subject:
-        handler = self.first.tool.handler if self.first.tool else None
+        handler = self.first.tool.handler if self.first.tool else answerer(self.first.step)
 
         def is_handler(scope: Scope) -> bool:
             return scope is handler
@@ -74,7 +79,16 @@ class Payload:
         """The end of the output matters most: a verdict, an error or the newest lines of a log."""
         said = self.subject.leading_words
         is_check = words_in(self.first.tool_name) & _CHECKS or said & _VERDICT_LAST
-        return self.runs_any_command or bool(is_check)
+        return (self.runs_any_command and not self.only_looks) or bool(is_check)
+
+    @property
+    def only_looks(self) -> bool:
+        """The tool refuses all but a list of programs, none of which builds or tests anything."""
+        scope = self.first.tool.handler if self.first.tool else self.call.scope
+        named = (found for name, found in scope.facts.mentions.items() if _ALLOWS.fullmatch(name))
+        lists = (definition_of(node) for found in named for node in found)
+        programs = {ir.text_of(part) for listed in lists for part in listed.walk()}
+        return "ls" in programs and programs.isdisjoint(_RUNS_JOBS | _RUNS_CODE)
 
     @property
     def may_never_end(self) -> bool:
@@ -133,11 +147,28 @@ class Payload:
 
     def _is_capped_by_the_harness(self) -> bool:
         shared = shared_caps(self.call.project)
-        return shared.on_errors_too if self.first.is_output else shared.in_every_loop
+        if shared.on_errors_too or not shared.in_every_loop:
+            return shared.on_errors_too
+        return not (self.first.is_output and self._is_in_an_error)
+
+    @property
+    def _is_in_an_error(self) -> bool:
+        """Tell whether the output is also given as the error of a result."""
+        whole = [step.node for route in self.routes if not route.cap for step in route.step.route()]
+        held = {node.name for node in whole if isinstance(node, ir.Binding)} | {"stderr"}
+        scopes = dict.fromkeys(node.scope for node in whole)
+        named = (node for scope in scopes for node in scope.facts.mentions.get("error", ()))
+        errors = (node.parent if isinstance(node, ir.Attr) else node for node in named)
+        parts = (part for error in errors if error for part in expanded(error))
+        return any(ir.name_of(part) in held for part in parts)
 
     @property
     def head_cut(self) -> tuple[Carried, Cap] | None:
         """The cut that keeps only the start: the tool's widest, or else the harness's first."""
+        return self.own_head_cut or next(iter(self.later_cuts), None)
+
+    @property
+    def own_head_cut(self) -> tuple[Carried, Cap] | None:
         own = [(route, route.cap) for route in self.routes if route.cap]
         # Beside the whole output, its start is only a preview.
         whole = {(r.step.root.node, r.step.path) for r in self.routes if not r.cap}
@@ -146,9 +177,15 @@ class Payload:
             for route, cap in own
             if (route.step.root.node, route.step.path) not in whole or _is_when_long(cap)
         ]
-        heads = [(route, cap) for route, cap in own if is_head_only(cap)]
+        # A wide head is a backstop only where a narrower cut decides what the model sees.
+        is_alone = all(
+            (cap.limit or 0) >= BACKSTOP for _, cap in own if isinstance(cap.node, ir.Slice)
+        )
+        is_alone = is_alone and not shared_caps(self.call.project).caps
+        backstop = NO_CAP if is_alone else BACKSTOP
+        heads = [(route, cap) for route, cap in own if is_head_only(cap, backstop)]
         widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
-        return None if self._keeps_tail else widest or next(iter(self.later_cuts), None)
+        return None if self._keeps_tail else widest
 
     @property
     def later_cuts(self) -> list[tuple[Carried, Cap]]:
@@ -160,7 +197,10 @@ class Payload:
 
     @property
     def _keeps_tail(self) -> bool:
-        return any(route.cap and route.cap.keeps == "tail" for route in self.routes)
+        """A tail that guards memory does not count if a narrower head is taken of it."""
+        tails = {route.cap.node for route in self.routes if route.cap and route.cap.keeps == "tail"}
+        heads = (route for route in self.routes if route.cap and route.cap.keeps == "head")
+        return bool(tails.difference(step.node for route in heads for step in route.step.route()))
 
 
 @memo
@@ -173,7 +213,7 @@ def shared_head_cuts(project: Project) -> list[Cap]:
     if not caps:
         is_followed = any(not step.hops for step in steps)
         cuts = late_cuts(project) or ([] if is_followed else _unfollowed_heads(project))
-        return list(filter(is_head_only, cuts))[:1]
+        return list(filter(is_head_only, cuts or _heads_among(unfollowed_caps(project))))[:1]
     if any(cap.keeps == "tail" for cap in caps):
         return []
     whole = {step.node for step in steps if step.mark is None and not step.path}
@@ -194,9 +234,13 @@ def _unfollowed_heads(project: Project) -> list[Cap]:
     is_saved = any(
         _SAVED.search(each.definition.source_text) for each in helpers if each.definition
     )
-    if is_saved or any(cap.keeps != "head" for cap in caps):
+    return [] if is_saved or any(cap.keeps != "head" for cap in caps) else _heads_among(caps)
+
+
+def _heads_among(caps: list[Cap]) -> list[Cap]:
+    if any(cap.keeps == "tail" for cap in caps):
         return []
-    return [cap for cap in caps if (cap.limit or 0) > 3 * _PREVIEW]
+    return [cap for cap in caps if cap.keeps == "head" and (cap.limit or 0) >= SMALLEST_BUDGET]
 
 
 def _saves_the_rest(cut: ir.Node) -> bool:
@@ -205,22 +249,23 @@ def _saves_the_rest(cut: ir.Node) -> bool:
     return any(_SAVES.search(call.name) for call in calls)
 
 
-def is_head_only(cap: Cap) -> bool:
+def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
     """Tell whether a function takes nothing but the start of the value that it cuts."""
     cut = cap.node
-    if cap.keeps != "head" or (cap.limit or 0) > _BACKSTOP or _saves_the_rest(cut):
+    if cap.keeps != "head" or (cap.limit or 0) > backstop or _saves_the_rest(cut):
         return False
     if not isinstance(cut, ir.Slice):
         return True
     holder = cut.parent.parent if isinstance(cut.parent, ir.Choice) else cut.parent
     if words_in(ir.name_of(holder)) & _ASIDES and not isinstance(holder, ir.Call):
         return False  # beside what was parsed from all of the output
-    if any(block.kind is ir.BlockKind.HANDLER for block in cut.block.outwards()):
+    is_stream = any(ir.name_of(part) in ("stdout", "stderr") for part in cut.base.walk())
+    if inside(ir.BlockKind.HANDLER, cut) and not is_stream:
         return False  # a fallback for when the proper cut fails
     of_lines = "line" in cut.base.source_text.lower() or any(
         ir.name_of(part) in ("split", "splitlines") for part in expanded(cut.base, 1)
     )
-    if (cap.limit or NO_CAP) < (_FEWEST_LINES if of_lines else _PREVIEW):
+    if (cap.limit or NO_CAP) < (_FEWEST_LINES if of_lines else PREVIEW):
         return False
     uses = cut.scope.facts_at(cut.start).mentions.get(ir.name_of(cut.base), ())
     others = (

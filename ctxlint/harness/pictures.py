@@ -7,9 +7,12 @@ from ctxlint.project.source import CODE
 
 _PICTURE = lazy_pattern(rb"(?i)screenshot|png|jpe?g|savefig")
 _PICTURE_PARTS = (
-    b"image_url input_image inlineData inline_data toModelOutput media_type mediaType mimeType"
-    b" mime_type ImageContent BinaryContent ImageBlock"
+    b"image_url input_image inlineData inline_data toModelOutput ImageContent BinaryContent"
+    b" ImageBlock"
 ).split()
+# A web server's answers and uploads have these too, so they count only beside the type "image".
+_MEDIA_TYPES = (b"media_type", b"mediaType", b"mimeType", b"mime_type")
+_QUOTE = lazy_pattern(rb"[\"']")
 
 
 def encodes_base64(call: ir.Call) -> bool:
@@ -29,4 +32,7 @@ def is_picture_as_text(call: ir.Call) -> bool:
 
 @memo
 def _sends_pictures(project: Project) -> bool:
-    return any(project.holds(word, CODE) for word in _PICTURE_PARTS)
+    return any(project.holds(word, CODE) for word in _PICTURE_PARTS) or (
+        any(project.holds(word, CODE) for word in _MEDIA_TYPES)
+        and project.holds(b"image", CODE, (b'"', b"'"), _QUOTE)
+    )

@@ -1,7 +1,7 @@
 """Follows each tool's result back to the output, file or response in it, with its caps."""
 
 from collections.abc import Iterable
-from functools import cache
+from pathlib import PurePosixPath
 from typing import cast
 
 from msgspec import Struct
@@ -10,20 +10,20 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import EACH, PAIRS, READS, SAME, TEXT, words
 from ctxlint.code.calls import callees, local_callers, passed
 from ctxlint.code.flow import Flow, Step, is_positional
-from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.ir_questions import expanded, loop_around, words_of
+from ctxlint.code.ir_questions import loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
-from ctxlint.code.values import largest, number, option_values
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
+from ctxlint.harness.asides import is_a_complaint, is_beside_the_content, is_progress, is_short
 from ctxlint.harness.caps import (
-    NO_CAP,
     Cap,
     checked_cap,
     guard_cap,
     slice_cap,
 )
 from ctxlint.harness.dispatch import (
+    answerer,
     files_that_run_tools,
     files_with_tool_messages,
     is_a_trial,
@@ -33,10 +33,11 @@ from ctxlint.harness.dispatch import (
     tool_on_route,
     tool_runs,
 )
-from ctxlint.harness.handlers import Tool, is_dispatcher
-from ctxlint.harness.names import is_history, is_label
-from ctxlint.harness.pictures import is_picture_as_text
-from ctxlint.harness.renderings import is_rendering, slots_for
+from ctxlint.harness.handlers import HANDLER_NAMES, Tool, is_dispatcher
+from ctxlint.harness.names import is_history
+from ctxlint.harness.pictures import encodes_base64, is_picture_as_text
+from ctxlint.harness.renderings import is_rendering
+from ctxlint.harness.route_caps import buffer_cap, deciding_cap, template_cap, without_guess
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.short_reads import is_trusted_to_cut, takes_little
 from ctxlint.harness.side_effects import failed_commands, last_query, logging_spawn, printing_code
@@ -47,11 +48,14 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
 _CARRIED_KINDS = words("process command-output terminal file http database document listing mcp")
+_NEAR = 3  # hops
 _STREAMS = words("stdout stderr communicate all output before stdio")
 _RUNNERS = words("exec execute run runCommand run_command executeCommand execute_command sh")
 _WHOLE_PAGE = lazy_pattern(
     r"document\.(?:body|documentElement)\??\.(?:innerText|textContent|\w+HTML)[\"'`;\s}]*\Z"
 )
+WHOLE_PAGES = words("raw_content rawContent")
+_ASKS_FOR_PAGES = (b"include_raw_content", b"includeRawContent")
 _MCP_CALLS = (b"call_tool", b"callTool")
 # The answer to these is a receipt or another service's work, not what they were given.
 _SENDS_AWAY = lazy_pattern(r"(?:upload|save|store|insert|send)(?![a-z])|(?:create|put)$")
@@ -72,13 +76,6 @@ _HANDING_ON = (
 _CALLS_BACK = words("Promise then reduce replace sub on once evaluate")
 _SHORT_PARTS = words("length size lastrowid rowcount rowCount description status headers")
 _NOT_THE_CONTENT = name_pattern(r"(?i)diff|patch|b64|base64|hash|digest|findall|finditer|^exec$")
-_FIGURES = words(
-    """id ids count total size duration elapsed ms seconds time timestamp at index idx num number
-    offset limit percent cost usage width height returncode pid success ok icon label version"""
-)
-_FOR_PEOPLE = words(
-    "details metadata returnDisplay display _meta tool_call_id id structuredContent"
-)
 
 
 class Carried(Struct, frozen=True):
@@ -101,7 +98,14 @@ class Carried(Struct, frozen=True):
     def tool_name(self) -> str:
         if self.tool and not is_dispatcher(self.tool):
             return self.tool.name
-        return tool_on_route(self.step)
+        name = tool_on_route(self.step)
+        if name or self.tool or not (function := answerer(self.step)):
+            return name
+        return (
+            PurePosixPath(function.file.path).stem
+            if function.name in HANDLER_NAMES
+            else function.name
+        )
 
     @property
     def is_whole(self) -> bool:
@@ -137,6 +141,7 @@ class Carry(Flow):
         self.most_climbs = 0 if tool else 2
         self.found: list[Carried] = []
         self.dispatches: list[Step] = []
+        self.near_caps: dict[Node, Cap] = {}  # those close to a tool message
         self._lost: list[tuple[str, Step]] = []  # trails that end short of their kind of source
 
     def run(self, *roots: Step) -> None:
@@ -152,15 +157,18 @@ class Carry(Flow):
         node = step.node
         if isinstance(node, (ir.Name, ir.Attr)) and self.is_beside_the_point(step, node.name):
             return False
+        if isinstance(node, ir.Exit) and is_a_complaint(node):
+            return False
         if isinstance(node, ir.Field):
-            is_beside = node.name in _FOR_PEOPLE or last_word(node.name or "") in _FIGURES
-            return bool(step.path) or not (is_beside or _is_overridden(node))
+            return bool(step.path) or not is_beside_the_content(node)
         if isinstance(node, ir.Slice):
-            step.mark = slice_cap(node, step.frame) or _without_guess(step, node)
+            step.mark = deciding_cap(step, slice_cap(node, step.frame)) or without_guess(step, node)
             if step.mark and name_of(node.base) == "stdout":
                 self._lost.append(("command-output", step))
         elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
             step.mark = guard_cap(step) or checked_cap(node)
+        if isinstance(step.mark, Cap) and not self.from_tool and step.hops <= _NEAR:
+            self.near_caps[step.mark.node] = step.mark
         if step.mark is not None and not self.follows_capped:
             return False
         if isinstance(node, ir.Attr) and node.name in ("stdout", "output"):
@@ -194,8 +202,8 @@ class Carry(Flow):
         """A stored history holds results that were followed where they were written."""
         if not self.from_tool and is_history(name) and step.path:
             return True
-        is_short = not step.path and _is_short(name)
-        return is_short and not isinstance(definition_of(step.node), ir.Index)  # unless one of many
+        is_small = not step.path and is_short(name)
+        return is_small and not isinstance(definition_of(step.node), ir.Index)  # unless one of many
 
     def _at_call(self, step: Step, call: ir.Call) -> bool:
         if not self.from_tool and is_dispatch(step):
@@ -209,13 +217,16 @@ class Carry(Flow):
         kind = source_kind(call)
         if kind == "document" and call.name == "evaluate" and not _may_give_much(call.args[:1]):
             return False  # the program's own script, whose result its author knows
+        if _gives_whole_pages(step, call):
+            self.found.append(Carried("document", step, cast("Cap | None", step.mark), self.tool))
+            return False
         has_streams = has_streams or (kind == "http" and "stdout" in step.path)
         if kind := "command-output" if has_streams else kind:
             if kind == "file" and (spawn := logging_spawn(call)):
                 self.follow(step, spawn, ("stdout",))
                 return False
             if kind in _CARRIED_KINDS and asks_for_content(kind, step, call):
-                cap = cast("Cap | None", step.mark) or _own_cap(step, call)
+                cap = cast("Cap | None", step.mark) or buffer_cap(step, call)
                 self.found.append(Carried(kind, step, cap, self.tool))
             return False
         if step.mark is None and (is_trusted_to_cut(call) or takes_little(step, call)):
@@ -229,11 +240,20 @@ class Carry(Flow):
         if call.receiver and _SENDS_AWAY.match(call.name) and step.path[-1:] != ("stdout",):
             return False
         if step.mark is None and is_rendering(call) and call.name.startswith("render"):
-            step.mark = _template_cap(step, call)
+            step.mark = template_cap(step, call)
         if self.tool and is_picture_as_text(call):
             self.found.append(Carried("picture", step, cast("Cap | None", step.mark), self.tool))
-        is_encoded = any(ir.text_of(arg) == "base64" for arg in call.args)
-        return not is_encoded and not _NOT_THE_CONTENT.search(call.name)
+        return not encodes_base64(call) and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _gives_whole_pages(step: Step, call: ir.Call) -> bool:
+    """Recognise a search service that was asked for the whole text of each page that it finds."""
+    return (
+        not WHOLE_PAGES.isdisjoint(step.path[-1:])
+        and not callees(call)
+        and call.name not in _HANDING_ON
+        and any(call.project.holds(option, CODE) for option in _ASKS_FOR_PAGES)
+    )
 
 
 def _sign_of(step: Step) -> str:
@@ -248,21 +268,6 @@ def _sign_of(step: Step) -> str:
     return "mcp" if is_mcp and not has_client else ""
 
 
-@cache
-def _is_short(name: str) -> bool:
-    return is_label(name) or last_word(name) in _FIGURES or last_word(name) in ("name", "title")
-
-
-def _is_overridden(entry: ir.Field) -> bool:
-    """Recognise the spread in `{...result, stdout: cut(result.stdout)}`."""
-    beside = entry.parent.children() if isinstance(entry.value, ir.Spread) and entry.parent else ()
-    fields = [each for each in beside if name_of(each) in ("stdout", "output", "content")]
-    taken = (part for each in fields for part in expanded(each))
-    # A new field that is made from `stdout` leaves `stdout` itself in the record.
-    keeps_stream = "stdout" not in map(name_of, fields) and "stdout" in map(name_of, taken)
-    return bool(fields) and not keeps_stream
-
-
 def _may_give_much(script: list[Node]) -> bool:
     """Recognise a script that the model writes, or one that gives all the text of a page."""
     return any(
@@ -274,29 +279,6 @@ def _may_give_much(script: list[Node]) -> bool:
         )
         for each in script
     )
-
-
-def _is_progress(result: ir.Exit) -> bool:
-    """Tell what a tool yields for the screen while it works from its result."""
-    test = result.block.test
-    said = (result.source_text[:40] + (test.source_text if test else "")).lower()
-    return result.keyword == "yield" and "progress" in said
-
-
-def _template_cap(step: Step, call: ir.Call) -> Cap | None:
-    """Recognise an observation template that prints only the ends of what it is given."""
-    slots = (slot for entry in call.keywords for slot in slots_for(step, entry.name or "") or ())
-    kept = [slot.kept for slot in slots if slot.kept and slot.steps]
-    if any(each.tail for each in kept):
-        return Cap("tail", call)
-    return next((Cap("head", call, each.head) for each in kept if each.head), None)
-
-
-def _without_guess(step: Step, cut: ir.Slice) -> object:
-    """Drop the trust in a helper's name when its cut turns out to be too large to matter."""
-    guessed = isinstance(step.mark, Cap) and isinstance(step.mark.node, ir.Call)
-    sizes = (number(bound, step.frame) for bound in cut.children()[1:]) if guessed else ()
-    return None if any(abs(size or 0) >= NO_CAP for size in sizes) else step.mark
 
 
 def asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
@@ -315,17 +297,6 @@ def asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
         return not _SHORT_PARTS.intersection(path)
     # One field of a parsed document is taken to be small.
     return all(part in _BODIES or part == "value" for part in path)
-
-
-def buffer_size(step: Step) -> float | None:
-    """Return the most output that Node is told to keep of a command."""
-    call = cast(ir.Call, step.node)
-    return None if call.keywords else largest(option_values(call, "maxBuffer", step.frame))
-
-
-def _own_cap(step: Step, call: ir.Call) -> Cap | None:
-    size = buffer_size(step) if call.file.holds(b"maxBuffer") or step.frame else None
-    return Cap("some", call, size) if size is not None and size < NO_CAP else None
 
 
 def _from(nodes: Iterable[Node]) -> Carry:
@@ -353,9 +324,15 @@ def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
     # Once a value is capped, the only thing left to ask is whether it is a command's output.
     text = tool.handler.file.data[tool.handler.start : tool.handler.end]
     flow = Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text.lower())))
-    if results := [result for result in tool.handler.results if not _is_progress(result)]:
+    if results := [result for result in tool.handler.results if not is_progress(result)]:
         run_reporting(flow, *(Step(result) for result in results))
     return flow.found
+
+
+def carried_by(function: Scope) -> list[Carried]:
+    """Return the routes into what a function returns, as if it were a tool."""
+    definition = function.definition
+    return _from_handler(definition, Tool("", function, definition), True) if definition else []
 
 
 def carried(file: SourceFile, whole: bool) -> list[Carried]:
@@ -378,6 +355,24 @@ def dispatches(project: Project) -> list[Step]:
         for file in files_that_run_tools(project)
         for step in _from_plain_messages(file).dispatches
     ]
+
+
+def message_caps(project: Project) -> list[Cap]:
+    """Return the caps that the text of a tool message passes shortly before it is sent."""
+    files = (file for file in files_with_tool_messages(project) if not is_a_trial(file))
+    return [cap for file in files for cap in _from_tool_messages(file).near_caps.values()]
+
+
+@memo
+def runner_caps(project: Project) -> list[Cap]:
+    """Return the caps with which functions that run whichever tool hand its result back."""
+    files = (file for file in files_that_run_tools(project) if not is_a_trial(file))
+    calls = [call for file in files for call in tool_runs(file)]
+    flow = Carry(None)
+    flow.most_hops, flow.most_climbs = 2, 0
+    functions = dict.fromkeys(c.scope for c in calls if c.scope.kind is ScopeKind.FUNCTION)
+    flow.run(*(Step(result) for function in functions for result in function.results))
+    return [s.mark for s in flow.dispatches if s.node in calls and isinstance(s.mark, Cap)]
 
 
 @memo

@@ -11,7 +11,7 @@ from ctxlint.code.flow import Step
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.caps import has_size_test, is_capping_call, slice_cap
+from ctxlint.harness.caps import NO_CAP, PREVIEW, has_size_test, is_capping_call, slice_cap
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.sources import source_kind, source_names
@@ -31,7 +31,6 @@ _CAPTURES = lazy_pattern(rb"stdout|capture_output|check_output|execSync|pexpect"
 _NOT_KEPT = lazy_pattern(r"stdout=subprocess\.DEVNULL|stdio: [\"'](?:inherit|ignore)")
 _PIPED = lazy_pattern(rb"stdout\??\.pipe\(")
 _REACH = 1500  # bytes after a process call in which its output is taken
-_PREVIEW = 600  # a shorter cut is for a log or a screen
 
 
 class Spawn(NamedTuple):
@@ -48,7 +47,20 @@ def handler_name(scope: Scope) -> str | None:
     return next((tool.name for tool in tools(scope.file) if tool.handler is scope), None)
 
 
-def _calls(file: SourceFile) -> Iterator[ir.Call]:
+def is_handler(scope: Scope) -> bool:
+    return handler_name(scope) is not None
+
+
+def starts_processes(file: SourceFile) -> bool:
+    return not file.words.isdisjoint(map(str.encode, listed(file.project, "process_modules")))
+
+
+@memo
+def shell_calls(file: SourceFile) -> list[ir.Call]:
+    return list(_shell_calls(file)) if starts_processes(file) else []
+
+
+def _shell_calls(file: SourceFile) -> Iterator[ir.Call]:
     """Yield the calls whose text suggests a shell with its output kept."""
 
     def may_be_shell(at: int) -> bool:
@@ -70,11 +82,9 @@ def _calls(file: SourceFile) -> Iterator[ir.Call]:
 
 @memo
 def spawns(file: SourceFile) -> list[Spawn]:
-    if file.words.isdisjoint(map(str.encode, listed(file.project, "process_modules"))):
-        return []
     found = []
-    for call in _calls(file):
-        subject = subject_of(call, None, lambda s: handler_name(s) is not None, climbs=4)
+    for call in shell_calls(file):
+        subject = subject_of(call, None, is_handler, climbs=4)
         if subject.is_any_command and (at := subject.chosen_at):
             found.append(
                 Spawn(call, at, tool_in_branch(at.node) or handler_name(at.node.scope) or "")
@@ -96,7 +106,7 @@ def _cuts(facts: ir.Facts) -> bool:
     slices = (node.parent for found in facts.mentions.values() for node in found)
     caps = (slice_cap(cut, None) for cut in slices if isinstance(cut, ir.Slice))
     return any(is_capping_call(call) or call.option("maxlen") for call in facts.calls) or any(
-        cap.keeps == "tail" or (cap.limit or _PREVIEW) >= _PREVIEW for cap in caps if cap
+        cap.keeps == "tail" or (cap.limit or NO_CAP) > PREVIEW for cap in caps if cap
     )
 
 

@@ -12,6 +12,7 @@ from ctxlint.code.modules import defined_scope, mentions, module_of, words_match
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
+from ctxlint.harness.branches import is_tool_name
 from ctxlint.harness.declarations import declaration_of, declarations, handlers_of
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in, is_dispatcher
 from ctxlint.harness.libraries import libraries
@@ -61,6 +62,7 @@ _SPECIFICATION_KEYS = (
 )
 _NAME_FIRST = lazy_pattern(rb"\(\s*[\"']")
 _REGISTERS = words("register action skill define")
+_HOLDERS = words("registry executor dispatcher manager router runner pool set box")
 _FACTORY_VERB = lazy_pattern(r"^_?(?:create|make|build|get|new)_?")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
 _PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
@@ -96,6 +98,7 @@ def tools(file: SourceFile) -> list[Tool]:
         *as_module(file),
         *named_as_handlers(file),
     ]
+    found = [tool for tool in found if not tool.name.startswith("/")]  # a person's command
     found = [tool for tool in found if not _is_helper(tool, found, same_name=True)]
     found += [tool for tool in by_name(file) if not _is_helper(tool, found, same_name=False)]
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
@@ -235,7 +238,7 @@ def _holder_name(node: Node) -> str:
 
 def _classes(file: SourceFile) -> Iterator[Tool]:
     in_tools = "tool" in file.path.lower() or "function" in file.path.lower()
-    if not in_tools and not contains(file.data, b"Tool"):
+    if not in_tools and not contains(file.data, b"Tool") and "skills/" not in file.path:
         return
     for match in _CLASS_HEAD.finditer(file.data):
         by_name = _TOOL_CLASS.search(match[0])
@@ -267,7 +270,14 @@ def _classes(file: SourceFile) -> Iterator[Tool]:
             for binding in cls.bindings(name):
                 if (method := defined_scope(binding.value)) and method.results:
                     title = _declared_name(cls) if name in HANDLER_NAMES else name
-                    yield Tool(title, method, cls.definition)
+                    is_registry = title == cls.name and _serves_every_tool(method)
+                    yield Tool("" if is_registry else title, method, cls.definition)
+
+
+def _serves_every_tool(method: Scope) -> bool:
+    """Recognise the `execute(name, arguments)` of a registry, as against that of one tool."""
+    holder = last_word(method.owner.name) if method.owner else ""
+    return holder in _HOLDERS and any(map(is_tool_name, method.params[:1]))
 
 
 def _is_offered(toolkit: Scope, method: str) -> bool:

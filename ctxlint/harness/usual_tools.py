@@ -41,15 +41,15 @@ _USUAL_NAMES = frozenset(
 )
 _TABLE_NAMES = sorted(
     words(
-        """TOOLS TOOL_MAP TOOL_FUNCTIONS TOOL_HANDLERS TOOL_REGISTRY TOOL_EXECUTORS TOOL_DISPATCH
-        AVAILABLE_TOOLS tool_map tool_functions tool_handlers available_functions toolHandlers
-        toolMap toolFunctions"""
+        """TOOLS TOOL_MAP TOOL_FUNCTIONS TOOL_FUNCS TOOL_HANDLERS TOOL_REGISTRY TOOL_EXECUTORS
+        TOOL_DISPATCH AVAILABLE_TOOLS tool_map tool_functions tool_handlers available_functions
+        toolHandlers toolMap toolFunctions"""
     )
 )
 _IS_TEXT = lazy_pattern(rb" = [\"']")
 _HANDLER = lazy_pattern(rb"\b[a-z]\w+Handler\b")
 _OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
-_TABLE_VALUE = lazy_pattern(rb"[\"']?: (?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
+_TABLE_VALUE = lazy_pattern(rb"[\"']?: +(?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
 _AGENT_WORDS = (
     b"tool_calls",
     b"tool_use",

@@ -1,0 +1,55 @@
+"""The parts of a tool's result that are short, or that are not for the model."""
+
+from functools import cache
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import last_word
+from ctxlint.code.ir import name_of
+from ctxlint.code.ir_questions import expanded
+from ctxlint.harness.names import is_label
+from ctxlint.patterns import lazy_pattern
+
+_REQUEST_FAILED = lazy_pattern(
+    r"(?:!|not )resp(?:onse)?\.(?:ok|is_success)|\w+\.status(?:_code)? (?:!==? 200|>= [345]00)"
+)
+_FIGURES = words(
+    """id ids count total size duration elapsed ms seconds time timestamp at index idx num number
+    offset limit percent cost usage width height returncode pid success ok icon label version"""
+)
+_FOR_PEOPLE = words(
+    "details metadata returnDisplay display _meta tool_call_id id structuredContent"
+)
+
+
+@cache
+def is_short(name: str) -> bool:
+    return is_label(name) or last_word(name) in _FIGURES or last_word(name) in ("name", "title")
+
+
+def is_beside_the_content(entry: ir.Field) -> bool:
+    is_for_people = entry.name in _FOR_PEOPLE
+    return is_for_people or last_word(entry.name or "") in _FIGURES or _is_overridden(entry)
+
+
+def _is_overridden(entry: ir.Field) -> bool:
+    """Recognise the spread in `{...result, stdout: cut(result.stdout)}`."""
+    beside = entry.parent.children() if isinstance(entry.value, ir.Spread) and entry.parent else ()
+    fields = [each for each in beside if name_of(each) in ("stdout", "output", "content")]
+    taken = (part for each in fields for part in expanded(each))
+    # A new field that is made from `stdout` leaves `stdout` itself in the record.
+    keeps_stream = "stdout" not in map(name_of, fields) and "stdout" in map(name_of, taken)
+    return bool(fields) and not keeps_stream
+
+
+def is_a_complaint(result: ir.Exit) -> bool:
+    """Recognise what is returned where a request has failed. A service's complaint is short."""
+    test = result.block.test
+    return test is not None and _REQUEST_FAILED.fullmatch(test.source_text) is not None
+
+
+def is_progress(result: ir.Exit) -> bool:
+    """Tell what a tool yields for the screen while it works from its result."""
+    test = result.block.test
+    said = (result.source_text[:40] + (test.source_text if test else "")).lower()
+    return result.keyword == "yield" and "progress" in said

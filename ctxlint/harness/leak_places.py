@@ -1,0 +1,92 @@
+"""Where on its route a developer would cap an output or a result."""
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import READS
+from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.flow import Frame
+from ctxlint.harness.results import WHOLE_PAGES, Carried
+from ctxlint.harness.sources import source_kind
+from ctxlint.harness.spawns import has_cut
+
+_BODY_NAMES = ("text", "content", "body", "json")
+
+
+def place_of_read(route: Carried) -> ir.Node:
+    """Return where a response's body is taken or, for other sources, the call to change."""
+    taken = (
+        step.node
+        for step in route.step.route()
+        if isinstance(step.node, (ir.Attr, ir.Call)) and step.node.name in _BODY_NAMES
+    )
+    if route.kind == "document" and (page := page_field(route)):
+        return page
+    if route.kind == "mcp" and (unpacked := _unpacked_at(route)):
+        return unpacked
+    if route.kind == "mcp":  # the tool's own call, and not that of the client behind it
+        calls = (step.node for step in route.step.route() if isinstance(step.node, ir.Call))
+        *_, outermost = (
+            route.call,
+            *(call for call in calls if call.name == route.call.name),
+        )
+        is_own = route.tool is not None and outermost.scope.named is route.tool.handler
+        is_adapter = (
+            isinstance(route.call.parent, ir.Exit)
+            and route.call.scope.named.name == route.call.name
+        )
+        return outermost if is_own or is_adapter else route.call
+    if route.kind == "http":
+        return next((read for read in taken if read.file is route.call.file), route.call)
+    call, frame = route.call, route.step.frame
+    if route.kind == "file" and call.name == "open":
+        nodes = (step.node for step in route.step.route())
+        read = next((n for n in nodes if isinstance(n, ir.Call) and n.name in READS), call)
+        if read.scope is not call.scope:
+            return read  # a helper only opens the file
+    if route.kind == "file" and frame and frame.function.name == call.name:
+        return frame.call  # an adapter for a file system, which serves other readers too
+    # A driver's wrapper serves fixed queries too, so the cap belongs outside it.
+    while route.kind == "database" and frame and frame.function is call.scope.named:
+        inside = (step.node for step in route.step.route() if step.node.scope is call.scope)
+        if any(isinstance(node, (ir.Concat, ir.Record)) for node in inside) or _only_caller(frame):
+            break
+        call, frame = frame.call, frame.outer
+    return call
+
+
+def page_field(route: Carried) -> ir.Node | None:
+    nodes = (step.node for step in route.step.route())
+    return next((node for node in nodes if ir.name_of(node) in WHOLE_PAGES), None)
+
+
+def _unpacked_at(route: Carried) -> ir.Call | None:
+    """Return the call whose MCP result is turned into text by the same function."""
+    nodes = (step.node for step in route.step.route())
+    unpacking = {n.scope.named for n in nodes if isinstance(n, ir.Attr) and n.name == "text"}
+    call, frame = route.call, route.step.frame
+    while call.scope.named not in unpacking and frame:
+        call, frame = frame.call, frame.outer
+    return call if call.scope.named in unpacking else None
+
+
+def _only_caller(frame: Frame) -> bool:
+    return callers(frame.function) == [frame.call] and not frame.function.owner
+
+
+def bypass(route: Carried) -> ir.Node | None:
+    """Return the field by which output goes round a cap, such as an error that holds stderr."""
+    holders = (step.node.parent for step in route.step.route())
+    fields = (holder for holder in holders if isinstance(holder, ir.Field))
+    return next((f for f in fields if f.name == "error" and has_cut(f.scope)), None)
+
+
+def place_of_call(route: Carried) -> ir.Call:
+    """Return the call to change: the source's, or that of a shared wrapper that hands it on."""
+    call, frame = route.call, route.step.frame
+    if frame and source_kind(call) == "http":
+        return frame.call  # the request for this command, not the client that sends every request
+    while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 3:
+        is_shared = is_popular(frame.function) or len(callers(frame.function)) > 1
+        if not (isinstance(call.parent, ir.Exit) and is_shared) and route.kind != "terminal":
+            break
+        call, frame = frame.call, frame.outer
+    return call

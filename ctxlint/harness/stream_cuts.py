@@ -1,0 +1,107 @@
+"""Cuts to a command's streams that are found where they stand, with no tool to start from.
+
+A runner is often behind a sandbox, a thread or a table that no flow crosses. But a program that
+talks to a model, and keeps only so much of any command's output, keeps it for that model.
+"""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import words_in
+from ctxlint.code.ir import name_of
+from ctxlint.code.ir_questions import facts_of
+from ctxlint.code.modules import module_of
+from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.caps import SMALLEST_BUDGET, Cap, slice_cap
+from ctxlint.harness.dispatch import is_a_trial
+from ctxlint.harness.names import is_display
+from ctxlint.harness.spawns import starts_processes
+from ctxlint.harness.usual_tools import calls_a_model
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import SourceFile
+from ctxlint.scanning import matches_at
+
+_STREAM_WORDS = (b"stdout", b"stderr")
+_ASIDES = words("hook hooks install installer setup update updater doctor lsp mcp")
+_RUNS = words("shell bash exec process sandbox terminal command subprocess runner executor")
+_TO_THE_ROOM = lazy_pattern(
+    rb" ?(?:remaining|room|take|space|avail|left|budget|allowed|keep)\w*[\])]"
+)
+_HEADS = (b"[:", b".slice(0,", b".substring(0,", b".subarray(0,")
+_OF_A_STREAM = lazy_pattern(rb"\??(?:\.(?:trim|strip)\(\))?(?:\[:|\.(?:slice|substring)\(0,)")
+_PROMPT_WORDS = words("role prompt messages")
+
+
+def may_serve_a_model(file: SourceFile) -> bool:
+    is_aside = is_a_trial(file) or is_display(file) or words_in(file.path) & _ASIDES
+    return not is_aside and calls_a_model(file.project)
+
+
+def full_collectors(file: SourceFile) -> Iterator[Cap]:
+    """Yield the cuts by which a buffer takes as much of each chunk as there is still room for."""
+    if _RUNS.isdisjoint(words_in(file.path)) and not starts_processes(file):
+        return
+    places = (
+        match.start() for head in _HEADS for match in matches_at(file.data, head, _TO_THE_ROOM)
+    )
+    for function in _functions_at(file, places):
+        cuts = _slices_in(function)
+        added = [cut for cut in cuts if cut.low is None or cut.low.source_text == "0"]
+        if len(added) == len(cuts) and not _keeps_an_end(function):
+            caps = (slice_cap(cut, None) for cut in added if _is_added(cut))
+            yield from list(filter(None, caps))[:1]
+
+
+def quoted_streams(file: SourceFile) -> Iterator[Cap]:
+    """Yield the cuts to `stdout` or `stderr` in a text that is written for a model."""
+    found = (
+        m
+        for word in _STREAM_WORDS
+        if word in file.words
+        for m in matches_at(file.data, word, _OF_A_STREAM)
+    )
+    for function in _functions_at(file, (match.start() for match in found)):
+        if not any(words_in(name) & _PROMPT_WORDS for name in function.facts.mentions):
+            continue
+        cuts = [cut for cut in _slices_in(function) if _is_stream(cut.base) and _is_stored(cut)]
+        caps = (slice_cap(cut, None) for cut in cuts)
+        yield from [cap for cap in caps if cap and (cap.limit or 0) >= SMALLEST_BUDGET][:1]
+
+
+def _functions_at(file: SourceFile, places: Iterator[int]) -> list[Scope]:
+    scopes = dict.fromkeys(module_of(file).innermost(at) for at in sorted(places))
+    functions = [scope for scope in scopes if scope.kind is ScopeKind.FUNCTION]
+    return functions if functions and may_serve_a_model(file) else []
+
+
+def _slices_in(function: Scope) -> list[ir.Slice]:
+    uses = (node for found in function.facts.mentions.values() for node in found)
+    cuts = {cut for use in uses for cut in _holders(use) if isinstance(cut, ir.Slice)}
+    return sorted(cuts, key=lambda cut: cut.start)
+
+
+def _holders(node: ir.Node) -> Iterator[ir.Node]:
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def _is_added(cut: ir.Slice) -> bool:
+    writes = (write for found in facts_of(cut).bindings.values() for write in found)
+    return any(write.write is not ir.Write.ASSIGN and cut in write.walk() for write in writes)
+
+
+def _keeps_an_end(function: Scope) -> bool:
+    around = function.owner or function.named
+    return b"tail" in function.file.data[around.start : around.end].lower().replace(b"detail", b"")
+
+
+def _is_stream(value: ir.Node) -> bool:
+    return any(name_of(part) in ("stdout", "stderr") for part in value.walk())
+
+
+def _is_stored(cut: ir.Slice) -> bool:
+    """Tell a text that is kept from one that is printed, logged or raised."""
+    *_, statement = cut, *_holders(cut)
+    return isinstance(statement, ir.Binding)

@@ -1,0 +1,122 @@
+"""Cuts to a command's output that are found where they stand, and those that do no harm."""
+
+import pytest
+
+from ctxlint.api.testing import assert_marked
+
+RULE = "head-only-truncation"
+CLIENT = {"client.py": "import openai\n"}
+
+
+def test_a_buffer_that_takes_chunks_until_it_is_full():
+    text = """
+    class Buffer:
+        def add(self, chunk):
+            remaining = self.limit - len(self.data)
+            self.data.extend(chunk[:remaining])  # fires
+
+    class BothEnds:
+        def add(self, chunk):
+            remaining = self.limit - len(self.data)
+            self.data.extend(chunk[:remaining])
+            self.tail.append(chunk)
+    """
+    assert_marked({"sandbox/process.py": text, **CLIENT}, RULE)
+
+
+@pytest.mark.parametrize(
+    ("path", "others"), [("net/download.py", CLIENT), ("sandbox/process.py", {})]
+)
+def test_a_buffer_that_holds_no_output_for_a_model(path, others):
+    text = """
+    def add(data, chunk, limit):
+        remaining = limit - len(data)
+        data.extend(chunk[:remaining])
+    """
+    assert_marked({path: text, **others}, RULE)
+
+
+def test_a_prompt_that_quotes_the_start_of_a_stream():
+    text = """
+    export function judge(result, model) {
+      const prompt = `Did it work?\\n${result.stdout.slice(0, 2000)}`;  // fires
+      return model.ask(prompt);
+    }
+    export function report(result, prompt) {
+      console.log(prompt, result.stdout.slice(0, 2000));
+    }
+    """
+    assert_marked({"judge.ts": text, **CLIENT}, RULE)
+
+
+@pytest.mark.parametrize(
+    ("given", "mark"), [("queue.get()", "  # fires"), ("'git branch --list'", "")]
+)
+def test_a_runner_that_no_tool_is_seen_to_call(given, mark):
+    text = f"""
+    import subprocess
+
+    def launch(command):
+        done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=9)
+        return done.stdout[:4000]{mark}
+
+    def serve(queue):
+        queue.put(launch({given}))
+    """
+    assert_marked({"agent/launch.py": text, **CLIENT}, RULE)
+
+
+def test_a_collector_that_adds_a_notice_in_place_of_the_rest():
+    text = """
+    import subprocess
+
+    @tool
+    def shell(command):
+        child = subprocess.Popen(command, shell=True, stdout=subprocess.PIPE)
+        kept, total = [], 0
+        for line in child.stdout:
+            total += len(line)
+            if total <= 30000:  # fires
+                kept.append(line)
+            else:
+                kept.append("...")
+        return "".join(kept)
+    """
+    assert_marked({"shell.py": text}, RULE)
+
+
+def test_a_small_buffer_ends_the_command():
+    text = """
+    import { execSync } from "node:child_process";
+    server.tool("shell", {}, ({ command }) => execSync(command, { maxBuffer: 50000 }));  // fires
+    """
+    assert_marked({"shell.ts": text}, RULE)
+
+
+@pytest.mark.parametrize(("tail", "mark"), [(250_000, "  # fires"), (9000, "")])
+def test_a_head_that_is_taken_of_a_tail(tail, mark):
+    text = f"""
+    import subprocess
+
+    @tool
+    def shell(command):
+        recent = subprocess.check_output(command, shell=True)[-{tail}:]
+        return recent[:12000]{mark}
+    """
+    assert_marked({"shell.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("program", "mark"), [("cat", ""), ("pytest", "  # fires")])
+def test_a_tool_that_allows_only_some_programs(program, mark):
+    text = f"""
+    import subprocess
+
+    ALLOWED_COMMANDS = ["ls", "{program}"]
+
+    @tool
+    def shell(command):
+        if command.split()[0] not in ALLOWED_COMMANDS:
+            return "refused"
+        return subprocess.check_output(command, shell=True)[:4000]{mark}
+    """
+    assert_marked({"shell.py": text}, RULE)
