@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator
 from sys import maxsize
 from typing import TYPE_CHECKING
 
-__all__ = ["contains", "count", "digest", "find", "matches_at", "matches_from", "occurrences"]
+__all__ = [
+    "contains",
+    "count",
+    "digest",
+    "find",
+    "matches_at",
+    "matches_from",
+    "occurrences",
+    "translate",
+]
 
 if TYPE_CHECKING:
 
@@ -18,8 +27,10 @@ if TYPE_CHECKING:
     def digest(data: bytes | str, /) -> int:
         """Return a hash of 64 bits that is the same in every run."""
 
+    def translate(data: bytes, table: bytes, /) -> bytes: ...
+
 else:
-    from stringzilla import contains, count, find
+    from stringzilla import contains, count, find, translate
     from stringzilla import hash as digest
 
 

@@ -94,7 +94,11 @@ def _code_stamps(registry: Registry) -> Iterator[tuple[str, int, int]]:
 
 
 def _files_in(folders: Iterable[str]) -> Iterator[str]:
-    for top in folders:
-        for folder, subfolders, names in os.walk(top):
-            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-            yield from (os.path.join(folder, name) for name in names)
+    pending = list(folders)
+    while pending:
+        with suppress(OSError), os.scandir(pending.pop()) as entries:
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    yield entry.path
+                elif entry.name != "__pycache__":
+                    pending.append(entry.path)

@@ -23,10 +23,10 @@ from ctxlint.engine.tasks import Outcomes, Question, Result, Task
 from ctxlint.engine.workers import Job, perform_all
 from ctxlint.findings import Finding, Item, Problem, Suppression
 from ctxlint.processes import Progress
-from ctxlint.project.discovery import Stamp
 from ctxlint.project.libraries import parse_model, read_model
 from ctxlint.project.project import Answer, Project
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.stamps import Seen
 
 _RECURSION_LIMIT = 4000  # a flow through many functions nests deeper than Python's default allows
 
@@ -45,7 +45,7 @@ class Snapshot(Struct, array_like=True):
     digests: dict[str, int]
     asked: frozenset[int]
     outcomes: Packed
-    minified: frozenset[Stamp] = frozenset()
+    seen: Seen | None = None
 
 
 class Session:
@@ -109,7 +109,7 @@ class Session:
         self._restored_digests, earlier = None, self.files.values()
         # An unchanged file keeps its object, and so its words and its parse.
         self.files = {
-            file.path: old if (old := self.files.get(file.path)) and old.data == file.data else file
+            file.path: old if (old := self.files.get(file.path)) and _are_alike(old, file) else file
             for file in files
         }
         self.project.inputs = []
@@ -173,6 +173,11 @@ class Session:
             others = f" and {len(rest)} more" if rest else ""
             analysis.failures.append(f"{name} failed on {first}{others}: {cause}")
         return analysis
+
+
+def _are_alike(old: SourceFile, new: SourceFile) -> bool:
+    """A file that was left unread may have met other text than its digest stands for."""
+    return old is new or (old.digest == new.digest and old.data == new.data)
 
 
 def _digests(files: Mapping[str, SourceFile]) -> dict[str, int]:

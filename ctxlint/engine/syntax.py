@@ -8,10 +8,11 @@ from ctxlint.project.source import CODE, DATA, Kind, SourceFile
 # Parsing everything would take most of a large run's time. There, a syntax error is named only
 # in a file that a rule has to read.
 _THOROUGH_BYTES = 250_000
+_PARSED = CODE | DATA
 
 
 def worth_parsing(files: Sequence[SourceFile]) -> set[str]:
-    sizes = {file.path: len(file.data) for file in files if file.kind in CODE | DATA}
+    sizes = {file.path: file.size for file in files if file.kind in _PARSED}
     return set(sizes) if sum(sizes.values()) <= _THOROUGH_BYTES else set()
 
 

@@ -18,10 +18,11 @@ from ctxlint.engine.triage import Scope, merge, triage
 from ctxlint.errors import UsageError, describe
 from ctxlint.findings import Finding, Fix, Item, Problem
 from ctxlint.processes import Progress
-from ctxlint.project.discovery import Discovery, Stamp
+from ctxlint.project.discovery import Discovery
 from ctxlint.project.project import Project
 from ctxlint.project.root import StrPath, absolute, find_root
 from ctxlint.project.source import CODE, DATA, EVERY_KIND, Kind, SourceFile
+from ctxlint.project.stamps import Seen
 from ctxlint.registry import Registry, installed
 from ctxlint.results import Report
 from ctxlint.rule import Census, Check, FixMaker, Survey
@@ -51,7 +52,7 @@ class Workspace:
         self.rules = self.registry.selected(config.select, config.ignore)
         self.buffers: dict[str, bytes] = {}  # by path relative to the root
         self._discovery: Discovery | None = None
-        self._minified: frozenset[Stamp] = frozenset()
+        self._seen = self._saved = Seen()  # what the next walk relies on, and what the cache has
         self._processes, self._progress = processes, progress
         self._questions: list[Question] = [_SYNTAX, _SUPPRESSIONS]
         for sort in Check, Census, Survey:
@@ -150,8 +151,11 @@ class Workspace:
         if discovery:
             discovery.refresh_overlay()
         else:
-            discovery = Discovery(self.root, self.config, self.buffers, self._minified)
-            self._discovery, self._minified = discovery, frozenset(discovery.minified)
+            discovery = self._discovery = Discovery(
+                self.root, self.config, self.buffers, self._seen
+            )
+            # Later walks read each file, to compare it with the text that was analysed.
+            self._seen = Seen(discovery.minified)
         for path in named:
             discovery.add_named(path)
         return discovery.files.values(), discovery.problems
@@ -165,7 +169,7 @@ class Workspace:
         cache = Cache(self.root, self.config, self.registry)
         if snapshot := cache.load():
             self._session.restore(snapshot)
-            self._minified = snapshot.minified
+            self._seen = self._saved = snapshot.seen or Seen()
         return cache
 
     def _analyse(
@@ -180,8 +184,11 @@ class Workspace:
         analysis = self._session.analyse(files, wanted, self._processes, self._progress, parses)
         analysis.problems |= problems
         analysis.failures[:0] = self.registry.failures
-        if self._cache and self._session.learned and not self.buffers:
-            self._cache.save(structs.replace(self._session.snapshot(), minified=self._minified))
+        if self._cache and self._discovery and not self.buffers:
+            seen = self._discovery.seen()
+            if self._session.learned or seen != self._saved:
+                self._cache.save(structs.replace(self._session.snapshot(), seen=seen))
+                self._saved = seen
         return analysis, scope
 
     def _report(self, analysis: Analysis, scope: Scope) -> Report:

@@ -1,7 +1,8 @@
 """Finds the files of a project and reads them."""
 
 import os
-from collections.abc import Iterable, Mapping, Set
+import time
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,11 +14,10 @@ from ctxlint.project.globs import Globs
 from ctxlint.project.kinds import DEPENDENCY_FOLDERS, is_generated, is_minified, is_test, kind_of
 from ctxlint.project.reading import Unreadable, normalize, read_bytes, status_of
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.stamps import SETTLING_NANOSECONDS, Seen, Stamp, UnreadFile, stamp_of
 
 _IGNORE_FILES = (".gitignore", ".ignore")  # a later one wins
 _REPOSITORY_IGNORES = ".git/info/exclude"
-
-Stamp = tuple[str, int, int, int]  # a path, its size, and when its content and its status changed
 
 
 class _Ignore(Struct):
@@ -38,16 +38,19 @@ class Discovery:
         root: Path,
         config: Config,
         overlay: Mapping[str, bytes],
-        minified: Set[Stamp] = frozenset(),
+        before: Seen,
     ) -> None:
         """Walk the project. `overlay` holds unsaved contents, which stand in for the disk's.
 
-        Files that an earlier walk found to be `minified` are not read again.
+        Files that are as they were seen `before` are read only when they are needed.
         """
         self.files: dict[str, SourceFile] = {}
         self.problems: set[Problem] = set()
         self.minified: set[Stamp] = set()
-        self._minified_before = minified
+        self._stamped: list[tuple[Stamp, SourceFile]] = []
+        self._minified_before = before.minified
+        self._contents_before = {each[0]: each for each in before.contents}
+        self._settled = time.time_ns() - SETTLING_NANOSECONDS
         self._root = os.path.join(root, "")
         self._overlay = overlay
         self._exclude = Globs.configured(config.exclude)
@@ -62,6 +65,10 @@ class Discovery:
                 self.problems.add(
                     Problem(".", f"`{glob}` in `prompts` matches no file that is read")
                 )
+
+    def seen(self) -> Seen:
+        contents = [(stamp, file.size, file.digest) for stamp, file in self._stamped]
+        return Seen(self.minified, contents)
 
     def add_named(self, path: str) -> None:
         """Add a file or folder that the user asked for, even if the walk passed over it."""
@@ -135,24 +142,34 @@ class Discovery:
         try:
             if _printable(path) != path:
                 raise Unreadable("its name is not valid UTF-8")
-            if (raw := self._content(path, kind, named)) is not None:
-                self.files[path] = SourceFile(path, kind, normalize(raw, kind))
+            if file := self._file(path, kind, named):
+                self.files[path] = file
         except Unreadable as error:
             if named or kind is not Kind.OTHER:
                 self.problems.add(Problem(_printable(path), f"skipped: {error}"))
 
-    def _content(self, path: str, kind: Kind, named: bool) -> bytes | None:
+    def _file(self, path: str, kind: Kind, named: bool) -> SourceFile | None:
         """Return None for a file that is minified and was not named."""
         if (raw := self._overlay.get(path)) is not None:
-            return raw if named or not is_minified(kind, raw) else None
-        status = status_of(self._root + path)
-        stamp = path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        if named or stamp not in self._minified_before:
-            raw = read_bytes(self._root + path, status)
-            if named or not is_minified(kind, raw):
-                return raw
-        self.minified.add(stamp)
-        return None
+            return _unless_minified(path, kind, raw, named)
+        location = self._root + path
+        status = status_of(location)
+        stamp = stamp_of(path, status)
+        file: SourceFile | None = None
+        if content := self._contents_before.get(stamp):
+            file = UnreadFile(path, kind, location, content[1], content[2])
+        elif named or stamp not in self._minified_before:
+            file = _unless_minified(path, kind, read_bytes(location, status), named)
+        if file is None:
+            self.minified.add(stamp)
+        elif not named and max(stamp[2:]) < self._settled:  # a named file may be minified
+            self._stamped.append((stamp, file))
+        return file
+
+
+def _unless_minified(path: str, kind: Kind, raw: bytes, named: bool) -> SourceFile | None:
+    is_kept = named or not is_minified(kind, raw)
+    return SourceFile(path, kind, normalize(raw, kind)) if is_kept else None
 
 
 def _printable(path: str) -> str:

@@ -1,10 +1,10 @@
 """Searches the files of a project for a word, and says which edits can change the result."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import cache
 from itertools import compress, islice, repeat
-from operator import attrgetter, contains
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +14,8 @@ from ctxlint.project.source import SCANS_BEFORE_INDEXING, Kind, SourceFile
 from ctxlint.project.vocabulary import Vocabulary
 
 _FEW_CHANGES = 50
+_OPENING = 8  # bytes; searches that guess at a name try many with one opening
+_path_of, _data_of = attrgetter("path"), attrgetter("data")
 
 # What the caller gets, and so relies on: the files, the number of places, or that there is one.
 Use = Literal["files", "count", "any"]
@@ -31,23 +33,21 @@ class WordSearch(Struct, frozen=True, array_like=True):
     beside: tuple[bytes, ...] = ()  # the file must also hold one of these words
 
     def finds(self, file: SourceFile) -> bool:
-        if self.beside and file.words.isdisjoint(self.beside):
-            return False
-        if not (self.before or self.after):
-            return file.kind in self.kinds and self.word in file.words
-        return next(self.places(file), None) is not None
-
-    def places(self, file: SourceFile) -> Iterator[int]:
-        if file.kind not in self.kinds:
-            return
-        data, size = file.data, len(self.word)
-        after = _matcher(self.after, self.flags)
-        for at in file.offsets_after(self.before, self.word):
-            if after(data, at + size):
-                yield at
+        if self.before or self.after:
+            return any(self._places(file))
+        return self._covers(file) and file.holds(self.word)
 
     def count(self, file: SourceFile) -> int:
-        return len(list(self.places(file)))
+        return len(list(self._places(file)))
+
+    def _covers(self, file: SourceFile) -> bool:
+        return file.kind in self.kinds and (not self.beside or any(map(file.holds, self.beside)))
+
+    def _places(self, file: SourceFile) -> Iterator[object]:
+        """Yield something true for each place."""
+        offsets = file.offsets_after(self.before, self.word) if self._covers(file) else ()
+        ends = map(len(self.word).__add__, offsets)
+        return filter(None, map(_matcher(self.after, self.flags), repeat(file.data), ends))
 
 
 @cache
@@ -75,13 +75,30 @@ class Found(Struct, frozen=True, tag=True):
         return search.count(file) != self.counts[self.paths.index(path)]
 
 
-class _Group(Struct):
-    """The files that some searches look at."""
+def _with_text(files: list[SourceFile], text: bytes) -> list[SourceFile]:
+    return list(compress(files, map(scanning.contains, map(_data_of, files), repeat(text))))
 
-    files: list[SourceFile]
-    unindexed: list[SourceFile]  # those whose words the vocabulary lacks
-    words: Sequence[frozenset[bytes]] = ()  # of each file, once none is unindexed
-    searches: int = 0
+
+class _Unindexed:
+    """The files of some kinds that the vocabulary lacks. They are scanned while that is quicker."""
+
+    def __init__(self, files: list[SourceFile], vocabulary: Vocabulary) -> None:
+        self._files, self._vocabulary = files, vocabulary
+        self._indexed = 0  # the vocabulary's size when the list was last brought up to date
+        self._by_opening: dict[bytes, list[SourceFile]] = {}
+
+    def with_text(self, word: bytes) -> list[SourceFile]:
+        vocabulary, opening = self._vocabulary, word[:_OPENING]
+        if len(self._by_opening) > SCANS_BEFORE_INDEXING:
+            vocabulary.add(self._files)
+        if self._indexed != len(vocabulary):
+            self._files, self._indexed = vocabulary.without(self._files), len(vocabulary)
+        if not self._files:
+            return []
+        if opening not in self._by_opening:
+            self._by_opening[opening] = _with_text(self._files, opening)
+        files = self._by_opening[opening]
+        return files and _with_text(vocabulary.without(files), word)
 
 
 class Searcher:
@@ -91,45 +108,41 @@ class Searcher:
         """A search made `earlier` need look only at what it found and at the `changed` paths."""
         self._files, self._changed = files, changed
         self._earlier = {f.search: f.paths for f in earlier} if len(changed) <= _FEW_CHANGES else {}
-        self._groups: dict[object, _Group] = {}
+        self._unindexed: dict[frozenset[Kind], _Unindexed] = {}
         self.vocabulary = Vocabulary()
 
     def find(self, search: WordSearch) -> Found:
+        if search.use == "count":
+            counts = {file.path: search.count(file) for file in self._candidates(search)}
+            paths = tuple(compress(counts, counts.values()))
+            return Found(search, paths, tuple(filter(None, counts.values())))
         most = 1 if search.use == "any" else None
-        files = list(islice(self._matches(search), most))
-        counts = tuple(map(search.count, files)) if search.use == "count" else ()
-        return Found(search, tuple([file.path for file in files]), counts)
+        return Found(search, tuple(map(_path_of, islice(self._matches(search), most))))
+
+    def _candidates(self, search: WordSearch) -> list[SourceFile]:
+        earlier = self._earlier.get(search)
+        if earlier is None:
+            return self._holding(search)
+        return list(filter(None, map(self._files.get, sorted({*earlier, *self._changed}))))
 
     def _matches(self, search: WordSearch) -> Iterator[SourceFile]:
-        earlier, changed = self._earlier.get(search), self._changed
-        if earlier is not None:
-            for path in sorted({*earlier, *changed}):
-                file = self._files.get(path)
-                if file and (path not in changed or search.finds(file)):
-                    yield file
-        if earlier is None or (earlier and search.use == "any"):
+        earlier = self._earlier.get(search)
+        for file in self._candidates(search):
+            if (earlier and file.path not in self._changed) or search.finds(file):
+                yield file
+        if earlier and search.use == "any":  # it stopped at the first, which is gone
             yield from filter(search.finds, self._holding(search))
 
-    def _holding(self, search: WordSearch) -> Iterator[SourceFile]:
-        word, kinds, beside = search.word, search.kinds, search.beside
-        group = self._groups.get((kinds, beside))
-        if group is None:
-            files = [
-                file
-                for file in self._files.values()
-                if file.kind in kinds and (not beside or any(map(file.holds, beside)))
-            ]
-            group = self._groups[kinds, beside] = _Group(files, files)
-        group.searches += 1
-        if group.unindexed and group.searches > SCANS_BEFORE_INDEXING:
-            self.vocabulary.add(group.unindexed)
-        group.unindexed = self.vocabulary.without(group.unindexed)
-        is_known = self.vocabulary.knows(word)
-        if not is_known:  # as with most searches that guess at a name
-            texts = map(attrgetter("data"), group.unindexed)
-            files = list(compress(group.unindexed, map(scanning.contains, texts, repeat(word))))
-            return (file for file in files if word in file.words)
-        if group.unindexed:
-            return (file for file in group.files if file.holds(word))
-        group.words = group.words or [file.words for file in group.files]
-        return compress(group.files, map(contains, group.words, repeat(word)))
+    def _holding(self, search: WordSearch) -> list[SourceFile]:
+        """Return the files that the search may find, sorted."""
+        files = self._with_text(search.word, search.kinds)
+        if search.beside and files:
+            others = (self._with_text(word, search.kinds) for word in search.beside)
+            files = list(set().union(*map(set(files).intersection, others)))
+        return sorted(files, key=_path_of)
+
+    def _with_text(self, word: bytes, kinds: frozenset[Kind]) -> list[SourceFile]:
+        if kinds not in self._unindexed:
+            files = [file for file in self._files.values() if file.kind in kinds]
+            self._unindexed[kinds] = _Unindexed(files, self.vocabulary)
+        return [*self._unindexed[kinds].with_text(word), *self.vocabulary.holders(word)]

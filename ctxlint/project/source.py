@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ctxlint.findings import Span
-from ctxlint.scanning import contains, digest, find
+from ctxlint.scanning import contains, digest, find, translate
 
 if TYPE_CHECKING:
     from ctxlint.project.project import Project
@@ -73,6 +73,11 @@ class SourceFile:
     def __repr__(self) -> str:
         return f"SourceFile({self.path!r})"
 
+    @property
+    def size(self) -> int:
+        """The length of `data`, which a file may not have read yet."""
+        return len(self.data)
+
     @cached_property
     def text(self) -> str:
         return self.data.decode()
@@ -80,7 +85,7 @@ class SourceFile:
     @cached_property
     def _blocks(self) -> list[_Block]:
         self._is_indexed = True
-        spaced = self.data.translate(_WORD_BYTES)
+        spaced = translate(self.data, _WORD_BYTES)
         blocks = []
         start = 0
         while start < len(spaced):
@@ -105,8 +110,10 @@ class SourceFile:
         self._blocks = [(start, end, frozenset(text.split())) for start, end, text in words]
 
     def holds(self, word: bytes) -> bool:
-        """Say whether `word` is in `words`, without working them out if a scan rules it out."""
-        return (self._is_indexed or contains(self.data, word)) and word in self.words
+        """Say whether `word` is in `words`, without working them out for that alone."""
+        if self._is_indexed:
+            return word in self.words
+        return contains(self.data, word) and next(self.offsets(word), -1) >= 0
 
     @cached_property
     def digest(self) -> int:
@@ -117,7 +124,7 @@ class SourceFile:
         if self._is_indexed and word not in self.words:
             return iter(())
         if word not in self._offsets:
-            self._offsets[word] = self._whole(word, b"", self._blocks_for(word))
+            self._offsets[word] = self._whole(word, b"", 0, len(self.data))
         return iter(self._offsets[word])
 
     def offsets_after(self, before: tuple[bytes, ...], word: bytes) -> Iterable[int]:
@@ -127,35 +134,34 @@ class SourceFile:
         # A common word is rare after a given text, so the two are sought together.
         data, found = self.data, []
         for lead in _leads(before):
-            for at in self._whole(word, lead, self._blocks_for(word)):
+            for at in self._whole(word, lead, 0, len(data)):
                 if data.endswith(before, 0, at):
                     found.append(at)
         return sorted(found)
 
     def offsets_between(self, word: bytes, start: int, end: int) -> Iterator[int]:
-        for first, last, words in self._blocks:
-            if first < end and start < last:
-                yield from self._whole(word, b"", [(max(first, start), min(last, end), words)])
+        return iter(self._whole(word, b"", start, end))
 
-    def _blocks_for(self, word: bytes) -> list[_Block]:
-        """After an edit, most files are asked for only a word or two, which a scan finds sooner."""
-        self._scans += 1
+    def _whole(self, word: bytes, lead: bytes, start: int, end: int) -> list[int]:
+        if not self._is_indexed:
+            # After an edit, most files are asked for only a word or two, which a scan finds sooner.
+            self._scans += 1
         if self._is_indexed or self._scans > SCANS_BEFORE_INDEXING:
-            return self._blocks
-        return [(0, len(self.data), frozenset(word.translate(_WORD_BYTES).split()))]
-
-    def _whole(self, word: bytes, lead: bytes, blocks: Iterable[_Block]) -> list[int]:
+            blocks = self._blocks
+        else:
+            blocks = [(start, end, frozenset(word.translate(_WORD_BYTES).split()))]
         data, text, shift = self.data, lead + word, len(lead)
         size, length, found = len(data), len(text), []
         for first, last, words in blocks:
-            if word in words:
+            if word in words and first < end and start < last:
+                first, last = (first if first > start else start), (last if last < end else end)
                 at = find(data, text, first - shift if first > shift else 0, last)
                 while at >= 0:
-                    start, end = at + shift, at + length
-                    if (start == 0 or _WORD_BYTES[data[start - 1]] == _SPACE) and (
-                        end == size or _WORD_BYTES[data[end]] == _SPACE
+                    opens, ends = at + shift, at + length
+                    if (opens == 0 or _WORD_BYTES[data[opens - 1]] == _SPACE) and (
+                        ends == size or _WORD_BYTES[data[ends]] == _SPACE
                     ):
-                        found.append(start)
+                        found.append(opens)
                     at = find(data, text, at + 1, last)
         return found
 

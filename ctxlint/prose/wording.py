@@ -17,7 +17,7 @@ from msgspec import Struct
 from ctxlint.patterns import lazy_pattern
 from ctxlint.prose.choices import DIGIT, Choice, Needles, choices_in
 from ctxlint.prose.knowledge import load
-from ctxlint.scanning import contains
+from ctxlint.scanning import contains, translate
 
 _REACH = 160  # how far back a phrase that ends a text may start
 _SPACING = {" ~~ ": r"\S*(?:\s+\S+){0,14}?\s+", " ~ ": r"\S*(?:\s+\S+){0,5}?\s+", " ": r"\s+"}
@@ -110,21 +110,39 @@ class _Matcher:
 _matcher = cache(_Matcher)
 
 
+class _Option:
+    """A choice of one phrase, whose further needs and patterns are made when first asked for."""
+
+    def __init__(self, choice: Choice, is_filter: bool) -> None:
+        self._choice, self._is_filter = choice, is_filter
+        self.needs: list[_Need] | None = None
+        self.matchers: dict[str, _Matcher] = {}  # by what must follow
+
+    def further_needs(self) -> list[_Need]:
+        self.needs = list(map(_need, self._choice.needs[1:]))
+        return self.needs
+
+    def compiled(self, tail: str) -> _Matcher:
+        self.matchers[tail] = _matcher(self._is_filter, self._choice.source, tail)
+        return self.matchers[tail]
+
+
 class _Phrase:
     """The choices of a phrase as bits, by the needles that they need most."""
 
     def __init__(self, name: str) -> None:
-        self.choices = _choices(name)
-        self.is_filter = name in load("cues")
+        is_filter = name in load("cues")
+        self.options = [_Option(choice, is_filter) for choice in _choices(name)]
         self.by_word: dict[bytes, int] = {}
-        self.by_part: dict[bytes, int] = {}
-        for number, choice in enumerate(self.choices):
+        by_part: dict[bytes, int] = {}
+        for number, choice in enumerate(_choices(name)):
             need = _need(choice.needs[0])
             for word in need.words:
                 self.by_word[word] = self.by_word.get(word, 0) | 1 << number
             for part in need.parts:
-                self.by_part[part] = self.by_part.get(part, 0) | 1 << number
+                by_part[part] = by_part.get(part, 0) | 1 << number
         self.words = frozenset(self.by_word)
+        self.by_part = list(by_part.items())
 
 
 _phrase = cache(_Phrase)
@@ -132,13 +150,13 @@ _phrase = cache(_Phrase)
 
 def letters_of(text: str) -> bytes:
     """Return the text's letters in lower case and spaces for the rest, with a byte a character."""
-    return text.encode("ascii", "replace").translate(_LETTERS)
+    return translate(text.encode("ascii", "replace"), _LETTERS)
 
 
 @lru_cache(maxsize=256)
 def _read(text: str) -> _Text:
     data = text.encode("ascii", "replace")
-    letters = data.translate(_LETTERS)
+    letters = translate(data, _LETTERS)
     signs = data.translate(_SIGNS, _NO_SIGNS)
     return _Text(frozenset(letters.split()), b" %b %b" % (letters, signs))
 
@@ -154,17 +172,17 @@ def _matchers(name: str, text: str, tail: str = "") -> Iterator[_Matcher]:
     bits = 0
     for word in phrase.words & words:
         bits |= phrase.by_word[word]
-    for part in phrase.by_part:
+    for part, its_bits in phrase.by_part:
         if contains(traits, part):
-            bits |= phrase.by_part[part]
+            bits |= its_bits
     while bits:
-        source, needs = phrase.choices[(bits & -bits).bit_length() - 1]
+        option = phrase.options[(bits & -bits).bit_length() - 1]
         bits &= bits - 1
-        for need in map(_need, needs[1:]):
+        for need in option.further_needs() if option.needs is None else option.needs:
             if words.isdisjoint(need.words) and not any(map(contains, repeat(traits), need.parts)):
                 break
         else:
-            yield _matcher(phrase.is_filter, source, tail)
+            yield option.matchers.get(tail) or option.compiled(tail)
 
 
 def find(name: str, text: str) -> re.Match[str] | None:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ctxlint.api import EVERY_KIND, check
 from ctxlint.api.checking import Config, Workspace
 from ctxlint.engine import workers
-from ctxlint.project import discovery
+from ctxlint.project import discovery, stamps
 
 NAMES = st.sampled_from(["a.py", "b.md", "c/d.ts", "c/e.py", "settings.txt"])
 LINES = ["BAD", "SOURCE", "SINK", "COUNT", "SETTINGS", "BROKEN", "# ctxlint: ignore[leak]"]
@@ -187,6 +187,37 @@ def test_a_minified_file_is_read_again_only_when_it_changes(tmp_path, monkeypatc
     path.write_text("BAD\n" + "ok;\n" * 899)
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns + 1_000_000_000))
     assert len(Workspace(tmp_path, Config(), cache=True).check().findings) == 1
+
+
+def test_a_settled_file_is_read_only_when_it_changes_or_is_needed(tmp_path, monkeypatch):
+    def check():
+        read.reset_mock()
+        found = Workspace(tmp_path, Config(), cache=True).check([tmp_path / "a.py"]).findings
+        return len(found), {Path(call.args[0]).name for call in read.call_args_list} & texts.keys()
+
+    read = Mock(wraps=discovery.read_bytes)
+    for module in discovery, stamps:
+        monkeypatch.setattr(module, "read_bytes", read)
+    texts = {"a.py": "x", "b.md": "SOURCE", "c.md": "y"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    assert check() == check() == (0, {"a.py", "b.md", "c.md"})  # too fresh to go by their times
+    monkeypatch.setattr(discovery, "SETTLING_NANOSECONDS", -(10**10))
+    check()
+    (tmp_path / "a.py").write_text("BAD")
+    assert check() == (1, {"a.py"})
+    (tmp_path / "a.py").write_text("SINK")
+    assert check() == (1, {"a.py", "b.md", "c.md"})  # a new search
+
+
+def test_a_workspace_notices_an_edit_to_a_file_that_it_left_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(discovery, "SETTLING_NANOSECONDS", -(10**10))
+    (path := tmp_path / "a.md").write_text("fine")
+    Workspace(tmp_path, Config(), cache=True).check()
+    workspace = Workspace(tmp_path, Config(), cache=True)
+    assert not workspace.check().findings
+    path.write_text("BAD")
+    assert len(workspace.check().findings) == 1
 
 
 def test_a_syntax_error_is_named_on_every_run_that_covers_its_file(tmp_path):
