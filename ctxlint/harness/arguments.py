@@ -7,9 +7,10 @@ from ctxlint.code.builtins import ENDLESS, SERIALISERS
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import Node, Path, Write
+from ctxlint.code.ir_questions import expanded
 from ctxlint.code.meanings import functions_meant
 from ctxlint.code.scopes import Scope
-from ctxlint.code.values import values
+from ctxlint.code.values import number, values
 from ctxlint.project.source import Kind
 
 _RECEIVER = "_"
@@ -135,6 +136,9 @@ def satisfying(call: ir.Call, condition: str, surely: bool = True) -> list[Step]
         made = values(step.node, (), step.frame)
         if wanted == "varying":
             met = bool(step.node.block.arms) or [type(each.node) for each in made] != [ir.Items]
+        elif wanted == "tail":
+            slices = (part for part in expanded(step.node, 2) if isinstance(part, ir.Slice))
+            met = any(each.low and (number(each.low) or 0) < -1 for each in slices)
         elif wanted:
             elements = values(step.node, (ir.ANY,), step.frame)
             names = [_value_name(each.node) for each in (*made, *elements)]
@@ -150,6 +154,8 @@ def satisfying(call: ir.Call, condition: str, surely: bool = True) -> list[Step]
 def _value_name(node: Node) -> str:
     if isinstance(node, ir.Call) and len(node.args) == 1 and ir.name_of(node.args[0]) in ENDLESS:
         return "endless"
+    if isinstance(node, ir.Items) and not node.items:
+        return "empty"
     if isinstance(node, ir.Const):
         return "null" if node.value is None else str(node.value)
     return "function" if isinstance(node, ir.Definition) else ir.name_of(node)

@@ -15,12 +15,15 @@ from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import model_calls
 from ctxlint.harness.routes import head_span, telling_texts
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.scanning import matches_at
 
 # Few conversations fill a window of this many runs or messages.
 WIDE_WINDOW = 200
 _COMMENT_ON_LIMIT = lazy_pattern(r"(?i)(?:#|//).*(?:limit|\bcap|bound)")
 _MANIFESTS = frozenset({Kind.TOML, Kind.JSON, Kind.TEMPLATE})  # `requirements.txt` is a template
+_MAJOR = lazy_pattern(rb": ?\"[~^]?(\d+)\.")
 _BEFORE_VERSION_ONE = lazy_pattern(
     rb"\"? ?(?:[=~]= ?|[=:] \"[~^]?)0\.|(?: ?>=? ?[\d.]+,)? ?< ?(?:0\.|1(?:\.0)*(?![\d.]))"
 )
@@ -79,11 +82,22 @@ def _applies(hazard: Hazard, call: ModelCall) -> bool:
         hazard.since_stable.encode(), _MANIFESTS, after=_BEFORE_VERSION_ONE
     ):
         return False
+    if hazard.before_major and not _is_held_below(call.project, *hazard.before_major):
+        return False
     if any((number(size.node) or 0) >= WIDE_WINDOW for size in call.given(hazard.window)):
         return False
     layouts = call.given([hazard.time_format]) if hazard.time_format else []
     known = [text for step in layouts for text in strings(step.node, step.frame)]
     return not layouts or (bool(known) and not shows_date_only(known))
+
+
+def _is_held_below(project: Project, package: str, major: int) -> bool:
+    """Tell whether a package.json asks for an earlier major version."""
+    manifests = project.containing(b"dependencies", frozenset({Kind.JSON}))
+    asked = (
+        m for each in manifests for m in matches_at(each.data, f'"{package}"'.encode(), _MAJOR)
+    )
+    return any(int(match[1]) < major for match in asked)
 
 
 def _exposure(call: ModelCall, hazard: Hazard) -> Exposure:

@@ -40,6 +40,7 @@ class Hazard(_Entry, frozen=True):
     unless: Words = Words()
     unless_named: Words = Words()  # words that remove it, wherever the project's code has them
     since_stable: str = ""  # a package that does not have it before its version 1
+    before_major: tuple[str, int] | None = None  # a package, and the version that mends it
     only: Literal["python", "javascript"] | None = None
     time_format: str = ""  # the option that may round a clock to a day
     window: Words = Words()  # the options that say how much history is kept

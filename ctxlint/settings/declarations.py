@@ -89,7 +89,8 @@ def _local(binding: ir.Binding) -> Declaration | None:
     if binding.name.isupper() and _is_fixed_limit(binding):
         return Declaration(binding, binding.value, None, Confidence.MEDIUM, origin=binding)
     value = _unwrapped(binding.value)
-    is_option = isinstance(value, ir.Attr) or name_of(value) in ("get", "getenv")
+    is_clamped = isinstance(value, ir.Call) and value.name == "min"
+    is_option = isinstance(value, ir.Attr) or name_of(value) in ("get", "getenv") or is_clamped
     call = binding.scope.definition.parent if binding.scope.definition else None
     is_a_tools = isinstance(call, ir.Call) and call.name.lower().endswith("tool")
     if (

@@ -24,7 +24,7 @@ _VALUE = lazy_pattern(rb"""["']?(?:: | = )(?:[^\n]*+(?:(?<=[(=])\n[^\n]*+)?)""")
 _GIVEN_A_NUMBER = lazy_pattern(rb"(?:: [\w |]{1,20})? ?= ?(?:\d[\d_.]*|[\w.]*Option\(\d+)")
 _GIVEN_A_DEFAULT = lazy_pattern(rb": (?:Optional\[)?(?:int|float)[\w |\]]* = (?:None|[A-Z_]+)")
 _TAKES_AN_OPTION = lazy_pattern(
-    rb" = \d[\d_]*(?:,.*)? \} =|.*(?:get(?:env)?\(.*, |\?\? |\|\| )[\"']?\d"
+    rb" = \d[\d_]*(?:,.*)? \} =|.*(?:get(?:env)?\(.*, |\?\? |\|\| )(?:[\"']?\d|[A-Z_]{4})"
 )
 _NEW_DEFINITION = lazy_pattern(rb"\n(?:\}| *(?:async )?def )")
 _WRITTEN = lazy_pattern(rb"(?:: [\w\[\] |]+)? = (?!=)")

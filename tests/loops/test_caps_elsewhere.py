@@ -67,6 +67,7 @@ CASES = {
     "other_options.ts": """
         import { streamText, stepCountIs } from "ai";
         streamText({ model, messages, tools, stopWhen: stepCountIs(Infinity), ...more }); // fires
+        streamText({ model, messages, tools, stopWhen: [] }); // fires
     """,
 }
 

@@ -68,6 +68,12 @@ CASES = {
             def answer(self, llm):
                 return llm.chat(model=MODEL, messages=self.history[-10:])  # fires
     """,
+    "repaired.py": """
+        def answer(llm, history):
+            kept = history[-30:]  # fires
+            kept = repair_pairs(kept)
+            return llm.chat(model=MODEL, messages=kept)
+    """,
     "refitted.py": """
         def newest_that_fit(history, max_tokens):
             kept, used = [], 0
@@ -100,3 +106,16 @@ CASES = {
 @pytest.mark.parametrize("path", CASES)
 def test_shapes(path):
     assert_marked({path: CASES[path]}, "history-rewrite")
+
+
+@pytest.mark.parametrize(("version", "mark"), [("^6.0.1", " // fires"), ("^7.0.1", "")])
+def test_a_cut_in_prepare_step_is_made_again_at_each_step_until_ai_7(version, mark):
+    source = f"""
+        import {{ streamText }} from "ai";
+        streamText({{ model, tools, messages, prepareStep: ({{ messages }}) => {{
+          if (messages.length < 25) return {{}};
+          return {{ messages: [messages[0], ...messages.slice(-10)] }};{mark}
+        }} }});
+    """
+    manifest = f'{{"dependencies": {{"ai": "{version}"}}}}'
+    assert_marked({"agent.ts": source, "package.json": manifest}, "history-rewrite")

@@ -96,6 +96,13 @@ CASES = {
         def start(config):
             return run(config.get("llm.model"), config.get("sandbox.timeout"), max_steps=3)
     """,
+    "clamped.ts": """
+        import OpenAI from "openai";
+        export async function fetchPage(url, seconds) {
+          const timeoutMs = Math.min((seconds ?? USUAL_WAIT) * 1000, LONGEST_WAIT); // fires
+          return fetch(url);
+        }
+    """,
     "codec.py": """
         import openai
         _SAMPLE_MAX = 0x7FFF

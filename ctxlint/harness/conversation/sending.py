@@ -299,8 +299,8 @@ def _hands_back(call: Call, history: Node) -> bool:
     own, taker = words_of(call), call.parent
     if not isinstance(taker, ir.Binding):
         return False
-    if own & {"maybe", "if"}:
-        return ir.name_of(taker) == ir.name_of(history)
+    if own & ({"maybe", "if"} | _CONVERTING) and ir.name_of(taker) == ir.name_of(history):
+        return True
     return "messages" in own & words_of(taker) and bool(own & _CONVERTING)
 
 

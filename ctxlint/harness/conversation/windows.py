@@ -86,7 +86,8 @@ def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
         is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
-        if kept and not is_budget and not _SMALLEST_WINDOW <= kept <= _LARGEST_WINDOW:
+        least = 2 if cut.changed else _SMALLEST_WINDOW
+        if kept and not is_budget and not least <= kept <= _LARGEST_WINDOW:
             continue
         if keeps_all(cut.keep):
             continue
