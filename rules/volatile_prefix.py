@@ -123,7 +123,7 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
     openings = list(code.opening_messages(file))
     for sink in (*code.prefixes(file), *openings):
         content = code.content_of(sink)
-        for value in (*content.volatile, *loops.live_state(sink)):
+        for value in loops.by_section([*content.volatile, *loops.live_state(sink)]):
             # An opening message may hold a variable that was already judged by its name.
             passed = value.step.route() if sink in openings else [value.step]
             if any(step.node in seen for step in passed):

@@ -7,6 +7,7 @@ from ctxlint.harness.conversation.loop_caps import cap_of
 from ctxlint.harness.conversation.loops import AgentLoop, agent_loops
 from ctxlint.harness.conversation.masks import content_rewrites
 from ctxlint.harness.conversation.routing import routings
+from ctxlint.harness.conversation.sections import by_section
 from ctxlint.harness.conversation.template_filling import Filling, fillings
 from ctxlint.harness.conversation.tool_changes import ToolChange
 from ctxlint.harness.conversation.tool_churn import tool_changes
@@ -23,6 +24,7 @@ __all__ = [
     "Wait",
     "Watchdog",
     "agent_loops",
+    "by_section",
     "cap_of",
     "content_rewrites",
     "fillings",

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import methods_defined
+from ctxlint.code.calls import callback_source, methods_defined
+from ctxlint.code.flow import Frame
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import words_of
-from ctxlint.code.modules import family, module_of, project_mentions, search_word
+from ctxlint.code.ir_questions import words_of, words_under
+from ctxlint.code.modules import defined_scope, family, module_of, project_mentions, search_word
 from ctxlint.code.scopes import Scope
+from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.names import is_history
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 
 _MAKERS = words("section layer contributor fragment injector provider block source builder")
+_LISTS_OF_MAKERS = words("sections layers contributors fragments injectors providers builders")
 _OF_PROMPTS = words("prompt prompts context section sections layer layers contributor")
 _MOST_MAKERS, _MOST_FILES = 16, 12
 _KEYED = lazy_pattern(rb"[\"']?\]?(?::\s| = )")
@@ -32,6 +35,19 @@ def section_makers(call: ir.Call) -> list[Scope]:
     methods = (module_of(file).innermost(at) for file, at in files if file)
     found = [each for each in methods if each.name == call.name and each is not call.scope.named]
     return found if len(found) <= _MOST_MAKERS else []
+
+
+def held_functions(call: ir.Call, frame: Frame | None) -> list[Scope]:
+    """Return the functions that a loop over sections, or over providers of text, calls in turn."""
+    item = call.receiver or call.callee
+    made = definition_of(item) if isinstance(item, ir.Name) else None
+    source = made.base if isinstance(made, ir.Index) else None
+    if isinstance(made, ir.Param) and (given := callback_source(made, ())):
+        source = given[0]
+    if source is None or not words_under(source) & _LISTS_OF_MAKERS:
+        return []
+    held = (defined_scope(each.node) for each in values(call.callee, (), frame, climbs=1))
+    return list(dict.fromkeys(filter(None, held)))
 
 
 def state_updates(state: ir.Param, key: str) -> Iterator[ir.Field | ir.Binding]:

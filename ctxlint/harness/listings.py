@@ -38,6 +38,7 @@ _READDIR = ("readdir", "readdirSync")
 _STARTS_BUN = lazy_pattern(rb'"(?:start|dev)": *"bun [^"]*\.[jt]sx?\b')
 _NAMES_MCP = lazy_pattern(rb"[Mm]cp|MCP|tools/list|modelcontextprotocol")
 _CONNECTIONS = words("session sessions client clients")
+_OF_TOOL_CALLS = (b"functionResponse", b"tool_calls", b"toolCalls", b"bind_tools")
 _TESTS = ("any", "next", "len")
 _EXTENSIONS = words("tool tools skill skills plugin plugins")
 _SUBJECTS = {
@@ -109,7 +110,10 @@ def is_for_the_model(listing: Call) -> bool:
 
 
 def offers_tools(project: Project) -> bool:
-    return bool(files_with_tool_messages(project)) or project.holds(b"functionResponse", CODE)
+    """Say whether any code answers a tool call, or has a framework do so."""
+    if files_with_tool_messages(project):
+        return True
+    return any(project.holds(word, CODE) for word in _OF_TOOL_CALLS)
 
 
 def _extension_listings(file: SourceFile) -> Iterator[Listing]:

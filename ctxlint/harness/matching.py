@@ -26,7 +26,7 @@ _WORD = lazy_pattern(rb"\w+")
 _DELIVERY = frozenset({"with_raw_response", "with_streaming_response"})
 _IMPORTING = ("from ", "import ", "'", '"')
 _ANY_OBJECT = "_."
-_UNKNOWN_TYPES = ("typing.", "None")
+_UNKNOWN_TYPES = ("typing.", "None", "getattr(", "importlib.", "__import__(")
 
 
 @cache

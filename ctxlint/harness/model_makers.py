@@ -16,16 +16,19 @@ from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.requests import model_calls
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE
+from ctxlint.project.source import CODE, DATA
 
 _OTHER_MODEL = lazy_pattern(
     r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok"
     r"|glm|minimax|kimi|moonshot|zhipu"
 )
 _PROVIDER_MAKER = lazy_pattern(r"(?:Chat|create)[A-Z]")
-_ROUTER = lazy_pattern(r"(?i)gateway|router")
+_ROUTER = lazy_pattern(r"(?i)gateway|router|init_?chat_?model")
 _NAMES_CLAUDE = lazy_pattern(r"(?i)anthropic|claude")
 _DEFAULT_MODEL = lazy_pattern(rb"(?i)\b(?:default_?|llm_)?model(?:_?name|_?id)?\b[^\n]*claude")
+_STORED_MODEL = lazy_pattern(
+    rb"(?m)^ {0,4}\"?(?:default_?)?[Mm]odel(?:_name)?\"? ?[:=] ?[\"']?([\w./:-]*claude[\w.-]*)"
+)
 _MODEL_NAMES = (
     "model",
     "default_model",
@@ -128,7 +131,9 @@ def _default_models(project: Project) -> list[str]:
         if isinstance(node, (ir.Binding, ir.Field)) and node.block.kind is BlockKind.BODY
     )
     places = (*entries, *_model_options(project))
-    return [text for place in places for node in place.walk() if (text := ir.text_of(node))]
+    texts = [text for place in places for node in place.walk() if (text := ir.text_of(node))]
+    stored = (f for f in project.containing(b"claude", DATA) if _SETTINGS_FILE.search(f.path))
+    return texts + [found[1].decode() for f in stored for found in _STORED_MODEL.finditer(f.data)]
 
 
 def _model_options(project: Project) -> Iterator[Node]:

@@ -6,7 +6,7 @@ from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
-from ctxlint.harness.contributors import section_makers, state_updates
+from ctxlint.harness.contributors import held_functions, section_makers, state_updates
 from ctxlint.harness.names import is_history, is_label, may_be_prose
 from ctxlint.harness.sinks import Cadence
 from ctxlint.harness.system_messages import system_messages
@@ -49,7 +49,7 @@ class PrefixFlow(Flow):
             self.follow_in(None, step, update.value, step.path[1:], climbs=1)
 
     def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
-        known = super().functions_of(step, call)
+        known = super().functions_of(step, call) or held_functions(call, step.frame)
         return list(dict.fromkeys([*known, *section_makers(call)]))
 
 

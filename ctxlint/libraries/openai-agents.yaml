@@ -18,5 +18,9 @@ calls:
     does: setup
     hazards:
       - {kind: varying-tools, when: is_enabled=function, doubtful: true}
+caching:
+  switches: cache_control cacheControl cache_control_injection_points enable_anthropic_prompt_caching
+  claude: claude anthropic/
+  help: with LiteLLM, put `cache_control_injection_points` in the `extra_args` of the model settings
 tool-decorators: [function_tool]
 tool-factories: [tool, FunctionTool]

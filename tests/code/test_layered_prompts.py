@@ -141,3 +141,42 @@ def test_git_with_a_setting_of_its_own():
             return f"Changes: {told.stdout}"
     """
     assert_marked({"agent.py": source}, RULE)
+
+
+def test_sections_that_hold_functions():
+    source = """
+        const section = (name, compute) => ({ name, compute });
+        const SECTIONS = [section("moment", () => `It is ${new Date()}.`)];  // fires
+        const COMMANDS = [section("time", () => `It was ${new Date()}.`)];
+
+        export const systemPrompt = () => SECTIONS.map((each) => each.compute()).join("");
+    """
+    assert_marked({"prompt.ts": source}, RULE)
+
+
+@both
+def test_a_plan_but_not_the_rules_of_plan_mode(is_fault):
+    part = "self.plan.render()" if is_fault else "self.plan_mode.render()"
+    source = f"""
+class Agent:
+    def ask(self, text):
+        self.history.append({{"role": "user", "content": text}})
+        opening = {{"role": "system", "content": RULES + {part}}}
+        return self.llm.chat(messages=[opening, *self.history])
+"""
+    assert turn_lines({"agent.py": source}) == [5] * is_fault
+
+
+def test_a_helper_that_gathers_much_is_one_cause():
+    source = """
+        def situation(run):
+            rows = [f"Step {run.step_count}", f"Used {run.tokens_used}"]
+            rows.append(run.todo_list.render())
+            rows.append(f"Retries {run.retry_count}")
+            return " ".join(rows)
+
+        def opening(run, history):
+            text = "Be brief. " + situation(run)  # fires
+            return [{"role": "system", "content": text}, *history]
+    """
+    assert_marked({"agent.py": source}, RULE)

@@ -101,3 +101,38 @@ async def complete(client, model, messages, tools):
     return await post_patiently(client, "/v1/messages", json_body=body)
 """
     assert places({"bridge.py": source, "loop.py": LOOP}) == [("bridge.py", 4)]
+
+
+@both
+def test_a_model_in_a_settings_file(is_fault):
+    source = """
+import litellm
+
+def ask(settings, messages, tools):
+    return litellm.completion(model=settings.model, messages=messages, tools=tools)
+"""
+    stored = f"model: {'claude-sonnet-4-6' if is_fault else 'gpt-5'}\n"
+    files = {"ask.py": source, "config.yaml": stored, "loop.py": LOOP}
+    assert places(files) == [("ask.py", 5)] * is_fault
+
+
+def test_an_sdk_that_is_imported_by_its_name():
+    source = """
+import importlib
+
+def ask(messages, tools):
+    client = importlib.import_module("anthropic").Anthropic()
+    return client.messages.create(model="m", messages=messages, tools=tools)
+"""
+    assert places({"ask.py": source, "loop.py": LOOP}) == [("ask.py", 6)]
+
+
+@both
+@pytest.mark.parametrize(("package", "agent"), [("smolagents", "CodeAgent"), ("agents", "Agent")])
+def test_a_framework_that_is_given_claude(is_fault, package, agent):
+    source = f"""
+from {package} import {agent}
+
+helper = {agent}(tools=KIT, model=Routed("{"anthropic/claude-x" if is_fault else "gpt-5"}"))
+"""
+    assert places({"a.py": source}) == [("a.py", 4)] * is_fault

@@ -50,6 +50,9 @@ _STEADY = lazy_pattern(
 )
 _RAISED = lazy_pattern(rb" \+= 1\b|\+\+")
 _EDITING = words("write edit read create delete todo task note plan")
+_PLANS = words("plan tasks tracker")
+_SHOWING = words("render format formatted summary summarize to as context snapshot")
+_NO_PLAN = words("mode instructions guidance rules template schema tool tools system")
 _NEAR = 3  # hops from the prompt
 _RETRIEVED = words("rag retrieved recalled")
 _RETRIEVING = words("retrieve aretrieve recall relevant similar similarity semantic")
@@ -213,6 +216,8 @@ def _looks_up(call: ir.Call) -> bool:
 
 def _sign_in_name(step: Step, call: ir.Call) -> _Sign | None:
     own = words_of(call)
+    if _shows_the_plan(call):
+        return _Sign("state", "the plan or task list", step)
     if call.name in _PLAIN_CALLS or call.name in builtins.EACH or call.name[:1].isupper():
         return None
     is_whole = not step.path or is_positional(step.path[0])
@@ -225,6 +230,16 @@ def _sign_in_name(step: Step, call: ir.Call) -> _Sign | None:
     if announces(call.name) and not is_history(call.name):
         return _Sign("state", f"what `{call.name}` returns", step)
     return None
+
+
+def _shows_the_plan(call: ir.Call) -> bool:
+    """Recognise `plan.render()`, `tasks.summary()` and `format_task_list()`."""
+    own = words_of(call)
+    if own.isdisjoint(_SHOWING) or (call.name in _PLAIN_CALLS and (call.args or call.keywords)):
+        return False  # with arguments, it fills in a template
+    said = own | words_of(call.receiver)
+    is_of_tasks = "task" in said and said & {"list", "manager", "board", "store"}
+    return bool(said & _PLANS or is_of_tasks) and not said & _NO_PLAN
 
 
 def _changes_in_run(step: Step, write: ir.Binding) -> bool:

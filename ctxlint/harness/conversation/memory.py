@@ -35,6 +35,7 @@ _WRITER = lazy_pattern(
     rb"(?:def|function|async) ((?:add|save|store|update|upsert|write|append|create|extract)\w+"
     rb"|remember\w*)\("
 )
+_STORES = lazy_pattern(rb"\.(?:add|save|store|upsert|write|remember)\w*\(")
 _KEPT = _MEMORY | words("fact facts lesson summary remember")
 _MOST_MODULES, _MOST_CALLS = 16, 6
 
@@ -59,6 +60,8 @@ def is_memory_written(project: Project) -> bool:
     if any(map(_tells_to_write, project.containing(b"MEMORY", CODE))):
         return True
     files = [project.get(path) for path in project.paths() if "memor" in path.lower()]
+    if any(file and _is_a_tool_that_stores(file) for file in files):
+        return True
     files += project.containing(b"memories", CODE)
     modules = islice(
         (file for file in dict.fromkeys(files) if file and file.kind in CODE), _MOST_MODULES
@@ -72,6 +75,12 @@ def is_memory_written(project: Project) -> bool:
             filter(None, map(call_of, project_mentions(project, name, after=CALLED))), _MOST_CALLS
         )
     )
+
+
+def _is_a_tool_that_stores(file: SourceFile) -> bool:
+    """Recognise a module such as `tools/memory.py`, whatever it calls its tools."""
+    is_of_tools = file.kind in CODE and words_in(file.path) & {"tool", "tools"}
+    return bool(is_of_tools and _STORES.search(file.data))
 
 
 def _tells_to_write(file: SourceFile) -> bool:
