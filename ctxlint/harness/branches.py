@@ -2,8 +2,10 @@
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Block, Node, name_of, text_of
+from ctxlint.harness.names import USUAL
 from ctxlint.patterns import lazy_pattern
 
+_ACTIONS = ("action", "action_type", "actionType", "action_name")
 _TOOL_NAME = lazy_pattern(r"(?i)(?:(?:tool|fn|func|function)_?)?name|tool")
 
 
@@ -22,9 +24,14 @@ def branch_test(block: Block) -> tuple[Node | None, str]:
     return subject, text_of(label) or constant
 
 
+def _is_an_action(subject: Node, label: str) -> bool:
+    """A model with no tool calls answers with an action, which is named as a tool would be."""
+    return name_of(subject) in _ACTIONS and label in USUAL
+
+
 def tool_in_branch(node: Node) -> str:
     """Return the name for which a dispatcher runs a node."""
     for subject, label in map(branch_test, node.block.outwards()):
-        if subject and label and is_tool_name(subject):
+        if subject and label and (is_tool_name(subject) or _is_an_action(subject, label)):
             return label
     return ""

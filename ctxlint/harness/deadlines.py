@@ -32,7 +32,7 @@ _TIMERS = words(
     settimeout expect expect_exact race"""
 )
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
-_WAITS = lazy_pattern(rb"await |Promise|wait|communicate|\.read|join\(\)|poll\(|\bfor |\bwhile ")
+_WAITS = lazy_pattern(r"(?i)promise|wait|communicate|^read|^join$|^poll$|^once$")
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(
     r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server|service)"
@@ -229,19 +229,39 @@ def commands(file: SourceFile) -> list[Command]:
         and source_kind(payload.call) in RUNNING_KINDS  # an unknown sandbox may have its own
         and payload.may_never_end
     ]
+    found += (
+        _command(each.call, each.first.step, each.first.step.frame, each.first.tool_name)
+        for each in payloads(file)
+        if each.call.file is not file and _is_in_process(each.call) and each.subject.chosen_at
+    )
     traced = {command.call for command in found}
     for spawn in spawns(file):
-        if spawn.call not in traced and spawn.route.previous and not _is_left_running(spawn.call):
+        if spawn.call not in traced and spawn.route.previous:
             found.append(_command(spawn.call, spawn.route, None, spawn.tool))
     found += _evaluations(file)
+    found = [each for each in found if not _is_left_running(each.call)]
     return found if all(each.has_deadline for each in found) or not is_out_of_use(file) else []
 
 
 def _is_left_running(spawn: ir.Call) -> bool:
     """Recognise a job whose starter returns at once, so that nothing waits for it."""
     function = spawn.scope
-    after = function.file.data[spawn.end : function.end]
-    return spawn.name in ("spawn", "Popen") and is_handler(function) and not _WAITS.search(after)
+    if spawn.name not in ("spawn", "Popen") or not is_handler(function):
+        return False
+    facts = function.facts
+    later = [call for call in facts.calls if call.start > spawn.end]
+    return not (
+        any(_WAITS.search(call.name) for call in later)
+        or any(
+            block.kind is ir.BlockKind.LOOP and block.start > spawn.end for block in facts.blocks
+        )
+        or function.file.data.find(b"await ", spawn.end, function.end) >= 0
+    )
+
+
+def _is_in_process(call: ir.Call) -> bool:
+    is_exec = call.file.kind is Kind.PYTHON and library_names(call.callee) == ["exec"]
+    return is_exec and not _ISOLATES.search(call.file.data)
 
 
 def _evaluations(file: SourceFile) -> Iterator[Command]:
@@ -251,5 +271,5 @@ def _evaluations(file: SourceFile) -> Iterator[Command]:
         call = name.parent
         if isinstance(name, ir.Name) and isinstance(call, ir.Call) and call.callee is name:
             at = subject_of(call, None, is_handler, climbs=2).chosen_at
-            if at and library_names(name) == ["exec"] and not _ISOLATES.search(file.data):
+            if at and _is_in_process(call):
                 yield _command(call, at, None, handler_name(at.node.scope) or "")

@@ -61,6 +61,8 @@ _OBSERVATION = lazy_pattern(
     rb"Observation:|Tool (?:result|output|Result|Output)|TOOL[ _]RESULT|<tool_result|Result of "
 )
 _OBSERVATION_STARTS = (b"Observation:", b"Tool ", b"TOOL", b"<tool_", b"Result of ")
+_ADDERS = ("add_message", "addMessage")
+_FOR_A_TOOL = lazy_pattern(rb"\(\s*[\"']tool[\"']")
 _ROLE_ENUMS = (b"Role.",)
 _ROLE_LEADS = tuple(
     lead + quote for lead in (b"role: ", b'role": ', b"role': ", b"role=") for quote in (b'"', b"'")
@@ -89,6 +91,10 @@ def tool_messages(file: SourceFile) -> Iterator[Node]:
         role = holder.parent if holder and name_of(holder) == "value" else holder
         if isinstance(role, ir.Field) and role.name == "role" and role.parent:
             yield from (each for each in role.parent.children() if name_of(each) == "content")
+    for name in _ADDERS:
+        for call in (node.parent for node in mentions(file, name, _FOR_A_TOOL)):
+            if isinstance(call, ir.Call) and call.args and ir.text_of(call.args[0]) == "tool":
+                yield from filter(None, [call.option("content"), *call.args[1:2]])
     # A harness with no tool calls of the provider's writes the result into a plain message.
     for match in (
         matches_from(file.data, _OBSERVATION_STARTS, _OBSERVATION) if b"role" in file.words else ()
@@ -159,6 +165,7 @@ def files_with_tool_messages(project: Project) -> list[SourceFile]:
             for word in (b"result", b"output", b"Result", b"Output", b"RESULT")
         ),
         project.containing(b"TOOL", CODE, _ROLE_ENUMS),
+        *(project.containing(name.encode(), CODE, after=_FOR_A_TOOL) for name in _ADDERS),
         project.containing(b"of", CODE, (b"Result ",)),
     ]
     return sorted({file for found in searches for file in found}, key=lambda file: file.path)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxlint.findings import Confidence, Label
 from ctxlint.harness.bulk import bulk_of
-from ctxlint.harness.caps import NO_CAP, PREVIEW, Cap
+from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap
 from ctxlint.harness.late_cuts import feedback_cuts
 from ctxlint.harness.offers import offers
 from ctxlint.harness.outputs import BACKSTOP, is_head_only, payloads, shared_head_cuts
@@ -38,7 +38,7 @@ def _in_runners(file: SourceFile) -> Iterator[Cap]:
     """Yield the cuts in functions that run any command, and that no tool here is seen to call."""
     for payload in runners(file):
         _, cap = payload.own_head_cut or (None, None)
-        if cap and PREVIEW <= (cap.limit or PREVIEW) < BACKSTOP:
+        if cap and SMALLEST_BUDGET <= (cap.limit or SMALLEST_BUDGET) < BACKSTOP:
             yield cap
 
 

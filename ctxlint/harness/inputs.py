@@ -163,7 +163,10 @@ class _Choice(Flow):
             return calls_a_model(node.project)  # the model answers with a command, not a tool call
         if node.name == THIS:
             return step.path[0] in _SUBJECT_OPTIONS and self._is_schema_class(step)
-        if last_word(node.name) in _MODEL_ARGUMENTS and tool_in_branch(node):
+        is_subject = step.path[0] in _SUBJECT_OPTIONS | _COMMANDS and isinstance(
+            definition_of(node), ir.Param
+        )
+        if (is_subject or last_word(node.name) in _MODEL_ARGUMENTS) and tool_in_branch(node):
             return True
         # Out among the callers, `args` may be those of the command line.
         is_ours = isinstance(node, ir.Attr) and name_of(node.base) != THIS
@@ -247,6 +250,13 @@ def subject_of(
         flow.names_interpreter or bool(programs & _INTERPRETERS) or ("exec" in literals and is_open)
     )
     has_own_script = any(text.startswith(("import ", "from ")) for text in literals)
+    # In `python fit.py --name {name} --size {size}`, the model gives only the options of a script.
+    has_options = sum(text.startswith("--") for text in literals) > 2 and _SCRIPT_FLAGS.isdisjoint(
+        literals
+    )
+    has_own_script = has_own_script or (
+        has_options and chosen_at is not None and all(_rank(chosen_at))
+    )
     listed = any(isinstance(step.node.parent, ir.Items) and not step.mark for step in flow.texts)
     return Subject(
         chosen_at=chosen_at,

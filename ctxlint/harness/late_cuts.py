@@ -9,7 +9,7 @@ from itertools import islice
 from ctxlint.code import ir
 from ctxlint.code.calls import callers
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import expanded, loops_around, words_under
+from ctxlint.code.ir_questions import expanded, loops_around, words_of, words_under
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.caps import Cap, slice_cap
@@ -96,12 +96,21 @@ def _head_slices(file: SourceFile, is_wanted: Callable[[str], object]) -> Iterat
                 yield from {n for n in nodes if isinstance(n, ir.Slice) and n.base.end == at}
 
 
+def _is_for_the_record(cut: ir.Slice, holder: ir.Node) -> bool:
+    """Recognise the copy of a result that an event carries, or that is stored with its duration."""
+    beside = holder.parent.children() if isinstance(holder, ir.Field) and holder.parent else ()
+    is_timed = any(words_of(entry) & {"duration", "elapsed"} for entry in beside)
+    return is_timed or any(name_of(part) == "event" for part in expanded(cut.base, 1))
+
+
 def _cuts_each_result(cut: ir.Slice) -> bool:
     holder = cut.parent
     while holder is not None and not isinstance(holder, (ir.Binding, ir.Field, ir.Call, ir.Exit)):
         holder = holder.parent
     if holder is None or isinstance(holder, ir.Call):
         return False  # given to a logger, a screen or a side request
+    if _is_for_the_record(cut, holder):
+        return False
     if any(_RESULT_NAME.search(name_of(part)) for part in expanded(cut.base, 2)):
         return True
     histories = (loop.source for loop in loops_around(cut) if loop.source)

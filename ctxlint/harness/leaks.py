@@ -50,6 +50,8 @@ _LONG_OUTPUT_WORDS = {
     "logs",
     "pytest",
     "jest",
+    "vitest",
+    "rspec",
     "journalctl",
     "grep",
     "rg",

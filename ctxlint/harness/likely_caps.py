@@ -85,7 +85,7 @@ def seems_to_cap_results(project: Project) -> bool:
     if any(_may_be_applied(project, name) for name in _held(project, _CAP_NAMES)):
         return True
     if shared_caps(project).caps:
-        return not shared_caps(project).in_every_loop and _is_cut_on_some_routes(project)
+        return not shared_caps(project).in_every_loop and _is_cut_beside_each_message(project)
     return bool(_is_cut_on_some_routes(project) or late_cuts(project) or general_cuts(project))
 
 
@@ -116,6 +116,12 @@ def _is_cut_on_some_routes(project: Project) -> bool:
     marks = (step.mark for step in dispatches(project))
     is_marked = any(isinstance(cap, Cap) and _is_budget(cap) for cap in marks)
     return is_marked or any(map(_is_budget, unfollowed_caps(project)))
+
+
+def _is_cut_beside_each_message(project: Project) -> bool:
+    steps = dispatches(project)
+    cutting = {s.root.node.file for s in steps if isinstance(s.mark, Cap) and _is_budget(s.mark)}
+    return all(step.root.node.file in cutting for step in steps)
 
 
 def _is_budget(cap: Cap) -> bool:
@@ -151,7 +157,11 @@ def general_cuts(project: Project) -> list[ir.Call]:
     followed = {step.node for step in dispatches(project)}
     cuts: list[ir.Call] = []
     for file in sorted(files, key=lambda file: file.path):
-        if is_display(file) or is_a_trial(file) or words_in(file.path) & (_ASIDES | _NOT_THE_LOOP):
+        if (
+            is_display(file)
+            or is_a_trial(file)
+            or words_in(file.path) & (_ASIDES | _NOT_THE_LOOP | {"mcp"})
+        ):
             continue
         for name in words_matching(file, [_CUTS], _CUT_STEMS + _CUT_VERBS):
             said = words_in(name)
@@ -229,7 +239,7 @@ def _may_be_applied(project: Project, name: str) -> bool:
     homes = project.containing(word, CODE)
     places = (module_of(file).innermost(at).named for file in homes for at in file.offsets(word))
     readers = [scope for scope in places if scope.kind is ScopeKind.FUNCTION]
-    asides = _NOT_THE_LOOP if is_function else _NOT_THE_LOOP | _SETTINGS
+    asides = _NOT_THE_LOOP if is_function else _NOT_THE_LOOP | _SETTINGS | {"compaction"}
     if homes and all(words_in(file.path) & asides for file in homes):
         return False
     return not readers or not all(map(_serves_single_tools, readers))

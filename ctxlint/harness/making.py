@@ -102,7 +102,7 @@ class Making(Carry):
             said = words_in(self.offer.name) | words_in(self.offer.description)
             is_value = self.is_from_a_page or not said.isdisjoint(_IN_A_PAGE)
             return "document" if is_value and not self.is_printed else "process"
-        if promise is Promise.LOG and self.is_printed:
+        if promise is Promise.LOG and (self.is_printed or "git" in words_in(self.offer.name)):
             return "process"
         return "database" if promise is Promise.ROWS else promise.value
 

@@ -13,6 +13,13 @@ ANY_HISTORY_WORD = "|".join(sorted(HISTORY_WORDS))  # as a part of a pattern
 # The options that hold a request's history, and those that show their holder to be a request.
 HISTORY_OPTIONS = words("messages contents input")
 REQUEST_OPTIONS = words("model tools system max_tokens maxTokens temperature instructions")
+# The names that most agents give their tools.
+USUAL = words(
+    """bash shell run_bash run_shell run_command run_cmd run_shell_command run_terminal_command
+    execute_command execute_shell execute_bash execute_shell_command exec_command shell_exec
+    shell_run run_python execute_code read_file view_file file_read fetch_url web_fetch
+    run_code execute_python"""
+)
 # Values that say where or what something is, and hold no prose.
 _LABELS = words(
     """path dir directory cwd root folder filename url uri endpoint host model provider key branch

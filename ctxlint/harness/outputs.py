@@ -33,7 +33,7 @@ _RUNS_JOBS = frozenset({"docker", "kubectl", "npm", "npx", "pnpm", "yarn", "make
 _RUNS_CODE = frozenset({"python", "python3", "node", "pytest", "bash", "sh", "go", "journalctl"})
 _ALLOWS = lazy_pattern(r"(?i)_?(?:allowed|safe|whitelisted)_?(?:commands|cmds|programs)")
 _CHECKS = frozenset({"test", "tests", "verification", "build", "install"})
-_VERDICT_LAST = frozenset({"pytest", "jest", "vitest", "unittest", "journalctl", "logs"})
+_VERDICT_LAST = frozenset({"pytest", "jest", "vitest", "rspec", "unittest", "journalctl", "logs"})
 BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
 _FEWEST_LINES = 2
 _SAVES = lazy_pattern(
@@ -185,7 +185,15 @@ class Payload:
         backstop = NO_CAP if is_alone else BACKSTOP
         heads = [(route, cap) for route, cap in own if is_head_only(cap, backstop)]
         widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
-        return None if self._keeps_tail else widest
+        return self._cut_errors(heads) if self._keeps_tail else widest
+
+    def _cut_errors(self, heads: list[tuple[Carried, Cap]]) -> tuple[Carried, Cap] | None:
+        """Return the cut to `stderr` in a tool that keeps the end of `stdout` alone."""
+        tails = (route for route in self.routes if route.cap and route.cap.keeps == "tail")
+        if any(route.step.path[:1] != ("stdout",) for route in tails):
+            return None
+        errors = (head for head in heads if head[0].step.path[:1] == ("stderr",))
+        return next((head for head in errors if (head[1].limit or 0) >= SMALLEST_BUDGET), None)
 
     @property
     def later_cuts(self) -> list[tuple[Carried, Cap]]:
@@ -302,9 +310,13 @@ def _is_only_reported(value: ir.Node) -> bool:
 
 @memo
 def payloads(file: SourceFile, whole: bool = False) -> list[Payload]:
-    grouped: dict[tuple[object, ...], list[Carried]] = {}
-    for route in carried(file, whole):
+    return grouped(carried(file, whole))
+
+
+def grouped(routes: list[Carried]) -> list[Payload]:
+    groups: dict[tuple[object, ...], list[Carried]] = {}
+    for route in routes:
         frame = route.step.frame
         key = (route.call, route.tool, route.tool_name, frame.call if frame else None)
-        grouped.setdefault(key, []).append(route)
-    return [Payload(routes) for routes in grouped.values()]
+        groups.setdefault(key, []).append(route)
+    return [Payload(each) for each in groups.values()]

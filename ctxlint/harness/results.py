@@ -329,10 +329,13 @@ def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
     return flow.found
 
 
-def carried_by(function: Scope) -> list[Carried]:
-    """Return the routes into what a function returns, as if it were a tool."""
-    definition = function.definition
-    return _from_handler(definition, Tool("", function, definition), True) if definition else []
+def carried_into(function: Scope, values: list[Node]) -> list[Carried]:
+    """Return the routes into some values of a function, as if it were a tool that gave them."""
+    if function.definition is None:
+        return []
+    flow = Carry(Tool("", function, function.definition))
+    flow.run(*map(Step, values))
+    return flow.found
 
 
 def carried(file: SourceFile, whole: bool) -> list[Carried]:

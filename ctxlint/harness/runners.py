@@ -1,4 +1,4 @@
-"""An agent's functions that run whatever command they are given, where no tool is seen to call.
+"""An agent's functions that run any command and cut its output, where no tool is seen to call.
 
 Tools are registered in more ways than can be recognised. A shell in an agent's code is the model's.
 """
@@ -7,38 +7,74 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import is_popular
 from ctxlint.code.identifiers import words_in
+from ctxlint.code.modules import module_of
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.inputs import subject_of
-from ctxlint.harness.outputs import Payload, payloads
-from ctxlint.harness.results import carried_by
-from ctxlint.harness.spawns import is_handler, shell_calls
+from ctxlint.harness.outputs import Payload, grouped, payloads
+from ctxlint.harness.results import carried_into
+from ctxlint.harness.spawns import is_handler
 from ctxlint.harness.stream_cuts import may_serve_a_model
-from ctxlint.project.project import memo
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
-_AGENTS_CODE = words("tool tools skills agent agents sandbox actions")
+_AGENTS_CODE = words("tool tools skills agent agents harness sandbox actions")
+_COLLECTS = words("put put_nowait append push")
+_REACH = 1500  # bytes between a stream and its command, or its cut
+_TAKES_COMMAND = lazy_pattern(rb"\b(?:command|cmd|argv|code|script)\b")
+_CUTS = lazy_pattern(
+    rb"\[: ?(?:[\d_]{4}|[A-Za-z_])|\.(?:slice|substring)\(0, ?(?:[\d_]{4}|[A-Za-z_])"
+    rb"|(?:[Tt]runcat|clip|shorten)\w*\(|\.length <"
+)
 
 
-@memo
 def runners(file: SourceFile) -> list[Payload]:
-    """Return, for each such function, the output that it returns."""
-    is_the_agents = words_in(file.path) & _AGENTS_CODE or b"role" in file.words
-    calls = shell_calls(file) if is_the_agents else []
-    if not calls or not may_serve_a_model(file):
+    """Return, for each such function, the output that it hands on."""
+    if b"stdout" not in file.words:
         return []
-    traced = {payload.call for payload in payloads(file)}
-    untraced = (call for call in calls if call not in traced and _runs_any_command(call))
-    found = ([r for r in carried_by(call.scope.named) if r.call is call] for call in untraced)
-    return [Payload(routes) for routes in found if routes]
+    if not (words_in(file.path) & _AGENTS_CODE or b"assistant" in file.words):
+        return []
+    functions = _functions_that_cut(file) if may_serve_a_model(file) else []
+    traced = (
+        {step.node.scope.named for each in payloads(file) for step in each.first.step.route()}
+        if functions
+        else set()
+    )
+    return [
+        payload
+        for function in functions
+        if function not in traced
+        for payload in grouped(carried_into(function, _handed_on(function)))
+        if payload.first.is_output and _runs_any_command(payload, function)
+    ]
 
 
-def _runs_any_command(call: ir.Call) -> bool:
+def _functions_that_cut(file: SourceFile) -> list[Scope]:
+    module, data = module_of(file), file.data
+    places = (
+        at
+        for at in file.offsets(b"stdout")
+        for part in [module.part_at(at)]
+        for start, end in [(max(part.start, at - _REACH), min(part.end, at + _REACH))]
+        if _CUTS.search(data, max(start, at - 100), end) and _TAKES_COMMAND.search(data, start, end)
+    )
+    scopes = dict.fromkeys(module.innermost(at).named for at in places)
+    return [scope for scope in scopes if scope.kind is ScopeKind.FUNCTION]
+
+
+def _handed_on(function: Scope) -> list[ir.Node]:
+    """Return what a function returns or, if it is a worker, what it puts into a queue or a list."""
+    calls = (call for call in function.facts.calls if call.name in _COLLECTS)
+    return [*function.results] or [arg for call in calls for arg in call.args]
+
+
+def _runs_any_command(payload: Payload, runner: Scope) -> bool:
     """The command is a parameter, and the callers do not all fix it."""
-    runner = call.scope.named
-    if not subject_of(call, None, lambda scope: scope is runner).is_any_command:
+    call, frame = payload.call, payload.first.step.frame
+    around = set(runner.outwards())
+    subject = subject_of(call, frame, around.__contains__)
+    if not (subject.is_any_command or subject.hands_on_command) or is_popular(runner):
         return False
-    if is_popular(runner):
-        return False
-    given = subject_of(call, None, is_handler, climbs=2)
+    given = subject_of(call, frame, is_handler, climbs=2)
     return given.is_any_command or not (
         given.chosen_at or (given.openings and not given.is_interpreted)
     )

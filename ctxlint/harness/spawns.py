@@ -57,7 +57,8 @@ def starts_processes(file: SourceFile) -> bool:
 
 @memo
 def shell_calls(file: SourceFile) -> list[ir.Call]:
-    return list(_shell_calls(file)) if starts_processes(file) else []
+    """A process that speaks JSON-RPC is a server, and its output is no command's."""
+    return list(_shell_calls(file)) if starts_processes(file) and not file.holds(b"jsonrpc") else []
 
 
 def _shell_calls(file: SourceFile) -> Iterator[ir.Call]:

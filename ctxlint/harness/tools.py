@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
-from ctxlint.code.identifiers import last_word
+from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Node, name_of, text_of
 from ctxlint.code.meanings import members
 from ctxlint.code.modules import defined_scope, mentions, module_of, words_matching
@@ -16,8 +16,8 @@ from ctxlint.harness.branches import is_tool_name
 from ctxlint.harness.declarations import declaration_of, declarations, handlers_of
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in, is_dispatcher
 from ctxlint.harness.libraries import libraries
+from ctxlint.harness.names import USUAL
 from ctxlint.harness.usual_tools import (
-    USUAL,
     USUAL_KEYS,
     as_module,
     by_name,
@@ -160,11 +160,17 @@ def _registered(file: SourceFile) -> Iterator[Tool]:
                     call.args[0] if call.args else None
                 ):
                     continue
-                given = [*call.args, *(k.value for k in call.keywords if k.name in HANDLER_NAMES)]
+                given = [*call.args, *(k.value for k in call.keywords if _holds_handler(k))]
                 if isinstance(call.parent, ir.Call) and call.parent.callee is call:
                     given += call.parent.args  # a decorator that is applied by hand
                 for handler in (h for arg in given for h in handlers_in(arg)):
                     yield Tool(name or handler.name, handler, call)
+
+
+def _holds_handler(option: ir.Field) -> bool:
+    """Recognise `handler=`, and its compounds such as `execute_fn=`."""
+    name = option.name or ""
+    return name in HANDLER_NAMES or (bool(name) and words_in(name) <= HANDLER_NAMES | {"tool"})
 
 
 def _in_registry(file: SourceFile) -> Iterator[Tool]:

@@ -11,16 +11,12 @@ from ctxlint.code.modules import PYTHON, defined_scope, mentions, module_of, wor
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import is_tool_name, tool_in_branch
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in
+from ctxlint.harness.names import USUAL
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 
-USUAL = words(
-    """bash shell run_bash run_shell run_command run_cmd run_shell_command run_terminal_command
-    execute_command execute_shell execute_bash execute_shell_command exec_command shell_exec
-    shell_run run_python execute_code read_file view_file file_read fetch_url web_fetch"""
-)
 USUAL_KEYS = frozenset(name.encode() for name in USUAL)
 _USUAL_NAMES = frozenset(
     spelling.encode()
@@ -46,6 +42,7 @@ _TABLE_NAMES = sorted(
         toolHandlers toolMap toolFunctions"""
     )
 )
+_WEB_ROUTES = ("get", "post", "route")
 _IS_TEXT = lazy_pattern(rb" = [\"']")
 _HANDLER = lazy_pattern(rb"\b[a-z]\w+Handler\b")
 _OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
@@ -103,6 +100,7 @@ def by_name(file: SourceFile) -> Iterator[Tool]:
                 and ("Tool" in owner or "tool" in file.path.lower())
                 and calls_a_model(file.project)
                 and not is_popular(handler)
+                and not any(name_of(each) in _WEB_ROUTES for each in handler.decorators)
             ):
                 direct = [
                     call

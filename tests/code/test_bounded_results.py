@@ -170,3 +170,43 @@ def test_a_variable_that_has_the_name_of_its_type():
         'server.tool("read_file", {}, ({ path }) => Runner(fs.readFileSync(path)));\n'
     )
     assert shown({"files.ts": text}) == ["files.ts"]
+
+
+def test_a_loop_whose_model_answers_with_an_action():
+    loop = f"""from system import evaluate, launch
+def execute_tool(reply):
+    action = reply.get("action")
+    if action == "run_command":
+        return launch(reply.get("cmd"))
+    if action == "execute_python":
+        return evaluate(reply.get("code"))
+def step(reply, messages):
+    text = execute_tool(reply)
+    {SEND}
+"""
+    system = """import io, subprocess
+def launch(line):
+    return subprocess.check_output(line, shell=True, timeout=9)
+def evaluate(source):
+    printed = io.StringIO()
+    exec(source)
+    return printed.getvalue()
+"""
+    files = {"loop.py": loop, "system.py": system}
+    assert shown(files) == ["system.py"] * 2
+    assert shown(files, ["shell-without-timeout"]) == ["system.py"]
+
+
+@pytest.mark.parametrize("option", ["execute_fn", "on_invoke_tool"])
+def test_a_handler_under_a_compound_name(option):
+    text = f"def load(path):\n    return open(path).read()\nTool(name='notes', {option}=load)\n"
+    assert shown({"notes.py": text}) == ["notes.py"]
+
+
+def test_a_message_whose_role_is_an_argument():
+    loop = """def step(tool, args, session):
+    session.add_message(
+        "tool", content=tool.execute(args)[:8000]
+    )
+"""
+    assert shown({"files.py": READER, "loop.py": loop}) == []

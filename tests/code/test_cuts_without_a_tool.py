@@ -120,3 +120,43 @@ def test_a_tool_that_allows_only_some_programs(program, mark):
         return subprocess.check_output(command, shell=True)[:4000]{mark}
     """
     assert_marked({"shell.py": text}, RULE)
+
+
+def test_a_worker_that_queues_the_start_of_the_output():
+    text = """
+    import subprocess
+
+    def start(command, notices):
+        def work():
+            done = subprocess.run(command, shell=True, capture_output=True, text=True)
+            notices.put(done.stdout[:2000])  # fires
+        Thread(target=work).start()
+    """
+    assert_marked({"harness/background.py": text, **CLIENT}, RULE)
+
+
+@pytest.mark.parametrize(("cut", "mark"), [(":2000", "  # fires"), ("-2000:", "")])
+def test_errors_that_are_cut_where_the_output_keeps_its_end(cut, mark):
+    text = f"""
+    import subprocess
+
+    @tool
+    def shell(command):
+        done = subprocess.run(command, shell=True, capture_output=True, text=True)
+        return done.stdout[-8000:] + done.stderr[{cut}]{mark}
+    """
+    assert_marked({"shell.py": text}, RULE)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mark"), [('"-c", job', "  # fires"), ('"fit.py", "--a", job, "--b", "--c"', "")]
+)
+def test_an_interpreter_whose_script_the_program_fixes(arguments, mark):
+    text = f"""
+    import subprocess
+
+    @tool
+    def predict(job):
+        return subprocess.check_output(["python", {arguments}])[:4000]{mark}
+    """
+    assert_marked({"predict.py": text}, RULE)
