@@ -249,9 +249,10 @@ def _is_left_running(spawn: ir.Call) -> bool:
     if spawn.name not in ("spawn", "Popen") or not is_handler(function):
         return False
     facts = function.facts
-    later = [call for call in facts.calls if call.start > spawn.end]
+    later = [call for call in facts.calls if call.end > spawn.end]
     return not (
         any(_WAITS.search(call.name) for call in later)
+        or any(spawn in map(definition_of, call.args) for call in later if callees(call))
         or any(
             block.kind is ir.BlockKind.LOOP and block.start > spawn.end for block in facts.blocks
         )

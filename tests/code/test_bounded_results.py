@@ -173,7 +173,8 @@ def test_a_variable_that_has_the_name_of_its_type():
 
 
 def test_a_loop_whose_model_answers_with_an_action():
-    loop = f"""from system import evaluate, launch
+    loop = f"""import openai
+from system import evaluate, launch
 def execute_tool(reply):
     action = reply.get("action")
     if action == "run_command":

@@ -249,7 +249,7 @@ async def call_tool(name, arguments):
         case Tools.GIT_STATUS:
             return Repo(arguments["path"]).git.status()
 """
-    assert found({"server.py": text}) == [(WHOLE, 5)]
+    assert found({"server.py": text}) == [(OUTPUT, 5)]
 
 
 def test_a_project_s_own_registrar_and_esbuild_s_await():
