@@ -21,7 +21,7 @@ windows: context history memory token tokens
 # A constant or a field with one of these parts is about a user interface, or a type's range.
 looks: >
   animation anim blink cursor debounce toast tooltip spinner scroll click press redraw fps frame
-  color font px pixels display int uint
+  color font px pixels display fade blur int uint
 # An object whose name ends in one of these holds what a model or a client has sent, and no settings.
 arguments: args kwargs arguments input params parameters request req body payload parsed validated
 # A function with one of these decorators is called with its own parameters, by a framework.

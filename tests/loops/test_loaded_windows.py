@@ -74,6 +74,15 @@ CASES = {
             kept = repair_pairs(kept)
             return llm.chat(model=MODEL, messages=kept)
     """,
+    "given_summary.py": """
+        class Session:
+            def compact_messages(self, new_summary, keep_last=10):
+                if len(self.messages) <= keep_last + 1:
+                    return
+                self.messages = [new_summary, *self.messages[-keep_last:]]
+            def answer(self, llm):
+                return llm.chat(model=MODEL, messages=self.messages)
+    """,
     "refitted.py": """
         def newest_that_fit(history, max_tokens):
             kept, used = [], 0

@@ -22,6 +22,7 @@ from ctxlint.code.ir_questions import (
     words_of,
     words_under,
 )
+from ctxlint.code.scopes import Scope
 from ctxlint.code.values import largest, number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.turns import HISTORY, first_turn
@@ -261,6 +262,11 @@ def is_routine(node: Node) -> bool:
     return not any(_is_asked_or_counted(test) or _tells_of_compaction(test) for test in tests)
 
 
+def is_given_a_summary(function: Scope) -> bool:
+    """Tell a function that takes the summary of what it drops, or a way to make one."""
+    return any(words_in(param.name) & SUMMARISING for param in function.params)
+
+
 def _runs_each_round(call: Call) -> bool:
     loop = call.block
     return (
@@ -280,6 +286,7 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
         first_turn(function.facts.calls, 0)
         or any(words_of(call) & SUMMARISING for call in function.facts.calls)
         or any(words_in(name) & (SUMMARISING - {"summary"}) for name in function.facts.bindings)
+        or is_given_a_summary(function)
     )
     trust_names = trust_names and (gate is not Gate.TIGHT or bool(summarises))
     if trust_names and own & _COMPACTING and not summarises and not guards(node):

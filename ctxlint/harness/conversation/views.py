@@ -15,7 +15,7 @@ from ctxlint.code.ir_questions import (
 from ctxlint.code.variables import definition_of, home
 from ctxlint.harness.conversation.loops import waits_for_input
 from ctxlint.harness.conversation.sending import Trail
-from ctxlint.harness.conversation.thresholds import SUMMARISING, is_routine
+from ctxlint.harness.conversation.thresholds import SUMMARISING, is_given_a_summary, is_routine
 from ctxlint.harness.conversation.turns import first_turn, is_turn
 
 _STORING = words("set replace save store persist splice reset rewrite commit update extend push")
@@ -25,6 +25,8 @@ _SESSIONS = words("sessions conversations histories agents chats")
 def may_be_a_view(cut: Node) -> bool:
     """A summary that a model wrote is too dear to be thrown away."""
     if not isinstance(cut, (ir.Slice, ir.Op)) or not is_routine(cut) or _is_kept(cut):
+        return False
+    if is_given_a_summary(cut.scope):
         return False
     test = cut.block.test
     if isinstance(test, ir.Op) and test.operator == "not":

@@ -70,8 +70,8 @@ condition:
 until_anything:
   - until|till?
 not_a_status:
-  - questions?|feedback|clarif\w+|(?:ask|asking|until) (?:the )?(?:user|them)|(?:calling|using) tools|user (?:stops|says|confirms|approves)
-  - until you (?:know|understand|find|are|can)|only after
+  - questions?|feedback|clarif\w+|(?:ask|asking|until) (?:the )?(?:user|them)|(?:call|calling|using) (?:more )?tools|user (?:stops|says|confirms|approves)
+  - until you (?:know|understand|find|are|can|have (?:what|enough))|only after
 one_check:
   - '(?:an?|one) (?:\w+ )?(?:check|poll|look|probe|query)(?: of the \w+)?(?: <about>)? (?:every|each|per|once)'
 make_checks:
