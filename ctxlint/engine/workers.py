@@ -1,6 +1,7 @@
 """Performs tasks, in several processes when there are enough of them."""
 
 import gc
+import sys
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -16,8 +17,9 @@ from ctxlint.rule import Topic
 Job = tuple[SourceFile, tuple[int, ...]]  # a file and the positions of its questions
 
 _BYTES_A_PROCESS = 300_000  # below this, a fork costs more than it saves
-# With this much code to check, a process frees what it has parsed after jobs of so many bytes.
-_LARGE_BYTES, _BYTES_HELD = 20_000_000, 24_000_000
+# With this much code to check, a process frees what it has parsed when that takes so many blocks.
+_LARGE_BYTES, _BLOCKS_HELD = 20_000_000, 1_200_000
+_BYTES_BETWEEN_LOOKS = 500_000  # of the jobs' files; counting the blocks takes time
 _MOST_PROCESSES = 4  # each repeats the parses that a flow shares, so more add little but memory
 
 
@@ -33,15 +35,17 @@ def perform_all(
     is_large = sum(len(file.data) for file in code) > _LARGE_BYTES
     if processes > 1 or is_large:  # after a release, only one topic's models are built again
         jobs = [*_by_topic(jobs[: len(code)], questions), *jobs[len(code) :]]
-    held = 0
+    unwatched, most_blocks = 0, sys.getallocatedblocks() + _BLOCKS_HELD
 
     def work(index: int) -> None:
-        nonlocal held
+        nonlocal unwatched, most_blocks
         file, positions = jobs[index]
-        if is_large and held > _BYTES_HELD:
-            _release(file.project, outcomes)
-            held = 0
-        held += len(file.data)
+        unwatched += len(file.data)
+        if is_large and unwatched > _BYTES_BETWEEN_LOOKS:
+            unwatched = 0
+            if sys.getallocatedblocks() > most_blocks:
+                _release(file.project, outcomes)
+                most_blocks = sys.getallocatedblocks() + _BLOCKS_HELD
         for position in positions:
             if answer := perform(questions[position], file):
                 outcomes[file.path, position] = answer

@@ -169,7 +169,8 @@ def test_freeing_memory_as_it_goes_changes_no_finding(cache_file, write, found, 
     write({"c.py": "SOURCE", "d.py": "SINK", "e.md": "COUNT BAD"})
     expected = found("--no-cache")
     monkeypatch.setattr(workers, "_LARGE_BYTES", 0)
-    monkeypatch.setattr(workers, "_BYTES_HELD", 0)
+    monkeypatch.setattr(workers, "_BYTES_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(workers, "_BLOCKS_HELD", -(10**9))
     assert found() == expected
     write({"c.py": ""})
     assert found() == found("--no-cache") != expected
