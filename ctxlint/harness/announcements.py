@@ -23,7 +23,8 @@ _HEADINGS = (
     r"(?:workspace|project|directory|file|repo\w*)"
     r" (?:files|tree|structure|snapshot|listing|contents|map)",
     r"(?:previous|last) (?:attempt|error|action|tool|result)\w*",
-    r"so far|scratch ?pad(?! dir)|working memory|(?:user|saved|stored|your|agent) memories",
+    r"so far|scratch ?pad(?! dir)|your notebook|(?:session|working) notes"
+    r"|working memory|(?:user|saved|stored|your|agent) memories",
     r"for this (?:request|turn|query|question|message)",
     r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
 )

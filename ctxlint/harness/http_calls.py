@@ -118,6 +118,8 @@ def _known_requests(file: SourceFile, endpoints: list[Endpoint]) -> Iterator[Mod
             continue  # another endpoint
         near = named or _endpoints_beside(call, endpoints) or endpoints
         _, library, form = min(near, key=lambda entry: abs(entry[0] - call.start))
+        if not named and _is_for_another_protocol(call, library, endpoints):
+            continue
         sure = len({entry[2] for entry in near}) == 1
         confidence = Confidence.HIGH if named else Confidence.MEDIUM if sure else Confidence.LOW
         found = ModelCall(call, library, form, confidence, [Step(body)], is_http=True)
@@ -173,12 +175,18 @@ def _bodies_sent_elsewhere(
         _, library, form = beside[0]
         if any(e[2] is not form for e in beside) or not (is_beside or body.get("max_tokens")):
             continue
-        is_for_another = not is_beside and _OTHER_PROTOCOL.search(body.scope.name)
-        if is_for_another and library.provider == "anthropic":
+        if _is_for_another_protocol(body, library, endpoints):
             continue
         if call := _taker_of(body):
             holder = next((arg for arg in _given_to(call) if _is_read_of(arg, body)), body)
             yield ModelCall(call, library, form, Confidence.MEDIUM, [Step(holder)], is_http=True)
+
+
+def _is_for_another_protocol(node: Node, library: Library, endpoints: list[Endpoint]) -> bool:
+    """Tell code that is named for another maker, and only shares a file with Claude's address."""
+    if library.provider != "anthropic" or _endpoints_beside(node, endpoints):
+        return False
+    return any(_OTHER_PROTOCOL.search(scope.name) for scope in node.scope.outwards())
 
 
 def _has_own_system(body: ir.Record) -> bool:

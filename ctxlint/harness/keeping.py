@@ -13,6 +13,7 @@ from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.harness.names import is_history
+from ctxlint.harness.origins import reads_itself
 from ctxlint.harness.sinks import Cadence
 from ctxlint.project.project import memo
 
@@ -53,7 +54,9 @@ def _starts_conversation(function: Scope) -> bool:
     histories = [
         b for name, found in function.facts.bindings.items() if is_history(name) for b in found
     ]
-    made = [b.value for b in histories if b.write is Write.ASSIGN and not b.path]
+    # A compaction makes the history from itself.
+    assigned = (b for b in histories if b.write is Write.ASSIGN and not b.path)
+    made = [b.value for b in assigned if not reads_itself(b)]
     return bool(made) and all(
         isinstance(value, ir.Items) and not any(isinstance(item, ir.Spread) for item in value.items)
         for value in made

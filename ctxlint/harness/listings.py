@@ -23,7 +23,7 @@ from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.mcp import client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
-from ctxlint.harness.races import racing_calls
+from ctxlint.harness.races import racing_calls, racing_maps
 from ctxlint.harness.sources import source_kind, source_names
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -39,7 +39,7 @@ _STARTS_BUN = lazy_pattern(rb'"(?:start|dev)": *"bun [^"]*\.[jt]sx?\b')
 _NAMES_MCP = lazy_pattern(rb"[Mm]cp|MCP|tools/list|modelcontextprotocol")
 _CONNECTIONS = words("session sessions client clients")
 _OF_TOOL_CALLS = (b"functionResponse", b"tool_calls", b"toolCalls", b"bind_tools")
-_TESTS = ("any", "next", "len")
+_TESTS = ("any", "next", "len", "length")
 _EXTENSIONS = words("tool tools skill skills plugin plugins")
 _SUBJECTS = {
     "tools": words("tools definitions schemas defs"),
@@ -74,6 +74,9 @@ def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
 
 def _server_listings(file: SourceFile) -> Iterator[Listing]:
     project, listers = file.project, set()
+    for race in racing_maps(file) if "mcp" in file.path.lower() else ():
+        if offers_tools(project) and not sorts(project, "tools"):
+            yield Listing(race, "tools", COMPLETION)
     for call in client_calls(file, "tool-listing"):
         if bundled_package(file, call.start) or is_own_registry(call):
             continue

@@ -91,7 +91,7 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
         own = [name for name in names if not _NAMES_CLAUDE.search(name)]
         other = not model_name(call) and any(map(_OTHER_MODEL.search, flow.local_texts + own))
         return Confidence.LOW if other else Confidence.HIGH
-    if not call.model:
+    if not call.model and not (call.has_unseen_options and call.tools):
         by_default = "default" in signs and not call.has_unseen_options
         return Confidence.MEDIUM if by_default else None
     in_text = [sign for sign in signs if sign.islower() and sign not in ("default", "mostly")]
@@ -99,7 +99,8 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
         mixed = any(map(_OTHER_MODEL.search, flow.texts))
         return Confidence.MEDIUM if mixed else Confidence.HIGH
     is_traced = any(map(_PROVIDER_MAKER.match, flow.makers))
-    chosen_here = all(_is_made_here(definition_of(step.node), is_traced) for step in call.model)
+    models = [definition_of(step.node) for step in call.model]
+    chosen_here = bool(models) and all(_is_made_here(model, is_traced) for model in models)
     # A router is made in place, and still serves whatever the settings name.
     is_open = not chosen_here or (not flow.texts and any(map(_ROUTER.search, flow.makers)))
     if is_open and not any(map(_OTHER_MODEL.search, flow.texts)):

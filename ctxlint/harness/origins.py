@@ -92,7 +92,7 @@ class Origins(Flow):
         super().unexplained(step, param)
 
 
-def _reads_itself(write: ir.Binding) -> bool:
+def reads_itself(write: ir.Binding) -> bool:
     return any(ir.name_of(node) == ir.name_of(write) for node in write.value.walk())
 
 
@@ -101,7 +101,7 @@ def _rebuilds_itself(write: ir.Binding) -> bool:
     value = write.value
     spreads = isinstance(value, ir.Items) and any(isinstance(i, ir.Spread) for i in value.items)
     joins = isinstance(value, ir.Concat) and not value.interpolated
-    return (spreads or joins or ir.name_of(value) == "concat") and _reads_itself(write)
+    return (spreads or joins or ir.name_of(value) == "concat") and reads_itself(write)
 
 
 def _is_added_to_by_helper(read: ir.Name) -> bool:
@@ -158,7 +158,7 @@ def _is_made_anew(name: str, loop: Block) -> bool:
         each.write is Write.ASSIGN
         and not each.path
         and each.block is loop
-        and not _reads_itself(each)
+        and not reads_itself(each)
         for each in loop.scope.bindings(name)
     )
 

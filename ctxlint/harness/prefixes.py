@@ -20,7 +20,7 @@ from ctxlint.harness.names import HISTORY_OPTIONS, is_history
 from ctxlint.harness.occasions import precedes_dialogue
 from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.harness.system_messages import system_messages
+from ctxlint.harness.system_messages import appends_system_message, system_messages
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
@@ -175,6 +175,8 @@ def _usage_in(scope: Scope, depth: int) -> tuple[Cadence, bool]:
         for sink in placed
         if sink.node.scope is scope and sink.cadence is not None and sink.part == "system"
     ]
+    if not uses and appends_system_message(scope):
+        return Cadence.SESSION, False
     if not uses and _asks_once(scope):
         return Cadence.TURN, True
     if not uses and depth:

@@ -6,10 +6,17 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.ir import Call, Node, Write, name_of
 from ctxlint.code.ir_questions import facts_of, loop_around, words_of
+from ctxlint.code.modules import defined_scope, mentions
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import home
 from ctxlint.harness.keeping import is_kept
+from ctxlint.harness.model_call import call_of
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import SourceFile
 
 _MOST_LEVELS, _MOST_CALLERS = 3, 4
+_ASYNC_CALLBACK = lazy_pattern(rb"\(\s*async")
+_TOOLS = lazy_pattern(r"(?i)tool(?:s|_?set|_?map|_?list)$")
 _WAITS_FOR_ALL = ("all", "allSettled", "gather")
 
 
@@ -31,6 +38,18 @@ def _races(call: Call, levels: int, is_registered: bool) -> Iterator[Node]:
     if levels and function.kind is ScopeKind.FUNCTION and not is_popular(function):
         for outer in callers(function)[:_MOST_CALLERS]:
             yield from _races(outer, levels - 1, is_registered)
+
+
+def racing_maps(file: SourceFile) -> Iterator[Call]:
+    """Yield each `map` whose callbacks run at once, and add to one collection of tools."""
+    for call in filter(None, map(call_of, mentions(file, "map", _ASYNC_CALLBACK))):
+        callback = defined_scope(call.args[0]) if call.args else None
+        if callback is None or not concurrent_map(callback):
+            continue
+        scopes = (callback, *callback.facts.scopes)
+        writes = (w for each in scopes for group in each.facts.bindings.values() for w in group)
+        if any(_adds_tools(write) and home(write) not in scopes for write in writes):
+            yield call
 
 
 def iterating_call(callback: Scope) -> Call | None:
@@ -65,7 +84,8 @@ def _registers_after(call: Call) -> bool:
 
 
 def _adds_tools(write: ir.Binding) -> bool:
-    return write.write is not Write.ASSIGN and "tools" in words_of(write) and is_kept(write)
+    is_of_tools = _TOOLS.search(name_of(write))
+    return write.write is not Write.ASSIGN and bool(is_of_tools) and is_kept(write)
 
 
 def _is_a_connections_own(write: ir.Binding) -> bool:

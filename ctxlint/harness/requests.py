@@ -162,7 +162,8 @@ def _is_given_a_history(function: Scope) -> bool:
     params = {param.name for param in function.params}
     named = function.facts.mentions
     reads = (read for name in filter(is_history, named) for read in named[name])
-    return any(ir.name_of(ir.place_of(read)[0]) in params for read in reads)
+    is_a_handler = not params.isdisjoint(("req", "request"))  # its history comes in the body
+    return any(is_a_handler or ir.name_of(ir.place_of(read)[0]) in params for read in reads)
 
 
 def _starts_afresh(call: ModelCall) -> bool:

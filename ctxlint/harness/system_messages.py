@@ -6,9 +6,10 @@ from typing import TypeGuard
 from ctxlint.code import ir
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.ir import Node, Write, name_of
-from ctxlint.code.ir_questions import conditions, facts_of, in_loop
+from ctxlint.code.ir_questions import conditions, expanded, facts_of, in_loop
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import mentions
+from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of, home, reaching, writes
 from ctxlint.findings import Confidence
@@ -216,6 +217,8 @@ def _placement(message: Node) -> Cadence | None:
         return _when_added(message, message.receiver)
     if isinstance(holder, ir.Call):
         leads = holder.name == "unshift" or (holder.name == "insert" and _is_front(holder.args[0]))
+        if leads and _fills_a_gap(holder):
+            return Cadence.SESSION
         return _repeated(message) if leads else None
     if isinstance(holder, ir.Exit) and _LEADS.search(holder.scope.name):
         return Cadence.TURN
@@ -224,6 +227,33 @@ def _placement(message: Node) -> Cadence | None:
         placed = (_placement(call) for call in calls[:3] if not isinstance(call.parent, ir.Exit))
         return next(filter(None, placed), None)
     return _when_kept(holder) if isinstance(holder, ir.Binding) else None
+
+
+def _fills_a_gap(insertion: ir.Call) -> bool:
+    """Tell a system message that is put in only where there is none, and then stays."""
+    history = insertion.receiver
+    results = (name_of(result.value) for result in insertion.scope.results)
+    # One that only prepares a request returns a copy, which no reply is added to.
+    later = facts_of(insertion).bindings.get(name_of(history), ())
+    grows = any(write.write is Write.INSERT and in_loop(write) for write in later)
+    if not isinstance(history, ir.Attr) and not (grows and name_of(history) in results):
+        return False
+    # The other arm of a branch mostly replaces the message that is there.
+    tests = (b.test for b in insertion.block.outwards() if b.test and len(b.arms) == 1)
+    parts = (part for test in tests for part in expanded(test, 1))
+    tested = [part.source_text for part in parts if isinstance(part, (ir.Op, ir.Call))]
+    return any("role" in text and "system" in text for text in tested)
+
+
+def appends_system_message(function: Scope) -> bool:
+    """Tell a function that adds a system message to a kept history, where it then stays."""
+    for message, _ in _written_messages(function.file):
+        addition = message if name_of(message) else message.parent
+        if message.scope is function and isinstance(addition, ir.Call) and addition.receiver:
+            is_kept = name_of(ir.place_of(addition.receiver)[0]) == ir.THIS
+            if is_kept and _ADDS.fullmatch(addition.name):
+                return True
+    return False
 
 
 def _is_front(index: Node) -> bool:

@@ -60,6 +60,7 @@ _TEXT_MAKERS = SERIALISERS | {"join", "replace", "format", "render"}
 # A time that travels further as data is mostly part of a record or of a calculation.
 _MOST_SCOPES_AS_DATA = 2
 _MOST_HOPS_OF_A_COUNT = 3  # further off, it is mostly part of a result or of an event
+_MOST_HOPS_OF_A_STORED_STATE = 4
 _MOST_CHANGING = 500  # judging each walks its route, and a generated prompt has thousands
 _PLACES = {
     "clock": reading_call,
@@ -198,6 +199,8 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
     if kind == "counter" and step.hops > _MOST_HOPS_OF_A_COUNT:
         return Confidence.LOW
     stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and is_kept(e.node)]
+    if kind == "state" and stored and step.climbs and step.hops > _MOST_HOPS_OF_A_STORED_STATE:
+        return Confidence.LOW
     # A time or id that is kept with a record describes the record, and does not change again.
     unworded = takewhile(lambda each: not _makes_text(each.node), step.route())
     is_printed = kind == "clock" and not stored and is_formatted(step)

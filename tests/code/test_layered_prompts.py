@@ -180,3 +180,46 @@ def test_a_helper_that_gathers_much_is_one_cause():
             return [{"role": "system", "content": text}, *history]
     """
     assert_marked({"agent.py": source}, RULE)
+
+
+@both
+def test_a_run_that_starts_its_own_history_and_compacts_it(is_fault):
+    start = "self.history" if is_fault else '[{"role": "user", "content": task}]'
+    source = f"""
+def run(self, task):
+    system = f"Current plan: {{read_plan()}}"
+    messages = {start}
+    messages.append({{"role": "user", "content": task}})
+    while working():
+        messages = compact_messages(messages)
+        messages.append(self.llm.chat(system=system, messages=messages))
+"""
+    assert turn_lines({"agent.py": source}) == [3] * is_fault
+
+
+@both
+def test_a_system_message_that_only_fills_a_gap(is_fault):
+    source = f"""
+from datetime import datetime
+
+def prepare(session):
+    opening = f"It is {{datetime.now()}}."
+    if session.messages[0]["role"] != "system":
+        session.messages.insert(0, {{"role": "system", "content": opening}})
+    {"else:" if is_fault else "if False:"}
+        {'session.messages[0] = {"role": "system", "content": opening}' if is_fault else "pass"}
+"""
+    assert turn_lines({"agent.py": source}) == [5] * is_fault
+
+
+def test_a_prompt_that_is_added_to_a_kept_history():
+    source = """
+from datetime import datetime
+
+class Agent:
+    def run(self, task):
+        system_prompt = f"It is {datetime.now()}."
+        self.add_message("system", system_prompt)
+"""
+    (found,) = findings_in({"agent.py": source}, RULE)
+    assert "from one session to the next" in found.message

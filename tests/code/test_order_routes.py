@@ -146,3 +146,19 @@ export const skillsPrompt = (skills) => skills.join();
     manifest = f'{{"scripts": {{"start": "{"bun run" if is_fault else "node"} main.ts"}}}}'
     files = {"skills.ts": source, "package.json": manifest, "loop.py": LOOP}
     assert lines(files) == [3] * is_fault
+
+
+@both
+def test_callbacks_that_fill_one_tool_set(is_fault):
+    keep = "toolSet[server.name] = found" if is_fault else "return found"
+    source = f"""
+export async function collect(servers) {{
+  const toolSet = {{}};
+  await Promise.all(servers.map(async (server) => {{
+    const found = await adapt(server);
+    {keep};
+  }}));
+  return toolSet;
+}}
+"""
+    assert lines({"mcp/hub.ts": source, "loop.py": LOOP}) == [4] * is_fault

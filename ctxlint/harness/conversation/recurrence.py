@@ -225,6 +225,10 @@ def _is_from_outside(history: Node) -> bool:
         return not (isinstance(user, ir.Attr) and user.name in ("create", "stream"))
     if not isinstance(history, ir.Name):
         return False
+    call = history.parent
+    given = call.args if isinstance(call, Call) and call.callee is history else []
+    if any(is_history(name_of(each)) for each in given):
+        return False  # a function such as `compact_messages`, which is judged by its argument
     made = definition_of(history) if last_word(history.name) == "history" else None
     if isinstance(made, Call) and made.receiver and words_in(made.name).isdisjoint(_MAKING):
         return True  # a store is asked for it
