@@ -33,7 +33,8 @@ def shell(command: str) -> str:
 ## Not reported
 
 A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher. A job
-that is started detached. A command that the program fixes, with only a name or a path filled in.
+that is started detached, or that its tool does not wait for. A program that is given a timeout
+among its options. A command that the program fixes, with only a name or a path filled in.
 A module that nothing imports, where most of those beside it are imported.
 
 ## Fix

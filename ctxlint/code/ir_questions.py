@@ -6,7 +6,7 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Facts, Node
-from ctxlint.code.scopes import ScopeKind
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching
 
 
@@ -21,6 +21,19 @@ def words_under(node: Node) -> frozenset[str]:
 
 def facts_of(place: Node | Block) -> Facts:
     return place.scope.facts_at(place.start)
+
+
+def holders_of(node: Node) -> Iterator[Node]:
+    """Yield the expressions around a node, and then the statement that takes their value."""
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def slices_in(function: Scope) -> list[ir.Slice]:
+    uses = (node for found in function.facts.mentions.values() for node in found)
+    cuts = {cut for use in uses for cut in holders_of(use) if isinstance(cut, ir.Slice)}
+    return sorted(cuts, key=lambda cut: cut.start)
 
 
 def calls_in(block: Block) -> list[ir.Call]:

@@ -4,11 +4,12 @@ import posixpath
 
 from ctxlint.code import ir
 from ctxlint.code.meanings import CONSTRUCTORS, lineage
-from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.modules import family, project_mentions, search_word
 from ctxlint.code.scopes import Scope
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import matches_at
 
 _WORD = lazy_pattern(rb"\w+")
 _RUNS_ITSELF = lazy_pattern(rb"\A#!|__main__|FastMCP|McpServer|StdioServerTransport|\.listen\(")
@@ -26,6 +27,9 @@ _ENTRIES = (
 )
 _ENDS_MODULE = lazy_pattern(rb" import | +#|[\"'`,;:)\n]|\.[cm]?[jt]sx?[\"'`]| as ")
 _LEADS = (b"/", b".", b"import ", b"from ", b", ", b"  ")
+_BUILT = lazy_pattern(rb"\(")
+_LISTS = (b'"', b"'", b":", b".", b"default class ")
+_DISCOVERS = b"__subclasses__ __init_subclass__ getmembers issubclass metaclass".split()
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 2, 8
 
 
@@ -37,15 +41,46 @@ def is_unwired(file: SourceFile) -> bool:
     """
     if is_an_entry(file) or _is_named(file) or _RUNS_ITSELF.search(file.data):
         return False
+    others = _neighbours(file)
+    named = sum(map(_is_named, others))
+    return named >= _FEWEST_NEIGHBOURS and 4 * named >= 3 * len(others)
+
+
+def _neighbours(file: SourceFile) -> list[SourceFile]:
     folder, project = posixpath.dirname(file.path), file.project
     beside = (project.get(path) for path in project.paths() if posixpath.dirname(path) == folder)
-    others = [
+    return [
         each
         for each in beside
         if each and each is not file and each.kind in family(file) and not is_an_entry(each)
     ][:_MOST_NEIGHBOURS]
-    named = sum(map(_is_named, others))
-    return named >= _FEWEST_NEIGHBOURS and 4 * named >= 3 * len(others)
+
+
+def is_in_unused_class(node: ir.Node) -> bool:
+    owner = node.scope.owner
+    return owner is not None and _is_never_built(owner)
+
+
+@memo
+def _is_never_built(cls: Scope) -> bool:
+    """Tell whether nothing uses a class, though the classes in the files beside it are built.
+
+    A project that finds its classes at run time, or that lists one for its users, may use any.
+    """
+    project, word = cls.project, search_word(cls.name)
+    users = (each for each in project.containing(word) if each is not cls.file)
+    if cls.decorators or not all(map(is_an_entry, users)):
+        return False
+    if project.holds(word, before=_LISTS) or any(project.holds(mark) for mark in _DISCOVERS):
+        return False
+    built = sum(map(_has_built_class, _neighbours(cls.file)))
+    return built >= _FEWEST_NEIGHBOURS and is_never_read(cls)
+
+
+def _has_built_class(file: SourceFile) -> bool:
+    names = (match[0] for match in matches_at(file.data, b"class ", _WORD))
+    builders = (file.project.containing(name, family(file), after=_BUILT) for name in names)
+    return any(each is not file for found in builders for each in found)
 
 
 def is_an_entry(file: SourceFile) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import last_word
-from ctxlint.code.ir import name_of
+from ctxlint.code.ir import Node, name_of
 from ctxlint.code.ir_questions import expanded
 from ctxlint.harness.names import is_label
 from ctxlint.patterns import lazy_pattern
@@ -53,3 +53,10 @@ def is_progress(result: ir.Exit) -> bool:
     test = result.block.test
     said = (result.source_text[:40] + (test.source_text if test else "")).lower()
     return result.keyword == "yield" and "progress" in said
+
+
+def is_for_the_record(entry: Node | None) -> bool:
+    """Recognise the copy of a result in a log of calls, which stands beside the arguments."""
+    beside = entry.parent.children() if isinstance(entry, ir.Field) and entry.parent else ()
+    names = set(map(name_of, beside))
+    return name_of(entry) == "result" and not names.isdisjoint(("args", "arguments", "input"))

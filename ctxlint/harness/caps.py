@@ -146,9 +146,10 @@ def _may_be_length(bound: Node, depth: int = 4) -> bool:
 def _is_asked_for(cut: ir.Slice) -> bool:
     """Recognise a range that is taken only if one is given. Other code serves a plain call."""
     tests = (test for block in cut.block.outwards() if block.exits and (test := block.test))
-    given = (definition_of(part) for test in tests for part in test.walk())
-    bounds = {part for bound in cut.children()[1:] for part in expanded(bound)}
-    return any(isinstance(each, ir.Param) and each in bounds for each in given)
+    made = (definition_of(part) for test in tests for part in test.walk())
+    given = {each for each in made if isinstance(each, ir.Param)}
+    bounds = (part for bound in cut.children()[1:] for part in expanded(bound))
+    return bool(given) and not given.isdisjoint(bounds)
 
 
 def _has_default_limit(scope: Scope) -> bool:
@@ -285,7 +286,8 @@ def _refusals(block: Block, test: Node) -> Iterator[_Guard]:
 def _size_predicates(block: Block, test: Node) -> Iterator[_Guard]:
     """Recognise `if fits(text)`, where the function returns a test of size."""
     is_negated = isinstance(test, ir.Op) and test.operator == "not"
-    call = definition_of(test.children()[0] if is_negated else test)
+    asked = test.children()[0] if is_negated else test
+    call = definition_of(asked) if _ABOUT_SIZE.search(name_of(asked)) else None
     if isinstance(call, ir.Call) and call.args and _ABOUT_SIZE.search(call.name):
         results = (result for each in callees(call)[:1] for result in each.results)
         tests = (part for result in results for part in expanded(result) if isinstance(part, ir.Op))

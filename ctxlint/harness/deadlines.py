@@ -8,6 +8,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees, passed
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import name_of
+from ctxlint.code.ir_questions import expanded
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -33,6 +34,7 @@ _TIMERS = words(
 )
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
 _WAITS = lazy_pattern(r"(?i)promise|wait|communicate|^read|^join$|^poll$|^once$")
+_TIMEOUT_OPTION = lazy_pattern(r"--(?!connect)[\w.-]*(?:timeout|max-time)\b")
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(
     r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server|service)"
@@ -196,6 +198,12 @@ def _runs_its_own(helper: Scope) -> bool:
     return any(call.name in ("Popen", "spawn") for call in calls)
 
 
+def _is_told_a_limit(call: ir.Call) -> bool:
+    """Recognise a command line that gives the program a timeout of its own."""
+    texts = (ir.text_of(part) or "" for arg in call.args[:1] for part in expanded(arg, 2))
+    return any(map(_TIMEOUT_OPTION.match, texts))
+
+
 def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Command:
     scopes = {step.node.scope.named: step.frame for step in route.route()}
     limits = option_values(call, "timeout", frame, climbs=2)
@@ -212,6 +220,7 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
             for step in route.route()
             if isinstance(step.node, ir.Call) and step.node is not call
         )
+        or _is_told_a_limit(call)
         or any(map(_DETACHED.search, (tool, *(scope.name for scope in scopes))))
         or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
         or any(_times_every_tool(step.node) for step in dispatches(call.project))

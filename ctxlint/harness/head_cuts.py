@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.unwired import is_in_unused_class
 from ctxlint.findings import Confidence, Label
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap
@@ -26,7 +28,9 @@ class HeadCut(NamedTuple):
 def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
     """Yield those that this file's tools and messages lead to, and those that stand in it."""
     followed = list(_followed(file))
-    yield from followed
+    for cut in followed:
+        is_unused = is_out_of_use(cut.cap.node.file) or is_in_unused_class(cut.cap.node)
+        yield cut._replace(confidence=Confidence.LOW) if is_unused else cut
     judged = {cut.cap.node.scope.named for cut in followed}
     for cap in (*_in_runners(file), *full_collectors(file), *quoted_streams(file)):
         if cap.node.scope.named not in judged and is_head_only(cap):

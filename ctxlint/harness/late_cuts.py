@@ -9,9 +9,10 @@ from itertools import islice
 from ctxlint.code import ir
 from ctxlint.code.calls import callers
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import expanded, loops_around, words_of, words_under
+from ctxlint.code.ir_questions import expanded, loops_around, slices_in, words_under
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.harness.asides import is_for_the_record
 from ctxlint.harness.caps import Cap, slice_cap
 from ctxlint.harness.dispatch import ADDS_MESSAGE
 from ctxlint.harness.names import HISTORY_WORDS
@@ -92,15 +93,7 @@ def _head_slices(file: SourceFile, is_wanted: Callable[[str], object]) -> Iterat
         if not is_short and _CUT_NAME.search(data, max(at - 40, 0), at):
             scope = module_of(file).innermost(at)
             if scope.kind is ScopeKind.FUNCTION and is_wanted(scope.named.name):
-                nodes = (node.parent for found in scope.facts.mentions.values() for node in found)
-                yield from {n for n in nodes if isinstance(n, ir.Slice) and n.base.end == at}
-
-
-def _is_for_the_record(cut: ir.Slice, holder: ir.Node) -> bool:
-    """Recognise the copy of a result that an event carries, or that is stored with its duration."""
-    beside = holder.parent.children() if isinstance(holder, ir.Field) and holder.parent else ()
-    is_timed = any(words_of(entry) & {"duration", "elapsed"} for entry in beside)
-    return is_timed or any(name_of(part) == "event" for part in expanded(cut.base, 1))
+                yield from (cut for cut in slices_in(scope) if cut.base.end == at)
 
 
 def _cuts_each_result(cut: ir.Slice) -> bool:
@@ -109,7 +102,7 @@ def _cuts_each_result(cut: ir.Slice) -> bool:
         holder = holder.parent
     if holder is None or isinstance(holder, ir.Call):
         return False  # given to a logger, a screen or a side request
-    if _is_for_the_record(cut, holder):
+    if is_for_the_record(holder) or any(name_of(p) == "event" for p in expanded(cut.base, 1)):
         return False
     if any(_RESULT_NAME.search(name_of(part)) for part in expanded(cut.base, 2)):
         return True

@@ -9,6 +9,7 @@ from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import family, module_of, project_mentions
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.unwired import is_in_unused_class
 from ctxlint.code.values import values
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
@@ -82,6 +83,7 @@ def _leak(file: SourceFile, leak: Leak) -> Leak:
 
 
 def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confidence) -> Leak:
+    confidence = Confidence.LOW if is_in_unused_class(route.step.root.node) else confidence
     related = hops(route.step, "given to the model, whatever its size")
     routes = tuple(each for each in payload.routes if each.cap is None)
     return _leak(

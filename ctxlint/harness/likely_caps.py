@@ -43,7 +43,8 @@ _ASIDES = words(
 )
 # These files show results to an editor or keep a record of them, and send none to a model.
 _NOT_THE_LOOP = words("acp log logs logger logging trace tracing audit telemetry export")
-_SETTINGS = words("config settings constants")
+# A limit that only these files name is not applied, or is applied only to old turns.
+_NOT_AT_ONCE = words("config settings constants compaction")
 _STORES = words("memory compact compaction context history")
 _OLD = words("old older stale previous history micro messages")
 _ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
@@ -91,7 +92,8 @@ def seems_to_cap_results(project: Project) -> bool:
 
 @memo
 def seems_to_cap_mcp(project: Project) -> bool:
-    return any(_may_be_applied(project, name) for name in _held(project, _MCP_CAP_NAMES))
+    is_named = any(_may_be_applied(project, name) for name in _held(project, _MCP_CAP_NAMES))
+    return is_named or any(map(_is_for_mcp, _cuts_of_any_result(project)))
 
 
 @cache
@@ -136,7 +138,9 @@ def unfollowed_caps(project: Project) -> list[Cap]:
     return [
         cap
         for cap in dict.fromkeys((*near, *runner_caps(project)))
-        if not words_in(cap.node.file.path) & (_ASIDES | _STORES) and not tool_in_branch(cap.node)
+        if not words_in(cap.node.file.path) & (_ASIDES | _STORES)
+        and not _is_for_mcp(cap.node)
+        and not tool_in_branch(cap.node)
         if not _serves_single_tools(cap.node.scope.named)
     ]
 
@@ -148,8 +152,16 @@ def _has_plainly_uncapped_loop(project: Project) -> bool:
     return any(not step.hops and step.root.node.file not in cutting for step in steps)
 
 
-@memo
 def general_cuts(project: Project) -> list[ir.Call]:
+    return [cut for cut in _cuts_of_any_result(project) if not _is_for_mcp(cut)]
+
+
+def _is_for_mcp(cut: Node) -> bool:
+    return "mcp" in words_in(cut.file.path)
+
+
+@memo
+def _cuts_of_any_result(project: Project) -> list[ir.Call]:
     """Return the calls that cut a result in the code that handles whichever tool ran."""
     searches = (project.containing(word.encode(), CODE) for word in sorted(_ANY_TOOL))
     runners = set(files_that_run_tools(project))
@@ -157,11 +169,7 @@ def general_cuts(project: Project) -> list[ir.Call]:
     followed = {step.node for step in dispatches(project)}
     cuts: list[ir.Call] = []
     for file in sorted(files, key=lambda file: file.path):
-        if (
-            is_display(file)
-            or is_a_trial(file)
-            or words_in(file.path) & (_ASIDES | _NOT_THE_LOOP | {"mcp"})
-        ):
+        if is_display(file) or is_a_trial(file) or words_in(file.path) & (_ASIDES | _NOT_THE_LOOP):
             continue
         for name in words_matching(file, [_CUTS], _CUT_STEMS + _CUT_VERBS):
             said = words_in(name)
@@ -239,7 +247,7 @@ def _may_be_applied(project: Project, name: str) -> bool:
     homes = project.containing(word, CODE)
     places = (module_of(file).innermost(at).named for file in homes for at in file.offsets(word))
     readers = [scope for scope in places if scope.kind is ScopeKind.FUNCTION]
-    asides = _NOT_THE_LOOP if is_function else _NOT_THE_LOOP | _SETTINGS | {"compaction"}
+    asides = _NOT_THE_LOOP if is_function else _NOT_THE_LOOP | _NOT_AT_ONCE
     if homes and all(words_in(file.path) & asides for file in homes):
         return False
     return not readers or not all(map(_serves_single_tools, readers))

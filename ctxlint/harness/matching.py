@@ -19,6 +19,11 @@ from ctxlint.project.source import SourceFile
 
 # What follows a name that is called, and a word that is the whole of a string value.
 CALLED = lazy_pattern(rb"\(")
+# The text of a long cut, by which to pass over the functions that have none.
+MAY_CUT = lazy_pattern(
+    rb"\[: ?(?:[\d_]{4}|[A-Za-z_])|\.(?:slice|substring)\(0, ?(?:[\d_]{4}|[A-Za-z_])"
+    rb"|(?:[Tt]runcat|clip|shorten)\w*\(|\.length <"
+)
 ENDS_VALUE = lazy_pattern(rb"[\"'](?: as \w+)?,")
 
 _WORD = lazy_pattern(rb"\w+")

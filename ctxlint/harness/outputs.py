@@ -8,11 +8,12 @@ from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir_questions import comparisons, conditions, expanded, inside, measured
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, reaching
+from ctxlint.harness.asides import is_for_the_record
 from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap, slice_cap
 from ctxlint.harness.dispatch import answerer
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
-from ctxlint.harness.likely_caps import general_cuts, unfollowed_caps
+from ctxlint.harness.likely_caps import general_cuts, seems_to_cap_results, unfollowed_caps
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import Carried, carried, dispatches
 from ctxlint.harness.route_caps import buffer_size
@@ -177,11 +178,12 @@ class Payload:
             for route, cap in own
             if (route.step.root.node, route.step.path) not in whole or _is_when_long(cap)
         ]
+        project = self.call.project
         # A wide head is a backstop only where a narrower cut decides what the model sees.
-        is_alone = all(
+        is_alone = bool(own) and all(
             (cap.limit or 0) >= BACKSTOP for _, cap in own if isinstance(cap.node, ir.Slice)
         )
-        is_alone = is_alone and not shared_caps(self.call.project).caps
+        is_alone = is_alone and not (shared_caps(project).caps or seems_to_cap_results(project))
         backstop = NO_CAP if is_alone else BACKSTOP
         heads = [(route, cap) for route, cap in own if is_head_only(cap, backstop)]
         widest = max(heads, key=lambda head: head[1].limit or NO_CAP, default=None)
@@ -267,6 +269,8 @@ def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
     holder = cut.parent.parent if isinstance(cut.parent, ir.Choice) else cut.parent
     if words_in(ir.name_of(holder)) & _ASIDES and not isinstance(holder, ir.Call):
         return False  # beside what was parsed from all of the output
+    if is_for_the_record(holder):
+        return False
     is_stream = any(ir.name_of(part) in ("stdout", "stderr") for part in cut.base.walk())
     if inside(ir.BlockKind.HANDLER, cut) and not is_stream:
         return False  # a fallback for when the proper cut fails

@@ -34,6 +34,7 @@ from ctxlint.harness.dispatch import (
     tool_runs,
 )
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, is_dispatcher
+from ctxlint.harness.matching import MAY_CUT
 from ctxlint.harness.names import is_history
 from ctxlint.harness.pictures import encodes_base64, is_picture_as_text
 from ctxlint.harness.renderings import is_rendering
@@ -370,7 +371,8 @@ def message_caps(project: Project) -> list[Cap]:
 def runner_caps(project: Project) -> list[Cap]:
     """Return the caps with which functions that run whichever tool hand its result back."""
     files = (file for file in files_that_run_tools(project) if not is_a_trial(file))
-    calls = [call for file in files for call in tool_runs(file)]
+    runs = (call for file in files for call in tool_runs(file))
+    calls = [call for call in runs if MAY_CUT.search(call.file.data, call.end, call.scope.end)]
     flow = Carry(None)
     flow.most_hops, flow.most_climbs = 2, 0
     functions = dict.fromkeys(c.scope for c in calls if c.scope.kind is ScopeKind.FUNCTION)

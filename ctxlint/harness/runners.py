@@ -10,6 +10,7 @@ from ctxlint.code.identifiers import words_in
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.inputs import subject_of
+from ctxlint.harness.matching import MAY_CUT
 from ctxlint.harness.outputs import Payload, grouped, payloads
 from ctxlint.harness.results import carried_into
 from ctxlint.harness.spawns import is_handler
@@ -20,11 +21,8 @@ from ctxlint.project.source import SourceFile
 _AGENTS_CODE = words("tool tools skills agent agents harness sandbox actions")
 _COLLECTS = words("put put_nowait append push")
 _REACH = 1500  # bytes between a stream and its command, or its cut
+_LINE = 100  # bytes
 _TAKES_COMMAND = lazy_pattern(rb"\b(?:command|cmd|argv|code|script)\b")
-_CUTS = lazy_pattern(
-    rb"\[: ?(?:[\d_]{4}|[A-Za-z_])|\.(?:slice|substring)\(0, ?(?:[\d_]{4}|[A-Za-z_])"
-    rb"|(?:[Tt]runcat|clip|shorten)\w*\(|\.length <"
-)
 
 
 def runners(file: SourceFile) -> list[Payload]:
@@ -49,16 +47,16 @@ def runners(file: SourceFile) -> list[Payload]:
 
 
 def _functions_that_cut(file: SourceFile) -> list[Scope]:
-    module, data = module_of(file), file.data
-    places = (
-        at
-        for at in file.offsets(b"stdout")
-        for part in [module.part_at(at)]
-        for start, end in [(max(part.start, at - _REACH), min(part.end, at + _REACH))]
-        if _CUTS.search(data, max(start, at - 100), end) and _TAKES_COMMAND.search(data, start, end)
-    )
-    scopes = dict.fromkeys(module.innermost(at).named for at in places)
+    places = (at for at in file.offsets(b"stdout") if _is_near_a_cut(file, at))
+    scopes = dict.fromkeys(module_of(file).innermost(at).named for at in places)
     return [scope for scope in scopes if scope.kind is ScopeKind.FUNCTION]
+
+
+def _is_near_a_cut(file: SourceFile, at: int) -> bool:
+    part = module_of(file).part_at(at)
+    start, end = max(part.start, at - _REACH), min(part.end, at + _REACH)
+    is_cut = MAY_CUT.search(file.data, max(start, at - _LINE), end)
+    return bool(is_cut and _TAKES_COMMAND.search(file.data, start, end))
 
 
 def _handed_on(function: Scope) -> list[ir.Node]:

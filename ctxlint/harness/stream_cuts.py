@@ -10,7 +10,7 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import facts_of
+from ctxlint.code.ir_questions import facts_of, holders_of, slices_in
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.caps import SMALLEST_BUDGET, Cap, slice_cap
@@ -46,7 +46,7 @@ def full_collectors(file: SourceFile) -> Iterator[Cap]:
         match.start() for head in _HEADS for match in matches_at(file.data, head, _TO_THE_ROOM)
     )
     for function in _functions_at(file, places):
-        cuts = _slices_in(function)
+        cuts = slices_in(function)
         added = [cut for cut in cuts if cut.low is None or cut.low.source_text == "0"]
         if len(added) == len(cuts) and not _keeps_an_end(function):
             caps = (slice_cap(cut, None) for cut in added if _is_added(cut))
@@ -64,7 +64,7 @@ def quoted_streams(file: SourceFile) -> Iterator[Cap]:
     for function in _functions_at(file, (match.start() for match in found)):
         if not any(words_in(name) & _PROMPT_WORDS for name in function.facts.mentions):
             continue
-        cuts = [cut for cut in _slices_in(function) if _is_stream(cut.base) and _is_stored(cut)]
+        cuts = [cut for cut in slices_in(function) if _is_stream(cut.base) and _is_stored(cut)]
         caps = (slice_cap(cut, None) for cut in cuts)
         yield from [cap for cap in caps if cap and (cap.limit or 0) >= SMALLEST_BUDGET][:1]
 
@@ -73,18 +73,6 @@ def _functions_at(file: SourceFile, places: Iterator[int]) -> list[Scope]:
     scopes = dict.fromkeys(module_of(file).innermost(at) for at in sorted(places))
     functions = [scope for scope in scopes if scope.kind is ScopeKind.FUNCTION]
     return functions if functions and may_serve_a_model(file) else []
-
-
-def _slices_in(function: Scope) -> list[ir.Slice]:
-    uses = (node for found in function.facts.mentions.values() for node in found)
-    cuts = {cut for use in uses for cut in _holders(use) if isinstance(cut, ir.Slice)}
-    return sorted(cuts, key=lambda cut: cut.start)
-
-
-def _holders(node: ir.Node) -> Iterator[ir.Node]:
-    while node.parent is not None:
-        node = node.parent
-        yield node
 
 
 def _is_added(cut: ir.Slice) -> bool:
@@ -103,5 +91,5 @@ def _is_stream(value: ir.Node) -> bool:
 
 def _is_stored(cut: ir.Slice) -> bool:
     """Tell a text that is kept from one that is printed, logged or raised."""
-    *_, statement = cut, *_holders(cut)
+    *_, statement = cut, *holders_of(cut)
     return isinstance(statement, ir.Binding)

@@ -211,3 +211,38 @@ def test_a_message_whose_role_is_an_argument():
     )
 """
     assert shown({"files.py": READER, "loop.py": loop}) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "fires"), [("if child.poll() is None: return 'started'", False), ("pass", True)]
+)
+def test_what_a_job_printed_before_it_failed_to_start(check, fires):
+    text = f"""import subprocess
+@tool
+def serve(command):
+    child = subprocess.Popen(command, shell=True, stdout=subprocess.PIPE)
+    {check}
+    return child.communicate()[0]
+"""
+    assert shown({"serve.py": text}) == ["serve.py"] * fires
+
+
+@pytest.mark.parametrize(("option", "fires"), [("--timeout=60", False), ("--quiet", True)])
+def test_a_program_that_is_given_a_timeout(option, fires):
+    text = f"""import subprocess
+@tool
+def run_notebook(path):
+    return subprocess.check_output(["jupyter", "execute", "{option}", path])
+"""
+    assert shown({"notebook.py": text}, ["shell-without-timeout"]) == ["notebook.py"] * fires
+
+
+@pytest.mark.parametrize(
+    ("use", "fires"),
+    [("", False), ("tools = [Notes()]", True), ("tools = Tool.__subclasses__()", True)],
+)
+def test_a_tool_that_nothing_builds(use, fires):
+    text = "class Notes(Tool):\n    def execute(self, path):\n        return open(path).read()\n"
+    files = {"notes.py": text, "main.py": f"from notes import Notes\n{use}\nA(), B()\n"}
+    files |= {"a.py": "class A: ...\n", "b.py": "class B: ...\n"}
+    assert shown(files) == ["notes.py"] * fires
