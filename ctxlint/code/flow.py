@@ -54,6 +54,7 @@ class Flow:
     follows_constants = True
     # Where a call whose value is taken stands. Such a call seldom fills its argument too.
     not_filling: tuple[type[Node], ...] = (ir.Binding, ir.Exit)
+    fills_any_collection = False  # and not only one that starts empty
     cut_short = False
 
     def __init__(self) -> None:
@@ -148,7 +149,7 @@ class Flow:
         return callers(scope) if step.climbs < self.most_climbs and not is_popular(scope) else []
 
     def _filled_by_callees(self, step: Step, binding: ir.Binding) -> None:
-        """Follow an empty collection into the functions that it is given to, to be filled."""
+        """Follow a collection into the functions that it is given to, to be filled."""
         for use in binding.scope.facts_at(binding.start).mentions.get(binding.name, ()):
             call = use.parent
             if (
@@ -171,7 +172,8 @@ class Flow:
         if value is None:
             return
         if type(node) is ir.Binding:
-            if type(value) in (ir.Items, ir.Record) and not (value.children() or node.path):
+            is_collection = type(value) in (ir.Items, ir.Record) and not node.path
+            if is_collection and (self.fills_any_collection or not value.children()):
                 self._filled_by_callees(step, node)
         elif type(node) is ir.Exit and node.keyword == "yield":
             path = in_element(path)

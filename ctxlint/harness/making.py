@@ -52,6 +52,7 @@ class Making(Carry):
     """Gathers what goes into one tool's result."""
 
     not_filling = ()
+    fills_any_collection = True
 
     def __init__(self, offer: Offer) -> None:
         super().__init__(None)

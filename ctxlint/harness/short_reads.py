@@ -2,8 +2,8 @@
 
 from ctxlint.code import ir
 from ctxlint.code.flow import Step
-from ctxlint.code.ir import BlockKind, name_of
-from ctxlint.code.ir_questions import conditions, facts_of, guards, in_loop
+from ctxlint.code.ir import name_of
+from ctxlint.code.ir_questions import conditions, expanded, facts_of, guards, in_loop
 from ctxlint.code.values import number
 from ctxlint.harness.caps import NO_CAP, is_capping_call, may_cut
 
@@ -24,10 +24,10 @@ def takes_little(step: Step, call: ir.Call) -> bool:
             and name_of(call.receiver) != "os"
         )
     if call.name == "communicate":  # of a process that has ended unread, so one pipe's worth
-        tests = (part for test in guards(call) for part in test.walk())
-        is_polled = any(name_of(part) == "poll" for part in tests) and not repeats
-        blocks = facts_of(call).blocks
-        return is_polled and not any(b.kind is BlockKind.LOOP and b.test for b in blocks)
+        tests = (part for test in guards(call) for part in expanded(test, 1))
+        calls = facts_of(call).calls
+        is_polled = any(name_of(part) == "poll" for part in tests) and not call.keywords
+        return is_polled and not any(each.name.startswith("read") for each in calls)
     if call.name == "text":  # only where there is no stream to read with a cap
         return any(name_of(part) == "reader" for test in conditions(call) for part in test.walk())
     if call.name in ("split", "splitlines"):

@@ -246,3 +246,17 @@ def test_a_tool_that_nothing_builds(use, fires):
     files = {"notes.py": text, "main.py": f"from notes import Notes\n{use}\nA(), B()\n"}
     files |= {"a.py": "class A: ...\n", "b.py": "class B: ...\n"}
     assert shown(files) == ["notes.py"] * fires
+
+
+def test_a_tree_that_a_helper_adds_to_its_heading():
+    text = """def walk(folder, lines):
+    for item in folder.iterdir():
+        lines.append(item.name)
+        walk(item, lines)
+@tool
+def list_dir(folder):
+    lines = ["Files:"]
+    walk(folder, lines)
+    return "\\n".join(lines)
+"""
+    assert shown({"tree.py": text}) == ["tree.py"]
