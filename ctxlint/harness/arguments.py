@@ -13,6 +13,8 @@ from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number, values
 from ctxlint.project.source import Kind
 
+# Few conversations fill a window of this many runs or messages.
+WIDE_WINDOW = 200
 _RECEIVER = "_"
 _NO_OPTION = "?"
 _ENCODERS = ("encode", "bytes")
@@ -137,13 +139,13 @@ def satisfying(call: ir.Call, condition: str, surely: bool = True) -> list[Step]
         if wanted == "varying":
             met = bool(step.node.block.arms) or [type(each.node) for each in made] != [ir.Items]
         elif wanted == "tail":
-            slices = (part for part in expanded(step.node, 2) if isinstance(part, ir.Slice))
-            met = any(each.low and (number(each.low) or 0) < -1 for each in slices)
+            met = _keeps_only_the_last_few(step.node)
         elif wanted:
             elements = values(step.node, (ir.ANY,), step.frame)
             names = [_value_name(each.node) for each in (*made, *elements)]
             # A parameter that defaults to null is there to be given something else.
             exact = wanted != "null" or isinstance(step.node, ir.Const)
+            names += ["empty"] * (isinstance(step.node, ir.Items) and not step.node.items)
             met = exact and any(name in wanted.split("|") for name in names)
         else:
             met = not all(map(is_off, made)) if surely else not is_off(step)
@@ -151,11 +153,16 @@ def satisfying(call: ir.Call, condition: str, surely: bool = True) -> list[Step]
     return found
 
 
+def _keeps_only_the_last_few(made: Node) -> bool:
+    slices = [part for part in expanded(made, 2) if isinstance(part, ir.Slice)]
+    if any(each.high and (number(each.high) or 0) < 0 for each in slices):
+        return False  # the others are kept too
+    return any(each.low and -WIDE_WINDOW < (number(each.low) or 0) < -1 for each in slices)
+
+
 def _value_name(node: Node) -> str:
     if isinstance(node, ir.Call) and len(node.args) == 1 and ir.name_of(node.args[0]) in ENDLESS:
         return "endless"
-    if isinstance(node, ir.Items) and not node.items:
-        return "empty"
     if isinstance(node, ir.Const):
         return "null" if node.value is None else str(node.value)
     return "function" if isinstance(node, ir.Definition) else ir.name_of(node)

@@ -1,13 +1,14 @@
 """The options and defaults of libraries that waste context, where a file's calls have them."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from ctxlint.code import ir
 from ctxlint.code.values import number, strings
 from ctxlint.findings import Confidence, Severity, Span
-from ctxlint.harness.arguments import meets, satisfying
+from ctxlint.harness.arguments import WIDE_WINDOW, meets, satisfying
 from ctxlint.harness.clocks import shows_date_only
 from ctxlint.harness.libraries import Hazard, HazardKind
 from ctxlint.harness.model_call import ModelCall
@@ -15,12 +16,9 @@ from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import model_calls
 from ctxlint.harness.routes import head_span, telling_texts
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.scanning import matches_at
 
-# Few conversations fill a window of this many runs or messages.
-WIDE_WINDOW = 200
 _COMMENT_ON_LIMIT = lazy_pattern(r"(?i)(?:#|//).*(?:limit|\bcap|bound)")
 _MANIFESTS = frozenset({Kind.TOML, Kind.JSON, Kind.TEMPLATE})  # `requirements.txt` is a template
 _MAJOR = lazy_pattern(rb": ?\"[~^]?(\d+)\.")
@@ -82,7 +80,7 @@ def _applies(hazard: Hazard, call: ModelCall) -> bool:
         hazard.since_stable.encode(), _MANIFESTS, after=_BEFORE_VERSION_ONE
     ):
         return False
-    if hazard.before_major and not _is_held_below(call.project, *hazard.before_major):
+    if hazard.before_major and not _is_held_below(call.call.file, *hazard.before_major):
         return False
     if any((number(size.node) or 0) >= WIDE_WINDOW for size in call.given(hazard.window)):
         return False
@@ -91,13 +89,13 @@ def _applies(hazard: Hazard, call: ModelCall) -> bool:
     return not layouts or (bool(known) and not shows_date_only(known))
 
 
-def _is_held_below(project: Project, package: str, major: int) -> bool:
-    """Tell whether a package.json asks for an earlier major version."""
-    manifests = project.containing(b"dependencies", frozenset({Kind.JSON}))
-    asked = (
-        m for each in manifests for m in matches_at(each.data, f'"{package}"'.encode(), _MAJOR)
-    )
-    return any(int(match[1]) < major for match in asked)
+def _is_held_below(file: SourceFile, package: str, major: int) -> bool:
+    """Tell whether the nearest package.json that names a package asks for an earlier major."""
+    for folder in PurePosixPath(file.path).parents:
+        manifest = file.project.get(str(folder / "package.json"))
+        for asked in matches_at(manifest.data, f'"{package}"'.encode(), _MAJOR) if manifest else ():
+            return int(asked[1]) < major
+    return False
 
 
 def _exposure(call: ModelCall, hazard: Hazard) -> Exposure:

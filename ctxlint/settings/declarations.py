@@ -79,7 +79,7 @@ def declaration_at(node: Node) -> Declaration | None:
 def _is_fixed_limit(binding: ir.Binding) -> bool:
     """Tell a number that is written out from a count that starts at zero, a mask, and looks."""
     is_written = all(isinstance(part, (ir.Const, ir.Op)) for part in binding.value.walk())
-    if not is_written or binding.value.source_text.startswith("0x"):
+    if not is_written or binding.value.source_text.lower().endswith("ff"):
         return False
     return bool(number(binding.value)) and not has_part(name_of(binding), "looks")
 

@@ -114,6 +114,7 @@ def exports_of(cls: Scope) -> list[Node]:
     return found
 
 
+@memo
 def _fields_of_type(cls: Scope) -> list[str]:
     """Return the names under which the classes beside it hold a class as a section."""
     leads = (lead_of(cls.file.data, at) for at in cls.file.offsets(search_word(cls.name)))

@@ -317,5 +317,5 @@ def _dead_options(file: SourceFile) -> Iterator[DeadSetting]:
 
 
 def _unpacks_options(project: Project) -> bool:
-    """Whether a parser's options may become variables: click's do, and so do those of `vars()`."""
-    return project.holds(b"click", PYTHON) or project.holds(b"vars", PYTHON, (b"**", b"= ", b"in "))
+    """Whether a parser's options may become variables."""
+    return any(project.holds(word.encode(), PYTHON) for word in sorted(known("option_spreaders")))

@@ -8,7 +8,7 @@ from ctxlint.code.modules import project_mentions
 from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import DATA, SourceFile
-from ctxlint.settings.handover import are_read_one_by_one, is_handed_over, is_read_by_name
+from ctxlint.settings.handover import are_read_one_by_one, is_handed_over
 from ctxlint.settings.line_filters import is_plainly_used
 from ctxlint.settings.names import has_part, is_library_option, is_limit, spellings
 from ctxlint.settings.setting import DeadSetting, Setting
@@ -28,7 +28,7 @@ def dead_in_types(file: SourceFile, name: str) -> Iterator[DeadSetting]:
         return
     head = _HEAD.search(data, max(data.rfind(b"\n}", 0, at), 0), at)
     title = (head[1] or head[2]).decode() if head else ""
-    is_for_settings = has_part(title, "holders") or is_limit(title)
+    is_for_settings = has_part(title, "holders") or "budget" in parts(title)
     if not head or len(parts(name)) < 2 or not is_for_settings or has_part(title, "carriers"):
         return
     if has_part(title, "looks"):
@@ -44,7 +44,7 @@ def dead_in_types(file: SourceFile, name: str) -> Iterator[DeadSetting]:
         return
     others = [member.decode() for member in members if member != word]
     if are_read_one_by_one(project, others) or (
-        all(map(is_limit, others)) and any(is_read_by_name(project, other) for other in others)
+        all(map(is_limit, others)) and any(is_plainly_used(project, o, False, None) for o in others)
     ):
         yield dead
 

@@ -94,6 +94,8 @@ writers: >
   deep_merge update isinstance keys
 # Methods and functions that turn an object into a mapping.
 exports: model_dump asdict dict vars __dict__ to_dict as_dict toJSON
+# Words of Python code in which command-line options may become parameters.
+option_spreaders: click vars __dict__
 # A function with one of these parts describes an object.
 describers: repr status stats info summary describe save serialize show display print
 # A function with one of these parts puts its text before a person.

@@ -7,7 +7,7 @@ from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.harness.names import is_display
 from ctxlint.patterns import lazy_pattern
-from ctxlint.settings.names import has_part, known
+from ctxlint.settings.names import has_part, is_limit, known
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "not"})
 _TYPE_TESTS = ("isinstance", "isNaN", "isFinite", "isInteger")
@@ -69,7 +69,7 @@ def outwards(node: Node) -> Iterable[Node]:
 def is_validation(node: Node, read: Node) -> bool:
     """Whether the value is only tested on its own, to be refused or to be passed on."""
     function = read.scope.name
-    if has_part(function, "holders") and "validate" in parts(function):
+    if has_part(function, "holders") and validates(function):
         holders = list(outwards(read))
         if holders and isinstance(holders[-1], (ir.Op, ir.Choice)):
             return True
@@ -98,23 +98,21 @@ def is_validation(node: Node, read: Node) -> bool:
     return False
 
 
-def _validates(function: str) -> bool:
+def validates(function: str) -> bool:
     return function == "__post_init__" or "validate" in parts(function)
 
 
 def _is_checked_against_siblings(read: Node) -> bool:
-    """Tell a settings object's test of its own fields, and the error with which it refuses them."""
-    if not isinstance(read, ir.Attr) or not _validates(read.scope.name):
+    """Tell a settings object's test of its own limits, and the error with which it refuses them."""
+    owner = read.scope.owner
+    if not isinstance(read, ir.Attr) or name_of(read.base) != ir.THIS or owner is None:
         return False
-    if name_of(read.base) != ir.THIS or not read.scope.owner:
-        return False
-    if not has_part(read.scope.owner.name, "holders"):
+    if not validates(read.scope.name) or not has_part(owner.name, "holders"):
         return False
     *_, whole = (read, *outwards(read))
     if isinstance(whole, ir.Exit):
         return whole.keyword == "raise"
-    facts = read.scope.facts_at(read.start)
-    names = {part.name for part in whole.walk() if isinstance(part, ir.Name)} - {ir.THIS}
-    measures = any(name_of(part) in ("len", "length") for part in whole.walk())
-    is_refused = any(block.test is whole and block.exits for block in facts.blocks)
-    return is_refused and not measures and names.isdisjoint(facts.bindings)
+    blocks = read.scope.facts_at(read.start).blocks
+    names = (part.name for part in whole.walk() if isinstance(part, (ir.Name, ir.Attr)))
+    is_refused = any(block.test is whole and block.exits for block in blocks)
+    return is_refused and all(name == ir.THIS or is_limit(name) for name in names)

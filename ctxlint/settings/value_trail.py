@@ -194,8 +194,11 @@ class Trail:
         elif binding.path and (binding.name != THIS or len(binding.path) > 1):
             # It may be a library's object, or a mapping that is handed to one.
             is_ours = has_part((binding.name, *binding.path)[-2], "holders")
-            is_loaded = is_settings_module(binding.file) and any(
-                name in (name_of(part), ir.text_of(part)) for part in binding.value.walk()
+            is_own_object = scope.kind is ScopeKind.FUNCTION or has_part(binding.name, "holders")
+            is_loaded = (
+                is_own_object
+                and is_settings_module(binding.file)
+                and any(name in (name_of(part), ir.text_of(part)) for part in binding.value.walk())
             )
             is_ours = (is_ours or is_loaded) and not is_library_option(name)
             is_ours |= is_loaded and has_part(binding.name, "holders")

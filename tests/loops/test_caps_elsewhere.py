@@ -75,3 +75,25 @@ CASES = {
 @pytest.mark.parametrize("path", CASES)
 def test_shapes(path):
     assert_marked({path: CASES[path]}, "unbounded-agent-loop")
+
+
+@pytest.mark.parametrize(
+    "stop",
+    [
+        "handover(messages); done = True",
+        "save(compress(messages)); sys.exit(1)",
+        "with span(): return condense(messages)",
+    ],
+)
+def test_a_count_of_steps_is_a_cap_whatever_is_done_on_the_way_out(stop):
+    source = f"""
+        def run(llm, messages, most):
+            steps, done = 0, False
+            while not done:
+                reply = llm.chat(messages, tools=TOOLS)
+                messages += [run_tool(call) for call in reply.tool_calls]
+                steps += 1
+                if steps >= most:
+                    {stop}
+    """
+    assert_marked({"agent.py": source}, "unbounded-agent-loop")

@@ -128,3 +128,35 @@ def test_a_cut_in_prepare_step_is_made_again_at_each_step_until_ai_7(version, ma
     """
     manifest = f'{{"dependencies": {{"ai": "{version}"}}}}'
     assert_marked({"agent.ts": source, "package.json": manifest}, "history-rewrite")
+
+
+@pytest.mark.parametrize("given", ["page_size=100", "max_retries=3", "30"])
+def test_a_load_of_everything_is_no_window(given):
+    source = f"""
+        class Store:
+            def load_history(self, chat, timeout=9, **options):
+                return database.all(chat)
+        def answer(llm, store: Store, chat):
+            return llm.chat(model=MODEL, messages=store.load_history(chat, {given}))
+    """
+    assert_marked({"agent.py": source}, "history-rewrite")
+
+
+@pytest.mark.parametrize(
+    ("folder", "made"),
+    [
+        ("old", "[...messages.slice(0, -2), ...messages.slice(-2).map(mark)]"),
+        ("old", "messages.length > 900 ? messages.slice(-500) : messages"),
+        ("new", "messages.length > 90 ? messages.slice(-10) : messages"),
+    ],
+)
+def test_prepare_step_that_drops_nothing_or_is_remembered(folder, made):
+    files = {
+        "old/package.json": '{"dependencies": {"ai": "^5.0.0"}}',
+        "new/package.json": '{"dependencies": {"ai": "^7.0.0"}}',
+        f"{folder}/agent.ts": f"""
+            import {{ streamText }} from "ai";
+            streamText({{ model, prepareStep: ({{ messages }}) => ({{ messages: {made} }}) }});
+        """,
+    }
+    assert_marked(files, "history-rewrite")

@@ -35,6 +35,16 @@ CASES = {
             def enter(self):
                 self.engine.set_tools(PLAN_TOOLS)  # fires
     """,
+    "set_up_once.py": """
+        class Team:
+            def build(self):
+                self.planner.set_tools(self.plan_tools)
+    """,
+    "by_sender.py": """
+        def answer(llm, history, user_message):
+            tools = [tool for tool in ALL if tool.guild == user_message.guild.id]
+            return llm.chat(messages=history, tools=tools)
+    """,
     "streamed.py": """
         async def answer(self, session):
             reply = await self.llm.complete(messages=session.messages, tools=self.tools)

@@ -103,6 +103,48 @@ CASES = {
           return fetch(url);
         }
     """,
+    "library/config.py": """
+        import litellm
+        class Settings(BaseSettings):
+            max_budget: float = 10.0
+        def apply(chosen):
+            litellm.max_budget = float(chosen.max_budget)
+    """,
+    "spending/config.py": """
+        import openai
+        @dataclass
+        class SpendingPolicy:
+            max_cost_usd: float = 5.0
+            def validate(self):
+                if self.spent > self.max_cost_usd:
+                    raise OverBudget()
+        SpendingPolicy().validate()
+    """,
+    "spread_flags.py": """
+        import openai
+        def main():
+            parser.add_argument("--timeout", type=int, default=300)
+            wait(**parser.parse_args().__dict__)
+        def wait(process, timeout):
+            process.wait(timeout=timeout)
+    """,
+    "built/config.py": """
+        import openai
+        DEFAULTS = {
+            "llm.model": "m",
+            "agent.max_steps": 20,
+        }
+        def start(config, name):
+            return run(config.get("llm.model"), config[f'agent.{name}'])
+    """,
+    "response.ts": """
+        import OpenAI from "openai";
+        interface RateLimit {
+          maxRequests: number;
+          maxBurstSize: number;
+        }
+        export const isNear = (answer: RateLimit, sent) => sent > answer.maxRequests;
+    """,
     "codec.py": """
         import openai
         _SAMPLE_MAX = 0x7FFF

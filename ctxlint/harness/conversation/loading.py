@@ -8,6 +8,7 @@ from ctxlint.code.ir import Node
 from ctxlint.code.ir_questions import expanded, words_of
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import number
+from ctxlint.harness.conversation.turns import functions_run_by
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -31,8 +32,9 @@ _LOADERS = frozenset(
     for noun in _LOADED
     for spelling in (f"{verb}_{noun}", verb + noun.title().replace("_", ""))
 )
-_SIZE_TEXT = lazy_pattern(rb"limit|max|last|size|window|[ (]\d+$")
 _SIZES = words("limit max last size window")
+_OTHER_SIZES = words("page batch chunk retries attempts id workers")
+_SIZE_TEXT = lazy_pattern("|".join([*sorted(_SIZES), r"[ (]\d+$"]).encode())
 
 # Where the window is cut, its size, and the list that is loaded.
 Loaded = tuple[Node, Node, Node | None]
@@ -88,9 +90,16 @@ def _size_asked(load: ir.Call) -> Node | None:
     if load.name.encode() not in _LOADERS:
         return None
     parts = (part for arg in (*load.args, *load.keywords) for part in arg.walk())
-    size = next((part for part in parts if words_of(part) & _SIZES), None)
+    if size := next(filter(_names_a_size, parts), None):
+        return size.value if isinstance(size, ir.Field) else size
     last = load.args[-1] if load.args else None
-    if size is None and isinstance(last, ir.Const) and number(last):
-        is_a_count = len(load.args) > 1 or "recent" in words_of(load)  # else it may be an id
-        return last if is_a_count else None
-    return size.value if isinstance(size, ir.Field) else size
+    if not isinstance(last, ir.Const) or not number(last):
+        return None
+    params = (param for store in functions_run_by(load) for param in store.params)
+    if taken := next((each for each in params if each.position == len(load.args) - 1), None):
+        return last if _names_a_size(taken) or taken.name in ("n", "count") else None
+    return last if len(load.args) > 1 or "recent" in words_of(load) else None  # else an id
+
+
+def _names_a_size(node: Node) -> bool:
+    return bool(words_of(node) & _SIZES) and not words_of(node) & _OTHER_SIZES

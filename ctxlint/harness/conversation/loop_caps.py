@@ -63,19 +63,20 @@ def cap_of(loop: AgentLoop) -> Node | None:
 
 
 def _only_makes_room(cap: Node) -> bool:
-    """Tell a test after which the history is compacted and the run goes on."""
+    """Tell a test of the context after which the history is compacted and the run goes on."""
     tested = (block for block in facts_of(cap).blocks if block.test and cap in block.test.walk())
     return any(
         block.kind is BlockKind.BRANCH
-        and not _ends_the_run(block)
+        and bool(words_under(block.test or cap) & {"token", "tokens", "context", "window"})
+        and not any(each.block is block for each in _stops(cap))
         and any(words_of(call) & _MAKING_ROOM for call in calls_in(block))
         for block in tested
     )
 
 
-def _ends_the_run(branch: Block) -> bool:
-    exits = (each for each in facts_of(branch).exits if each.block is branch)
-    return any(each.keyword in ("return", "raise", "break") for each in exits)
+def _stops(place: Node) -> list[ir.Exit]:
+    """Return the ways out of a loop that the function at some place has."""
+    return [each for each in facts_of(place).exits if each.keyword in ("return", "raise", "break")]
 
 
 def _caps(loop: AgentLoop) -> Iterator[Node]:
@@ -121,9 +122,8 @@ def _consumers_limits(events: Call) -> Iterator[Node]:
     """Yield the limits on steps at which a loop over a generator's events stops it."""
     facts = facts_of(events)
     loops = [each for each in facts.blocks if each.source and definition_of(each.source) is events]
-    stops = [*(each for each in facts.exits if each.keyword in ("break", "return", "raise"))]
     aborts = (call for call in facts.calls if words_of(call) & {"abort", "cancel"})
-    for stop in (*stops, *aborts) if loops else ():
+    for stop in (*_stops(events), *aborts) if loops else ():
         tests = conditions(stop, loops[0]) if loops[0].holds(stop.start) else []
         yield from (each for test in tests for each in comparisons(test, 0) if _names_a_cap(each))
 
@@ -221,6 +221,8 @@ def _stop_conditions(loop: AgentLoop) -> Iterator[Node]:
         decides = leaves or (body.exits and loop_around(exit) is body)
         if decides and body.holds(exit.start) and not inside(BlockKind.HANDLER, exit, body):
             tests += conditions(exit, body)
+    for call in filter(_ends_the_program, calls_in(body)):
+        tests += conditions(call, body) if not inside(BlockKind.HANDLER, call, body) else []
     for call in loop.recursion:
         tests += conditions(call)
     flags = {ir.name_of(part) for test in tests for part in test.walk()} - {"", ir.THIS}
@@ -232,6 +234,10 @@ def _stop_conditions(loop: AgentLoop) -> Iterator[Node]:
     for option in ("tools", "tool_choice", "toolChoice"):
         if value := loop.turn[0].option(option):
             yield value
+
+
+def _ends_the_program(call: Call) -> bool:
+    return call.name == "exit" and ir.name_of(call.receiver) in ("", "sys", "process")
 
 
 def _breaks_out(exit: ir.Exit, body: Block) -> bool:
@@ -284,7 +290,7 @@ def _is_verdict(node: Node) -> bool:
     policed = isinstance(node, Call) and words_of(node.receiver) & _POLICIES
     # What remains may be anything, such as the calls that have no answer yet.
     is_of_a_budget = own == {"remaining"} or bool(own & (_SPENT - {"remaining"} | {"time"}))
-    verdicts = _VERDICTS if is_of_a_budget else _VERDICTS - {"remaining"}
+    verdicts = _VERDICTS if is_of_a_budget or isinstance(node, Call) else _VERDICTS - {"remaining"}
     return bool(own & verdicts or reached or policed) and not own & unrelated
 
 

@@ -86,7 +86,6 @@ _SIZED_EDIT = lazy_pattern(rb"\b(?:i|idx|index|remaining|turn|step) (?:[<>]=? [a
 _SHRINKING = words("stub truncate mask clip shorten shrink elide compress compact summarize")
 _RESULT_ROLES = ("tool", "tool_result")
 _MOST_CALLERS = 8
-_TARGET = 60  # bytes of an assignment that hold its left side
 _SAVING = words("save persist store record commit")
 
 
@@ -187,7 +186,7 @@ def _replaces_a_message(value: Node) -> bool:
     holder = value.parent
     while holder is not None and not isinstance(holder, ir.Binding):
         holder = holder.parent
-    return holder is not None and (holder is value.parent or "] = " in holder.source_text[:_TARGET])
+    return holder is not None and (holder is value.parent or holder.key is not None)
 
 
 def _rolling_mask(function: Scope) -> Iterator[Rewrite]:

@@ -3,12 +3,14 @@
 They are found where they are chosen, since the way from there to a request is often out of sight.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Call, Node
-from ctxlint.code.ir_questions import conditions, expanded, facts_of, words_of, words_under
+from ctxlint.code.ir_questions import conditions, expanded, words_of, words_under
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching
@@ -22,6 +24,7 @@ from ctxlint.harness.conversation.turns import (
     tools_given,
 )
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 from ctxlint.scanning import matches_at
 
@@ -53,6 +56,7 @@ _NEWEST_TEXT = lazy_pattern(
 _NOT_OFFERED = words("used called pending executed completed failed recent has requested")
 # A parameter of these names is as often a record of options, or a message of the model.
 _VAGUE = words("input msg")
+_TEXT_FIELDS = ("content", "text", "length")
 _DEEPEST = 5
 
 
@@ -78,15 +82,24 @@ def _goes_on(write: ir.Binding) -> bool:
 
 
 def _narrowed_lists(file: SourceFile) -> Iterator[ir.Binding]:
-    for match in matches_at(file.data, b"ools", _NARROWED):
-        at = match.start()
-        stretch = next(text_outline.stretches_around(file, [at]))
-        if not stretch or not _NEWEST_TEXT.search(file.data, stretch.start, match.end() + _NEAR):
-            continue
-        facts = text_outline.scope_at(file, at).facts_at(at)
-        for write in (each for group in facts.bindings.values() for each in group):
-            is_here = write.start < at <= write.value.start
-            if is_here and not words_of(write) & _NOT_OFFERED and _narrows(write.value):
+    places = [match.start() for match in matches_at(file.data, b"ools", _NARROWED)]
+    stretches = text_outline.stretches_around(file, places) if places else ()
+    last_in = dict(zip(stretches, places, strict=True))
+    functions = (
+        text_outline.scope_at(file, at)
+        for stretch, at in last_in.items()
+        if stretch and _NEWEST_TEXT.search(file.data, stretch.start, at + _NEAR)
+    )
+    for function in dict.fromkeys(functions):
+        groups = function.facts.bindings.values() if function.kind is ScopeKind.FUNCTION else ()
+        for write in sorted((each for group in groups for each in group), key=lambda b: b.start):
+            own = words_of(write)
+            if (
+                "tools" in own
+                and not own & _NOT_OFFERED
+                and not write.call
+                and _narrows(write.value)
+            ):
                 yield write
 
 
@@ -114,15 +127,26 @@ def _inputs(node: Node, depth: int, seen: set[Node]) -> Iterator[Node]:
                     yield from _inputs(write.value, depth - 1, seen)
 
 
-def _names_within(node: Node) -> Iterator[Node]:
+def _names_within(node: Node) -> list[ir.Name]:
     callback = defined_scope(node)
-    if callback or _is_comprehension(node):
-        groups = (callback.facts if callback else facts_of(node)).mentions.values()
-        names = (each for group in groups for each in group if isinstance(each, ir.Name))
-        yield from (name for name in names if node.start < name.start < node.end)
+    if not callback and not _is_comprehension(node):
+        return []
+    names = _names_of(callback or node.scope)
+    first, last = (bisect_left(names, at, key=attrgetter("start")) for at in (node.start, node.end))
+    return names[first:last]
+
+
+@memo
+def _names_of(function: Scope) -> list[ir.Name]:
+    groups = function.facts.mentions.values()
+    names = (each for group in groups for each in group if isinstance(each, ir.Name))
+    return sorted(names, key=attrgetter("start"))
 
 
 def _is_said(node: Node) -> bool:
+    part = node.parent
+    if isinstance(part, ir.Attr) and not _is_method(part) and part.name not in _TEXT_FIELDS:
+        return False  # who sent it, or where
     given = message_parameters(node.scope) if node.scope.kind is ScopeKind.FUNCTION else set()
     return (isinstance(node, ir.Name) and node.name in given - _VAGUE) or is_newest_message(node)
 

@@ -26,6 +26,7 @@ _ASK_TEXT = (b".create(", b".chat", b".complete(", b".stream(", b"completion(")
 _OFFERED = lazy_pattern(rb"(?:=|: )([A-Za-z_][^,\n]*)")
 _PLAN_FLAGS = frozenset(b"plan_mode _plan_mode planMode _planMode in_plan_mode isPlanMode".split())
 _SETTERS = frozenset(b"set_tools setTools set_active_tools setActiveTools update_tools".split())
+_ENTERING = words("enter toggle switch mode")
 _TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
 _SET_TO_PLAN = lazy_pattern(rb" = [\"']plan\b")
 _NOT_OFFERED = words("used called names name text prompt description count")
@@ -150,7 +151,11 @@ def switches_by_setter(file: SourceFile) -> Iterator[Switch]:
     for word in sorted(_SETTERS & file.words):
         for setter in mentions(file, word.decode(), before=(b".",)):
             call = setter.parent
-            if not isinstance(call, Call) or not call.args or call.scope.name in CONSTRUCTORS:
+            if (
+                not isinstance(call, Call)
+                or not call.args
+                or not words_in(call.scope.name) & _ENTERING
+            ):
                 continue
             if "plan" in words_under(call.args[0]) and isinstance(call.receiver, ir.Attr):
                 yield call, call.args[0]

@@ -22,6 +22,7 @@ from ctxlint.code.ir_questions import (
 from ctxlint.code.values import largest, values
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
+from ctxlint.harness.arguments import WIDE_WINDOW
 from ctxlint.harness.conversation.history import (
     Change,
     Cut,
@@ -52,7 +53,6 @@ from ctxlint.harness.conversation.window_doubts import (
 )
 from ctxlint.harness.conversation.window_places import backward_loops, likely_cuts
 from ctxlint.harness.conversation.window_purposes import is_meant_for_a_model
-from ctxlint.harness.hazards import WIDE_WINDOW
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 
@@ -86,7 +86,7 @@ def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
         is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
-        least = 2 if cut.changed else _SMALLEST_WINDOW
+        least = 2 if cut.changed or _is_stored_back(cut.node) else _SMALLEST_WINDOW
         if kept and not is_budget and not least <= kept <= _LARGEST_WINDOW:
             continue
         if keeps_all(cut.keep):
@@ -111,6 +111,14 @@ def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
         in_loop = test and (loop := loop_around(test)) and loop.end <= cut.node.start
         shown = test if test and in_loop else cut.node
         yield Rewrite(Change.WINDOW, shown, trail, count, confidence)
+
+
+def _is_stored_back(cut: Node) -> bool:
+    return (
+        isinstance(cut, ir.Slice)
+        and ir.name_of(cut.parent) == ir.name_of(cut.base)
+        and isinstance(cut.parent, ir.Binding)
+    )
 
 
 def _is_idle(cut: Cut, kept: float | None, trail: Trail) -> bool:
