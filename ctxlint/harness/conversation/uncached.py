@@ -143,7 +143,8 @@ def _is_a_step_all_the_same(call: ModelCall) -> bool:
         return False
     if any(map(is_history, given)):
         return True
-    is_the_only_way = all(each.history.is_fixed for each in model_calls(function.file))
+    siblings = (each for each in model_calls(function.file) if each.library is call.library)
+    is_the_only_way = all(each.history.is_fixed for each in siblings)
     return is_the_only_way and _has_a_loop_with_no_history(call.project)
 
 
