@@ -7,6 +7,7 @@ from itertools import product
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Node
 from ctxlint.code.ir_questions import expanded, words_of
@@ -133,7 +134,8 @@ def _is_budget(cap: Cap) -> bool:
 @memo
 def unfollowed_caps(project: Project) -> list[Cap]:
     """Return the caps that are seen from one end alone: a tool message, or the run of a tool."""
-    sent = [] if dispatches(project) else message_caps(project)
+    steps = [] if dispatches(project) else message_caps(project)
+    sent = (s.mark for s in steps if isinstance(s.mark, Cap) and not _is_replayed(s))
     near = (cap for cap in sent if not shell_calls(cap.node.file))  # those are one tool's own
     return [
         cap
@@ -143,6 +145,11 @@ def unfollowed_caps(project: Project) -> list[Cap]:
         and not tool_in_branch(cap.node)
         if not _serves_single_tools(cap.node.scope.named)
     ]
+
+
+def _is_replayed(cut: Step) -> bool:
+    """Recognise a cut in the code that recalls old results, which a new one need not pass."""
+    return any(words_in(step.node.file.path) & _STORES for step in cut.route())
 
 
 def _has_plainly_uncapped_loop(project: Project) -> bool:

@@ -142,7 +142,7 @@ class Carry(Flow):
         self.most_climbs = 0 if tool else 2
         self.found: list[Carried] = []
         self.dispatches: list[Step] = []
-        self.near_caps: dict[Node, Cap] = {}  # those close to a tool message
+        self.near_caps: dict[Node, Step] = {}  # those close to a tool message
         self._lost: list[tuple[str, Step]] = []  # trails that end short of their kind of source
 
     def run(self, *roots: Step) -> None:
@@ -169,7 +169,7 @@ class Carry(Flow):
         elif step.mark is None and isinstance(node, (ir.Name, ir.Attr, ir.Binding, ir.Call)):
             step.mark = guard_cap(step) or checked_cap(node)
         if isinstance(step.mark, Cap) and not self.from_tool and step.hops <= _NEAR:
-            self.near_caps[step.mark.node] = step.mark
+            self.near_caps.setdefault(step.mark.node, step)
         if step.mark is not None and not self.follows_capped:
             return False
         if isinstance(node, ir.Attr) and node.name in ("stdout", "output"):
@@ -361,10 +361,10 @@ def dispatches(project: Project) -> list[Step]:
     ]
 
 
-def message_caps(project: Project) -> list[Cap]:
-    """Return the caps that the text of a tool message passes shortly before it is sent."""
+def message_caps(project: Project) -> list[Step]:
+    """Return the steps at which the text of a tool message is capped shortly before it is sent."""
     files = (file for file in files_with_tool_messages(project) if not is_a_trial(file))
-    return [cap for file in files for cap in _from_tool_messages(file).near_caps.values()]
+    return [step for file in files for step in _from_tool_messages(file).near_caps.values()]
 
 
 @memo

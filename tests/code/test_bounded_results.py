@@ -260,3 +260,11 @@ def list_dir(folder):
     return "\\n".join(lines)
 """
     assert shown({"tree.py": text}) == ["tree.py"]
+
+
+def test_a_cut_to_results_that_are_recalled_excuses_nothing():
+    recall = (
+        f"from text import brief\ndef recall(old, messages):\n    text = brief(old)\n    {SEND}\n"
+    )
+    files = {"memory.py": recall, "text.py": "def brief(text):\n    return text[:3000]\n"}
+    assert shown({"files.py": READER, **files}) == ["files.py"]
