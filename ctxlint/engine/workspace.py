@@ -57,8 +57,7 @@ class Workspace:
         self._questions: list[Question] = [_SYNTAX, _SUPPRESSIONS]
         for sort in Check, Census, Survey:
             self._questions += self.registry.parts(sort)
-        models = [*usable_models(self.registry), *map(Path, config.libraries)]
-        self._session = Session(config, models, self._questions)
+        self._session = self._new_session()
         self._cache = self._open_cache() if cache and not self.registry.failures else None
 
     @classmethod
@@ -105,7 +104,7 @@ class Workspace:
         if reread:
             self._discovery = None
         analysis, scope = self._analyse(
-            paths,
+            [*map(self.relative, paths)],
             force_exclude,
             lambda question: (
                 question is _SUPPRESSIONS
@@ -125,7 +124,8 @@ class Workspace:
     def inspect(self, paths: Iterable[StrPath] = ()) -> tuple[list[Item], Report]:
         """Return the prompts, tools and loops that touch `paths`, and a report with no findings."""
         self._discovery = None
-        analysis, scope = self._analyse(paths, False, lambda question: isinstance(question, Survey))
+        named = [*map(self.relative, paths)]
+        analysis, scope = self._analyse(named, False, lambda question: isinstance(question, Survey))
         items = {(item.kind, item.span): item for item in analysis.items if item.span.path in scope}
         return [items[key] for key in sorted(items)], self._report(analysis, scope)
 
@@ -163,6 +163,10 @@ class Workspace:
     def _file_of(self, finding: Finding) -> SourceFile:
         return self._session.files[finding.primary.span.path]
 
+    def _new_session(self) -> Session:
+        models = [*usable_models(self.registry), *map(Path, self.config.libraries)]
+        return Session(self.config, models, self._questions)
+
     def _open_cache(self) -> "Cache":
         from ctxlint.engine.cache import Cache
 
@@ -173,15 +177,18 @@ class Workspace:
         return cache
 
     def _analyse(
-        self, paths: Iterable[StrPath], force_exclude: bool, wants: Callable[[Question], bool]
+        self, named: list[str], force_exclude: bool, wants: Callable[[Question], bool]
     ) -> tuple[Analysis, Scope]:
-        named = [self.relative(path) for path in paths]
         files, problems = self.discover(() if force_exclude else named)
         wanted = frozenset(n for n, question in enumerate(self._questions) if wants(question))
         scope = Scope(named)
         parsed = worth_parsing([file for file in files if file.path in scope])
         parses = {(path, self._questions.index(_SYNTAX)) for path in parsed}
         analysis = self._session.analyse(files, wanted, self._processes, self._progress, parses)
+        if self._has_met_a_change(analysis):
+            # This happens at most once, as the next walk reads every file at once.
+            self._session, self._discovery = self._new_session(), None
+            return self._analyse(named, force_exclude, wants)
         analysis.problems |= problems
         analysis.failures[:0] = self.registry.failures
         if self._cache and self._discovery and not self.buffers:
@@ -190,6 +197,14 @@ class Workspace:
                 self._cache.save(structs.replace(self._session.snapshot(), seen=seen))
                 self._saved = seen
         return analysis, scope
+
+    def _has_met_a_change(self, analysis: Analysis) -> bool:
+        """Say whether a file changed between the walk and the reading of its text."""
+        for finding in analysis.findings:
+            for label in finding.primary, *finding.related:
+                if file := self._session.files.get(label.span.path):
+                    file.data  # noqa: B018  the report quotes it
+        return bool(self._discovery and self._discovery.is_outdated)
 
     def _report(self, analysis: Analysis, scope: Scope) -> Report:
         files = [file for path, file in self._session.files.items() if path in scope]

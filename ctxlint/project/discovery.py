@@ -14,7 +14,7 @@ from ctxlint.project.globs import Globs
 from ctxlint.project.kinds import DEPENDENCY_FOLDERS, is_generated, is_minified, is_test, kind_of
 from ctxlint.project.reading import Unreadable, normalize, read_bytes, status_of
 from ctxlint.project.source import Kind, SourceFile
-from ctxlint.project.stamps import SETTLING_NANOSECONDS, Seen, Stamp, UnreadFile, stamp_of
+from ctxlint.project.stamps import SETTLING_NANOSECONDS, Alarm, Seen, Stamp, UnreadFile, stamp_of
 
 _IGNORE_FILES = (".gitignore", ".ignore")  # a later one wins
 _REPOSITORY_IGNORES = ".git/info/exclude"
@@ -47,6 +47,7 @@ class Discovery:
         self.files: dict[str, SourceFile] = {}
         self.problems: set[Problem] = set()
         self.minified: set[Stamp] = set()
+        self.is_outdated = Alarm()
         self._stamped: list[tuple[Stamp, SourceFile]] = []
         self._minified_before = before.minified
         self._contents_before = {each[0]: each for each in before.contents}
@@ -157,7 +158,7 @@ class Discovery:
         stamp = stamp_of(path, status)
         file: SourceFile | None = None
         if content := self._contents_before.get(stamp):
-            file = UnreadFile(path, kind, location, content[1], content[2])
+            file = UnreadFile(path, kind, location, content, self.is_outdated)
         elif named or stamp not in self._minified_before:
             file = _unless_minified(path, kind, read_bytes(location, status), named)
         if file is None:

@@ -1,14 +1,18 @@
 """Tells from its size and times that a file is as it was, so that it need not be read."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
+from mmap import mmap
 
 from msgspec import Struct
 
 from ctxlint.project.reading import Unreadable, normalize, read_bytes
 from ctxlint.project.source import Kind, SourceFile
+from ctxlint.scanning import digest
 
 Stamp = tuple[str, int, int, int]  # a path, its size, and when its content and its status changed
+Content = tuple[Stamp, int, int]  # with the file's size as text, and its digest
 
 # A coarse clock gives two writes the same time, so a file's stamp counts only once it is this old.
 SETTLING_NANOSECONDS = 3_000_000_000
@@ -22,16 +26,32 @@ class Seen(Struct, array_like=True):
     """What a walk has learnt about the files on disk."""
 
     minified: set[Stamp] = set()
-    contents: list[tuple[Stamp, int, int]] = []  # each with its size as text, and its digest
+    contents: list[Content] = []
+
+
+class Alarm:
+    """Says that a late read met other text than the walk expected, in any forked process."""
+
+    def __init__(self) -> None:
+        self._shared = mmap(-1, 1)
+
+    def __bool__(self) -> bool:
+        return bool(self._shared[0])
+
+    def ring(self) -> None:
+        self._shared[0] = 1
 
 
 class UnreadFile(SourceFile):
     """A file whose digest is known. After a small edit, few others are ever asked for text."""
 
-    def __init__(self, path: str, kind: Kind, location: str, size: int, digest: int) -> None:
+    def __init__(
+        self, path: str, kind: Kind, location: str, content: Content, alarm: Alarm
+    ) -> None:
         super().__init__(path, kind, b"")
         del self.data
-        self._location, self._size, self.digest = location, size, digest
+        self._location, self._alarm = location, alarm
+        _, self._size, self.digest = content
 
     @property
     def size(self) -> int:
@@ -39,7 +59,9 @@ class UnreadFile(SourceFile):
 
     @cached_property
     def data(self) -> bytes:  # type: ignore[override]
-        try:
-            return normalize(read_bytes(self._location), self.kind)
-        except Unreadable:  # it has changed since the walk, which the next one will see
-            return b""
+        data = b""
+        with suppress(Unreadable):
+            data = normalize(read_bytes(self._location), self.kind)
+        if digest(data) != self.digest:
+            self._alarm.ring()
+        return data

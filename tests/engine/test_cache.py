@@ -211,6 +211,33 @@ def test_a_settled_file_is_read_only_when_it_changes_or_is_needed(tmp_path, monk
     assert check() == (1, {"a.py", "b.md", "c.md"})  # a new search
 
 
+@pytest.mark.parametrize("processes", [1, 2])
+@pytest.mark.parametrize("edit", ["SINK", "BAD"])
+@pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_text("")])
+def test_a_file_that_changes_during_a_check_spoils_no_result(
+    tmp_path, monkeypatch, change, edit, processes
+):
+    def check(cache=True):
+        return essence(Workspace(root, Config(), cache=cache, processes=processes).check())
+
+    def walk_then_change(*arguments):
+        monkeypatch.setattr("ctxlint.engine.workspace.Discovery", discovery.Discovery)
+        walk = discovery.Discovery(*arguments)
+        change(root / "b.md")
+        return walk
+
+    monkeypatch.setattr(discovery, "SETTLING_NANOSECONDS", -(10**10))
+    (root := tmp_path / "project").mkdir()
+    (root / "a.py").write_text("x")
+    (root / "b.md").write_text("SOURCE\nBAD")
+    check()
+    (root / "a.py").write_text(edit)
+    monkeypatch.setattr("ctxlint.engine.workspace.Discovery", walk_then_change)
+    assert check() == check(cache=False)
+    (root / "b.md").write_text("SOURCE\nBAD")
+    assert check() == check(cache=False)
+
+
 def test_a_workspace_notices_an_edit_to_a_file_that_it_left_unread(tmp_path, monkeypatch):
     monkeypatch.setattr(discovery, "SETTLING_NANOSECONDS", -(10**10))
     (path := tmp_path / "a.md").write_text("fine")
