@@ -57,6 +57,7 @@ def is_progress(result: ir.Exit) -> bool:
 
 def is_for_the_record(entry: Node | None) -> bool:
     """Recognise the copy of a result in a log of calls, which stands beside the arguments."""
-    beside = entry.parent.children() if isinstance(entry, ir.Field) and entry.parent else ()
+    record = entry.parent if isinstance(entry, ir.Field) else None
+    beside = record.children() if record and not isinstance(record.parent, ir.Exit) else ()
     names = set(map(name_of, beside))
     return name_of(entry) == "result" and not names.isdisjoint(("args", "arguments", "input"))

@@ -26,7 +26,10 @@ def branch_test(block: Block) -> tuple[Node | None, str]:
 
 def _is_an_action(subject: Node, label: str) -> bool:
     """A model with no tool calls answers with an action, which is named as a tool would be."""
-    return name_of(subject) in _ACTIONS and label in USUAL
+    if name_of(subject) not in _ACTIONS or label not in USUAL:
+        return False
+    is_parsed = isinstance(subject, ir.Attr) and name_of(subject.base) == "args"
+    return not is_parsed or subject.scope.named.name != "main"  # a person's command line
 
 
 def tool_in_branch(node: Node) -> str:

@@ -19,6 +19,7 @@ from ctxlint.harness.making import Making
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.shared_caps import is_sent
+from ctxlint.harness.short_reads import decorator_cap
 from ctxlint.project.project import memo
 
 _MOST_CALLERS = 2  # of a function that is still one tool's own
@@ -76,7 +77,7 @@ def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     passed = {step.node.scope: None for content in free for step in content.route()}
     functions = [scope for scope in passed if scope.kind is ScopeKind.FUNCTION]
     scopes = [] if any(map(_gathers_pages, free)) else functions
-    is_uncapped = bool(free) and not applies_a_limit(offer, scopes)
+    is_uncapped = bool(free) and not (applies_a_limit(offer, scopes) or decorator_cap(handler))
     content = max(free or flow.contents, key=lambda step: step.root.node.start)
     marks = (step.mark for step in flow.contents if isinstance(step.mark, Cap))
     cuts = [cap for cap in dict.fromkeys(marks) if cap.node in flow.caps]

@@ -34,7 +34,7 @@ _TIMERS = words(
 )
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
 _WAITS = lazy_pattern(r"(?i)promise|wait|communicate|^read|^join$|^poll$|^once$")
-_TIMEOUT_OPTION = lazy_pattern(r"--(?!connect)[\w.-]*(?:timeout|max-time)\b")
+_TIMEOUT_OPTION = lazy_pattern(r"--(?!connect|stop)[\w.-]*(?:timeout|max-time)\b|g?timeout(?: |$)")
 _TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(
     r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server|service)"
@@ -199,7 +199,7 @@ def _runs_its_own(helper: Scope) -> bool:
 
 
 def _is_told_a_limit(call: ir.Call) -> bool:
-    """Recognise a command line that gives the program a timeout of its own."""
+    """Recognise a command line that starts with `timeout`, or that has one as an option."""
     texts = (ir.text_of(part) or "" for arg in call.args[:1] for part in expanded(arg, 2))
     return any(map(_TIMEOUT_OPTION.match, texts))
 
@@ -261,11 +261,21 @@ def _is_left_running(spawn: ir.Call) -> bool:
     later = [call for call in facts.calls if call.end > spawn.end]
     return not (
         any(_WAITS.search(call.name) for call in later)
-        or any(spawn in map(definition_of, call.args) for call in later if callees(call))
+        or any(spawn in map(definition_of, call.args) and _may_wait(call) for call in later)
         or any(
             block.kind is ir.BlockKind.LOOP and block.start > spawn.end for block in facts.blocks
         )
         or function.file.data.find(b"await ", spawn.end, function.end) >= 0
+    )
+
+
+def _may_wait(call: ir.Call) -> bool:
+    """Tell a helper that reads a process or waits for it from one that only keeps it."""
+    helpers = (each.facts for each in callees(call) if each.kind is ScopeKind.FUNCTION)
+    return any(
+        any(_WAITS.search(inner.name) or callees(inner) for inner in facts.calls)
+        or any(block.kind is ir.BlockKind.LOOP for block in facts.blocks)
+        for facts in helpers
     )
 
 

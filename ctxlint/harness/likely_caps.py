@@ -21,15 +21,16 @@ from ctxlint.code.modules import (
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.caps import PREVIEW, SMALLEST_BUDGET, Cap, may_cut
+from ctxlint.harness.caps import PREVIEW, SMALLEST_BUDGET, Cap
 from ctxlint.harness.declarations import declarations
 from ctxlint.harness.dispatch import files_that_run_tools, is_a_trial, tool_runs
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.matching import CALLED
-from ctxlint.harness.names import is_display, is_history, spellings
+from ctxlint.harness.names import is_display, is_history, path_words, spellings
 from ctxlint.harness.results import dispatches, message_caps, runner_caps
 from ctxlint.harness.shared_caps import capping_libraries, shared_caps
+from ctxlint.harness.size_tests import may_cut
 from ctxlint.harness.spawns import shell_calls
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
@@ -47,6 +48,7 @@ _NOT_THE_LOOP = words("acp log logs logger logging trace tracing audit telemetry
 # A limit that only these files name is not applied, or is applied only to old turns.
 _NOT_AT_ONCE = words("config settings constants compaction")
 _STORES = words("memory compact compaction context history")
+_ADDS = words("add append push")
 _OLD = words("old older stale previous history micro messages")
 _ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
 _RESULTS = words("tool result results output observation")
@@ -137,10 +139,11 @@ def unfollowed_caps(project: Project) -> list[Cap]:
     steps = [] if dispatches(project) else message_caps(project)
     sent = (s.mark for s in steps if isinstance(s.mark, Cap) and not _is_replayed(s))
     near = (cap for cap in sent if not shell_calls(cap.node.file))  # those are one tool's own
+    run = (cap for cap in runner_caps(project) if not path_words(cap.node.file) & _STORES)
     return [
         cap
-        for cap in dict.fromkeys((*near, *runner_caps(project)))
-        if not words_in(cap.node.file.path) & (_ASIDES | _STORES)
+        for cap in dict.fromkeys((*near, *run))
+        if not path_words(cap.node.file) & _ASIDES
         and not _is_for_mcp(cap.node)
         and not tool_in_branch(cap.node)
         if not _serves_single_tools(cap.node.scope.named)
@@ -149,7 +152,10 @@ def unfollowed_caps(project: Project) -> list[Cap]:
 
 def _is_replayed(cut: Step) -> bool:
     """Recognise a cut in the code that recalls old results, which a new one need not pass."""
-    return any(words_in(step.node.file.path) & _STORES for step in cut.route())
+    writer = cut.root.node.scope
+    if writer is cut.node.scope and words_in(writer.name) & _ADDS:
+        return False
+    return any(path_words(step.node.file) & _STORES for step in cut.route())
 
 
 def _has_plainly_uncapped_loop(project: Project) -> bool:
@@ -164,7 +170,7 @@ def general_cuts(project: Project) -> list[ir.Call]:
 
 
 def _is_for_mcp(cut: Node) -> bool:
-    return "mcp" in words_in(cut.file.path)
+    return "mcp" in path_words(cut.file)
 
 
 @memo
@@ -176,7 +182,7 @@ def _cuts_of_any_result(project: Project) -> list[ir.Call]:
     followed = {step.node for step in dispatches(project)}
     cuts: list[ir.Call] = []
     for file in sorted(files, key=lambda file: file.path):
-        if is_display(file) or is_a_trial(file) or words_in(file.path) & (_ASIDES | _NOT_THE_LOOP):
+        if is_display(file) or is_a_trial(file) or path_words(file) & (_ASIDES | _NOT_THE_LOOP):
             continue
         for name in words_matching(file, [_CUTS], _CUT_STEMS + _CUT_VERBS):
             said = words_in(name)
@@ -255,7 +261,7 @@ def _may_be_applied(project: Project, name: str) -> bool:
     places = (module_of(file).innermost(at).named for file in homes for at in file.offsets(word))
     readers = [scope for scope in places if scope.kind is ScopeKind.FUNCTION]
     asides = _NOT_THE_LOOP if is_function else _NOT_THE_LOOP | _NOT_AT_ONCE
-    if homes and all(words_in(file.path) & asides for file in homes):
+    if homes and all(path_words(file) & asides for file in homes):
         return False
     return not readers or not all(map(_serves_single_tools, readers))
 

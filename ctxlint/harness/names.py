@@ -1,11 +1,14 @@
 """What the name of a variable says of its value. Flows use this to stay off fruitless routes."""
 
+from collections import Counter
 from functools import lru_cache
 
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import last_word, words_in
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
+_CODE_ENDINGS = (".py", ".ts", ".tsx", ".js", ".mjs", ".cjs")
 MESSAGE_LIST_WORDS = words("messages msgs history histories transcript")
 # The further words may also name a conversation's id or record.
 HISTORY_WORDS = MESSAGE_LIST_WORDS | words("conversation convo dialog dialogue")
@@ -40,10 +43,25 @@ def is_history(name: str) -> bool:
     return last_word(name) in HISTORY_WORDS and "system" not in name.lower()
 
 
-@lru_cache(maxsize=4096)
+def path_words(file: SourceFile) -> frozenset[str]:
+    """Return the words that say what a file is for. The product's own name does not."""
+    folders = file.path.split("/")[:-1]
+    named = [name for name in folders if len(words_in(name)) > 1]
+    product = _product_folders(file.project) if named else ()
+    return words_in("/".join(p for p in file.path.split("/") if p not in named or p not in product))
+
+
+@memo
+def _product_folders(project: Project) -> set[str]:
+    """Return the names of the folders that hold most of a project's code."""
+    paths = [path for path in project.paths() if path.endswith(_CODE_ENDINGS)]
+    held = Counter(name for path in paths for name in set(path.split("/")[:-1]))
+    return {name for name, count in held.items() if 2 * count > len(paths)}
+
+
 def is_display(file: SourceFile) -> bool:
     """Tell whether a file's path says that it draws the screen."""
-    return not words_in(file.path).isdisjoint(("ui", "tui", "display", "renderer", "components"))
+    return not path_words(file).isdisjoint(("ui", "tui", "display", "renderer", "components"))
 
 
 def is_label(name: str) -> bool:

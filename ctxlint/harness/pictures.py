@@ -1,6 +1,7 @@
 """Pictures that a tool encodes, in a harness that can send them only as text."""
 
 from ctxlint.code import ir
+from ctxlint.code.scopes import Scope
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE
@@ -26,8 +27,14 @@ def is_picture_as_text(call: ir.Call) -> bool:
     return (
         encodes_base64(call)
         and _PICTURE.search(call.file.data, function.start, function.end) is not None
+        and not _is_marked_as_a_picture(function)
         and not _sends_pictures(call.project)
     )
+
+
+def _is_marked_as_a_picture(function: Scope) -> bool:
+    kinds = (node for node in function.facts.mentions.get("type", ()) if isinstance(node, ir.Field))
+    return any(ir.text_of(kind.value) == "image" for kind in kinds)
 
 
 @memo

@@ -16,12 +16,7 @@ from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.asides import is_a_complaint, is_beside_the_content, is_progress, is_short
-from ctxlint.harness.caps import (
-    Cap,
-    checked_cap,
-    guard_cap,
-    slice_cap,
-)
+from ctxlint.harness.caps import Cap, slice_cap
 from ctxlint.harness.dispatch import (
     answerer,
     files_that_run_tools,
@@ -34,14 +29,14 @@ from ctxlint.harness.dispatch import (
     tool_runs,
 )
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, is_dispatcher
-from ctxlint.harness.matching import MAY_CUT
 from ctxlint.harness.names import is_history
 from ctxlint.harness.pictures import encodes_base64, is_picture_as_text
 from ctxlint.harness.renderings import is_rendering
 from ctxlint.harness.route_caps import buffer_cap, deciding_cap, template_cap, without_guess
 from ctxlint.harness.routes import run_reporting
-from ctxlint.harness.short_reads import is_trusted_to_cut, takes_little
+from ctxlint.harness.short_reads import decorator_cap, is_trusted_to_cut, takes_little
 from ctxlint.harness.side_effects import failed_commands, last_query, logging_spawn, printing_code
+from ctxlint.harness.size_tests import checked_cap, guard_cap, refusal_before
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern, name_pattern
@@ -226,6 +221,8 @@ class Carry(Flow):
             if kind == "file" and (spawn := logging_spawn(call)):
                 self.follow(step, spawn, ("stdout",))
                 return False
+            if kind == "file":
+                step.mark = step.mark or refusal_before(call)
             if kind in _CARRIED_KINDS and asks_for_content(kind, step, call):
                 cap = cast("Cap | None", step.mark) or buffer_cap(step, call)
                 self.found.append(Carried(kind, step, cap, self.tool))
@@ -326,7 +323,8 @@ def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
     text = tool.handler.file.data[tool.handler.start : tool.handler.end]
     flow = Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text.lower())))
     if results := [result for result in tool.handler.results if not is_progress(result)]:
-        run_reporting(flow, *(Step(result) for result in results))
+        cap = decorator_cap(tool.handler)
+        run_reporting(flow, *(Step(result, mark=cap) for result in results))
     return flow.found
 
 
@@ -372,7 +370,7 @@ def runner_caps(project: Project) -> list[Cap]:
     """Return the caps with which functions that run whichever tool hand its result back."""
     files = (file for file in files_that_run_tools(project) if not is_a_trial(file))
     runs = (call for file in files for call in tool_runs(file))
-    calls = [call for call in runs if MAY_CUT.search(call.file.data, call.end, call.scope.end)]
+    calls = [call for call in runs if not isinstance(call.parent, ir.Exit)]
     flow = Carry(None)
     flow.most_hops, flow.most_climbs = 2, 0
     functions = dict.fromkeys(c.scope for c in calls if c.scope.kind is ScopeKind.FUNCTION)

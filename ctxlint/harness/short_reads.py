@@ -1,15 +1,53 @@
 """The calls that give only a part of what they are given."""
 
 from ctxlint.code import ir
+from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import conditions, expanded, facts_of, guards, in_loop
+from ctxlint.code.meanings import CONSTRUCTORS, functions_meant, members
+from ctxlint.code.modules import defined_scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
-from ctxlint.harness.caps import NO_CAP, is_capping_call, may_cut
+from ctxlint.harness.caps import NO_CAP, SMALLEST_BUDGET, Cap, is_capping_call, slice_cap
+from ctxlint.harness.size_tests import may_cut
+from ctxlint.project.project import memo
 
 
 def is_trusted_to_cut(call: ir.Call) -> bool:
+    if call.name.endswith(("Result", "Output")) and call.name[0].isupper():
+        return any(map(_cuts_when_built, callees(call)))
     return is_capping_call(call) and ("truncat" in call.name.lower() or may_cut(call))
+
+
+@memo
+def _cuts_when_built(cls: Scope) -> bool:
+    names = (
+        (*CONSTRUCTORS, "__post_init__", "model_post_init") if cls.kind is ScopeKind.CLASS else ()
+    )
+    builders = (defined_scope(each.value) for name in names for each in members(cls, name))
+    writes = (write for builder in builders if builder for write in builder.bindings(ir.THIS))
+    return any(map(_is_long_cut, (part for write in writes for part in expanded(write))))
+
+
+def decorator_cap(handler: Scope) -> Cap | None:
+    """Recognise a decorator of the project's own whose wrapper cuts what a tool returns."""
+    for node in handler.decorators:
+        for decorator in functions_meant(node.callee if isinstance(node, ir.Call) else node):
+            wrappers = list(decorator.facts.scopes)
+            for wrapper in wrappers:
+                wrappers += wrapper.facts.scopes
+                given = (part for result in wrapper.results for part in expanded(result))
+                if any(map(_is_long_cut, given)):
+                    return Cap("some", node)
+    return None
+
+
+def _is_long_cut(node: ir.Node) -> bool:
+    if isinstance(node, ir.Slice):
+        cap = slice_cap(node, None)
+        return cap is not None and (cap.limit or NO_CAP) >= SMALLEST_BUDGET
+    return isinstance(node, ir.Call) and is_capping_call(node) and may_cut(node, SMALLEST_BUDGET)
 
 
 def takes_little(step: Step, call: ir.Call) -> bool:

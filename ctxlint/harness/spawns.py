@@ -11,9 +11,10 @@ from ctxlint.code.flow import Step
 from ctxlint.code.modules import mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import tool_in_branch
-from ctxlint.harness.caps import NO_CAP, PREVIEW, has_size_test, is_capping_call, slice_cap
+from ctxlint.harness.caps import NO_CAP, PREVIEW, is_capping_call, slice_cap
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.libraries import listed
+from ctxlint.harness.size_tests import has_size_test
 from ctxlint.harness.sources import source_kind, source_names
 from ctxlint.harness.tools import tools
 from ctxlint.harness.usual_tools import calls_a_model

@@ -10,12 +10,12 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import facts_of, holders_of, slices_in
+from ctxlint.code.ir_questions import facts_of, holders_of, slices_in, words_under
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.caps import SMALLEST_BUDGET, Cap, slice_cap
 from ctxlint.harness.dispatch import is_a_trial
-from ctxlint.harness.names import is_display
+from ctxlint.harness.names import is_display, path_words
 from ctxlint.harness.spawns import starts_processes
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
@@ -23,24 +23,26 @@ from ctxlint.project.source import SourceFile
 from ctxlint.scanning import matches_at
 
 _STREAM_WORDS = (b"stdout", b"stderr")
-_ASIDES = words("hook hooks install installer setup update updater doctor lsp mcp")
+_ASIDES = words("hook hooks statusline install installer setup update updater doctor lsp mcp")
 _RUNS = words("shell bash exec process sandbox terminal command subprocess runner executor")
 _TO_THE_ROOM = lazy_pattern(
     rb" ?(?:remaining|room|take|space|avail|left|budget|allowed|keep)\w*[\])]"
 )
 _HEADS = (b"[:", b".slice(0,", b".substring(0,", b".subarray(0,")
 _OF_A_STREAM = lazy_pattern(rb"\??(?:\.(?:trim|strip)\(\))?(?:\[:|\.(?:slice|substring)\(0,)")
+_PIECES = words("chunk data buf buffer output")
+_LOOKS = words("git grep rg ls find cat pdftotext pandoc curl")
 _PROMPT_WORDS = words("role prompt messages")
 
 
 def may_serve_a_model(file: SourceFile) -> bool:
-    is_aside = is_a_trial(file) or is_display(file) or words_in(file.path) & _ASIDES
+    is_aside = is_a_trial(file) or is_display(file) or path_words(file) & _ASIDES
     return not is_aside and calls_a_model(file.project)
 
 
 def full_collectors(file: SourceFile) -> Iterator[Cap]:
     """Yield the cuts by which a buffer takes as much of each chunk as there is still room for."""
-    if _RUNS.isdisjoint(words_in(file.path)) and not starts_processes(file):
+    if _RUNS.isdisjoint(path_words(file)) and not starts_processes(file):
         return
     places = (
         match.start() for head in _HEADS for match in matches_at(file.data, head, _TO_THE_ROOM)
@@ -49,7 +51,7 @@ def full_collectors(file: SourceFile) -> Iterator[Cap]:
         cuts = slices_in(function)
         added = [cut for cut in cuts if cut.low is None or cut.low.source_text == "0"]
         if len(added) == len(cuts) and not _keeps_an_end(function):
-            caps = (slice_cap(cut, None) for cut in added if _is_added(cut))
+            caps = (slice_cap(cut, None) for cut in added if _is_added(cut) and _is_chunk(cut))
             yield from list(filter(None, caps))[:1]
 
 
@@ -62,8 +64,11 @@ def quoted_streams(file: SourceFile) -> Iterator[Cap]:
         for m in matches_at(file.data, word, _OF_A_STREAM)
     )
     for function in _functions_at(file, (match.start() for match in found)):
-        if not any(words_in(name) & _PROMPT_WORDS for name in function.facts.mentions):
+        named = function.facts.mentions
+        if not any(words_in(name) & _PROMPT_WORDS for name in (function.name, *named)):
             continue
+        if not _LOOKS.isdisjoint(named):
+            continue  # the start of a diff, a listing or a document is as good as its end
         cuts = [cut for cut in slices_in(function) if _is_stream(cut.base) and _is_stored(cut)]
         caps = (slice_cap(cut, None) for cut in cuts)
         yield from [cap for cap in caps if cap and (cap.limit or 0) >= SMALLEST_BUDGET][:1]
@@ -77,7 +82,16 @@ def _functions_at(file: SourceFile, places: Iterator[int]) -> list[Scope]:
 
 def _is_added(cut: ir.Slice) -> bool:
     writes = (write for found in facts_of(cut).bindings.values() for write in found)
-    return any(write.write is not ir.Write.ASSIGN and cut in write.walk() for write in writes)
+    fed = [w for w in writes if name_of(cut.base) in map(name_of, w.value.walk())]
+    adds = any(write.write is not ir.Write.ASSIGN and cut in write.walk() for write in fed)
+    # A second buffer, which is made from itself and the chunk, keeps the end.
+    others = (w for w in fed if w.write is ir.Write.ASSIGN and name_of(w) != name_of(cut.base))
+    return adds and not any(name_of(w) in map(name_of, w.value.walk()) for w in others)
+
+
+def _is_chunk(cut: ir.Slice) -> bool:
+    """Tell a piece of a stream from a file or a note, of which a budget also takes what fits."""
+    return bool(words_under(cut.base) & _PIECES) or not cut.file.words.isdisjoint(_STREAM_WORDS)
 
 
 def _keeps_an_end(function: Scope) -> bool:
@@ -91,5 +105,11 @@ def _is_stream(value: ir.Node) -> bool:
 
 def _is_stored(cut: ir.Slice) -> bool:
     """Tell a text that is kept from one that is printed, logged or raised."""
-    *_, statement = cut, *holders_of(cut)
-    return isinstance(statement, ir.Binding)
+    *_, statement = holders = cut, *holders_of(cut)
+    if isinstance(statement, ir.Exit):
+        return statement.keyword == "return" and "prompt" in words_in(cut.scope.name)
+    if not isinstance(statement, ir.Binding):
+        records = (holder for holder in holders if isinstance(holder, ir.Record))
+        return any(record.get("role") for record in records)
+    raised = (each for each in facts_of(cut).exits if each.keyword == "raise")
+    return not any(each.block is cut.block for each in raised)

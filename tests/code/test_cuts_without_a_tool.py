@@ -160,3 +160,60 @@ def test_an_interpreter_whose_script_the_program_fixes(arguments, mark):
         return subprocess.check_output(["python", {arguments}])[:4000]{mark}
     """
     assert_marked({"predict.py": text}, RULE)
+
+
+def test_a_budget_that_is_shared_among_files():
+    text = """
+    def gather(paths, remaining):
+        parts = []
+        for path in paths:
+            text = open(path).read()
+            parts.append(text[:remaining])
+    """
+    assert_marked({"command/context.py": text, **CLIENT}, RULE)
+
+
+def test_a_second_buffer_that_keeps_the_end():
+    text = """
+    export function watch(child) {
+      let first = "", last = "";
+      child.stdout.on("data", (chunk) => {
+        const room = 2000 - first.length;
+        first += chunk.slice(0, room);
+        last = keepEnd(last + chunk);
+      });
+    }
+    """
+    assert_marked({"shell.ts": text, **CLIENT}, RULE)
+
+
+def test_streams_that_are_quoted_for_a_model_and_those_that_are_not():
+    text = """
+    def repair(done, messages):
+        messages.append({"role": "user", "content": done.stdout[:8000]})  # fires
+
+    def repair_prompt(done):
+        return f"Fix this: {done.stdout[:8000]}"  # fires
+
+    def describe():
+        done = subprocess.run(["git", "diff"], capture_output=True)
+        prompt = f"Describe: {done.stdout[:8000]}"
+
+    def ask(prompt, done):
+        if done.returncode:
+            detail = done.stderr[:1000]
+            raise RuntimeError(detail)
+    """
+    assert_marked({"repair.py": text, **CLIENT}, RULE)
+
+
+def test_a_result_that_repeats_its_arguments():
+    text = """
+    import subprocess
+
+    @tool
+    def run_command(command, args):
+        done = subprocess.run([command, *args], capture_output=True)
+        return {"args": args, "result": done.stdout[:4000]}  # fires
+    """
+    assert_marked({"shell.py": text}, RULE)
