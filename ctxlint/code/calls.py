@@ -94,6 +94,10 @@ def callees(call: Call) -> list[Scope]:
     return found
 
 
+def is_builtin_method(name: str) -> bool:
+    return name in _BUILTIN_METHODS
+
+
 def _are_abstract(scopes: list[Scope]) -> bool:
     return bool(scopes) and all(s.kind is ScopeKind.FUNCTION and _is_stub(s) for s in scopes)
 

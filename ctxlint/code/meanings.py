@@ -240,7 +240,7 @@ class _Resolver:
 
     def annotated(self, scope: Scope, annotation: str, depth: int) -> Iterator[Meaning]:
         """Resolve the outermost type names; what a container holds is not its type."""
-        for match in _TYPE_NAME.finditer(annotation):
+        for match in () if annotation.lstrip(": ")[:1] == "{" else _TYPE_NAME.finditer(annotation):
             first, *rest = match[0].split(".")
             if first in _TRANSPARENT_TYPES or first in ("None", "null", "undefined"):
                 continue

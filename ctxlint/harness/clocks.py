@@ -35,6 +35,8 @@ def keeps_only_date(step: Step) -> bool:
         return False
     if node.name in ("toLocaleString", "toLocaleDateString"):
         return _locale_date_only(node, step)
+    if node.name == "replace" and node.args:
+        return node.args[0].source_text.startswith(("/T.*", "/T.+"))
     if node.name == "split":
         return step.path[:1] == ("0",) and (
             not node.args or ir.text_of(node.args[0]) in ("T", " ", ",")

@@ -7,7 +7,8 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callback_source, methods_defined
 from ctxlint.code.flow import Frame
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import words_of, words_under
+from ctxlint.code.ir_questions import facts_of, in_loop, loop_around, words_of, words_under
+from ctxlint.code.meanings import functions_meant
 from ctxlint.code.modules import defined_scope, family, module_of, project_mentions, search_word
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import values
@@ -19,6 +20,7 @@ from ctxlint.project.project import memo
 _MAKERS = words("section layer contributor fragment injector provider block source builder")
 _LISTS_OF_MAKERS = words("sections layers contributors fragments injectors providers builders")
 _OF_PROMPTS = words("prompt prompts context section sections layer layers contributor")
+_STEADY, _LIVE = words("cacheable cached static stable"), words("dynamic volatile")
 _MOST_MAKERS, _MOST_FILES = 16, 12
 _KEYED = lazy_pattern(rb"[\"']?\]?(?::\s| = )")
 
@@ -26,15 +28,38 @@ _KEYED = lazy_pattern(rb"[\"']?\]?(?::\s| = )")
 @memo
 def section_makers(call: ir.Call) -> list[Scope]:
     """Return the methods that `for layer in layers: layer.render(...)` may run."""
-    if not isinstance(call.receiver, ir.Name) or not words_of(call.receiver) & _MAKERS:
+    if not isinstance(call.receiver, ir.Name) or not _is_a_maker(call.receiver):
         return []
     if not isinstance(definition_of(call.receiver), (ir.Index, ir.Param)):
         return []
+    known = functions_meant(call.callee)
+    if known and all(each.results for each in known) and not in_loop(call):
+        return []  # one object, whose class is declared
     places = methods_defined(call.project, call.name, family(call.file))
     files = ((call.project.get(path), at) for path, at in places if words_in(path) & _OF_PROMPTS)
     methods = (module_of(file).innermost(at) for file, at in files if file)
     found = [each for each in methods if each.name == call.name and each is not call.scope.named]
     return found if len(found) <= _MOST_MAKERS else []
+
+
+def picks_steady_sections(call: ir.Call) -> bool:
+    """Recognise `layer.render() for layer in layers if layer.cacheable`."""
+    loop = loop_around(call)
+    if loop is None or not isinstance(call.receiver, ir.Name) or not _is_a_maker(call.receiver):
+        return False
+    reads = facts_of(call).mentions.get(call.receiver.name, ())
+    flags = (read.parent for read in reads if read.block in (loop, call.block))
+    return any(map(_asks_for_steady, filter(None, flags)))
+
+
+def _is_a_maker(item: ir.Name) -> bool:
+    return not words_of(item).isdisjoint(_MAKERS)
+
+
+def _asks_for_steady(flag: ir.Node) -> bool:
+    is_denied = isinstance(flag.parent, ir.Op) and flag.parent.operator == "not"
+    is_tested = (flag.parent.parent if flag.parent and is_denied else flag.parent) is None
+    return is_tested and not words_of(flag).isdisjoint(_LIVE if is_denied else _STEADY)
 
 
 def held_functions(call: ir.Call, frame: Frame | None) -> list[Scope]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callees, callers, is_popular, passed
-from ctxlint.code.flow import Step
+from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import Node
 from ctxlint.code.ir_questions import words_of
 from ctxlint.code.modules import mentions, project_mentions, search_word
@@ -95,3 +95,11 @@ def _flags_around(node: Node) -> Iterator[ir.Param]:
     for flag in map(definition_of, tests):
         if isinstance(flag, ir.Param) and isinstance(flag.default, ir.Const):
             yield flag
+
+
+def is_skipped(statement: Node, frame: Frame) -> bool:
+    """Tell a statement under a flag that the call of its function switches off."""
+    if statement.block.parent is None or frame.function is not statement.scope:
+        return False
+    given = (each for flag in _flags_around(statement) for each in passed(frame.call, flag))
+    return any(isinstance(node, ir.Const) and node.value is False for node, _ in given)

@@ -75,7 +75,7 @@ def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
 def _server_listings(file: SourceFile) -> Iterator[Listing]:
     project, listers = file.project, set()
     for race in racing_maps(file) if "mcp" in file.path.lower() else ():
-        if offers_tools(project) and not sorts(project, "tools"):
+        if offers_tools(project) and not (sorts(project, "tools") or _is_sorted_when_read(race)):
             yield Listing(race, "tools", COMPLETION)
     for call in client_calls(file, "tool-listing"):
         if bundled_package(file, call.start) or is_own_registry(call):
@@ -88,9 +88,26 @@ def _server_listings(file: SourceFile) -> Iterator[Listing]:
         if function in listers:
             continue  # a retry, or the next page
         listers.add(function)
-        if offers_tools(project) and not sorts(project, "tools"):
+        if offers_tools(project) and not (sorts(project, "tools") or _is_sorted_when_read(call)):
             yield Listing(_place_of(call), "tools", MCP_LISTING)
             yield from (Listing(race, "tools", COMPLETION) for race in racing_calls(call))
+
+
+def _is_sorted_when_read(listing: Call) -> bool:
+    """Tell a listing that goes into a collection, whatever its name, which its file sorts."""
+    scopes = (listing.scope, *listing.scope.facts_at(listing.start).scopes)
+    groups = (each.facts_at(listing.start).bindings.values() for each in scopes)
+    writes = (write for bindings in groups for group in bindings for write in group)
+    filled = {name_of(w) for w in writes if w.write is not ir.Write.ASSIGN and is_kept(w)}
+    named = (node for name in SORTS if filled for node in mentions(listing.file, name, CALLED))
+    return any(
+        not filled.isdisjoint(map(name_of, _sorted_items(call).walk())) and _serves_model(call)
+        for call in filter(None, map(call_of, named))
+    )
+
+
+def _sorted_items(sort: Call) -> Node:
+    return sort.receiver or next(iter(sort.args), sort)
 
 
 def _serves_upkeep(function: Scope, levels: int = 2) -> bool:
@@ -273,7 +290,7 @@ def _sorts_in(file: SourceFile, subject: Subject) -> bool:
 
     for name in SORTS:
         for call in filter(None, map(call_of, mentions(file, name, CALLED, where=may_be_about))):
-            items = call.receiver or next(iter(call.args), call)
+            items = _sorted_items(call)
             about = {last_word(name_of(part)) for part in (*items.walk(), call.parent)}
             in_registry = is_home and (subject == "skills" or "regist" in file.path.lower())
             is_other = words_under(items) & _STATISTICS

@@ -16,7 +16,7 @@ from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.requests import model_calls
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, DATA
+from ctxlint.project.source import CODE, DATA, SourceFile
 
 _OTHER_MODEL = lazy_pattern(
     r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok"
@@ -27,7 +27,7 @@ _ROUTER = lazy_pattern(r"(?i)gateway|router|init_?chat_?model")
 _NAMES_CLAUDE = lazy_pattern(r"(?i)anthropic|claude")
 _DEFAULT_MODEL = lazy_pattern(rb"(?i)\b(?:default_?|llm_)?model(?:_?name|_?id)?\b[^\n]*claude")
 _STORED_MODEL = lazy_pattern(
-    rb"(?m)^ {0,4}\"?(?:default_?)?[Mm]odel(?:_name)?\"? ?[:=] ?[\"']?([\w./:-]*claude[\w.-]*)"
+    rb"(?m)^( {0,4})\"?(?:default_?)?[Mm]odel(?:_name)?\"? ?[:=] ?[\"']?([\w./:-]+)"
 )
 _MODEL_NAMES = (
     "model",
@@ -134,7 +134,14 @@ def _default_models(project: Project) -> list[str]:
     places = (*entries, *_model_options(project))
     texts = [text for place in places for node in place.walk() if (text := ir.text_of(node))]
     stored = (f for f in project.containing(b"claude", DATA) if _SETTINGS_FILE.search(f.path))
-    return texts + [found[1].decode() for f in stored for found in _STORED_MODEL.finditer(f.data)]
+    return texts + [name for file in stored for name in _stored_models(file)]
+
+
+def _stored_models(file: SourceFile) -> list[str]:
+    """A model that is nested deeper than another is that of a helper, such as a judge."""
+    found = _STORED_MODEL.findall(file.data)
+    least = min((indent for indent, _ in found), default=b"")
+    return [name.decode() for indent, name in found if indent == least]
 
 
 def _model_options(project: Project) -> Iterator[Node]:

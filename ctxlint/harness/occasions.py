@@ -50,7 +50,8 @@ def reads_user(call: ir.Call) -> bool:
     loops = list(loops_around(call)) if _READS_USER.fullmatch(call.name) else []
     if len(loops) != 1 or loops[0].source:
         return False
-    return call.start - loops[0].start < loops[0].end - call.start
+    is_first = call.file.data.count(b"\n", loops[0].start, call.start) <= 1
+    return is_first or call.start - loops[0].start < loops[0].end - call.start
 
 
 def _is_about_a_command(test: Node) -> bool:

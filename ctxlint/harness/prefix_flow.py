@@ -1,15 +1,28 @@
 """The flow from a system prompt or a tool list back to what it is made of."""
 
+from itertools import takewhile
+
 from ctxlint.code import ir
+from ctxlint.code.calls import callees, entered, passed
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.data.tool_schemas import SCHEMA_OPTIONS
-from ctxlint.harness.contributors import held_functions, section_makers, state_updates
+from ctxlint.harness.contributors import (
+    held_functions,
+    picks_steady_sections,
+    section_makers,
+    state_updates,
+)
+from ctxlint.harness.given import is_skipped
+from ctxlint.harness.keeping import builder_site
 from ctxlint.harness.names import is_history, is_label, may_be_prose
+from ctxlint.harness.receivers import given_functions, is_unresolved, methods_by_class, overrides
 from ctxlint.harness.sinks import Cadence
 from ctxlint.harness.system_messages import system_messages
+
+_STATEMENTS = (ir.Binding, ir.Exit)
 
 
 class PrefixFlow(Flow):
@@ -19,6 +32,8 @@ class PrefixFlow(Flow):
 
     def visit(self, step: Step) -> bool:
         node = step.node
+        if step.frame and isinstance(node, _STATEMENTS) and is_skipped(node, step.frame):
+            return False
         if isinstance(node, ir.Definition) and self.of_tools and step.previous:
             return False  # a tool, whose result is no part of its definition
         if isinstance(node, (ir.Name, ir.Attr)):
@@ -42,15 +57,37 @@ class PrefixFlow(Flow):
         return True
 
     def unexplained(self, step: Step, param: ir.Param) -> None:
+        if param.scope.owner and self._given_to_builder(step, param):
+            return
         is_near = step.climbs < 2 and last_word(param.name) not in ("id", "name")
         if step.path or may_be_prose(param.name) or (is_near and "Path" not in param.annotation):
             super().unexplained(step, param)
         for update in state_updates(param, step.path[0]) if step.path else ():
             self.follow_in(None, step, update.value, step.path[1:], climbs=1)
 
+    def _given_to_builder(self, step: Step, param: ir.Param) -> bool:
+        """What other code gives to other builders of the same class is in other texts."""
+        for write in takewhile(lambda each: each.node.scope is param.scope, step.route()):
+            if site := builder_site(write):
+                calls = (c for c in site.facts.calls if param.scope in map(entered, callees(c)))
+                for value, path in (given for call in calls for given in passed(call, param)):
+                    self.follow(step, value, path + step.path)
+                return True
+        return False
+
     def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
+        if picks_steady_sections(call):
+            return []
         known = super().functions_of(step, call) or held_functions(call, step.frame)
-        return list(dict.fromkeys([*known, *section_makers(call)]))
+        makers = section_makers(call)
+        if len(known) == 1 and not makers:
+            return [*known, *overrides(known[0])]
+        if makers or is_unresolved(call):
+            methods, are_all = methods_by_class(call, step.frame)
+            if are_all:
+                return methods
+            makers = [*makers, *methods]
+        return list(dict.fromkeys([*known, *makers])) or given_functions(call, step.frame)
 
 
 def _is_other_message(record: ir.Record, root: ir.Node) -> bool:

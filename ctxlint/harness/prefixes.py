@@ -20,7 +20,11 @@ from ctxlint.harness.names import HISTORY_OPTIONS, is_history
 from ctxlint.harness.occasions import precedes_dialogue
 from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.harness.system_messages import appends_system_message, system_messages
+from ctxlint.harness.system_messages import (
+    appends_system_message,
+    is_sent_after_history,
+    system_messages,
+)
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
@@ -117,7 +121,8 @@ def _named(file: SourceFile) -> Iterator[Sink]:
                 node.value, (ir.Param, ir.Import)
             ):
                 scope = defined_scope(node.value)
-                if scope is None or scope.kind is ScopeKind.FUNCTION:
+                is_late = is_sent_after_history(node)
+                if not is_late and (scope is None or scope.kind is ScopeKind.FUNCTION):
                     yield Sink("system", node.value, confidence=Confidence.MEDIUM)
     # An agent's definition is copied with more text after its prompt.
     for node in mentions(file, "prompt", _ADDED_TO, (b".",)):

@@ -20,6 +20,7 @@ from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import ANY_HISTORY_WORD, is_history
 from ctxlint.harness.occasions import is_occasional, switches_a_setting
 from ctxlint.harness.sinks import Cadence, Sink
+from ctxlint.harness.system_edits import system_edits
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
@@ -29,8 +30,6 @@ _QUOTE = (b'"', b"'")
 _ENDS_ROLE = lazy_pattern(rb"[\"'](?: as \w+)?(?:,|\s*\})")
 _ROLE_TYPES = (b"Role.", b"Roles.", b"ROLE.", b"ROLES.")
 _MESSAGE_TYPES = (b"Message.", b"Msg.")
-_FIRST_CONTENT = lazy_pattern(rb"(?:[\"']\])? ?\+?=(?!=)")
-_FIRST = (b'[0]["', b"[0]['", b"[0].")
 _LEADS = lazy_pattern(r"(?i)^_?(?!add|create|new|make|to_?|append|convert)\w*system")
 _HISTORY = lazy_pattern(f"(?i){ANY_HISTORY_WORD}|hist|past|recent|memory|turns")
 # What stands for a part of the history changes only when that is cut.
@@ -187,15 +186,12 @@ def _content_of(message: Node | None) -> Iterator[tuple[Node, Node]]:
 
 
 def _overwritten(file: SourceFile) -> Iterator[Sink]:
-    """Yield the new text in `messages[0]["content"] = ...`."""
-    for write in mentions(file, "content", _FIRST_CONTENT, _FIRST):
-        if not isinstance(write, ir.Binding) or write.path[-2:] != ("0", "content"):
-            continue
-        if is_history((write.name, *write.path)[-3]):
-            # What is added to it is mostly added once, and a setter runs when its callers say.
-            is_told = write.write is Write.ASSIGN and not _is_setter(write)
-            cadence = _repeated(write) if is_told else None
-            yield Sink("system", write.value, cadence)
+    for edit, text in system_edits(file):
+        # What is added to it is mostly added once, and a setter runs when its callers say.
+        is_told = not isinstance(edit, ir.Binding) or (
+            edit.write is Write.ASSIGN and not _is_setter(edit)
+        )
+        yield Sink("system", text, _repeated(edit) if is_told else None)
 
 
 def _is_setter(write: ir.Binding) -> bool:
@@ -298,10 +294,25 @@ def _when_added(addition: ir.Call, history: Node) -> Cadence | None:
 def _when_kept(holder: ir.Binding) -> Cadence | None:
     """Judge a message that is stored by its place or its name, or by the lists that it opens."""
     if name_of(holder) == "0" or "sys" in name_of(holder).lower():
-        return _repeated(holder)
+        return None if is_sent_after_history(holder) else _repeated(holder)
     reads = () if holder.path else facts_of(holder).mentions.get(holder.name, ())
     cadences = (_placement(read) for read in reads if isinstance(read.parent, (ir.Items, ir.Call)))
     return next(filter(None, cadences), None)
+
+
+def is_sent_after_history(variable: Node | None) -> bool:
+    """Tell a variable that is only ever listed behind a history."""
+    if not isinstance(variable, ir.Binding) or variable.path:
+        return False
+    named = facts_of(variable).mentions.get(variable.name, ())
+    reads = [each for each in named if isinstance(each, ir.Name)]
+    return bool(reads) and all(map(_follows_history, reads))
+
+
+def _follows_history(item: Node) -> bool:
+    items = item.parent.items if isinstance(item.parent, ir.Items) else []
+    earlier = (each for each in items if isinstance(each, ir.Spread) and each.end <= item.start)
+    return any(is_history(name_of(each.value)) for each in earlier)
 
 
 def _is_opening(binding: ir.Binding) -> bool:

@@ -32,7 +32,7 @@ from ctxlint.harness.changing_values import (
 from ctxlint.harness.clocks import keeps_only_date, prints_only_date
 from ctxlint.harness.contributors import section_makers
 from ctxlint.harness.given import is_opt_in, is_sent_as_message
-from ctxlint.harness.keeping import is_kept, limits
+from ctxlint.harness.keeping import limits, stores_on
 from ctxlint.harness.names import is_history
 from ctxlint.harness.places import (
     is_formatted,
@@ -198,7 +198,7 @@ def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
         return Confidence.LOW
     if kind == "counter" and step.hops > _MOST_HOPS_OF_A_COUNT:
         return Confidence.LOW
-    stored = [e.node for e in step.route() if isinstance(e.node, ir.Binding) and is_kept(e.node)]
+    stored = stores_on(step)
     if kind == "state" and stored and step.climbs and step.hops > _MOST_HOPS_OF_A_STORED_STATE:
         return Confidence.LOW
     # A time or id that is kept with a record describes the record, and does not change again.

@@ -162,3 +162,17 @@ export async function collect(servers) {{
 }}
 """
     assert lines({"mcp/hub.ts": source, "loop.py": LOOP}) == [4] * is_fault
+
+
+@pytest.mark.parametrize("is_fault", [True, False])
+def test_a_table_of_any_name_that_is_sorted_when_it_is_read(is_fault):
+    source = f"""
+class Servers:
+    async def connect(self, session):
+        for each in (await session.list_tools()).tools:
+            self.by_name[each.name] = each
+
+    def offered(self):
+        return [self.by_name[name] for name in {"list" if is_fault else "sorted"}(self.by_name)]
+"""
+    assert lines({"mcp_servers.py": source, "loop.py": LOOP}) == [4] * is_fault

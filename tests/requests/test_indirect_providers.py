@@ -112,6 +112,7 @@ def ask(settings, messages, tools):
     return litellm.completion(model=settings.model, messages=messages, tools=tools)
 """
     stored = f"model: {'claude-sonnet-4-6' if is_fault else 'gpt-5'}\n"
+    stored += "judge:\n  model: claude-haiku-4-5\n"
     files = {"ask.py": source, "config.yaml": stored, "loop.py": LOOP}
     assert places(files) == [("ask.py", 5)] * is_fault
 

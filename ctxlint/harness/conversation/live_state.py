@@ -30,7 +30,7 @@ from ctxlint.harness.conversation.recurrence import (
     recurs,
 )
 from ctxlint.harness.given import is_discarded
-from ctxlint.harness.keeping import is_kept, is_set_once, limits
+from ctxlint.harness.keeping import builder_site, is_kept, is_set_once, limits, stores_on
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import is_history
 from ctxlint.harness.occasions import is_occasional
@@ -246,7 +246,12 @@ def _changes_in_run(step: Step, write: ir.Binding) -> bool:
     function, name = write.scope.named, name_of(write)
     if function.kind is not ScopeKind.FUNCTION or step.hops > _NEAR or not is_kept(write):
         return False
-    if _STEADY.search(name) or is_history(name) or _SETS_UP.search(function.name):
+    if (
+        builder_site(step)
+        or _STEADY.search(name)
+        or is_history(name)
+        or _SETS_UP.search(function.name)
+    ):
         return False
     if write.name != THIS and (write.path or _is_of_a_closure(step, write)):
         return False
@@ -292,9 +297,8 @@ def _read_of(write: Step) -> Step:
 
 
 def _stores(step: Step) -> list[ir.Binding]:
-    """Return the fields and globals in which a value waits on its way."""
-    passed = [*(each.node for each in step.route()), step.root.node.parent]
-    return [node for node in passed if isinstance(node, ir.Binding) and is_kept(node)]
+    last = step.root.node.parent
+    return stores_on(step) + ([last] if isinstance(last, ir.Binding) and is_kept(last) else [])
 
 
 def _is_renewed(step: Step, stores: list[ir.Binding]) -> bool:

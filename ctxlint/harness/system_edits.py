@@ -1,0 +1,63 @@
+"""The code that gives the system message of a history another text."""
+
+from collections.abc import Iterator
+
+from ctxlint.code import ir
+from ctxlint.code.ir import Node, name_of
+from ctxlint.code.ir_questions import expanded, facts_of
+from ctxlint.code.modules import mentions
+from ctxlint.code.variables import definition_of
+from ctxlint.harness.names import is_history
+from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import SourceFile
+
+_WRITTEN = lazy_pattern(rb"(?:[\"']\])? ?\+?=(?!=)")
+_FIRST = (b'[0]["', b"[0]['", b"[0].")
+_COMPARED = (b'== "', b"== '")
+
+
+def system_edits(file: SourceFile) -> Iterator[tuple[Node, Node]]:
+    """Yield each write to the message's content, or copy of it with another, and the new text."""
+    named = mentions(file, "content", _WRITTEN, _FIRST)
+    for role in mentions(file, "system", before=_COMPARED):
+        named += facts_of(role).mentions.get("content", ())
+        if role.scope.parent and not role.scope.name:  # the test of a `find`
+            named += role.scope.parent.facts_at(role.start).mentions.get("content", ())
+    for edit in dict.fromkeys(named):
+        if isinstance(edit, ir.Binding) and edit.path[-1:] == ("content",):
+            is_first = edit.path[-2:-1] == ("0",) and is_history((edit.name, *edit.path)[-3])
+            if is_first or _is_the_system_message(edit.name, edit):
+                yield edit, edit.value
+        elif isinstance(edit, ir.Field) and isinstance(edit.parent, ir.Record):
+            first = edit.parent.fields[0].value
+            copied = ir.place_of(first.value)[0] if isinstance(first, ir.Spread) else None
+            if (
+                copied
+                and not edit.parent.get("role")
+                and _is_the_system_message(name_of(copied), edit)
+            ):
+                yield edit, edit.value
+
+
+def _is_the_system_message(variable: str, edit: Node) -> bool:
+    """Tell a message that a branch around the edit, or a search before it, picks by its role."""
+    if any(block.test and _asks_role_of(variable, block.test) for block in edit.block.outwards()):
+        return True
+    reads = facts_of(edit).bindings.get(variable, ())
+    found = (definition_of(each.value) for each in reads if not each.path)
+    return any(name_of(each) in ("find", "next") and _names_the_role(each) for each in found)
+
+
+def _asks_role_of(variable: str, test: Node) -> bool:
+    return any(
+        isinstance(part, ir.Op)
+        and part.operator == "=="
+        and ir.text_of(part.operands[-1]) == "system"
+        and name_of(ir.place_of(part.operands[0])[0]) == variable
+        for part in expanded(test, 1)
+    )
+
+
+def _names_the_role(search: Node) -> bool:
+    text = search.source_text.replace("'", '"')
+    return "role" in text and '== "system"' in text
