@@ -12,7 +12,9 @@ calls:
     step-limit: stopWhen maxSteps
     default-steps: 1
     hazards:
-      - {kind: no-step-limit, when: stopWhen=isLoopFinished|endless|empty, unless: stopWhen=isStepCount|stepCountIs}
+      - kind: no-step-limit
+        when: stopWhen=isLoopFinished|hasToolCall|endless|empty
+        unless: stopWhen=isStepCount|stepCountIs|function
       # Until ai 7 (read from 6.0.357), the next step starts from the whole history again.
       - {kind: sliding-history, when: prepareStep().messages=tail, before-major: [ai, 7]}
       - kind: varying-tools

@@ -109,7 +109,8 @@ def exports_of(cls: Scope) -> list[Node]:
                 result = call if call and call.callee is node else node
                 subject = node.base if isinstance(node, ir.Attr) else None
                 subject = call.args[0] if call and call is result and call.args else subject
-                if subject and _may_be(subject, cls):
+                # What a method such as `to_dict` makes is judged where that is called.
+                if subject and node.scope.name not in known("exports") and _may_be(subject, cls):
                     found.append(result)
     return found
 
@@ -122,8 +123,8 @@ def _fields_of_type(cls: Scope) -> list[str]:
 
 
 def _may_be(node: Node, cls: Scope) -> bool:
-    if isinstance(node, ir.Attr) and node.name in _fields_of_type(cls):
+    if snake(name_of(node)) == snake(cls.name):
         return True
-    return snake(name_of(node)) == snake(cls.name) or any(
-        isinstance(meaning, Instance) and are_related(cls, meaning.of) for meaning in meanings(node)
-    )
+    if classes := [meaning.of for meaning in meanings(node) if isinstance(meaning, Instance)]:
+        return any(are_related(cls, other) for other in classes)
+    return isinstance(node, ir.Attr) and node.name in _fields_of_type(cls)

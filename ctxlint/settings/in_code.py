@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ctxlint.code import ir
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Node, name_of
+from ctxlint.code.meanings import members
 from ctxlint.code.modules import (
     PYTHON,
     family,
@@ -141,6 +142,7 @@ def _judged(
         trail.stores.append(node)
         if declared.holder and not _unpacks_settings(file.project):
             trail.key_file = file
+        trail.is_never_a_key = is_library_option(name) and _stays_an_object(declared)
         setting = Setting(name, node.span)
         dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
         if dead and not _is_read_elsewhere(declared):
@@ -154,6 +156,13 @@ def _judged(
                 dead = replace(dead, confidence=Confidence.LOW)
             found.append((dead, trail.stores[1:]))
     return found
+
+
+def _stays_an_object(declared: Declaration) -> bool:
+    cls = declared.owner if declared.access == "field" else None
+    if cls is None or cls.file.kind is not Kind.PYTHON:
+        return False
+    return not (members(cls, "get") or members(cls, "__getitem__") or exports_of(cls))
 
 
 def _is_known_to_be_unused(file: SourceFile, name: str) -> bool:
@@ -177,6 +186,8 @@ def _is_mirrored(cls: Scope, name: str) -> bool:
 
 def _is_for_callers(cls: Scope, name: str) -> bool:
     """Whether the project reads so few of a class's fields that another package must."""
+    if "BaseSettings" in map(name_of, cls.bases):
+        return False  # the program loads it for itself
     users = cls.project.containing(search_word(cls.name), family(cls.file))
     if (
         is_settings_module(cls.file)

@@ -1,5 +1,6 @@
 """Dead settings among the keys of YAML, JSON and TOML files, env examples and shell scripts."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ctxlint.code.identifiers import parts
@@ -36,6 +37,7 @@ _ANY_NAME = (
     *(lead + quote for lead in (b"(", b"+ ", b"= ") for quote in (b'".', b"'.")),
 )
 _MOST_NEIGHBOURS = 40
+_MOST_SECTIONS = 20  # that have one key; more are the rows of a table, such as one of models
 _FEW_VALUES = 12  # too few for a share of them to mean much
 
 
@@ -63,7 +65,7 @@ def _judge_key(value: Value) -> DeadSetting | None:
     default = parse_duration(value.text) if value.number is None else value.number
     if default is None or not is_limit(value.key) or ownership.is_foreign_key(value):
         return None
-    if is_library_option(value.key) and not _has_own_siblings(value):
+    if _is_a_column(value) or (is_library_option(value.key) and not _has_own_siblings(value)):
         return None
     trail = Trail(value.file.project)
     setting = Setting(value.key, value.key_span, default, "".join(value.path[-2:-1]))
@@ -78,6 +80,15 @@ def _judge_key(value: Value) -> DeadSetting | None:
     is_sure &= not ownership.is_in_a_skills_samples(value.file.path)
     is_sure = is_sure and not _is_commented_out(value) and not _is_read_by_a_model(value.file)
     return dead if is_sure else DeadSetting(setting, "unread", Confidence.LOW)
+
+
+def _is_a_column(value: Value) -> bool:
+    return _key_counts(value.file)[value.key] > _MOST_SECTIONS
+
+
+@memo
+def _key_counts(file: SourceFile) -> Counter[str]:
+    return Counter(value.key for value in values(file))
 
 
 def _is_forgotten(value: Value) -> bool:

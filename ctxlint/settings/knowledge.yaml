@@ -88,6 +88,8 @@ conversions: int float Number parseInt parseFloat round str String abs cast
 logs: >
   logger log logging console print pprint warnings warn echo secho rprint add_row info debug
   print_info
+# Methods that take a key and then its value.
+setters: add set put
 # Functions that write an object out, or copy it, and do nothing with its values.
 writers: >
   dump dumps safe_dump stringify copy deepcopy dict assign structuredClone merge deepMerge

@@ -20,6 +20,8 @@ from ctxlint.settings.names import (
     known,
 )
 
+QUOTES = b"\"'`"
+SIGILS = b".{$"
 _VALUE = lazy_pattern(rb"""["']?(?:: | = )(?:[^\n]*+(?:(?<=[(=])\n[^\n]*+)?)""")
 _GIVEN_A_NUMBER = lazy_pattern(rb"(?:: [\w |]{1,20})? ?= ?(?:\d[\d_.]*|[\w.]*Option\(\d+)")
 _GIVEN_A_DEFAULT = lazy_pattern(rb": (?:Optional\[)?(?:int|float)[\w |\]]* = (?:None|[A-Z_]+)")
@@ -248,6 +250,28 @@ def _may_be_in_settings(data: bytes, at: int) -> bool:
         if found >= 0 and (is_loader(title) if b"def " in marks else has_part(title, "holders")):
             return True
     return False
+
+
+def possible_reads(file: SourceFile, name: str, as_a_field: bool) -> list[int]:
+    data, word = file.data, search_word(name)
+    is_python = file.kind is Kind.PYTHON
+    places = []
+    for at in file.offsets(word):
+        is_marked = data[at - 1] in SIGILS + QUOTES
+        is_key = data.startswith((b'": ', b"': "), at + len(word))
+        # In a script's destructuring pattern, a bare name reads a field and `=` gives a default.
+        is_written = data.startswith(b" = ", at + len(word)) and (is_python or is_marked)
+        may_be_bare = not as_a_field or not is_python or name.isupper()
+        is_read = (is_marked or may_be_bare) and not is_key and not is_written
+        if is_read and not is_comment(lead_of(data, at)):
+            places.append(at)
+    return places
+
+
+def outside_keys(file: SourceFile, places: list[int]) -> list[int]:
+    """Leave out the names in quotes, unless `getattr` is given them."""
+    data = file.data
+    return [at for at in places if data[at - 1] not in QUOTES or b"getattr(" in lead_of(data, at)]
 
 
 @memo

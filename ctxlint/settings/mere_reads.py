@@ -31,6 +31,16 @@ def is_shown(node: Node) -> bool:
     return node.scope.name in ("__repr__", "__str__")
 
 
+def is_a_label(name: ir.Const) -> bool:
+    """Tell the name in `log("max_steps")` or `table.add("max_steps", config.max_steps)`."""
+    call = name.parent
+    if not isinstance(call, ir.Call) or name not in call.args:
+        return False
+    following = call.args[call.args.index(name) + 1 :][:1]
+    is_beside_its_value = any(name_of(each) == name.value for each in following)
+    return is_log(call) or (is_beside_its_value and call.name in known("setters"))
+
+
 def is_in_a_form(read: Node) -> bool:
     """Tell a read in the component in which a person edits the settings."""
     name = read.file.path.rpartition("/")[2]

@@ -11,7 +11,7 @@ from ctxlint.code import ir
 from ctxlint.code.calls import arguments_of, callees, entered
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, BlockKind, Node, name_of
-from ctxlint.code.meanings import Instance, lineage, meanings, members
+from ctxlint.code.meanings import Instance, library_names, lineage, meanings, members
 from ctxlint.code.modules import family, mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
@@ -20,15 +20,18 @@ from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind, SourceFile
 from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.line_filters import (
+    QUOTES,
+    SIGILS,
     has_own,
     has_own_field,
-    is_comment,
     is_plainly_used,
     is_settings_module,
     lead_of,
+    outside_keys,
+    possible_reads,
     sets_own_field,
 )
-from ctxlint.settings.mere_reads import is_in_a_form, is_shown, is_validation
+from ctxlint.settings.mere_reads import is_a_label, is_in_a_form, is_shown, is_validation
 from ctxlint.settings.names import has_part, is_library_option, is_limit, is_loader, known
 from ctxlint.settings.passages import Passage, uses_outside_code
 
@@ -38,8 +41,6 @@ Access = Literal["field", "variable", "any"]
 _MOST_STEPS = 60
 _MOST_READS = 25  # a name that is mentioned more often than this is taken to be in use
 _NAME_TESTS = frozenset({"hasattr", "setattr", "setdefault", "hasOwnProperty", "AliasChoices"})
-_QUOTES = b"\"'`"
-_SIGILS = b".{$"
 _UNPARSED = frozenset({Kind.OTHER})
 
 
@@ -50,6 +51,7 @@ class Trail:
         self.stores: list[Node] = []  # the bindings and fields that the value ends in
         # Of the key of a settings object from which it starts, until the value is stored elsewhere.
         self.key_file: SourceFile | None = None
+        self.is_never_a_key = False  # of a field whose class never becomes a mapping
         self._seen: set[object] = set()
 
     def named(self, name: str, access: Access, owner: Scope | None = None) -> Iterator[Use]:
@@ -62,7 +64,9 @@ class Trail:
         files = self.project.containing(search_word(name), CODE)
         if owner and owner.kind is ScopeKind.MODULE:
             files = [file for file in files if file is owner.file or not has_own(file, name)]
-        places = {file: _possible_reads(file, name, access) for file in files}
+        places = {file: possible_reads(file, name, access == "field") for file in files}
+        if self.is_never_a_key:
+            places = {file: outside_keys(file, found) for file, found in places.items()}
         if sum(map(len, places.values())) > _MOST_READS:
             yield None
         for file in files:
@@ -71,9 +75,10 @@ class Trail:
             nodes = mentions(file, name) if access != "field" else _field_mentions(file, name)
             for node in nodes:
                 yield from self._mention(node, access, owner)
-            # A dotted path or a template's slot, inside a longer string.
+            # A dotted path or a template's slot inside a longer string, or a renaming import.
             if any(
-                file.data[at - 1] in _SIGILS and not any(n.start <= at < n.end for n in nodes)
+                (file.data[at - 1] in SIGILS or file.data.startswith(b" as ", at + len(name)))
+                and not any(n.start <= at < n.end for n in nodes)
                 for at in places[file]
             ):
                 yield None
@@ -84,7 +89,7 @@ class Trail:
 
     def _mention(self, node: Node, access: Access, owner: Scope | None) -> Iterator[Use]:
         if isinstance(node, ir.Attr):
-            if not self._is_another_objects(node, owner):
+            if self._may_read(node) and not self._is_another_objects(node, owner):
                 yield from self.value(node)
         elif isinstance(node, ir.Name):
             scope = home(node)
@@ -92,11 +97,17 @@ class Trail:
             in_class = node.scope.kind is ScopeKind.CLASS or isinstance(node.parent, ir.Param)
             if access == "any" or in_class or (access == "variable" and not is_local):
                 yield from self.value(node)
-        elif isinstance(node, ir.Const):
+        elif isinstance(node, ir.Const) and self._may_read(node):
             is_argument = isinstance(node.parent, ir.Call) and _is_an_argument(node.parent.receiver)
             yield from () if is_argument and (owner or self.key_file) else self._quoted(node)
         elif isinstance(node, ir.Binding) and isinstance(node.value, ir.Import):
             yield from [None] if _is_offered_to_callers(node) else self.variable(node)
+
+    def _may_read(self, mention: Node) -> bool:
+        if not self.is_never_a_key:
+            return True
+        text = mention.source_text
+        return text.endswith(f".{name_of(mention)}") or text.startswith("getattr(")
 
     def _is_another_objects(self, read: ir.Attr, owner: Scope | None) -> bool:
         if name_of(read.base) == THIS and (holder := read.scope.owner):
@@ -118,7 +129,7 @@ class Trail:
         if _copy_of(name):
             yield from self.value(name)
         elif isinstance(holder, ir.Call):
-            if holder.name not in _NAME_TESTS and "validator" not in holder.name:
+            if not (holder.name in _NAME_TESTS or "validator" in holder.name or is_a_label(name)):
                 is_lookup = parts(holder.name)[:1] in (("get",), ("getenv",), ("pop",), ("env",))
                 yield from self.value(holder) if is_lookup else [None]
         elif isinstance(holder, ir.Items):
@@ -204,6 +215,8 @@ class Trail:
             is_ours |= is_loaded and has_part(binding.name, "holders")
             is_field = binding.source_text.partition(" =")[0].endswith(f".{name}")
             is_ours &= is_field or binding.name == "overrides"
+            made = (each.value for each in scope.bindings(binding.name))
+            is_ours &= not any(isinstance(each, ir.Import) and library_names(each) for each in made)
             yield from self.named(name, "field") if is_ours else [binding]
         elif binding.scope.owner and has_library_base(binding.scope.owner):
             yield binding
@@ -260,7 +273,7 @@ class Trail:
         return self.variable(param.scope.bindings(param.name)[0])
 
     def _note_store(self, binding: Node, name: str) -> None:
-        self.key_file = None
+        self.key_file, self.is_never_a_key = None, False
         if binding not in self.stores:
             self.stores.append(binding)
             self.route.append(binding.span.label(f"stored as `{name}` here"))
@@ -320,26 +333,10 @@ def _only_lists_names(names: ir.Items) -> bool:
     return name_of(holder) == "__slots__" or has_part(name_of(holder), "catalogues")
 
 
-def _possible_reads(file: SourceFile, name: str, access: Access) -> list[int]:
-    data, word = file.data, search_word(name)
-    is_python = file.kind is Kind.PYTHON
-    places = []
-    for at in file.offsets(word):
-        is_marked = data[at - 1] in _SIGILS + _QUOTES
-        is_key = data.startswith((b'": ', b"': "), at + len(word))
-        # In a script's destructuring pattern, a bare name reads a field and `=` gives a default.
-        is_written = data.startswith(b" = ", at + len(word)) and (is_python or is_marked)
-        may_be_bare = access != "field" or not is_python or name.isupper()
-        is_read = (is_marked or may_be_bare) and not is_key and not is_written
-        if is_read and not is_comment(lead_of(data, at)):
-            places.append(at)
-    return places
-
-
 def _field_mentions(file: SourceFile, name: str) -> list[Node]:
     if file.kind is not Kind.PYTHON or name.isupper():
         return mentions(file, name)
-    return mentions(file, name, before=tuple(bytes([lead]) for lead in _SIGILS + _QUOTES))
+    return mentions(file, name, before=tuple(bytes([lead]) for lead in SIGILS + QUOTES))
 
 
 def are_related(owner: Scope, other: Scope) -> bool:

@@ -24,7 +24,8 @@ from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.conversation.loops import AgentLoop, counts_of, runs_tool
+from ctxlint.harness.conversation.loops import AgentLoop, counts_of
+from ctxlint.harness.conversation.tool_runs import runs_tool
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
 from ctxlint.harness.conversation.unset_limits import is_never_set, is_off
 from ctxlint.harness.conversation.uses import unresolved_calls
@@ -188,13 +189,16 @@ def _counters(loop: AgentLoop) -> set[str]:
 
 
 def _counted_mishaps(loop: AgentLoop) -> set[str]:
-    """Return the counters that only go up in a branch which runs no tool and starts over."""
+    """Return the counters that only go up in a branch which a round of tool calls need not take."""
     steps = [b for b in bindings_in(loop.body) if b.write is Write.EXTEND and not b.call]
 
     def is_mishap(step: ir.Binding) -> bool:
         branch = step.block
-        is_left = branch.kind is BlockKind.BRANCH and branch.exits
-        return is_left and not branch.holds(loop.tool_run.start) and not words_of(step) & _SPENT
+        if branch.kind is not BlockKind.BRANCH or words_of(step) & _SPENT:
+            return False
+        # What is counted before the turn is something else, such as a message from outside.
+        is_early = isinstance(step.value, ir.Const) and branch.end <= loop.turn[0].start
+        return (branch.exits or is_early) and not branch.holds(loop.tool_run.start)
 
     aside = {ir.name_of(step) for step in steps if is_mishap(step)}
     return aside - {ir.name_of(step) for step in steps if not is_mishap(step)}
@@ -285,6 +289,8 @@ def _is_verdict(node: Node) -> bool:
     if isinstance(node.parent, ir.Op) and node.parent.operator in ORDERINGS:
         return False
     own = words_under(node.callee) if isinstance(node, Call) else words_of(node)
+    if ir.name_of(node) in ("budget_tokens", "budgetTokens"):
+        return False  # of one reply's thinking
     unrelated = _SETBACKS | {"rate", "context", "thinking", "output", "result", "token", "wait"}
     reached = bool(own & {"max"} and own & _SPENT and own & {"reached", "hit", "is", "at"})
     policed = isinstance(node, Call) and words_of(node.receiver) & _POLICIES

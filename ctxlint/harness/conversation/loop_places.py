@@ -32,7 +32,8 @@ _TALK_TEXT = (
 )
 _RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult tool_results
     toolResults function_call_output functionResponse ToolMessage execute_tool executeTool tool_use
-    tool_calls toolCalls function_call functionCall function_calls functionCalls""".split()
+    tool_calls toolCalls function_call functionCall function_calls functionCalls execute_tools
+    executeTools get_tool_calls getToolCalls""".split()
 _REPLY_TEXT = (b"tool_call", b"toolcall", b"tool_use", b"function_call", b"functioncall")
 _OWN_CALL = lazy_pattern(rb"(?:self|this)\.#?(\w+)\(")
 _SHORT_LOOP = 400
@@ -76,8 +77,8 @@ def may_take_turn(text: bytes) -> bool:
 
 def may_be_agent_loop(file: SourceFile, at: int) -> bool:
     data = file.data
-    if text_outline.holds_any(text_outline.line_at(data, at), b"attempt", b"retr"):
-        return False
+    if text_outline.holds_any(text_outline.line_at(data, at), b"attempt", b"retr", b"\\n"):
+        return False  # it tries again, or takes the lines out of a buffer
     text = data[at : text_outline.end_of_block(data, at)].lower()
     if len(text) < _SHORT_LOOP and not _TOOL_TEXT.search(text) and _answers_tools(file):
         text += _text_of_helpers(file, text)

@@ -1,6 +1,6 @@
 """Agent loops: code that asks a model, runs the tools that it asks for, and asks again."""
 
-from itertools import chain, islice
+from itertools import islice
 
 from msgspec import Struct
 
@@ -8,7 +8,7 @@ from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import target_of
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
+from ctxlint.code.ir import Block, BlockKind, Call, Node
 from ctxlint.code.ir_questions import (
     between,
     bindings_in,
@@ -31,12 +31,17 @@ from ctxlint.harness.conversation.loop_places import (
     may_be_agent_loop,
     recursive_functions,
 )
+from ctxlint.harness.conversation.tool_runs import (
+    TOOL_WORDS,
+    direct_tool_run,
+    is_about_tools,
+    runs_tool,
+    tool_run_in,
+)
 from ctxlint.harness.conversation.turns import (
-    HISTORY,
     Route,
     first_turn,
     functions_run_by,
-    is_turn,
     may_ask,
     tools_given,
     turn_by_reply,
@@ -47,12 +52,6 @@ from ctxlint.project.source import SourceFile
 
 _TOOL_CALL_WORDS = frozenset(b"tool_call toolCall tool_call_id tool_use_id toolCallId".split())
 
-_TOOL = words("tool tools function functions action actions")
-_RUNNING = words(
-    "execute aexecute exec run arun call dispatch handle invoke ainvoke process perform act"
-)
-_RUNNERS = words("tool tools registry executor toolbox toolkit dispatcher env sandbox subprocess")
-_REQUESTED = words("call calls use uses result results response responses output message")
 _ANSWERS = words("result results observation outputs")
 _ANSWER_KEYS = words("tool_call_id tool_use_id toolCallId tool_result function_call_output")
 _WAITING = words(
@@ -65,6 +64,7 @@ _READING = words("read prompt ask wait smart interactive terminal console boxed"
 _ASIDE = words("compact compress summarize summarise summary title reflect memory check maybe")
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
 _STUCK = words("cycle stuck repeated malformed invalid")
+_HANDING_OVER = words("transfer handoff")
 _TRIES = words("retry retries attempt continues continuation continuations")
 _BELOW_A_STEP = 4  # how deep a function that runs the tools may hide its request
 
@@ -115,7 +115,7 @@ def agent_loops(file: SourceFile) -> list[AgentLoop]:
         if may_be_agent_loop(file, at):
             blocks[loop_at(file, at)] = None
     found = [_as_agent_loop(block) for block in blocks if block]
-    found += map(_as_recursion, recursive_functions(file))
+    found += map(_recursion_in, recursive_functions(file))
     return sorted(filter(None, found), key=lambda loop: loop.span)
 
 
@@ -128,7 +128,7 @@ def _as_agent_loop(block: Block) -> AgentLoop | None:
     turn = turn or _turn_by_role(block, calls)
     if not turn or _passes_inner_loop(turn, block) or leaves_on_success(turn[0], block):
         return None
-    run = _tool_run(block, turn)
+    run = tool_run_in(block, turn)
     if run is None or (
         not (isinstance(run, Call) and runs_tool(run))
         and (_only_resumes(block, turn) or _only_asks_again(block))
@@ -223,7 +223,7 @@ def _skipped_after_tools(question: Call, loop: Block) -> bool:
         if isinstance(binding.value, ir.Const) and isinstance(binding.value.value, bool)
     }
     return any(
-        ir.name_of(part) in flags or _about_tools(part)
+        ir.name_of(part) in flags or is_about_tools(part)
         for test in conditions(question, loop)
         for part in test.walk()
     )
@@ -237,7 +237,7 @@ def waits_for_input(call: Call) -> bool:
         return "queue" in holder
     if own & {"prompt", "ask"} and (holder & {"llm", "model", "agent"} or "get" in own):
         return False
-    if "input" in own and own & _READING and not own & _TOOL:
+    if "input" in own and own & _READING and not own & TOOL_WORDS:
         return True
     return bool(own & _WAITING) and own <= _WAITING | _BESIDE_WAITING
 
@@ -246,7 +246,7 @@ def _passes_inner_loop(turn: Route, outer: Block) -> bool:
     """Tell whether the turn belongs to another agent loop, which this code only starts."""
     return any(
         repeats_freely(block)
-        and _direct_tool_run(block)
+        and direct_tool_run(block)
         and not leaves_on_success(call, block)
         and (any(map(runs_tool, calls_in(block))) or not _only_asks_again(block))
         for call in turn
@@ -272,41 +272,9 @@ def leaves_on_success(call: Call, loop: Block) -> bool:
         exit.keyword == "continue"
         and loop_around(exit) is loop
         and not inside(BlockKind.HANDLER, exit, loop)
-        and (any(at < exit.start for at in runs) or any(map(_about_tools, guards(exit, loop))))
+        and (any(at < exit.start for at in runs) or any(map(is_about_tools, guards(exit, loop))))
         for exit in exits
     )
-
-
-def _about_tools(test: Node) -> bool:
-    texts = (ir.text_of(part) or ir.name_of(part) for part in test.walk())
-    return any(words_in(text) & _TOOL for text in texts)
-
-
-def runs_tool(call: Call) -> bool:
-    target = target_of(call)
-    own = words_of(target)
-    if isinstance(target, ir.Index):
-        chosen = words_under(target.key) if target.key else frozenset()
-        return bool(words_of(target.base) & (_TOOL | {"handlers"}) or chosen & (_TOOL | {"name"}))
-    if not own & _RUNNING or own & {"on", "format", "print", "render", "parse", "llm", "before"}:
-        return False
-    if own & {"call"} and not own & (_RUNNING - {"call"}) and not call.name.startswith("call"):
-        return False  # a noun, as in `tool_call`
-    holder = words_of(target.base) if isinstance(target, ir.Attr) else frozenset()
-    named = own & (_TOOL | {"act", "command", "bash", "shell", "code", "calls"})
-    return bool(named or holder & _RUNNERS or {"handle", "call"} <= own) and not is_turn(call)
-
-
-def _direct_tool_run(block: Block) -> Node | None:
-    """Return a call that runs a tool or, failing that, a mention of the model's tool calls."""
-    if call := next(filter(runs_tool, calls_in(block)), None):
-        return call
-    for name in mentioned_in(block):
-        own = words_in(name)
-        if (own & {"tool", "function"} and own & _REQUESTED) or "observation" in own:
-            nodes = facts_of(block).mentions[name]
-            return next(node for node in nodes if block.holds(node.start))
-    return None
 
 
 def body_of(call: Call) -> Block:
@@ -314,29 +282,19 @@ def body_of(call: Call) -> Block:
     return body
 
 
-def _tool_run(block: Block, turn: Route) -> Node | None:
-    if run := _direct_tool_run(block):
-        return run
-    steps = (call for step in turn[1:] for call in facts_of(step).calls)
-    if run := next(filter(runs_tool, steps), None):
-        return run
-    grows = any(
-        words_of(each) & HISTORY for each in bindings_in(block) if each.write is not Write.ASSIGN
-    )
-    # Without native tools, a model writes its commands as text.
-    parsings = (call for call in calls_in(block) if _parses_commands(call))
-    return next(chain(tools_given(turn[0]), parsings), None) if grows else None
+def _recursion_in(function: Scope) -> AgentLoop | None:
+    """The work may be in a nameless function, as that of a `new Promise` or of compiled `async`."""
+    bodies = [function]
+    for body in bodies:
+        if loop := _as_recursion(body, function):
+            return loop
+        bodies += (each for each in body.facts.scopes if not each.name)
+    return None
 
 
-def _parses_commands(call: Call) -> bool:
-    own = words_of(call)
-    found = _TOOL | {"command", "commands", "code", "blocks"}
-    return bool(own & {"parse", "extract"} and own & found) or own in ({"shell"}, {"bash"})
-
-
-def _as_recursion(function: Scope) -> AgentLoop | None:
-    calls = function.facts.calls
-    cycle = _way_back(function, function, LONGEST_CYCLE)
+def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:
+    calls = body.facts.calls
+    cycle = _way_back(body, function, LONGEST_CYCLE if body is function else 1)
     if not cycle or any(inside(BlockKind.HANDLER, call) for call in cycle):
         return None
     turn = first_turn((c for c in calls if c is not cycle[0] and c.start < cycle[0].start), 1)
@@ -344,10 +302,12 @@ def _as_recursion(function: Scope) -> AgentLoop | None:
         return None
     runs = (run for call in cycle for run in facts_of(call).calls if run.start < call.start)
     run = next(filter(runs_tool, runs), None)
+    if any(words_under(test) & _HANDING_OVER for test in conditions(cycle[-1])):
+        return None  # another agent takes over
     if run is None and any(words_under(test) & _STUCK for test in conditions(cycle[-1])):
         return None  # it asks again, once it finds that the model goes in circles
     tested = (test for call in cycle for test in guards(call))
-    run_or_test = run or next(filter(_about_tools, tested), None)
+    run_or_test = run or next(filter(is_about_tools, tested), None)
     if run_or_test is None:
         return None
     return AgentLoop(body_of(cycle[0]), turn, run_or_test, cycle)

@@ -38,6 +38,7 @@ from ctxlint.harness.conversation.history import (
 from ctxlint.harness.conversation.loops import agent_loops, repeats_freely
 from ctxlint.harness.conversation.sending import Trail, is_aside, request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import (
+    SUMMARISING,
     happens_every_turn,
     in_tokens,
     limit_that_ends,
@@ -191,7 +192,7 @@ def _replaces_a_message(value: Node) -> bool:
 
 def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
     for write, value in (*_content_writes(function), *_shrinking_calls(function)):
-        loops = list(_loops_around(write))
+        loops = [] if _is_to_be_summarised(write) else list(_loops_around(write))
         spared = (newest_spared(write, loop) or newest_tier(value, loop) for loop in loops)
         budgets = (limit_that_ends(loop) for loop in loops)
         budget = next((limit for limit in budgets if limit and in_tokens(limit)), None)
@@ -222,6 +223,11 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
             confidence = Confidence.LOW if in_tokens(keep) and not budget else sure
             yield Rewrite(Change.MASK, write, trail, abs(kept) if kept else None, confidence)
         return
+
+
+def _is_to_be_summarised(write: Node) -> bool:
+    addition = write.parent.parent if write.parent else None
+    return isinstance(addition, ir.Call) and bool(words_of(addition.receiver) & SUMMARISING)
 
 
 def _shrinking_calls(function: Scope) -> Iterator[tuple[Node, Node]]:

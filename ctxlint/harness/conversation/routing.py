@@ -10,6 +10,7 @@ from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import BlockKind, Call, Node, name_of
 from ctxlint.code.ir_questions import (
+    comparisons,
     conditions,
     expanded,
     facts_of,
@@ -20,7 +21,7 @@ from ctxlint.code.ir_questions import (
 )
 from ctxlint.code.modules import mentions, words_matching
 from ctxlint.code.scopes import ScopeKind
-from ctxlint.code.variables import reaching
+from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.conversation.recurrence import (
     counts_steps,
     holds_turns,
@@ -46,6 +47,7 @@ _CHANGING = lazy_pattern(
     rb"(?:\bif [^\n]*?|\w\([^)]*?|= (?=[^\n]*\?))"
     rb"\b(?:\w*(?:text|[Mm]essages?|msg|[Ii]nput)|prompt|query|task"
     rb"|question|instruction|history|[inq]|step|turn|iteration|round)\b(?![\"'=])"
+    rb"|(?i:model)\w* if \w+ else |\w \? [\w.]*(?i:model)"
 )
 _ROUTER_WORDS = (
     lazy_pattern(rb"[Rr]oute(?:_\w+|[A-Z]\w*)?\b"),
@@ -170,6 +172,8 @@ def _changes(decision: Node) -> bool:
     if not isinstance(decision, Call) and RECOVERY.search(decision.source_text):
         return False
     said = message_parameters(decision.scope) if decision.scope.kind is ScopeKind.FUNCTION else ()
+    if isinstance(decision, ir.Name) and _is_set_at_each_step(decision):
+        return True
     for part in (part for each in decision.children() for part in expanded(each, 2)):
         if is_newest_message(part) or (in_loop(decision) and words_of(part) & HISTORY):
             return True
@@ -178,6 +182,17 @@ def _changes(decision: Node) -> bool:
         ):
             return True
     return False
+
+
+def _is_set_at_each_step(flag: ir.Name) -> bool:
+    """Tell a flag that a loop works out by comparing something that it has just measured."""
+    loops = [loop for loop in loops_around(flag) if holds_turns(loop)]
+    sides = (side for each in comparisons(flag, 1) for side in each.operands)
+    names = (side for side in sides if isinstance(side, ir.Name))
+    writes = (write for name in names for write in reaching(name))
+    return not RECOVERY.search(definition_of(flag).source_text) and any(
+        loop.holds(write.start) for write in writes for loop in loops
+    )
 
 
 def _is_in_conversation(decision: Node) -> bool:

@@ -83,7 +83,7 @@ def request_of_changed(target: Node) -> Trail | None:
 def is_aside(function: str) -> bool:
     """Summarising old results leaves a conversation that goes on."""
     own = words_in(function)
-    return bool(own & ASIDE) and not own & {"old", "older", "stale"}
+    return bool(own & ASIDE or {"check", "loop"} <= own) and not own & {"old", "older", "stale"}
 
 
 def _is_sdk_history(node: Node) -> bool:

@@ -26,6 +26,7 @@ from ctxlint.code.scopes import Scope
 from ctxlint.code.values import largest, number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.turns import HISTORY, first_turn
+from ctxlint.harness.conversation.uses import unresolved_calls
 from ctxlint.project.source import CODE
 
 SIZES = words(
@@ -127,6 +128,17 @@ def is_behind_compaction(cut: Node, keep: Node) -> bool:
         if any(_is_at_most(limit, size) for limit in _compaction_limits(use)):
             return True
     return False
+
+
+def is_a_safety_net(cut: Node, keep: Node) -> bool:
+    """Tell a cut to a budget that every caller makes just after it has compacted, if need be."""
+
+    def follows_compaction(call: Call) -> bool:
+        earlier = (words_of(each) for each in facts_of(call).calls if each.end <= call.start)
+        return any("compact" in own and own & {"auto", "maybe", "needed"} for own in earlier)
+
+    calls = callers(cut.scope)[:_MOST_CALLERS] if in_tokens(keep) else []
+    return bool(calls) and all(map(follows_compaction, calls))
 
 
 def _compaction_limits(use: Node) -> Iterator[Node]:
@@ -276,6 +288,15 @@ def _runs_each_round(call: Call) -> bool:
     )
 
 
+def _namesakes_called(method: Scope) -> list[Call]:
+    """A name of several words is unlikely to be another class's too."""
+    return unresolved_calls(method) if method.owner and len(words_in(method.name)) > 1 else []
+
+
+def _has_a_model_compact(function: Scope) -> bool:
+    return bool(words_in(function.name) & _COMPACTING and first_turn(function.facts.calls, 0))
+
+
 def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
     function = node.scope
     own = words_in(function.name)
@@ -288,6 +309,7 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
         or any(words_in(name) & (SUMMARISING - {"summary"}) for name in function.facts.bindings)
         or is_given_a_summary(function)
     )
+    may_be_compaction = trust_names
     trust_names = trust_names and (gate is not Gate.TIGHT or bool(summarises))
     if trust_names and own & _COMPACTING and not summarises and not guards(node):
         return any(map(_runs_each_round, callers(function)[:_MOST_CALLERS]))
@@ -295,6 +317,11 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
         return False
     if not depth or not function.name or first_turn(function.facts.calls, 0):
         return True
-    calls = callers(function)[:_MOST_CALLERS]
-    routine = (call for call in calls if not words_in(call.scope.name) & _TIMED)
+    calls = (callers(function) or _namesakes_called(function))[:_MOST_CALLERS]
+    routine = (
+        call
+        for call in calls
+        if not words_in(call.scope.name) & _TIMED
+        if not (may_be_compaction and _has_a_model_compact(call.scope))
+    )
     return not calls or any(_every_turn(call, keep, trust_names, depth - 1) for call in routine)

@@ -85,7 +85,8 @@ def _switches_mode(loop: Block) -> bool:
 
 def _is_filtered_by_outcomes(tools: Node, loop: Block) -> bool:
     """Tell a list that leaves out, or keeps, the names which the loop collects as it goes."""
-    if not (isinstance(tools, ir.Items) or ir.name_of(tools) == "filter"):
+    is_made = isinstance(tools, Call) and (tools.name == "filter" or words_of(tools) & TOOL_LISTS)
+    if not (is_made or isinstance(tools, ir.Items)):
         return False
     collected = (each for each in bindings_in(loop) if each.call and each.call.name == "add")
     return any(

@@ -92,6 +92,8 @@ def is_turn(call: Call, *, has_history: bool = False) -> bool:
         return near_a_model or bool(given & _REQUEST_PARTS or own & {"ask", "generate", "invoke"})
     if "chat" in holder and "send" in own and "message" in own:
         return len(call.args) == 1
+    if {"chat", "completion"} <= own and any(not each.name for each in call.keywords):
+        return True
     if holder & {"messages", "responses"} and not given:
         return bool(call.keywords)  # everything comes by `**`
     if {"model", "prompt"} <= given:

@@ -8,11 +8,16 @@ from ctxlint.code.calls import callers, passed
 from ctxlint.code.ir import Call, Node
 from ctxlint.code.ir_questions import conditions, expanded, words_of
 from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.unwired import is_in_unused_class
 from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.history import Cut, is_message_list
 from ctxlint.harness.conversation.sending import Trail
-from ctxlint.harness.conversation.thresholds import is_backstop, is_behind_compaction
+from ctxlint.harness.conversation.thresholds import (
+    is_a_safety_net,
+    is_backstop,
+    is_behind_compaction,
+)
 from ctxlint.patterns import lazy_pattern
 
 _SET_TO_NUMBER = lazy_pattern(rb" = [1-9]")
@@ -22,6 +27,8 @@ def is_doubtful(cut: Cut) -> bool:
     """Tell a last resort, a window that is off by default, or a buffer emptied when full."""
     owner = cut.node.scope.owner
     if is_backstop(cut.keep) or _is_asked_for(cut.node) or _is_always_given_zero(cut.keep):
+        return True
+    if is_a_safety_net(cut.node, cut.keep) or is_in_unused_class(cut.node):
         return True
     if not cut.changed and is_behind_compaction(cut.node, cut.keep):
         return True

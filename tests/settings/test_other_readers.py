@@ -1,0 +1,126 @@
+"""Mentions that only look like reads of a setting, and reads that are easy to overlook."""
+
+import json
+
+import pytest
+
+from ctxlint.api.testing import assert_marked, findings_in
+
+AGENT = "import openai\n"
+CASES = {
+    "label": {
+        "config.py": """
+            import openai
+            class NotesConfig:
+                max_note_chars: int = 900  # fires
+        """,
+        "view.py": """
+            def listing(table, config):
+                table.add_row("max_note_chars", str(config.max_note_chars))
+        """,
+    },
+    "key of another mapping": {
+        "config.py": """
+            import openai
+            class PlanConfig(BaseModel):
+                timeout: float = 30  # fires
+        """,
+        "fetch.py": """
+            SCHEMA = {"required": ["timeout"]}
+            def fetch(spec):
+                return get(spec["url"], spec.get("timeout"), spec["timeout"])
+        """,
+    },
+    "looked up by name": {
+        "config.py": """
+            import openai
+            class PlanConfig(BaseModel):
+                timeout: float = 30
+        """,
+        "fetch.py": """
+            def fetch(plan):
+                return get(plan.url, getattr(plan, "timeout"))
+        """,
+    },
+    "key of its own dump": {
+        "config.py": """
+            import openai
+            class PlanConfig(BaseModel):
+                timeout: float = 30
+            def fetch(url):
+                fields = PlanConfig().model_dump()
+                return get(url, fields["timeout"])
+        """,
+    },
+    "read like a mapping": {
+        "config.py": """
+            import openai
+            class PlanConfig(BaseModel):
+                timeout: float = 30
+                def get(self, key):
+                    return getattr(self, key)
+            def fetch(url, plan):
+                return get(url, plan.get("timeout"))
+        """,
+    },
+    "only saved": {
+        "config.py": """
+            import openai
+            class GatewayConfig:
+                max_input_tokens: int = 900  # fires
+                def to_dict(self):
+                    return {key: value for key, value in self.__dict__.items()}
+        """,
+    },
+    "given to a library's settings": {
+        "config.py": """
+            import openai
+            class RecallSettings:
+                max_age_days: int = 9
+        """,
+        "recall.py": """
+            def configure(ours):
+                from recall_server import settings as their_settings
+                their_settings.max_age_days = ours.max_age_days
+        """,
+    },
+    "imported under another name": {
+        "search.py": """
+            import openai
+            _MAX_LINE_CHARS = 5000
+        """,
+        "worker.py": """
+            from search import _MAX_LINE_CHARS as LONGEST
+            def lines(file):
+                return read_lines(file, LONGEST)
+        """,
+    },
+    "loaded by its program": {
+        "config.py": """
+            import openai
+            class HostConfig(BaseSettings):
+                api_key: str = ""
+                base_url: str = ""
+                log_level: str = ""
+                hook_timeout: int = 30  # fires
+                def client(self):
+                    return openai.OpenAI(self.api_key, self.base_url, self.log_level)
+        """,
+        "main.py": "from config import HostConfig\nHostConfig().client()",
+    },
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_setting_is_dead_only_without_a_reader(case):
+    assert_marked(CASES[case], "dead-config")
+
+
+@pytest.mark.parametrize(("rows", "expected"), [(3, 3), (40, 0)])
+def test_a_table_of_models_holds_no_settings(rows, expected):
+    row = {"input_cost": 1, "output_cost": 2, "max_input_tokens": 9000}
+    files = {
+        "config/costs.json": json.dumps({f"m{n}": row for n in range(rows)}, indent=1),
+        "cost.py": AGENT + 'def cost(row):\n    return row["input_cost"] + row["output_cost"]',
+    }
+    assert len(findings_in(files, "dead-config")) == expected
