@@ -20,6 +20,8 @@ from ctxlint.harness.offers import Offer
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.shared_caps import is_sent
 from ctxlint.harness.short_reads import decorator_cap
+from ctxlint.harness.size_tests import has_size_test
+from ctxlint.harness.spawns import starts_processes
 from ctxlint.project.project import memo
 
 _MOST_CALLERS = 2  # of a function that is still one tool's own
@@ -32,6 +34,11 @@ class Bulk(NamedTuple):
     reads_files: bool
     cuts: list[Cap]  # those that the content is seen to pass
     kind: str  # as in `Carried`, or "log" or "matches"
+
+    @property
+    def is_from_a_service(self) -> bool:
+        """No process is started beside the code that takes the content."""
+        return self.content is not None and not starts_processes(self.content.node.file)
 
     @property
     def place(self) -> Node:
@@ -66,6 +73,13 @@ def _gathers_pages(content: Step) -> bool:
     return any(loop and loop.source is None for loop in loops)
 
 
+def _reports_a_cut(function: Scope) -> bool:
+    """Recognise a test of size beside a flag such as `was_truncated`, wherever the cut is."""
+    return any("truncated" in name.lower() for name in function.facts.mentions) and has_size_test(
+        function
+    )
+
+
 @memo
 def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     flow = Making(offer)
@@ -78,6 +92,8 @@ def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     functions = [scope for scope in passed if scope.kind is ScopeKind.FUNCTION]
     scopes = [] if any(map(_gathers_pages, free)) else functions
     is_uncapped = bool(free) and not (applies_a_limit(offer, scopes) or decorator_cap(handler))
+    own = (each for each in functions if each is not handler or not offer.branch)
+    is_uncapped = is_uncapped and not any(map(_reports_a_cut, own))
     content = max(free or flow.contents, key=lambda step: step.root.node.start)
     marks = (step.mark for step in flow.contents if isinstance(step.mark, Cap))
     cuts = [cap for cap in dict.fromkeys(marks) if cap.node in flow.caps]

@@ -32,6 +32,7 @@ _TIMERS = words(
     """setTimeout Timer alarm call_later timeout timeout_at wait_for fail_after move_on_after select
     settimeout expect expect_exact race"""
 )
+_STARTERS = words("Popen spawn create_subprocess_shell create_subprocess_exec")
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
 _WAITS = lazy_pattern(r"(?i)promise|wait|communicate|^read|^join$|^poll$|^once$")
 _TIMEOUT_OPTION = lazy_pattern(r"--(?!connect|stop)[\w.-]*(?:timeout|max-time)\b|g?timeout(?: |$)")
@@ -132,7 +133,7 @@ def _follows_reading(wait: ir.Call) -> bool:
 
 def _bounds_something_else(call: ir.Call) -> bool:
     is_other = source_kind(call) in RUNNING_KINDS or any(map(_runs_its_own, callees(call)))
-    return is_other or _follows_reading(call)
+    return is_other or _follows_reading(call) or _bounds_the_start(call)
 
 
 def _is_timed(dispatch: ir.Node) -> bool:
@@ -145,6 +146,7 @@ def _is_timed(dispatch: ir.Node) -> bool:
     return any(
         isinstance(call, ir.Call) and (_sets_deadline(call, None) or _TIME_LIMIT.search(call.name))
         for call in around
+        if not (isinstance(call, ir.Call) and _bounds_the_start(call))
     )
 
 
@@ -175,6 +177,7 @@ def _has_deadline(
         for block in facts.blocks
         for node in (block.test.walk() if block.test else ())
         if isinstance(node, ir.Op) and node.operator in ("<", "<=", ">", ">=")
+        if not _waits_for_a_line(block)
         if not any(isinstance(side, ir.Const) for side in node.operands)
         for operand in node.walk()
     )
@@ -191,6 +194,19 @@ def _has_deadline(
             if not _runs_its_own(helper)
         )
     )
+
+
+def _waits_for_a_line(block: ir.Block) -> bool:
+    """Recognise a loop over a process's lines. It cannot look at the clock while none comes."""
+    sources = (each.source for each in block.outwards() if each.source)
+    parts = (part for source in sources for part in source.walk())
+    streams = (part for part in parts if isinstance(part, ir.Attr) and part.name == "stdout")
+    return any(name_of(definition_of(stream.base)) in _STARTERS for stream in streams)
+
+
+def _bounds_the_start(call: ir.Call) -> bool:
+    """Recognise `wait_for(create_subprocess_shell(...))`, which ends as soon as it is started."""
+    return call.name == "wait_for" and any(name_of(arg) in _STARTERS for arg in call.args)
 
 
 def _runs_its_own(helper: Scope) -> bool:

@@ -15,7 +15,7 @@ from ctxlint.harness.branches import is_tool_name, tool_in_branch
 from ctxlint.harness.handlers import DISPATCHER, HANDLER_NAMES
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED, ENDS_VALUE
-from ctxlint.harness.names import is_history
+from ctxlint.harness.names import is_history, path_words
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern, name_pattern
 from ctxlint.project.project import Project, memo
@@ -140,7 +140,8 @@ def tool_runs(file: SourceFile) -> Iterator[ir.Call]:
     for name, before in _RUNNERS.items():
         for node in mentions(file, name, CALLED, before):
             if isinstance(node.parent, ir.Call) and node.parent.callee is node:
-                yield node.parent
+                is_a_hook = "hooks" in path_words(file) and name in HANDLER_NAMES
+                yield from () if is_a_hook else [node.parent]
 
 
 def files_that_run_tools(project: Project) -> list[SourceFile]:

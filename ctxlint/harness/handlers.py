@@ -28,6 +28,7 @@ class Tool(Struct, frozen=True):
     name: str
     handler: Scope
     declared: Node
+    is_guessed: bool = False
 
 
 def is_dispatcher(tool: Tool) -> bool:

@@ -15,7 +15,10 @@ from ctxlint.harness.promises import Promise
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.runners import runners
 from ctxlint.harness.stream_cuts import full_collectors, quoted_streams
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
+
+_SUCCEEDED = lazy_pattern(r"\w+\.(?:status|returncode|exitCode) ===? 0")
 
 
 class HeadCut(NamedTuple):
@@ -42,8 +45,19 @@ def _in_runners(file: SourceFile) -> Iterator[Cap]:
     """Yield the cuts in functions that run any command, and that no tool here is seen to call."""
     for payload in runners(file):
         _, cap = payload.own_head_cut or (None, None)
-        if cap and SMALLEST_BUDGET <= (cap.limit or SMALLEST_BUDGET) < BACKSTOP:
+        if (
+            cap
+            and not _is_on_success(cap)
+            and SMALLEST_BUDGET <= (cap.limit or SMALLEST_BUDGET) < BACKSTOP
+        ):
             yield cap
+
+
+def _is_on_success(cap: Cap) -> bool:
+    """What a program prints when it succeeds is its answer, with no error at the end."""
+    return any(
+        _SUCCEEDED.match(test.source_text) for b in cap.node.block.outwards() if (test := b.test)
+    )
 
 
 def _followed(file: SourceFile) -> Iterator[HeadCut]:

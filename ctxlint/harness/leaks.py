@@ -15,12 +15,13 @@ from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.leak_places import bypass, page_field, place_of_call, place_of_read
-from ctxlint.harness.likely_caps import seems_to_cap_mcp, seems_to_cap_results
+from ctxlint.harness.likely_caps import has_capping_worker, seems_to_cap_mcp, seems_to_cap_results
 from ctxlint.harness.limits import has_default_limit
 from ctxlint.harness.making import is_failure
 from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
+from ctxlint.harness.own_caps import is_cut_after_its_table, is_cut_by_its_loops
 from ctxlint.harness.passthrough import passthroughs, server_cuts_results
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import Carried, carried, dispatches
@@ -32,6 +33,7 @@ from ctxlint.harness.shared_caps import (
 )
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
+from ctxlint.harness.tools import tools
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -83,6 +85,8 @@ def _leak(file: SourceFile, leak: Leak) -> Leak:
 
 
 def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confidence) -> Leak:
+    if route.tool and route.tool.is_guessed:
+        confidence = min(confidence, Confidence.MEDIUM)
     confidence = Confidence.LOW if is_in_unused_class(route.step.root.node) else confidence
     related = hops(route.step, "given to the model, whatever its size")
     routes = tuple(each for each in payload.routes if each.cap is None)
@@ -121,12 +125,19 @@ def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
         rivals = [leak for leak in followed if not (is_search and leak.kind in OUTPUT_KINDS)]
         if _is_reported(offer, rivals) or library_caps(file):
             continue
+        if offer.branch and is_cut_by_its_loops(offer.handler):
+            continue
+        if any(is_cut_after_its_table(t) for t in tools(file) if t.handler is offer.handler):
+            continue
         bulk = bulk_of(offer.handler, offer)
         if not bulk.reads_files and _is_reported(offer, followed):
             continue
         if bulk.content and bulk.is_uncapped and not shared_caps(file.project).in_every_loop:
             seen = head_span(bulk.content.node).label("this can be of any size")
-            leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), Confidence.MEDIUM)
+            is_remote = offer.promise in (Promise.OUTPUT, Promise.LOG) and bulk.is_from_a_service
+            is_doubtful = is_remote and has_capping_worker(file.project)
+            confidence = Confidence.LOW if is_doubtful else Confidence.MEDIUM
+            leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), confidence)
             if not _is_reported_from_message(offer, file):
                 yield _leak(file, leak)
 

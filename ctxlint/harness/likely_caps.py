@@ -24,14 +24,14 @@ from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import PREVIEW, SMALLEST_BUDGET, Cap
 from ctxlint.harness.declarations import declarations
 from ctxlint.harness.dispatch import files_that_run_tools, is_a_trial, tool_runs
-from ctxlint.harness.handlers import is_dispatcher
+from ctxlint.harness.handlers import HANDLER_NAMES, is_dispatcher
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.names import is_display, is_history, path_words, spellings
 from ctxlint.harness.results import dispatches, message_caps, runner_caps
 from ctxlint.harness.shared_caps import capping_libraries, shared_caps
 from ctxlint.harness.size_tests import may_cut
-from ctxlint.harness.spawns import shell_calls
+from ctxlint.harness.spawns import shell_calls, starts_processes
 from ctxlint.harness.tools import tools
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -50,6 +50,9 @@ _NOT_AT_ONCE = words("config settings constants compaction")
 _STORES = words("memory compact compaction context history")
 _ADDS = words("add append push")
 _OLD = words("old older stale previous history micro messages")
+_AGENTS = (b"CodeAgent", b"ToolCallingAgent")
+_OUTPUT_LIMITS = [b"MAX_OUTPUT" + end for end in (b"", b"_CHARS", b"_BYTES", b"_SIZE", b"_LENGTH")]
+_SERVES = lazy_pattern(rb"\.listen\(|serve_forever|FastAPI\(|Flask\(|class \w*(?:Daemon|Worker)")
 _ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
 _RESULTS = words("tool result results output observation")
 _CUT_STEMS = (b"truncat", b"spill", b"offload", b"persist")
@@ -80,6 +83,8 @@ def seems_to_cap_results(project: Project) -> bool:
     packages = (name for library in capping_libraries(project) for name in library.packages)
     if any(project.holds(name.encode(), CODE, (b"from ",)) for name in packages):
         return not dispatches(project)  # with a loop of its own, it may not use the library's
+    if _runs_tools_from_code(project):
+        return True
     if any(_cuts_messages(project, name) for name in _held(project, _HISTORY_CAP_NAMES)):
         return True
     if any(map(_is_named_for_results, shared_caps(project).caps)):
@@ -97,6 +102,19 @@ def seems_to_cap_results(project: Project) -> bool:
 def seems_to_cap_mcp(project: Project) -> bool:
     is_named = any(_may_be_applied(project, name) for name in _held(project, _MCP_CAP_NAMES))
     return is_named or any(map(_is_for_mcp, _cuts_of_any_result(project)))
+
+
+@memo
+def has_capping_worker(project: Project) -> bool:
+    """Recognise the far end of a remote tool: code that runs commands, with a limit on output."""
+    homes = (file for name in _OUTPUT_LIMITS for file in project.containing(name, CODE))
+    return any(starts_processes(file) and _SERVES.search(file.data) for file in homes)
+
+
+def _runs_tools_from_code(project: Project) -> bool:
+    """Recognise an agent that writes code. It sees what it prints, which is cut, and no result."""
+    built = {name: project.count(name, CODE, (b"= ", b"return "), CALLED) for name in _AGENTS}
+    return built[b"CodeAgent"] > built[b"ToolCallingAgent"] and project.holds(b"smolagents", CODE)
 
 
 @cache
@@ -269,6 +287,11 @@ def _may_be_applied(project: Project, name: str) -> bool:
 def _serves_single_tools(function: Scope, depth: int = 3) -> bool:
     if served := [tool for tool in tools(function.file) if tool.handler is function]:
         return not any(map(is_dispatcher, served))
+    beside = (tool for tool in tools(function.file) if tool.handler.owner is function.owner)
+    if function.owner and [
+        tool.handler.name in HANDLER_NAMES and not is_dispatcher(tool) for tool in beside
+    ] == [True]:
+        return True  # a method of a class that is one tool
     if any(call.scope.named is function for call in tool_runs(function.file)):
         return False
     if function.owner is None and declarations(function.file) and not _handles_any_tool(function):

@@ -64,6 +64,10 @@ def is_display(file: SourceFile) -> bool:
     return not path_words(file).isdisjoint(("ui", "tui", "display", "renderer", "components"))
 
 
+def is_a_test(file: SourceFile) -> bool:
+    return "test" in words_in(file.path.rpartition("/")[2])
+
+
 def is_label(name: str) -> bool:
     return last_word(name) in _LABELS
 

@@ -5,15 +5,17 @@ from functools import cached_property
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import comparisons, conditions, expanded, inside, measured
+from ctxlint.code.ir_questions import comparisons, conditions, expanded, facts_of, inside, measured
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.asides import is_for_the_record
 from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap, slice_cap
 from ctxlint.harness.dispatch import answerer
+from ctxlint.harness.flags import depends_on_a_flag
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.likely_caps import general_cuts, seems_to_cap_results, unfollowed_caps
+from ctxlint.harness.own_caps import is_cut_after_its_table
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import Carried, carried, dispatches
 from ctxlint.harness.route_caps import buffer_size
@@ -40,6 +42,7 @@ _FEWEST_LINES = 2
 _SAVES = lazy_pattern(
     r"(?i)spill|overflow|mkstemp|NamedTemporaryFile|(?:save|persist|store)_?(?:full|large|tool|output)"
 )
+_SCRIPT = lazy_pattern(r"suffix=[\"']\.(?:py|[jt]s|sh)\b")  # a file for the code, not its output
 _SAVED = lazy_pattern(r"(?i)persist|spill|saved|write_?(?:text|file)")
 _ASIDES = frozenset({"raw", "trace", "preview"})
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
@@ -102,7 +105,14 @@ class Payload:
             or "run" in words_in(self.first.tool_name)
             or not AGENT_PROGRAMS.isdisjoint(subject.openings)
         )
-        return is_open_ended and (subject.chosen_at is not None or self._runs_written_code)
+        is_given = subject.chosen_at is not None or self._runs_written_code or self._is_fed_once
+        return is_open_ended and is_given
+
+    @property
+    def _is_fed_once(self) -> bool:
+        """A shell is started with no script, and `communicate` gives it the command."""
+        feeds = (call for call in facts_of(self.call).calls if call.name == "communicate")
+        return self.subject.is_fed and any(call.args or call.option("input") for call in feeds)
 
     @property
     def _runs_written_code(self) -> bool:
@@ -142,6 +152,7 @@ class Payload:
         capped = (
             route is None
             or library_caps(route.step.root.node.file)
+            or (self.first.tool and is_cut_after_its_table(self.first.tool))
             or (self.first.tool and self._is_capped_by_the_harness())
         )
         return None if capped else route
@@ -150,7 +161,7 @@ class Payload:
         shared = shared_caps(self.call.project)
         if shared.on_errors_too or not shared.in_every_loop:
             return shared.on_errors_too
-        return not (self.first.is_output and self._is_in_an_error)
+        return not (self.first.is_output and self.runs_any_command and self._is_in_an_error)
 
     @property
     def _is_in_an_error(self) -> bool:
@@ -256,7 +267,7 @@ def _heads_among(caps: list[Cap]) -> list[Cap]:
 def _saves_the_rest(cut: ir.Node) -> bool:
     """A file with the whole output lets the model page to its end."""
     calls = cut.scope.facts_at(cut.start).calls if cut.scope.kind is ScopeKind.FUNCTION else ()
-    return any(_SAVES.search(call.name) for call in calls)
+    return any(_SAVES.search(call.name) and not _SCRIPT.search(call.source_text) for call in calls)
 
 
 def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
@@ -286,6 +297,7 @@ def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
     return not any(
         other.low and other.low.source_text != "0" and not _is_only_reported(other)
         for other in others
+        if other.block is cut.block or not depends_on_a_flag(other)  # a flow tells which is made
     )
 
 

@@ -10,6 +10,7 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import EACH, PAIRS, READS, SAME, TEXT, words
 from ctxlint.code.calls import callees, local_callers, passed
 from ctxlint.code.flow import Flow, Step, is_positional
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
@@ -28,6 +29,7 @@ from ctxlint.harness.dispatch import (
     tool_on_route,
     tool_runs,
 )
+from ctxlint.harness.flags import is_ruled_out
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, is_dispatcher
 from ctxlint.harness.names import is_history
 from ctxlint.harness.pictures import encodes_base64, is_picture_as_text
@@ -158,6 +160,8 @@ class Carry(Flow):
         if isinstance(node, ir.Field):
             return bool(step.path) or not is_beside_the_content(node)
         if isinstance(node, ir.Slice):
+            if is_ruled_out(node, step.frame):
+                return False
             step.mark = deciding_cap(step, slice_cap(node, step.frame)) or without_guess(step, node)
             if step.mark and name_of(node.base) == "stdout":
                 self._lost.append(("command-output", step))
@@ -170,6 +174,13 @@ class Carry(Flow):
         if isinstance(node, ir.Attr) and node.name in ("stdout", "output"):
             self.follow_all(step, failed_commands(node), ("stdout",))
         return not isinstance(node, ir.Call) or self._at_call(step, node)
+
+    def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:
+        """`tool.execute` runs no backend or hook that merely has a method of that name."""
+        found = super().functions_of(step, call)
+        if call.name in HANDLER_NAMES and last_word(name_of(call.receiver)) in ("tool", "tools"):
+            return found if meanings(call.callee) else list(filter(_may_serve_a_tool, found))
+        return found
 
     def library_call(self, step: Step, call: ir.Call) -> None:
         """A library that retries, traces or guards a function gives back what that returns."""
@@ -242,6 +253,11 @@ class Carry(Flow):
         if self.tool and is_picture_as_text(call):
             self.found.append(Carried("picture", step, cast("Cap | None", step.mark), self.tool))
         return not encodes_base64(call) and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _may_serve_a_tool(method: Scope) -> bool:
+    classes = [method.owner.name, *map(name_of, method.owner.bases)] if method.owner else ["tool"]
+    return any("tool" in name.lower() for name in (*classes, method.file.path))
 
 
 def _gives_whole_pages(step: Step, call: ir.Call) -> bool:

@@ -18,7 +18,9 @@ from ctxlint.harness.stream_cuts import may_serve_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
-_AGENTS_CODE = words("tool tools skills agent agents harness sandbox actions")
+_AGENTS_CODE = words(
+    "tool tools skills agent agents harness sandbox actions execution executor shell terminal"
+)
 _COLLECTS = words("put put_nowait append push")
 _REACH = 1500  # bytes between a stream and its command, or its cut
 _LINE = 100  # bytes

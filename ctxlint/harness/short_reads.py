@@ -27,7 +27,7 @@ def _cuts_when_built(cls: Scope) -> bool:
     )
     builders = (defined_scope(each.value) for name in names for each in members(cls, name))
     writes = (write for builder in builders if builder for write in builder.bindings(ir.THIS))
-    return any(map(_is_long_cut, (part for write in writes for part in expanded(write))))
+    return any(map(is_long_cut, (part for write in writes for part in expanded(write))))
 
 
 def decorator_cap(handler: Scope) -> Cap | None:
@@ -38,12 +38,12 @@ def decorator_cap(handler: Scope) -> Cap | None:
             for wrapper in wrappers:
                 wrappers += wrapper.facts.scopes
                 given = (part for result in wrapper.results for part in expanded(result))
-                if any(map(_is_long_cut, given)):
+                if any(map(is_long_cut, given)):
                     return Cap("some", node)
     return None
 
 
-def _is_long_cut(node: ir.Node) -> bool:
+def is_long_cut(node: ir.Node) -> bool:
     if isinstance(node, ir.Slice):
         cap = slice_cap(node, None)
         return cap is not None and (cap.limit or NO_CAP) >= SMALLEST_BUDGET

@@ -247,6 +247,9 @@ def guard_cap(step: Step) -> Cap | None:
 def _stops_growth(guard: _Guard, node: Node) -> bool:
     """Recognise text that is added to only until it is long enough, so that its end is lost."""
     block = guard.block
+    if isinstance(node, ir.Name) and not (guard.optional or guard.small):
+        grown = (b for b in reaching(node) if b.write is not Write.ASSIGN)
+        return any(shared_loop(b, block.test or b) and _stops_growth(guard, b) for b in grown)
     if guard.optional or not isinstance(node, ir.Binding) or node.write is Write.ASSIGN:
         return False
     if guard.small:

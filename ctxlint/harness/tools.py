@@ -17,6 +17,7 @@ from ctxlint.harness.declarations import declaration_of, declarations, handlers_
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in, is_dispatcher
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.names import USUAL
+from ctxlint.harness.unlisted_tools import uncalled
 from ctxlint.harness.usual_tools import (
     USUAL_KEYS,
     as_module,
@@ -66,7 +67,9 @@ _HOLDERS = words("registry executor dispatcher manager router runner pool set bo
 _FACTORY_VERB = lazy_pattern(r"^_?(?:create|make|build|get|new)_?")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
 _PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
-_CLASS_HEAD = lazy_pattern(rb"class (\w+)([^\n]*)")
+_CLASS_HEAD = lazy_pattern(
+    rb"class (\w+)(\(\n[^:]{0,300}|[^\n]*(?:\n +(?:extends|implements) [^\n]*)?)"
+)
 _TOOL_CLASS = lazy_pattern(
     rb"Tool(?:s|kit|Base|Spec|Invocation)?\b|Toolkit|(?:\(|extends |implements )\w*Skill\b"
 )
@@ -101,6 +104,7 @@ def tools(file: SourceFile) -> list[Tool]:
     found = [tool for tool in found if not tool.name.startswith("/")]  # a person's command
     found = [tool for tool in found if not _is_helper(tool, found, same_name=True)]
     found += [tool for tool in by_name(file) if not _is_helper(tool, found, same_name=False)]
+    found += list(uncalled(file, found))
     return list({tool.handler: tool for tool in reversed(found)}.values())[::-1]
 
 

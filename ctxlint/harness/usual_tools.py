@@ -11,7 +11,7 @@ from ctxlint.code.modules import PYTHON, defined_scope, mentions, module_of, wor
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import is_tool_name, tool_in_branch
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in
-from ctxlint.harness.names import USUAL
+from ctxlint.harness.names import USUAL, is_a_test
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
@@ -42,7 +42,7 @@ _TABLE_NAMES = sorted(
         toolHandlers toolMap toolFunctions"""
     )
 )
-_WEB_ROUTES = ("get", "post", "route")
+WEB_ROUTES = ("get", "post", "route")
 _IS_TEXT = lazy_pattern(rb" = [\"']")
 _HANDLER = lazy_pattern(rb"\b[a-z]\w+Handler\b")
 _OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
@@ -100,16 +100,21 @@ def by_name(file: SourceFile) -> Iterator[Tool]:
                 and ("Tool" in owner or "tool" in file.path.lower())
                 and calls_a_model(file.project)
                 and not is_popular(handler)
-                and not any(name_of(each) in _WEB_ROUTES for each in handler.decorators)
+                and not any(name_of(each) in WEB_ROUTES for each in handler.decorators)
             ):
                 direct = [
                     call
                     for call in callers(handler)
                     if not tool_in_branch(call)
+                    and not is_a_test(call.file)
                     and call.scope.name not in USUAL
                     and not (call.scope.owner is cls and _takes_a_tool_name(call.scope))
                 ]
-                yield from () if direct else [Tool(name.lstrip("_"), handler, binding)]
+                reads = mentions(file, name)
+                is_fallback = any(isinstance(read.parent, ir.Choice) for read in reads)
+                yield from (
+                    () if direct or is_fallback else [Tool(name.lstrip("_"), handler, binding)]
+                )
 
 
 def in_module(file: SourceFile) -> Iterator[Tool]:

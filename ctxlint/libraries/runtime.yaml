@@ -59,7 +59,9 @@ sources:
   document:
     [.aria_snapshot, .ariaSnapshot, .innerText, .inner_text, .innerHTML, .inner_html, .textContent, .evaluate, .extract_text,
      .export, .export_media, .get_media, .fetchTranscript, .get_transcript, pdf-parse,
-     trafilatura.extract, mammoth.extractRawText, youtube-captions-scraper.getSubtitles]
+     trafilatura.extract, mammoth.extractRawText, youtube-captions-scraper.getSubtitles,
+     langchain_community.document_loaders.WebBaseLoader().load,
+     langchain_community.document_loaders.PyPDFLoader().load]
   database:
     [.execute, .query, .prepare, .fetch, .all, .raw, .read_sql, .read_sql_query, .unsafe,
      .$queryRawUnsafe]

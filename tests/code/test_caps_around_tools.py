@@ -119,3 +119,63 @@ def test_a_picture_that_is_sent_as_one():
         return {"type": "image", "data": b64encode(page.screenshot()).decode()}
     """
     assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("cut", "fires"), CUTS)
+def test_a_cut_after_a_table_of_handlers(cut, fires):
+    text = f"""
+import openai
+
+def show(task):
+    return open(task["path"]).read()
+
+def serve(task, relay):
+    handlers = {{"read_file": show, "other": None}}
+    handler = handlers[task["type"]]
+    output = handler(task)
+    output = output{cut}
+    relay.deliver(output)
+"""
+    assert is_shown({"daemon.py": text}) is fires
+
+
+@pytest.mark.parametrize(("cut", "fires"), CUTS)
+def test_a_second_loop_that_runs_other_tools(cut, fires):
+    text = f"""
+def execute_tool(name, args):
+    if name == "get_page":
+        return wiki.fetch_page(args["title"]).content
+
+def work(call, messages):
+    messages.append({{"role": "tool", "content": execute_tool(call.name, call.args){cut}}})
+
+def set_up(call, messages):
+    messages.append({{"role": "tool", "content": wizard.run_tool(call)}})
+"""
+    assert is_shown({"agent.py": text}) is fires
+
+
+@pytest.mark.parametrize(("agent", "fires"), [("CodeAgent", False), ("ToolCallingAgent", True)])
+def test_an_agent_that_sees_only_what_it_prints(agent, fires):
+    main = f"from smolagents import {agent}\n\nagent = {agent}(tools=found, model=model)\n"
+    assert is_shown({"main.py": main, "tools.py": READER}) is fires
+
+
+@pytest.mark.parametrize(("limit", "fires"), [("MAX_OUTPUT", False), ("PORT", True)])
+def test_a_remote_shell_whose_worker_is_in_the_project(limit, fires):
+    remote = "@tool\nasync def run_command(command):\n    return await box.post(command)\n"
+    worker = f"import subprocess\n\n{limit} = 9000\nserver.serve_forever()\n"
+    found = findings_in({"tools.py": remote, "worker.py": worker}, "unbounded-shell-output")
+    assert bool(found) is fires
+
+
+@pytest.mark.parametrize(("end", "mark"), [('args.get("end")', "  # fires"), ("start + 200", "")])
+def test_a_range_whose_end_the_model_may_leave_out(end, mark):
+    text = f"""
+    @tool
+    def read_file(args):
+        lines = open(args["path"]).readlines(){mark}
+        start = args.get("start", 0)
+        return "".join(lines[start : {end}])
+    """
+    assert_marked({"tools.py": text}, RULE)

@@ -217,3 +217,49 @@ def test_a_result_that_repeats_its_arguments():
         return {"args": args, "result": done.stdout[:4000]}  # fires
     """
     assert_marked({"shell.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("given", "mark"), [("", "  # fires"), (", from_end=True", "")])
+def test_a_helper_whose_flag_chooses_the_end(given, mark):
+    text = f"""
+    import subprocess
+
+    def shorten(text, from_end=False):
+        if from_end:
+            return text[-8000:]
+        return text[:8000]{mark}
+
+    @tool
+    def shell(command):
+        return shorten(subprocess.check_output(command, shell=True){given})
+    """
+    assert_marked({"shell.py": text}, RULE)
+
+
+def test_a_loop_that_stops_at_a_count_of_lines():
+    text = """
+    import subprocess
+
+    @tool
+    def shell(command):
+        lines = []
+        for line in subprocess.Popen(command, shell=True, stdout=subprocess.PIPE).stdout:
+            lines.append(line)
+            if len(lines) >= 500:  # fires
+                break
+        return "".join(lines)
+    """
+    assert_marked({"shell.py": text}, RULE)
+
+
+def test_a_temporary_script_does_not_hold_the_output():
+    text = """
+    import subprocess, tempfile
+
+    @tool
+    def run_python(code):
+        script = tempfile.NamedTemporaryFile(suffix=".py")
+        script.write(code)
+        return subprocess.check_output(["python", script.name])[:8000]  # fires
+    """
+    assert_marked({"run.py": text}, RULE)

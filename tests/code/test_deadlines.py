@@ -48,3 +48,47 @@ def test_an_action_on_a_command_line_is_a_persons():
             return subprocess.run(args.command, shell=True, capture_output=True).stdout
     """
     assert_marked({"cli.py": text}, RULE)
+
+
+@pytest.mark.parametrize(
+    ("loop", "mark"), [("for line in job.stdout", "  # fires"), ("while job.poll() is None", "")]
+)
+def test_a_clock_that_is_read_only_when_a_line_comes(loop, mark):
+    text = f"""
+    import subprocess, time
+
+    @tool
+    def bash(command):
+        job = subprocess.Popen(command, shell=True, stdout=subprocess.PIPE){mark}
+        deadline = time.monotonic() + 60
+        {loop}:
+            if time.monotonic() > deadline:
+                job.kill()
+        return job.stdout.read()
+    """
+    assert_marked({"tools.py": text}, RULE)
+
+
+def test_a_deadline_for_the_start_alone():
+    text = """
+    from asyncio import create_subprocess_shell, wait_for
+
+    @tool
+    async def bash(command):
+        job = await wait_for(create_subprocess_shell(command, stdout=PIPE), 30)  # fires
+        return (await job.communicate())[0]
+    """
+    assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("limit", "mark"), [("", "  # fires"), (", timeout=30", "")])
+def test_a_shell_that_takes_its_command_as_input(limit, mark):
+    text = f"""
+    import subprocess
+
+    @tool
+    def bash(command):
+        shell = subprocess.Popen(["bash"], stdin=PIPE, stdout=PIPE){mark}
+        return shell.communicate(command{limit})[0]
+    """
+    assert_marked({"tools.py": text}, RULE)

@@ -1,0 +1,84 @@
+"""Tools that nothing declares in a known way, and the functions that only look like them."""
+
+import pytest
+
+from ctxlint.api.testing import assert_marked
+
+RULE = "unbounded-tool-result"
+CLIENT = {"app/client.py": "import openai\n"}
+PAGE = '''
+import requests
+
+def visit(url):
+    """Give the page at an address."""
+    return requests.get(url).textMARK
+'''
+CALLER = "from app.tools.web import visit\n\ndef title(url):\n    return visit(url)[:80]\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "mark"),
+    [
+        ("app/tools/web.py", CLIENT, "  # fires"),
+        ("app/tools/web.py", {**CLIENT, "app/tools/test.py": CALLER}, "  # fires"),
+        ("app/tools/web.py", {**CLIENT, "app/titles.py": CALLER}, ""),
+        ("app/tools/web.py", {}, ""),
+        ("app/tools/utils.py", CLIENT, ""),
+        ("app/web.py", CLIENT, ""),
+    ],
+)
+def test_a_function_among_the_tools_that_no_code_calls(path, others, mark):
+    assert_marked({path: PAGE.replace("MARK", mark), **others}, RULE)
+
+
+def test_a_script_tool_takes_one_record():
+    text = """
+    import fs from "node:fs";
+    export function show({ path }) {
+      return fs.readFileSync(path, "utf8");  // fires
+    }
+    export function slurp(path) {
+      return fs.readFileSync(path, "utf8");
+    }
+    """
+    assert_marked({"app/tools/files.ts": text, **CLIENT}, RULE)
+
+
+def test_a_class_whose_bases_stand_on_their_own_lines():
+    text = """
+    class Show(
+        BaseTool[Arguments],
+        Shown,
+    ):
+        def run(self, args):
+            return open(args.path).read()  # fires
+    """
+    assert_marked({"show.py": text}, RULE)
+
+
+def test_a_usual_name_for_the_default_of_a_parameter():
+    text = """
+    import subprocess
+
+    def scan(runner=None):
+        return count((runner or _run_command)(["scanner"]))
+
+    def _run_command(args):
+        return subprocess.run(args, capture_output=True)
+    """
+    assert_marked({"tools/scan.py": text, **CLIENT}, "unbounded-shell-output")
+
+
+def test_a_method_that_only_shares_the_name_of_a_handler():
+    loop = """
+    def step(tool, call, messages):
+        messages.append({"role": "tool", "content": tool.execute(call.input)})
+    """
+    backend = """
+    import subprocess
+
+    class Backend:
+        def execute(self, command):
+            return subprocess.check_output(["pytest", command])
+    """
+    assert_marked({"loop.py": loop, "backend.py": backend}, "unbounded-shell-output")
