@@ -1,6 +1,7 @@
 """The harness model of prompts and tools in code, for rules."""
 
 from ctxlint.harness.caps import Cap
+from ctxlint.harness.carry import Carried
 from ctxlint.harness.deadlines import Command, commands
 from ctxlint.harness.handlers import Tool
 from ctxlint.harness.head_cuts import HeadCut, head_cuts
@@ -12,7 +13,6 @@ from ctxlint.harness.outputs import (
     payloads,
 )
 from ctxlint.harness.prefixes import prefixes, usage
-from ctxlint.harness.results import Carried
 from ctxlint.harness.routes import head_span, hops, telling_texts, text_beside
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.system_messages import opening_messages

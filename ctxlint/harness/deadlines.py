@@ -70,7 +70,7 @@ def _is_never_given(
     made, path = definition_of(root), (*place, *path)
     if not depth or (isinstance(root, ir.Name) and len(reaching(root)) > 1):
         return False  # it is filled in later
-    if isinstance(made, ir.Choice) and not path and _is_left_to_the_model(made):
+    if isinstance(made, ir.Choice) and not path and _is_left_to_the_model(made, frame):
         return True
     if isinstance(made, ir.Record) and len(path) == 1 and all(e.name for e in made.fields):
         given = made.get(path[0])
@@ -86,7 +86,7 @@ def _is_never_given(
     return made.default is None or _is_never_given(made.default, None, path, depth - 1)
 
 
-def _is_left_to_the_model(limit: ir.Choice) -> bool:
+def _is_left_to_the_model(limit: ir.Choice, frame: Frame | None) -> bool:
     """Recognise `input.timeout ? input.timeout * 1000 : undefined` in a tool."""
     otherwise = limit.options[-1]
     given = (definition_of(part) for part in (limit.test.walk() if limit.test else ()))
@@ -97,7 +97,7 @@ def _is_left_to_the_model(limit: ir.Choice) -> bool:
         isinstance(otherwise, ir.Const)
         and otherwise.value is None
         and bool(params)
-        and is_handler(limit.scope)
+        and (is_handler(limit.scope) or not _is_set(values(limit.test or limit, (), frame)))
         and all(
             limit_of(part, None) is None
             for part in limit.walk()
@@ -225,7 +225,11 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
     limits = option_values(call, "timeout", frame, climbs=2)
     given = call.option("timeout")
     bounded = (
-        (_is_set(limits) if limits else given is not None and not _is_never_given(given, frame))
+        (
+            not _is_never_given(given, frame) and _is_set(limits)
+            if given
+            else bool(limits) and _is_set(limits)
+        )
         # No timer beside a call that blocks can end it, but one around it can.
         or any(
             _has_deadline(s, f, beside=call.scope if call.name in BLOCKING else None)

@@ -15,6 +15,7 @@ from ctxlint.code.variables import definition_of
 from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.source import CODE
 
 _MODEL_ARGUMENTS = words("arguments input args params parameters")
 _SUBJECT_OPTIONS = words("args cmd command url file path sql query")
@@ -202,7 +203,10 @@ def _rank(step: Step) -> tuple[bool, bool]:
 def _is_reply(node: ir.Name | ir.Attr) -> bool:
     made = definition_of(node)
     asked = isinstance(made, ir.Call) and _ASKS.search(made.name) is not None
-    return asked or last_word(node.name) in _REPLIES
+    if asked or last_word(node.name) not in _REPLIES:
+        return asked
+    # Where a model calls tools, a plan or a step with a command is the program's own.
+    return not any(node.project.holds(word, CODE) for word in (b"tool_calls", b"tool_use"))
 
 
 def _operands(call: ir.Call) -> Iterator[tuple[Node, ir.Path]]:

@@ -4,10 +4,11 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import READS
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Frame
-from ctxlint.harness.results import WHOLE_PAGES, Carried
+from ctxlint.harness.carry import WHOLE_PAGES, Carried
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import has_cut
 
+_MCP_CALLS = ("call_tool", "callTool")
 _BODY_NAMES = ("text", "content", "body", "json")
 
 
@@ -26,7 +27,7 @@ def place_of_read(route: Carried) -> ir.Node:
         calls = (step.node for step in route.step.route() if isinstance(step.node, ir.Call))
         *_, outermost = (
             route.call,
-            *(call for call in calls if call.name == route.call.name),
+            *(call for call in calls if call.name in (route.call.name, *_MCP_CALLS)),
         )
         is_own = route.tool is not None and outermost.scope.named is route.tool.handler
         is_adapter = (

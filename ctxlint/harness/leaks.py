@@ -13,6 +13,7 @@ from ctxlint.code.unwired import is_in_unused_class
 from ctxlint.code.values import values
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
+from ctxlint.harness.carry import Carried
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.leak_places import bypass, page_field, place_of_call, place_of_read
 from ctxlint.harness.likely_caps import has_capping_worker, seems_to_cap_mcp, seems_to_cap_results
@@ -24,7 +25,7 @@ from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
 from ctxlint.harness.own_caps import is_cut_after_its_table, is_cut_by_its_loops
 from ctxlint.harness.passthrough import passthroughs, server_cuts_results
 from ctxlint.harness.promises import Promise, promised_by_name
-from ctxlint.harness.results import Carried, carried, dispatches
+from ctxlint.harness.results import carried, dispatches
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.shared_caps import (
     library_caps,
@@ -45,6 +46,9 @@ _NOT_READERS = lazy_pattern(
     r"(?i)edit|write|config|setting|patch|replace|insert|append|skill|image|media|undo|head|tail"
 )
 _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
+_ENDPOINT = lazy_pattern(r"(?i)^(?:url|path|endpoint|operation|spec)")
+_FIXED_PATH = lazy_pattern(r"/[a-z]")
+_WORKS_ON = lazy_pattern(r"(?i)analy[sz]|audit|check|compar|evaluat|report|scan|valid|verif")
 _LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
 _FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")
 _OWN_STATEMENT = lazy_pattern(r"\bLIMIT |\bWHERE [\w.]+ = [?$%:]")
@@ -231,13 +235,34 @@ def _is_open_ended(payload: Payload) -> bool:
         return False
     if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
         return False
-    return payload.subject.is_free or (kind == "http" and payload.subject.hands_on_address)
+    subject = payload.subject
+    return subject.is_free or (
+        kind == "http" and (subject.hands_on_address or _is_any_api(payload))
+    )
+
+
+def _is_any_api(payload: Payload) -> bool:
+    """Recognise a maker of tools for whichever endpoint it is given, as from an OpenAPI file."""
+    tool, subject = payload.first.tool, payload.subject
+    maker = tool.handler.parent if tool else None
+    is_made = maker is not None and maker.kind is ScopeKind.FUNCTION
+    is_made = (
+        is_made and maker is not None and any(_ENDPOINT.search(each.name) for each in maker.params)
+    )
+    return (
+        is_made and bool(subject.chosen_at) and not any(map(_FIXED_PATH.search, subject.literals))
+    )
 
 
 def _is_own_record(payload: Payload) -> bool:
-    """Recognise JSON that the program stored, under a name that the model only fills in."""
+    """Recognise JSON that the program stored under a name of its own, or that a tool works on."""
+    is_worked_on = _WORKS_ON.search(payload.first.tool_name)
+    return bool(is_worked_on or not payload.subject.hands_on_path) and _is_parsed(payload)
+
+
+def _is_parsed(payload: Payload) -> bool:
     routes = (route for route in payload.routes if not route.cap)
-    return not payload.subject.hands_on_path and all(
+    return all(
         any(ir.name_of(step.node) in ("load", "loads", "parse") for step in route.step.route())
         for route in routes
     )
@@ -260,6 +285,9 @@ def _may_print_much(payload: Payload) -> Confidence | None:
         and not subject.hands_on_command
     ):
         return None
+    is_chosen = subject.is_free or subject.hands_on_command or subject.hands_on_arguments
+    if subject.is_interpreted and not is_chosen and _is_parsed(payload):
+        return None  # the program's own script, which answers in JSON
     if payload.runs_any_command or payload.first.kind == "terminal":
         return Confidence.HIGH
     if any(route.cap for route in payload.routes) or any(

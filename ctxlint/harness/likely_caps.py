@@ -19,6 +19,7 @@ from ctxlint.code.modules import (
     words_matching,
 )
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.unwired import is_uncalled
 from ctxlint.code.values import number
 from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import PREVIEW, SMALLEST_BUDGET, Cap
@@ -38,6 +39,7 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE
 
 _FEW_USES = 4  # with more, some are not for display
+_FEW_NAMES = 10  # as many as a complaint lists
 _SET = lazy_pattern(rb" = \d")
 _ASIDES = words(
     """preview summary summarize display log logs logged logger snippet short brief trace tracing
@@ -53,6 +55,7 @@ _OLD = words("old older stale previous history micro messages")
 _AGENTS = (b"CodeAgent", b"ToolCallingAgent")
 _OUTPUT_LIMITS = [b"MAX_OUTPUT" + end for end in (b"", b"_CHARS", b"_BYTES", b"_SIZE", b"_LENGTH")]
 _SERVES = lazy_pattern(rb"\.listen\(|serve_forever|FastAPI\(|Flask\(|class \w*(?:Daemon|Worker)")
+_SHOWS_OR_SETS = words("display print config settings slash")
 _ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
 _RESULTS = words("tool result results output observation")
 _CUT_STEMS = (b"truncat", b"spill", b"offload", b"persist")
@@ -281,16 +284,49 @@ def _may_be_applied(project: Project, name: str) -> bool:
     asides = _NOT_THE_LOOP if is_function else _NOT_THE_LOOP | _NOT_AT_ONCE
     if homes and all(path_words(file) & asides for file in homes):
         return False
-    return not readers or not all(map(_serves_single_tools, readers))
+    if is_function and any(f.name == name and _is_off_the_route(f) for f in readers):
+        return False
+    return not readers or not all(_serves_single_tools(f) or _is_off_the_route(f) for f in readers)
+
+
+def _is_off_the_route(function: Scope, depth: int = 2) -> bool:
+    """Recognise code that shows or sets things, or whose cut a flow has seen to go elsewhere."""
+    steps = dispatches(function.project)
+    if not steps or any(isinstance(s.mark, Cap) and not _is_tiny(s.mark) for s in steps):
+        return False
+    if (words_in(function.name) | path_words(function.file)) & _SHOWS_OR_SETS:
+        return True
+    senders = {step.root.node.scope.named for step in steps}
+    if not depth or function in senders or is_popular(function):
+        return False
+    users = callers(function)
+    return (bool(users) or is_uncalled(function)) and all(
+        (call.scope.named in senders and _cuts_one_value(call))
+        or _is_off_the_route(call.scope.named, depth - 1)
+        for call in users
+    )
+
+
+def _is_tiny(cap: Cap) -> bool:
+    return (cap.limit or PREVIEW) <= _FEW_NAMES
+
+
+def _cuts_one_value(call: ir.Call) -> bool:
+    """A flow would miss a cut in place, or a pass over the history."""
+    return call.parent is not None and not any(is_history(ir.name_of(arg)) for arg in call.args)
 
 
 def _serves_single_tools(function: Scope, depth: int = 3) -> bool:
     if served := [tool for tool in tools(function.file) if tool.handler is function]:
         return not any(map(is_dispatcher, served))
-    beside = (tool for tool in tools(function.file) if tool.handler.owner is function.owner)
-    if function.owner and [
-        tool.handler.name in HANDLER_NAMES and not is_dispatcher(tool) for tool in beside
-    ] == [True]:
+    beside = [
+        t for t in tools(function.file) if function.owner and t.handler.owner is function.owner
+    ]
+    if (
+        len(beside) == 1
+        and beside[0].handler.name in HANDLER_NAMES
+        and not is_dispatcher(beside[0])
+    ):
         return True  # a method of a class that is one tool
     if any(call.scope.named is function for call in tool_runs(function.file)):
         return False

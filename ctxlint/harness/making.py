@@ -12,11 +12,11 @@ from ctxlint.code.ir_questions import conditions, facts_of, words_under
 from ctxlint.code.meanings import library_names
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import PREVIEW, Cap
+from ctxlint.harness.carry import Carry, asks_for_content
 from ctxlint.harness.limits import is_limit, is_tested_for_presence
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.pictures import encodes_base64
 from ctxlint.harness.promises import Promise
-from ctxlint.harness.results import Carry, asks_for_content
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.patterns import lazy_pattern, name_pattern
 

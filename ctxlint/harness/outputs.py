@@ -10,6 +10,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.asides import is_for_the_record
 from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap, slice_cap
+from ctxlint.harness.carry import Carried
 from ctxlint.harness.dispatch import answerer
 from ctxlint.harness.flags import depends_on_a_flag
 from ctxlint.harness.inputs import Subject, subject_of
@@ -17,7 +18,7 @@ from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.likely_caps import general_cuts, seems_to_cap_results, unfollowed_caps
 from ctxlint.harness.own_caps import is_cut_after_its_table
 from ctxlint.harness.promises import Promise, promised_by_name
-from ctxlint.harness.results import Carried, carried, dispatches
+from ctxlint.harness.results import carried, dispatches
 from ctxlint.harness.route_caps import buffer_size
 from ctxlint.harness.shared_caps import is_sent, library_caps, shared_caps
 from ctxlint.harness.sources import source_kind
@@ -102,6 +103,7 @@ class Payload:
             self.runs_any_command
             or subject.hands_on_command
             or (subject.hands_on_arguments and not _RUNS_JOBS.isdisjoint(subject.openings))
+            or "install" in subject.literals
             or "run" in words_in(self.first.tool_name)
             or not AGENT_PROGRAMS.isdisjoint(subject.openings)
         )

@@ -4,13 +4,13 @@ from typing import cast
 
 from ctxlint.code import ir
 from ctxlint.code.flow import Step
+from ctxlint.code.ir_questions import expanded, facts_of
 from ctxlint.code.values import largest, number, option_values
-from ctxlint.harness.caps import (
-    NO_CAP,
-    SMALLEST_BUDGET,
-    Cap,
-)
+from ctxlint.harness.caps import NO_CAP, SMALLEST_BUDGET, Cap
 from ctxlint.harness.renderings import slots_for
+from ctxlint.harness.short_reads import is_long_cut
+
+_TEXT_FIELDS = (("stdout",), ("output",), ("content",), ("text",))
 
 
 def template_cap(step: Step, call: ir.Call) -> Cap | None:
@@ -33,6 +33,25 @@ def deciding_cap(step: Step, cap: Cap | None) -> Cap | None:
     ):
         return later if (later.limit or NO_CAP) * 2 < (cap.limit or 0) else cap
     return cap
+
+
+def later_cap(step: Step) -> Cap | None:
+    """Recognise a record whose text is replaced, as by `result.stdout = cut(result.stdout)`."""
+    made, read = step.node, step.previous.node if step.previous else None
+    if (
+        not isinstance(made, ir.Binding)
+        or made.path
+        or read is None
+        or read.scope is not made.scope
+    ):
+        return None
+    for write in facts_of(made).bindings.get(made.name, ()):
+        is_text = write.path in _TEXT_FIELDS and step.path[:1] in ((), write.path)
+        is_between = made.start < write.start and write.end <= read.start
+        if is_text and is_between and write.block in read.block.outwards():
+            for cut in filter(is_long_cut, expanded(write.value, 1)):
+                return Cap("some", cut)
+    return None
 
 
 def without_guess(step: Step, cut: ir.Slice) -> object:

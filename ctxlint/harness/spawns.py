@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.flow import Step
-from ctxlint.code.modules import mentions, module_of
+from ctxlint.code.modules import mentions, module_of, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import NO_CAP, PREVIEW, is_capping_call, slice_cap
@@ -20,7 +20,7 @@ from ctxlint.harness.tools import tools
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import CODE, SourceFile
 
 RUNNING_KINDS = ("process", "command-output")
 BLOCKING = ("run", "check_output", "getoutput", "execSync", "execFileSync", "spawnSync")
@@ -133,4 +133,10 @@ def gathers_uncut(spawn: Spawn) -> bool:
         map(has_size_test, (each for part in around.parts for each in part.facts.scopes))
     )
     is_cut = any(map(_cuts, (*beside, *_facts_within(spawn.scopes))))
-    return gathers and not is_cut and not is_measured
+    return gathers and not (is_cut or is_measured or (not spawn.tool and _is_cut_by_a_user(around)))
+
+
+def _is_cut_by_a_user(shell: Scope) -> bool:
+    """Tell whether a tool that names the class of an open shell cuts anything."""
+    users = shell.project.containing(search_word(shell.name), CODE) if shell.name else []
+    return any(has_cut(tool.handler) for user in users for tool in tools(user))

@@ -179,3 +179,38 @@ def test_a_range_whose_end_the_model_may_leave_out(end, mark):
         return "".join(lines[start : {end}])
     """
     assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("cut", "fires"), CUTS)
+def test_a_record_whose_text_is_replaced(cut, fires):
+    text = f"""
+def load(path):
+    return Loaded(content=open(path).read())
+
+@tool
+def read_file(path):
+    result = load(path)
+    result.content = result.content{cut}
+    return result
+"""
+    assert is_shown({"tools.py": text}) is fires
+
+
+@pytest.mark.parametrize(
+    ("use", "fires"),
+    [
+        ("shown = truncate_tool_result(text)", True),
+        ("messages = truncate_tool_result(messages)", False),
+    ],
+)
+def test_a_cut_that_is_named_for_results_and_that_a_copy_gets(use, fires):
+    loop = f"""
+def truncate_tool_result(text):
+    return shorter(text)
+
+def step(self, call, messages):
+    text = self.tools.execute(call)
+    messages.append({{"role": "tool", "content": text}})
+    {use}
+"""
+    assert is_shown({"loop.py": loop, "tools.py": READER}) is fires

@@ -92,3 +92,20 @@ def test_a_shell_that_takes_its_command_as_input(limit, mark):
         return shell.communicate(command{limit})[0]
     """
     assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("default", "mark"), [("None", "  # fires"), ("60_000", "")])
+def test_a_limit_that_only_the_model_may_give(default, mark):
+    text = f"""
+    import subprocess
+
+    @tool
+    def bash(command, timeout_ms={default}):
+        return launch(command, timeout_ms)
+
+    def launch(command, timeout_ms):
+        return subprocess.check_output({mark}
+            command, shell=True, timeout=timeout_ms / 1000 if timeout_ms else None
+        )
+    """
+    assert_marked({"tools.py": text}, RULE)

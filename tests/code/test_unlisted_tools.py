@@ -82,3 +82,28 @@ def test_a_method_that_only_shares_the_name_of_a_handler():
             return subprocess.check_output(["pytest", command])
     """
     assert_marked({"loop.py": loop, "backend.py": backend}, "unbounded-shell-output")
+
+
+@pytest.mark.parametrize(("address", "mark"), [("url", "  # fires"), ('url + "/health"', "")])
+def test_a_maker_of_tools_for_any_endpoint(address, mark):
+    text = f"""
+    import httpx
+
+    def rest_tool(name, url):
+        def invoke(**params):
+            return httpx.get({address} + "?" + encode(params)).text{mark}
+        return Tool(name=name, description="", parameters={{}}, handler=invoke)
+    """
+    assert_marked({"rest.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("name", "mark"), [("read_json", "  # fires"), ("audit", "")])
+def test_json_that_a_tool_works_on(name, mark):
+    text = f"""
+    import json
+
+    @tool
+    def {name}(path):
+        return json.load(open(path)){mark}
+    """
+    assert_marked({"tools.py": text}, RULE)
