@@ -42,9 +42,12 @@ def solve(client: anthropic.Anthropic, task, tools):
 
 A provider or framework that caches by itself. A one-shot call. A call to which other code in the
 project may add markers; a loop that keeps its history to itself is judged alone. A request for a
-summary. A wrapper in a project that shows no conversation has low confidence, and so have a client
-named for another maker's model, an OpenAI client beside one for Claude, a spare wrapper that
-nothing calls, and a built or deprecated file that nothing loads.
+summary, or for one forced tool.
+
+These have low confidence: a wrapper in a project that shows no conversation, a client named for
+another maker's model, an OpenAI client beside one for Claude, a spare wrapper that nothing calls, a
+built or deprecated file that nothing loads, and a call for any maker's model that hands on its
+caller's options.
 
 ## In a trace
 

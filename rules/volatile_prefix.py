@@ -1,16 +1,17 @@
 """A value that keeps changing is sent ahead of the history.
 
 A clock finer than a day, a random id, a counter or live state (the git status, a to-do list,
-recalled memories) is built into the system prompt, a tool definition or a message that is put
-ahead of the history.
+recalled memories) is built into the system prompt, a tool definition, a message that is put ahead
+of the history, or a text that prints the history further down.
 
 Where the prompt is rebuilt on every turn, live state is also known by a sign: it is looked up for
 the newest message, the run writes to it, or its heading or name says so ("Current plan", "File
 tree"). Memory counts if a tool, an order in the prompt or every turn writes to it.
 
-It gets there through code (also a list of section makers, or a LangGraph state), a slot in a stored
-prompt, or a framework's option such as agno's `add_datetime_to_context`. A time that a stored
-request already holds is a note.
+It gets there through code (also a list of section makers, a template's function or a LangGraph
+state), a slot in a stored prompt, or a framework's option such as agno's `add_datetime_to_context`.
+A time that a stored request already holds is a note. State that a helper reads is reported where
+the helper's section is added to the prompt.
 
 ## Why it costs
 
@@ -120,7 +121,7 @@ _FEWEST_UNEXPLAINED = 3
 @check("volatile-prefix", CODE, Topic.PREFIXES)
 def in_code(file: SourceFile) -> Iterator[Finding]:
     seen = set()
-    openings = list(code.opening_messages(file))
+    openings = [*code.opening_messages(file), *loops.ahead_of_transcripts(file)]
     for sink in (*code.prefixes(file), *openings):
         content = code.content_of(sink)
         for value in loops.by_section([*content.volatile, *loops.live_state(sink)]):
@@ -141,11 +142,14 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
             every: estimates.Cadence = "session"
             if repeats:
                 every = "request" if value.cadence is code.Cadence.REQUEST else "turn"
+            read = code.head_span(value.step.node).label(f"read {value.cadence.phrase}")
+            added = value.added_at
             yield Finding(
                 message=f"{value.noun} changes the {part} "
                 + (value.cadence.phrase if repeats else "from one session to the next"),
-                primary=code.head_span(value.step.node).label(f"read {value.cadence.phrase}"),
+                primary=code.head_span(added.node).label("added here") if added else read,
                 related=(
+                    *([read] if added else []),
                     *([value.printed_at.label("printed here")] if value.printed_at else []),
                     *code.hops(value.step, f"becomes the {part}, ahead of the whole history"),
                 ),

@@ -7,6 +7,7 @@ from ctxlint.harness.handlers import Tool
 from ctxlint.harness.head_cuts import HeadCut, head_cuts
 from ctxlint.harness.leaks import Leak, uncapped_outputs, uncapped_results
 from ctxlint.harness.listings import unsorted_listings
+from ctxlint.harness.openings import opening_messages
 from ctxlint.harness.order import Unordered, unordered_values
 from ctxlint.harness.outputs import (
     Payload,
@@ -15,7 +16,6 @@ from ctxlint.harness.outputs import (
 from ctxlint.harness.prefixes import prefixes, usage
 from ctxlint.harness.routes import head_span, hops, telling_texts, text_beside
 from ctxlint.harness.sinks import Cadence, Sink
-from ctxlint.harness.system_messages import opening_messages
 from ctxlint.harness.tools import tools
 from ctxlint.harness.volatility import Content, Volatile, content_of
 

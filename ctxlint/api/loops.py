@@ -11,6 +11,7 @@ from ctxlint.harness.conversation.sections import by_section
 from ctxlint.harness.conversation.template_filling import Filling, fillings
 from ctxlint.harness.conversation.tool_changes import ToolChange
 from ctxlint.harness.conversation.tool_churn import tool_changes
+from ctxlint.harness.conversation.transcripts import ahead_of_transcripts
 from ctxlint.harness.conversation.waits import Wait, waits
 from ctxlint.harness.conversation.watchdogs import Watchdog, watchdogs
 from ctxlint.harness.conversation.windows import sliding_windows
@@ -24,6 +25,7 @@ __all__ = [
     "Wait",
     "Watchdog",
     "agent_loops",
+    "ahead_of_transcripts",
     "by_section",
     "cap_of",
     "content_rewrites",

@@ -139,9 +139,9 @@ def _around_a_definition(kinds: frozenset[Kind]) -> tuple[tuple[bytes, ...], re.
 
 def _is_stub(function: Scope) -> bool:
     facts = function.facts
-    return not function.results and len(facts.calls) <= sum(
-        e.keyword == "raise" for e in facts.exits
-    )
+    if function.results or any(write.path for write in facts.bindings.get(THIS, ())):
+        return False
+    return len(facts.calls) <= sum(e.keyword == "raise" for e in facts.exits)
 
 
 @memo

@@ -14,7 +14,8 @@ _HEADINGS = (
     r"|plan|to-?dos?|state|status|progress|snapshot|step|turn|iteration|errors|diagnostics"
     r"|files|tabs?|page|url|screen|selection"
     r"|(?:browser|page|editor|screen) context|reminders|jobs)",
-    r"recent(?:ly)? (?!commit|git|year|quarter|month|week)\w+",  # git is known by its command
+    # Git is known by its command.
+    r"recent(?:ly)? (?!commit|git|year|quarter|month|week|(?:or|and|to|in|as)\b)\w+",
     r"(?:relevant|retrieved|recalled|related) (?:\w+ )?(?:memor|context|knowledge|doc|passage|code"
     r"|snippet|file|fact|experience|information|note|lesson)\w*",
     r"files (?:\w+ ){0,3}(?:modified|changed|edited|read|written|touched|created)",

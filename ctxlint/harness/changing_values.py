@@ -9,6 +9,8 @@ from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import THIS, Write, name_of
 from ctxlint.code.ir_questions import facts_of, loops_around
+from ctxlint.code.meanings import library_names
+from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import lazy_pattern, name_pattern
@@ -63,6 +65,8 @@ def described(step: Step, in_text: bool) -> tuple[VolatileKind, str] | None:
     node, name = step.node, name_of(step.node)
     if isinstance(node, ir.Call):
         return _described_call(step, node)
+    if name == "now" and step.previous is None and "datetime.datetime.now" in library_names(node):
+        return "clock", "the clock"  # a framework calls it each time it fills in the prompt
     if isinstance(node, ir.Attr) and _TODOS.fullmatch(name):
         return "state", "the to-do list"
     if not in_text:
@@ -147,9 +151,10 @@ def _lists_workspace(listing: ir.Call) -> bool:
     folder = listing.args[0] if listing.args and listing.name not in ("glob", "rglob") else None
     folder = folder or listing.receiver
     is_here = ir.text_of(folder) == "." or _WORKSPACE.fullmatch(name_of(folder))
+    around = (each for each in listing.scope.outwards() if each.kind is ScopeKind.FUNCTION)
     # A search for one file, such as the project's instructions, lists nothing.
     searches = listing.name == "glob" or any(c.name == "next" for c in facts_of(listing).calls)
-    return bool(_TREE.search(listing.scope.name) or (is_here and not searches))
+    return any(_TREE.search(each.name) for each in around) or bool(is_here and not searches)
 
 
 def _is_fallback(step: Step) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees, callers, is_popular
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
@@ -12,6 +13,7 @@ from ctxlint.code.ir_questions import (
     guards,
     loops_around,
     words_of,
+    words_under,
 )
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -23,6 +25,7 @@ from ctxlint.harness.sinks import Cadence
 from ctxlint.project.project import memo
 
 _CACHING = ("cache", "lru_cache", "cached_property", "cached", "memoize")
+_EXPIRY = words("ttl now monotonic expires expired expiry stale dirty mtime")
 
 
 def limits(step: Step) -> Iterator[Cadence]:
@@ -63,7 +66,7 @@ def _is_set_at_start(write: ir.Binding) -> bool:
 def _is_given_at_start(given: Step) -> bool:
     """Tell a caller's value, or an entry of a graph's state, that is made before the dialogue."""
     has_climbed = given.previous is not None and given.climbs > given.previous.climbs
-    return has_climbed and precedes_dialogue(given.node)
+    return has_climbed and (given.node.scope.name in CONSTRUCTORS or precedes_dialogue(given.node))
 
 
 @memo
@@ -74,7 +77,7 @@ def _is_memoised(result: ir.Exit) -> bool:
     stores = [
         b for b in kept if b.value is result.value or _are_one_variable(b.value, result.value)
     ]
-    if not stores:
+    if not stores or _expires(result.scope):
         return False
     earlier = (each.value for each in result.scope.results if each.start < stores[0].start)
     returned = {name_of(part) for value in earlier if value for part in expanded(value, 1)}
@@ -164,4 +167,13 @@ def _fills_gap(binding: ir.Binding) -> bool:
     tests = [block.test for block in binding.block.outwards() if block.test]
     is_returned = any(name_of(result.value) == name for result in binding.scope.results)
     tests += guards(binding) if is_returned else []
-    return any(name_of(node) == name for test in tests for node in test.walk())
+    is_tested = any(name_of(node) == name for test in tests for node in test.walk())
+    return is_tested and not _expires(binding.scope)
+
+
+def _expires(function: Scope) -> bool:
+    """Tell a cache that is filled again after a time, or when it is marked as out of date."""
+    if function.kind is not ScopeKind.FUNCTION:
+        return False
+    tests = (block.test for block in function.facts.blocks if block.test)
+    return any(words_under(test) & _EXPIRY for test in tests)

@@ -9,10 +9,17 @@ from typing import Literal, NamedTuple
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callers, passed
+from ctxlint.code.calls import callees, callers, passed
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Call, Node, name_of
-from ctxlint.code.ir_questions import facts_of, words_of, words_under
+from ctxlint.code.ir_questions import (
+    expanded,
+    facts_of,
+    holders_of,
+    loops_around,
+    words_of,
+    words_under,
+)
 from ctxlint.code.modules import mentions, project_mentions, words_matching
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
@@ -23,6 +30,7 @@ from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.mcp import client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
+from ctxlint.harness.names import is_display
 from ctxlint.harness.races import racing_calls, racing_maps
 from ctxlint.harness.sources import source_kind, source_names
 from ctxlint.patterns import lazy_pattern
@@ -126,7 +134,8 @@ def is_for_the_model(listing: Call) -> bool:
     file = listing.file
     is_of_mcp = bool(_NAMES_MCP.search(file.path.encode()) or _NAMES_MCP.search(file.data))
     is_of_mcp = is_of_mcp or bool(words_under(listing.callee) & _CONNECTIONS)
-    return is_of_mcp and not _serves_upkeep(listing.scope.named)
+    is_for_a_person = not words_in(file.path).isdisjoint(("health", "stores"))
+    return is_of_mcp and not (is_for_a_person or _serves_upkeep(listing.scope.named))
 
 
 def offers_tools(project: Project) -> bool:
@@ -236,15 +245,21 @@ def _takes_only_one(listing: Call) -> bool:
 
 def _loads_tools(listing: Call) -> bool:
     """Tell a listing whose modules are imported, so that each registers its tools."""
-    if not any(
-        call.name in _IMPORTERS and call.start > listing.start for call in facts_of(listing).calls
-    ):
+    later = [call for call in facts_of(listing).calls if call.start > listing.start]
+    in_its_loop = (c for c in later if any(_runs_over(b, listing) for b in loops_around(c)))
+    helpers = (each for call in in_its_loop for each in callees(call) if each.file is listing.file)
+    calls = (*later, *(call for each in helpers for call in each.facts.calls))
+    if not any(call.name in _IMPORTERS for call in calls):
         return False
     function = listing.scope.named
     users = listing.project.containing(function.name.encode(), CODE) if function.name else []
     paths = (file.path for file in (listing.file, *users[:_MOST_USERS]))
     places = [function.name, *(path.split("/", 1)[-1] for path in paths)]  # not the package's name
     return any(words_in(place) & _EXTENSIONS for place in places)
+
+
+def _runs_over(loop: ir.Block, listing: Call) -> bool:
+    return loop.source is not None and listing in expanded(loop.source, 1)
 
 
 def _finds_skills(listing: Call) -> bool:
@@ -293,17 +308,27 @@ def _sorts_in(file: SourceFile, subject: Subject) -> bool:
             items = _sorted_items(call)
             about = {last_word(name_of(part)) for part in (*items.walk(), call.parent)}
             in_registry = is_home and (subject == "skills" or "regist" in file.path.lower())
-            is_other = words_under(items) & _STATISTICS
+            is_other = bool((words_under(items) | words_of(call.parent)) & _STATISTICS)
+            is_other = is_other or (subject == "tools" and _only_names_them(call))
             if (about & nouns or in_registry) and not is_other and _serves_model(call):
                 return True
     return False
+
+
+def _only_names_them(sort: Call) -> bool:
+    """Tell a sort of the difference between two sets, or of names that a message lists."""
+    holders = holders_of(sort)
+    is_told = any(isinstance(e, ir.Exit) and e.keyword == "raise" for e in holders)
+    is_printed = isinstance(sort.parent, ir.Concat) and sort.parent.interpolated
+    is_joined = name_of(sort.parent) == "join"
+    return is_told or is_printed or is_joined or isinstance(_sorted_items(sort), ir.Op)
 
 
 def _serves_model(sort: Call) -> bool:
     function = sort.scope.named
     if "names" in words_in(function.name):
         return any(words_in(call.scope.named.name) & _DESCRIBING for call in callers(function))
-    return not _is_for_display(sort)
+    return not (_is_for_display(sort) or is_display(sort.file))
 
 
 def _is_for_display(node: Node) -> bool:

@@ -5,6 +5,7 @@ from ctxlint.code.calls import callees
 from ctxlint.code.imports import imported_file
 from ctxlint.code.modules import in_comment, mentions, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.variables import home
 from ctxlint.harness.arguments import given
 from ctxlint.harness.bundles import bundled_package
@@ -28,6 +29,7 @@ def switching_files(project: Project, library: Library) -> list[SourceFile]:
         for file in project.containing(word.encode(), CODE | DATA)
         if is_about_models(file) or names_package(file, library)
         if not all(_is_inert(file, at) for at in file.offsets(word.encode()))
+        if file.kind in DATA or not is_out_of_use(file)
         if file.kind in DATA
         or (b"ephemeral" in file.words and f"{word}?:".encode() not in file.data)
         # Code that only takes markers out, for a provider that refuses them, sets none.

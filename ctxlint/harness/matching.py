@@ -138,7 +138,11 @@ def denotes(node: Node, library: Library, name: str) -> Confidence | None:
         return None
     if not library.packages and not library.modules:
         return Confidence.HIGH
-    return Confidence.MEDIUM if "." in name and isinstance(node, ir.Attr) and not known else None
+    # A client may come from a loader of optional packages, whose type says nothing of it.
+    is_unknown = not known or (
+        all(isinstance(each, str) for each in known) and names_package(node.file, library)
+    )
+    return Confidence.MEDIUM if "." in name and isinstance(node, ir.Attr) and is_unknown else None
 
 
 def named_uses(file: SourceFile, library: Library, name: str) -> Iterator[tuple[Node, Confidence]]:

@@ -16,7 +16,7 @@ from ctxlint.project.source import CODE, SourceFile
 
 _CLIENTS = words("client session conn connection")
 _SENDING = words("send request rpc call post")
-_CONNECTING = words("connect start init initialize load discover register setup")
+_CONNECTING = words("connect start init initialize load discover register setup refresh")
 _INVOKING = words("invoke ainvoke execute")
 _SHOWN = ("print", "echo", "log", "add_row", "table")
 _SERVER_FILES = frozenset(
@@ -33,7 +33,8 @@ def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
     """Return the calls of a kind ("mcp" or "tool-listing") in functions that print nothing."""
     methods = [name[1:] for name in source_names(file.project, kind) if name.startswith(".")]
     nodes = [node for name in methods for node in mentions(file, name, CALLED, (b".",))]
-    for name, its_kind in rpc_methods(file.project).items() if file.holds(b"jsonrpc") else ():
+    speaks_rpc = file.holds(b"jsonrpc") or (kind == "tool-listing" and "mcp" in file.path.lower())
+    for name, its_kind in rpc_methods(file.project).items() if speaks_rpc else ():
         for at in occurrences(file, name) if its_kind == kind else ():
             nodes += module_of(file).innermost(at).facts_at(at).mentions.get(name, ())
     calls = [
@@ -82,7 +83,8 @@ def _is_of_kind(call: ir.Call, kind: str) -> bool:
         return True
     if kind != "tool-listing":
         return False
-    if words_of(call) & _SENDING:
+    is_given_the_method = any(ir.text_of(arg) in rpc_methods(call.project) for arg in call.args[1:])
+    if words_of(call) & _SENDING or (is_given_the_method and callees(call)):
         given = (ir.text_of(part) for arg in call.args for part in expanded(arg, 1))
         return any(rpc_methods(call.project).get(text or "") == kind for text in given)
     # The project's own client, unless that is seen to ask the server and is reported for it.

@@ -40,6 +40,7 @@ _MODEL_NAMES = (
     "MODEL_NAME",
     "LLM_MODEL",
 )
+_DEPENDENCIES = lazy_pattern(rb'"dependencies": *\{([^{}]*)')
 _SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants|env\.")
 
 
@@ -52,13 +53,16 @@ class _ModelNames(Flow):
         super().__init__()
         self.texts: list[str] = []
         self.local_texts: list[str] = []  # not those of callers, which may pick a provider
+        self.texts_in: dict[SourceFile, list[str]] = {}  # the local ones, by file
         self.makers: set[str] = set()
 
     def visit(self, step: Step) -> bool:
         node = step.node
         if (text := ir.text_of(node)) and not step.path and " " not in text:
             self.texts.append(text)
-            self.local_texts += [text] * (not step.climbs)
+            if not step.climbs:
+                self.local_texts.append(text)
+                self.texts_in.setdefault(node.file, []).append(text)
         elif isinstance(node, ir.Call):
             names = [name.replace("()", "") for name in library_names(node.callee)]
             if any(bundled_package(each.file, each.start) for each in callees(node)):
@@ -89,7 +93,9 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
             *(s.name for s in call.call.scope.outwards()),
         ]
         own = [name for name in names if not _NAMES_CLAUDE.search(name)]
-        other = not model_name(call) and any(map(_OTHER_MODEL.search, flow.local_texts + own))
+        # A class that is named for Claude may share its settings with those of other makers.
+        texts = flow.local_texts if own == names else flow.texts_in.get(call.call.file, [])
+        other = not model_name(call) and any(map(_OTHER_MODEL.search, texts + own))
         return Confidence.LOW if other else Confidence.HIGH
     if not call.model and not (call.has_unseen_options and call.tools):
         by_default = "default" in signs and not call.has_unseen_options
@@ -116,7 +122,17 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
         last = package.rpartition("/")[2].encode()
         if any(holds(file, package) for file in call.project.containing(last, CODE)):
             return Confidence.MEDIUM
+        if not flow.texts and package in _dependencies(call.project):
+            return Confidence.MEDIUM  # a package of the same project may make the model
     return None
+
+
+@memo
+def _dependencies(project: Project) -> list[str]:
+    """Return the packages that the project needs at run time."""
+    manifest = project.get("package.json")
+    listed = _DEPENDENCIES.search(manifest.data) if manifest else None
+    return listed[1].decode(errors="ignore").split('"') if listed else []
 
 
 @memo

@@ -27,11 +27,12 @@ def section_call(step: Step) -> Step:
 
 
 def printing_read(step: Step) -> Step:
-    """Move from where a count is made to the read that prints it, in another function."""
+    """Move from where a count is made to the read that prints it."""
     for each in step.route():
         text = each.previous.node if each.previous else None
         if isinstance(text, ir.Concat) and (text.interpolated or any(map(ir.text_of, text.parts))):
-            return step if each.node.scope is step.node.scope else each
+            is_in_place = each.node.scope is step.node.scope
+            return step if is_in_place and not isinstance(step.node.parent, ir.Binding) else each
     return step
 
 
@@ -67,16 +68,11 @@ def reading_call(step: Step) -> Step:
     return step
 
 
-def _fills_user_message(call: ir.Call) -> bool:
-    value = call.parent
-    if isinstance(value, ir.Binding):
-        uses = value.scope.facts_at(value.start).mentions.get(value.name, ())
-        return any(_is_user_content(use) for use in uses if isinstance(use, ir.Name))
-    return _is_user_content(call)
-
-
-def _is_user_content(node: Node) -> bool:
-    holder = node.parent
+def _fills_user_message(value: Node, depth: int = 2) -> bool:
+    holder = value.parent
     while isinstance(holder, (ir.Concat, ir.Field)):
         holder = holder.parent
+    if isinstance(holder, ir.Binding) and depth:
+        uses = holder.scope.facts_at(holder.start).mentions.get(holder.name, ())
+        return any(_fills_user_message(use, depth - 1) for use in uses if isinstance(use, ir.Name))
     return isinstance(holder, ir.Record) and ir.text_of(holder.get("role")) == "user"

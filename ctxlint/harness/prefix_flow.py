@@ -29,6 +29,7 @@ class PrefixFlow(Flow):
     """A flow from a sink. A function that is given as a prompt is asked for its result."""
 
     of_tools = False
+    fills_any_collection = True
 
     def visit(self, step: Step) -> bool:
         node = step.node

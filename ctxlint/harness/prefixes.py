@@ -25,6 +25,7 @@ from ctxlint.harness.system_messages import (
     is_sent_after_history,
     system_messages,
 )
+from ctxlint.harness.template_functions import template_functions
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
@@ -38,7 +39,7 @@ _ADDED_TO = lazy_pattern(rb" \+ ")
 _PROMPT_WORDS = (
     lazy_pattern(
         rb"ys(?:tem)?_?(?:[Pp]rompt|[Mm]essage|[Ii]nstructions?|[Cc]ontent"
-        rb"|[Dd]ynamic|[Ss]uffix|[Bb]locks|[Tt]ext)\b"
+        rb"|[Dd]ynamic|[Vv]olatile|[Ee]xtra|[Ss]uffix|[Bb]locks|[Tt]ext)\b"
     ),
     lazy_pattern(rb"YSTEM_(?:PROMPT|MESSAGE|INSTRUCTIONS?)\b"),
     lazy_pattern(rb"(?:et|uild|ompose)_?(?:[Tt]urn|[Aa]gent|[Dd]ynamic)?_?[Ii]nstructions\b"),
@@ -46,7 +47,7 @@ _PROMPT_WORDS = (
 # A "system message" that is created or added is mostly a notice in a transcript.
 _PROMPT_NAME = lazy_pattern(
     r"(?i)(?!_?(?:strip|remove|parse|split|count|estimate|redact|print|show))"
-    r".*sys(?:tem)?_?(?:prompt|instructions?)|system_?(?:content|dynamic|suffix|blocks|text)"
+    r".*sys(?:tem)?_?(?:prompt|instructions?)|system_?(?:content|dynamic|volatile|extra|suffix|blocks|text)"
     r"|_?(?:get|build|compose)_?(?:turn|agent|dynamic)?_?instructions"
     r"|_?(?:(?:get|build)_?)?system_?message"
 )
@@ -54,6 +55,7 @@ _HISTORY_SLOTS = (b"MessagesPlaceholder", b"placeholder")
 _FILLING = words("partial invoke ainvoke stream astream format_messages formatMessages")
 _SINGLE_ANSWERS = words("generate complete completion")
 _OUTCOMES = words("result usage cost duration latency prompt_tokens input_tokens total_tokens")
+_SERIALISES = lazy_pattern(r"(?i)_?(?:(?:to|as)_?(?:dict|json)|(?:seriali[sz]e|save|export)\w*)")
 _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 
 
@@ -61,7 +63,7 @@ _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 def prefixes(file: SourceFile) -> list[Sink]:
     """Return a file's sinks, the surest first."""
     found = [*library_sinks(file), *system_messages(file), *_request_fields(file), *_named(file)]
-    found += (*_agent_instructions(file), *_template_fillings(file))
+    found += (*_agent_instructions(file), *_template_fillings(file), *template_functions(file))
     return list({sink.node: sink for sink in reversed(found)}.values())[::-1]
 
 
@@ -73,8 +75,9 @@ def _request_fields(file: SourceFile) -> Iterator[Sink]:
         for node in mentions(file, part, _GIVEN):
             if isinstance(node, ir.Field) and node.parent and node.name == part:
                 beside = {name_of(entry) for entry in node.parent.children()}
-                if beside.isdisjoint(HISTORY_OPTIONS) and beside & _OUTCOMES:
-                    continue  # the record of a run
+                is_record = beside & _OUTCOMES or _SERIALISES.fullmatch(node.scope.name)
+                if beside.isdisjoint(HISTORY_OPTIONS) and is_record:
+                    continue  # the record of a run, or of an agent
                 if beside & _REQUEST_KEYS or (part == "system" and any(map(is_history, beside))):
                     yield Sink(part, node.value)
             elif isinstance(node, ir.Binding) and _is_request_part(node, part):
@@ -101,7 +104,9 @@ def _template_fillings(file: SourceFile) -> Iterator[Sink]:
         for entry in mentions(file, slot):
             call = entry.parent.parent if isinstance(entry.parent, ir.Record) else entry.parent
             if isinstance(entry, ir.Field) and name_of(call) in _FILLING:
-                yield Sink("system", entry.value, confidence=Confidence.MEDIUM)
+                is_called = defined_scope(entry.value) or entry.value.source_text.endswith(".now")
+                cadence = Cadence.TURN if is_called else None
+                yield Sink("system", entry.value, cadence, Confidence.MEDIUM)
 
 
 def _agent_instructions(file: SourceFile) -> Iterator[Sink]:

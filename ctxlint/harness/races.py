@@ -61,7 +61,13 @@ def concurrent_map(callback: Scope) -> Call | None:
     """Return the `map` that starts a callback for each item, and does not wait in between."""
     each = iterating_call(callback)
     is_async = callback.file.data.startswith(b"async", callback.start)
-    return each if each and (is_async or name_of(each.parent) in _WAITS_FOR_ALL) else None
+    return each if each and (is_async or _is_awaited_at_once(each)) else None
+
+
+def _is_awaited_at_once(tasks: Call) -> bool:
+    holder = tasks.parent
+    named = facts_of(tasks).mentions.get(holder.name, ()) if isinstance(holder, ir.Binding) else ()
+    return any(name_of(each.parent) in _WAITS_FOR_ALL for each in (tasks, *named))
 
 
 def _gathered(call: Call) -> Call | None:

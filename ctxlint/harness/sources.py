@@ -2,7 +2,7 @@
 
 from ctxlint.code.calls import callees, target_of
 from ctxlint.code.identifiers import last_word
-from ctxlint.code.ir import Attr, Call, name_of, text_of
+from ctxlint.code.ir import Attr, Call, Field, name_of, text_of
 from ctxlint.code.meanings import library_names, meanings
 from ctxlint.harness.libraries import libraries
 from ctxlint.patterns import name_pattern
@@ -43,7 +43,9 @@ def source_kind(call: Call) -> str:
     """Return the kind of source that a call is, as the models name it, or nothing."""
     kinds, target = _kinds(call.project), target_of(call)
     first = text_of(call.args[0]) if call.args else None
-    if first and call.name not in _NOT_SENDERS and (kind := rpc_methods(call.project).get(first)):
+    is_schema = isinstance(call.parent, Field) and call.parent.name == "method"
+    sends = call.name not in _NOT_SENDERS and not is_schema
+    if first and sends and (kind := rpc_methods(call.project).get(first)):
         return kind
     for name in library_names(target):
         if name in kinds:

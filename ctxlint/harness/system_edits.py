@@ -7,7 +7,7 @@ from ctxlint.code.ir import Node, name_of
 from ctxlint.code.ir_questions import expanded, facts_of
 from ctxlint.code.modules import mentions
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.names import is_history
+from ctxlint.harness.names import is_display, is_history
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -19,7 +19,9 @@ _COMPARED = (b'== "', b"== '")
 def system_edits(file: SourceFile) -> Iterator[tuple[Node, Node]]:
     """Yield each write to the message's content, or copy of it with another, and the new text."""
     named = mentions(file, "content", _WRITTEN, _FIRST)
-    for role in mentions(file, "system", before=_COMPARED):
+    # On a screen, the system's messages are notices to the user.
+    is_drawn = is_display(file) or file.path.endswith("sx")
+    for role in () if is_drawn else mentions(file, "system", before=_COMPARED):
         named += facts_of(role).mentions.get("content", ())
         if role.scope.parent and not role.scope.name:  # the test of a `find`
             named += role.scope.parent.facts_at(role.start).mentions.get("content", ())

@@ -5,26 +5,26 @@ from typing import TypeGuard
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callers, is_popular
+from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node, Write, name_of
-from ctxlint.code.ir_questions import conditions, expanded, facts_of, in_loop
+from ctxlint.code.ir_questions import conditions, expanded, facts_of, in_loop, loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number, values
 from ctxlint.code.variables import definition_of, home, reaching, writes
-from ctxlint.findings import Confidence
 from ctxlint.harness.given import is_left_empty
 from ctxlint.harness.libraries import listed
-from ctxlint.harness.matching import CALLED, mentions_at
+from ctxlint.harness.matching import CALLED
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import ANY_HISTORY_WORD, is_history
 from ctxlint.harness.occasions import is_occasional, switches_a_setting
+from ctxlint.harness.origins import origins
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.system_edits import system_edits
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
-from ctxlint.scanning import matches_from
 
 _QUOTE = (b'"', b"'")
 _ENDS_ROLE = lazy_pattern(rb"[\"'](?: as \w+)?(?:,|\s*\})")
@@ -33,14 +33,10 @@ _MESSAGE_TYPES = (b"Message.", b"Msg.")
 _LEADS = lazy_pattern(r"(?i)^_?(?!add|create|new|make|to_?|append|convert)\w*system")
 _HISTORY = lazy_pattern(f"(?i){ANY_HISTORY_WORD}|hist|past|recent|memory|turns")
 # What stands for a part of the history changes only when that is cut.
-_NOTICE = lazy_pattern(r"(?i)summar|compact|compress|dropped|omitted|truncated|removed|pruned")
-_NOTICE_LENGTH = 100
-_INSERTED = lazy_pattern(rb"\([01], |(?<=unshift)\(")
-_BEFORE_HISTORY = lazy_pattern(
-    rb"\}(?:,\s*(?:\*|\.\.\.)|,?\s*\] \+ )[\w.]*(?:essages|istory|msgs)\b"
+_NOTICE = lazy_pattern(
+    r"(?i)summar|compact|compress|dropped|omitted|truncated|removed|pruned|摘要|总结|压缩"
 )
-_ADDING_ALL = [b".extend(", b".push(..."]
-_HISTORY_ADDED = lazy_pattern(rb"\.(?:extend\(|push\(\.\.\.)[\w.]*(?:istory|ecent_?[Mm]essages)\b")
+_NOTICE_LENGTH = 100
 _ADDS = lazy_pattern(r"_?(?:add|append|push)(?:_?[Mm](?:essage|sg))?")
 
 
@@ -51,14 +47,14 @@ def system_messages(file: SourceFile) -> list[Sink]:
     for message, content in _written_messages(file):
         if (cadence := _placement(message)) is not None:
             one_shot = cadence is Cadence.SESSION and _used_once(message)
-            if not _is_notice(message, content):
+            if not is_notice(message, content):
                 placed.append(Sink("system", content, cadence, one_shot=one_shot))
             elif not is_occasional(message):
                 placed.append(Sink("system", content, Cadence.SESSION, one_shot=one_shot))
     return [*placed, *_overwritten(file)]
 
 
-def _is_notice(message: Node, content: Node) -> bool:
+def is_notice(message: Node, content: Node) -> bool:
     joined = (
         content.receiver if isinstance(content, ir.Call) and content.name == "join" else content
     )
@@ -72,86 +68,11 @@ def _is_notice(message: Node, content: Node) -> bool:
     )
 
 
-def opening_messages(file: SourceFile) -> Iterator[Sink]:
-    """Yield the other messages that are put ahead of a history, such as one with context."""
-    for maker in mentions(file, "HumanMessage", CALLED) if b"SystemMessage" in file.words else ():
-        if (made := call_of(maker)) and (placed := next(_lists_opened_by(made), None)):
-            for _, content in _content_of(made):
-                yield from _opening_text(placed, content, is_kept=False)
-    if b"role" not in file.words:
-        return
-    places = [match.start() for match in _BEFORE_HISTORY.finditer(file.data)]
-    for role in mentions_at(file, "role", places):
-        message = role.parent
-        if message and isinstance(message.parent, ir.Items) and _precedes_history(message):
-            yield from _opening(message, is_kept=False)
-    for role in mentions_at(file, "role", _history_additions(file)):
-        if (message := role.parent) and _is_added_before_history(message):
-            yield from _opening(message, is_kept=False)
-    for method in ("insert", "unshift", "splice"):
-        for call in filter(None, map(call_of, mentions(file, method, _INSERTED, (b".",)))):
-            is_first = method == "unshift" or call.source_text.partition("(")[2][:2] in ("0,", "1,")
-            if call.args and is_first and is_history(name_of(call.receiver)):
-                is_kept = isinstance(call.receiver, ir.Attr)
-                yield from _opening(definition_of(call.args[-1]), is_kept)
-
-
-def _lists_opened_by(message: ir.Call) -> Iterator[Node]:
-    """Yield the places at which a message, or its variable, stands in a list before a history."""
-    holder, uses = message.parent, list[Node]([message])
-    if isinstance(holder, ir.Binding) and not holder.path:
-        uses = facts_of(holder).mentions.get(holder.name, [])
-    return (use for use in uses if isinstance(use.parent, ir.Items) and _precedes_history(use))
-
-
-def _history_additions(file: SourceFile) -> Iterator[int]:
-    return (m.start() for m in matches_from(file.data, _ADDING_ALL, _HISTORY_ADDED))
-
-
-def _is_added_before_history(message: Node) -> bool:
-    """Tell a message that is written into a new list, to which the history is added later."""
-    holder = message.parent
-    target = holder.receiver if isinstance(holder, ir.Call) else holder and holder.parent
-    if not isinstance(target, (ir.Name, ir.Binding)) or home(target) is not message.scope:
-        return False
-    added = [b for b in message.scope.bindings(target.name) if b.write is Write.EXTEND]
-    first = next((b for b in added if _HISTORY_ADDED.search(b.source_text.encode())), None)
-    is_new = all(
-        isinstance(b.value, ir.Items) and not any(isinstance(i, ir.Spread) for i in b.value.items)
-        for b in message.scope.bindings(target.name)
-        if b.write is Write.ASSIGN
-    )
-    return is_new and first is not None and message.end < first.start
-
-
-def _precedes_history(message: Node) -> bool:
-    holder = message.parent
-    joined = holder.parent if holder and isinstance(holder.parent, ir.Concat) else None
-    parts = (part for each in (holder, joined) if each for part in each.children())
-    later = (part for part in parts if part.start >= message.end)
-    spread = (part.value if isinstance(part, ir.Spread) else part for part in later)
-    mapped = (p.receiver if isinstance(p, ir.Call) and p.name == "map" else p for p in spread)
-    return any(is_history(name_of(part)) for part in mapped)
-
-
-def _opening(message: Node, is_kept: bool) -> Iterator[Sink]:
-    """A message in a list that is kept comes anew only if the code around it runs again."""
-    if isinstance(message, ir.Record) and ir.text_of(message.get("role")) == "user":
-        for _, content in _content_of(message):
-            yield from _opening_text(message, content, is_kept)
-
-
-def _opening_text(message: Node, content: Node, is_kept: bool) -> Iterator[Sink]:
-    cadence = _repeated(message)
-    if cadence >= Cadence.TURN and not _is_notice(message, content):
-        yield Sink("system", content, None if is_kept else cadence, Confidence.MEDIUM)
-
-
 def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
     for role in _roles(file):
         holder = role.parent
         if holder and _is_role(holder):
-            yield from _content_of(holder.parent)
+            yield from message_content(holder.parent)
         elif isinstance(holder, ir.Items) and len(holder.items) == 2 and holder.items[0] is role:
             yield holder, holder.items[1]
         elif isinstance(holder, ir.Call) and holder.args[1:] and holder.args[0] is role:
@@ -165,7 +86,7 @@ def _written_messages(file: SourceFile) -> Iterator[tuple[Node, Node]]:
         *mentions(file, "system", CALLED, _MESSAGE_TYPES),
     ]
     for node in makers:
-        yield from _content_of(call_of(node))
+        yield from message_content(call_of(node))
 
 
 def _roles(file: SourceFile) -> Iterator[Node]:
@@ -175,7 +96,7 @@ def _roles(file: SourceFile) -> Iterator[Node]:
         yield from (n for n in mentions(file, role, before=_ROLE_TYPES) if isinstance(n, ir.Attr))
 
 
-def _content_of(message: Node | None) -> Iterator[tuple[Node, Node]]:
+def message_content(message: Node | None) -> Iterator[tuple[Node, Node]]:
     content = None
     if isinstance(message, ir.Record):
         content = message.get("content") or message.get("text") or message.get("parts")
@@ -191,7 +112,7 @@ def _overwritten(file: SourceFile) -> Iterator[Sink]:
         is_told = not isinstance(edit, ir.Binding) or (
             edit.write is Write.ASSIGN and not _is_setter(edit)
         )
-        yield Sink("system", text, _repeated(edit) if is_told else None)
+        yield Sink("system", text, repeated(edit) if is_told else None)
 
 
 def _is_setter(write: ir.Binding) -> bool:
@@ -215,7 +136,7 @@ def _placement(message: Node) -> Cadence | None:
         leads = holder.name == "unshift" or (holder.name == "insert" and _is_front(holder.args[0]))
         if leads and _fills_a_gap(holder):
             return Cadence.SESSION
-        return _repeated(message) if leads else None
+        return repeated(message) if leads else None
     if isinstance(holder, ir.Exit) and _LEADS.search(holder.scope.name):
         return Cadence.TURN
     if isinstance(holder, ir.Exit) and isinstance(message, ir.Record) and not holder.block.parent:
@@ -266,7 +187,7 @@ def _in_list(message: Node, holder: ir.Items) -> Cadence | None:
         return None
     spread = (item for item in holder.items[1:] if isinstance(item, ir.Spread))
     if len(joined) > 1 or not all(map(_is_omitted, spread)):
-        return _repeated(message)
+        return repeated(message)
     return _by_later_writes(holder.parent, message)
 
 
@@ -294,7 +215,7 @@ def _when_added(addition: ir.Call, history: Node) -> Cadence | None:
 def _when_kept(holder: ir.Binding) -> Cadence | None:
     """Judge a message that is stored by its place or its name, or by the lists that it opens."""
     if name_of(holder) == "0" or "sys" in name_of(holder).lower():
-        return None if is_sent_after_history(holder) else _repeated(holder)
+        return None if is_sent_after_history(holder) else repeated(holder)
     reads = () if holder.path else facts_of(holder).mentions.get(holder.name, ())
     cadences = (_placement(read) for read in reads if isinstance(read.parent, (ir.Items, ir.Call)))
     return next(filter(None, cadences), None)
@@ -320,14 +241,14 @@ def _is_opening(binding: ir.Binding) -> bool:
     return all(map(_is_system, value.items)) if isinstance(value, ir.Items) else _is_system(value)
 
 
-def _repeated(message: Node) -> Cadence:
+def repeated(message: Node) -> Cadence:
     is_at_start = message.scope.name == "main" and not in_loop(message)
     if is_at_start or is_occasional(message) or switches_a_setting(message.scope):
         return Cadence.SESSION
     return Cadence.REQUEST if in_loop(message) else Cadence.TURN
 
 
-def _later_writes(holder: Node | None) -> list[ir.Binding]:
+def later_writes(holder: Node | None) -> list[ir.Binding]:
     scope = home(holder) if isinstance(holder, ir.Binding) and not holder.path else None
     if not isinstance(holder, ir.Binding) or scope is None:
         return []
@@ -339,15 +260,24 @@ def _by_later_writes(holder: Node | None, message: Node) -> Cadence:
     if isinstance(holder, ir.Binding) and not holder.path:
         for read in facts_of(holder).mentions.get(holder.name, ()):
             if _is_joined_to_more(read):
-                return _repeated(message)
-    for binding in _later_writes(holder):
-        added = [block.source for block in binding.block.outwards() if block.source]
-        added += [binding.value] if binding.write is Write.EXTEND else []
-        # A role that varies is that of an earlier message, which is being copied.
-        copies = added and any(_is_role(n) and _varies(n.value) for n in binding.walk())
-        if copies or any(_HISTORY.search(source.source_text[:80]) for source in added):
-            return _repeated(message)
-    return Cadence.SESSION
+                return repeated(message)
+    goes_on = any(adds_history(write, message) for write in later_writes(holder))
+    return repeated(message) if goes_on else Cadence.SESSION
+
+
+def adds_history(write: ir.Binding, opening: Node) -> bool:
+    """Tell a write that puts earlier messages into a list, all at once or one by one."""
+    loops = [loop for loop in loops_around(write) if not loop.holds(opening.start)]
+    is_stepwise = any(loop.source is None or name_of(loop.source) == "range" for loop in loops)
+    if is_stepwise and write.write is Write.EXTEND:
+        return False  # the replies of a loop of steps
+    added = [block.source for block in write.block.outwards() if block.source]
+    added += [write.value] if write.write is Write.EXTEND else []
+    # A role that varies is that of an earlier message, which is being copied.
+    copies = added and any(_is_role(n) and _varies(n.value) for n in write.walk())
+    if copies or any(_HISTORY.search(source.source_text[:80]) for source in added):
+        return True
+    return any(is_history(each.name) for each in origins(map(Step, added)).parameters)
 
 
 def _is_joined_to_more(read: Node) -> bool:
@@ -374,10 +304,11 @@ def _varies(role: Node) -> bool:
 
 
 def _used_once(message: Node) -> bool:
-    if message.parent and any(map(_is_omitted, message.parent.children())):
+    beside = message.parent.children() if message.parent else ()
+    if any(_is_omitted(each) or name_of(each) == "MessagesPlaceholder" for each in beside):
         return False  # it has room for a history, so it opens a conversation
     holder = message.parent.parent if isinstance(message.parent, ir.Items) else None
     if isinstance(holder, ir.Binding):
         returned = any(name_of(exit.value) == holder.name for exit in holder.scope.results)
-        return not (holder.path or returned or _later_writes(holder))
+        return not (holder.path or returned or later_writes(holder))
     return isinstance(holder, (ir.Field, ir.Call))

@@ -20,6 +20,7 @@ from ctxlint.code.ir_questions import (
 )
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope
+from ctxlint.code.stale import is_out_of_use
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.changing_values import (
     GIT_STATE,
@@ -46,6 +47,7 @@ from ctxlint.harness.prefixes import usage
 from ctxlint.harness.renderings import is_rendering, slots_for
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Cadence, Sink
+from ctxlint.harness.sources import source_kind
 from ctxlint.patterns import name_pattern
 from ctxlint.project.project import memo
 from ctxlint.scanning import contains
@@ -79,6 +81,7 @@ class Volatile(Struct, frozen=True):
     confidence: Confidence
     reads: tuple[Step, ...] = ()  # of a variable that holds it, each on its way to the sink
     printed_at: Span | None = None  # in a template
+    added_at: Step | None = None  # the call that adds its section to the prompt
 
 
 class Content(Struct, frozen=True):
@@ -133,6 +136,9 @@ class _Volatility(PrefixFlow):
             at = at.previous if name_of(at.node) == THIS and at.previous else at
             self.found.append((*what, at))
             return False
+        if isinstance(node, ir.Op) and node.operator == "-" and _reads_clock(node.operands[0]):
+            self.follow(step, node.operands[0], step.path)  # the start stays as it is
+            return False
         if isinstance(node, ir.Exit) and not step.path and _may_tell_of_git(node):
             self._summarised_git(step)
         if isinstance(node, ir.Call) and _fills_a_template(node):
@@ -165,6 +171,10 @@ def _may_tell_of_git(result: ir.Exit) -> bool:
     return any(" " in (ir.text_of(part) or "") for part in (*expanded(result, 2), *worded))
 
 
+def _reads_clock(node: Node) -> bool:
+    return isinstance(node, ir.Call) and source_kind(node) == "clock"
+
+
 def _fills_a_template(call: ir.Call) -> bool:
     return is_rendering(call) and not (callees(call) or section_makers(call))
 
@@ -194,7 +204,7 @@ def _makes_prose(node: Node) -> bool:
 
 
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
-    if kind == "state" and is_opt_in(step):
+    if kind == "state" and (is_opt_in(step) or is_out_of_use(step.node.file)):
         return Confidence.LOW
     if kind == "counter" and step.hops > _MOST_HOPS_OF_A_COUNT:
         return Confidence.LOW
@@ -287,7 +297,7 @@ def _content(node: Node, sink: Sink) -> Content:
     if sink.part == "tools":
         flow.of_tools = True
         flow.most_hops, flow.most_climbs = 3, 0  # a description is made near its tool
-    run_reporting(flow, Step(node, mark=_Mark()))
+    run_reporting(flow, Step(node, mark=_Mark(in_text=isinstance(node.parent, ir.Concat))))
     if all(noun != GIT_STATE[0] for _, noun, _ in flow.found):
         flow.found += [("state", GIT_STATE[0], step) for step in flow.summed[:1]]
     if flow.found and sink.cadence is None and is_sent_as_message(node):

@@ -19,7 +19,8 @@ calls:
         unless-named: recursion_limit ModelCallLimitMiddleware ToolCallLimitMiddleware
         help: add `ModelCallLimitMiddleware`, or pass `recursion_limit` in the config
         minor: true
-  - names: create_tool_calling_agent
+  - names: create_tool_calling_agent create_openai_tools_agent createOpenAIToolsAgent
+      create_structured_chat_agent
     does: setup
     tools: tools 1
     model: llm 0

@@ -166,11 +166,11 @@ def test_ways_to_ask_git(read, noun):
 def test_a_git_status_that_is_only_summed_up():
     source = """
         def standing():
-            changes = sh("git status --porcelain")  # fires
+            changes = sh("git status --porcelain")
             return "The tree is dirty." if changes else "The tree is clean."
 
         def build_system_prompt():
-            return "Rules. " + standing()
+            return "Rules. " + standing()  # fires
     """
     assert_marked({"p.py": source}, RULE)
 

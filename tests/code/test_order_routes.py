@@ -176,3 +176,54 @@ class Servers:
         return [self.by_name[name] for name in {"list" if is_fault else "sorted"}(self.by_name)]
 """
     assert lines({"mcp_servers.py": source, "loop.py": LOOP}) == [4] * is_fault
+
+
+def test_tool_modules_that_a_helper_imports():
+    source = """
+import importlib
+
+def load(path):
+    return importlib.import_module(path.stem)
+
+def find_tools(folder):
+    for path in folder.glob("*.py"):
+        load(path)
+"""
+    assert lines({"tools.py": source, "loop.py": LOOP}) == [8]
+
+
+@pytest.mark.parametrize(
+    ("sort", "expected"),
+    [
+        ("offered = sorted(tools)", []),
+        ("extra = sorted(tools - known)", [3]),
+        ("note = ', '.join(sorted(tools))", [3]),
+    ],
+)
+def test_a_sort_that_only_names_tools_mends_nothing(sort, expected):
+    source = """
+async def connect(transport, registry):
+    registry.add(await transport.request("tools/list"))
+"""
+    other = f"def check(tools, known):\n    {sort}\n"
+    assert lines({"mcp_link.py": source, "check.py": other, "loop.py": LOOP}) == expected
+
+
+def test_a_method_that_only_stores_is_no_stub():
+    source = """
+class Macros:
+    def register(self, macro):
+        self.known[macro.name] = macro
+
+    def read(self, folder):
+        for path in folder.iterdir():
+            self.register(path)
+
+class Guides:
+    def register(self, guide):
+        self.known[guide.name.lower()] = guide
+
+    def build_system_prompt(self):
+        return ", ".join(self.known)
+"""
+    assert lines({"guides.py": source}) == []

@@ -189,3 +189,155 @@ def test_a_time_that_a_pattern_cuts_off():
 def test_an_edit_of_the_message_that_has_the_role(edit, role, expected):
     body = indent(edit % role, "  ")
     assert repeats({"agent.ts": f"function stamp(history) {{\n{body}\n}}"}) == expected
+
+
+@pytest.mark.parametrize(("test", "expected"), [("", [False]), (" and self.age() < TTL", [True])])
+def test_a_cache_that_expires(test, expected):
+    text = f"""
+        from datetime import datetime
+
+        class Agent:
+            def opening(self):
+                if self.text{test}:
+                    return self.text
+                self.text = f"It is {{datetime.now()}}."
+                return self.text
+
+            def ask(self, history):
+                return [{{"role": "system", "content": self.opening()}}, *history]
+    """
+    assert repeats({"agent.py": text}) == expected
+
+
+def test_state_is_reported_where_its_section_is_added():
+    text = """
+        def pending(board):
+            return "".join(board.todos)
+
+        def opening(board, history):
+            section = pending(board)  # fires
+            return [{"role": "system", "content": "Help. " + section}, *history]
+    """
+    assert_marked({"agent.py": text}, RULE)
+
+
+def test_a_counter_is_reported_where_it_is_printed():
+    text = """
+        export function opening(run, history) {
+          const { currentStep } = run;
+          const text = `This is step ${currentStep}.`; // fires
+          return [{ role: "system", content: text }, ...history];
+        }
+    """
+    assert_marked({"agent.ts": text}, RULE)
+
+
+@pytest.mark.parametrize("is_fault", [True, False])
+def test_a_message_between_the_prompt_and_a_history_of_another_name(is_fault):
+    lines = ['sent.append(Turn(role="user", content=memory.recall(text)))', "sent.extend(shown)"]
+    first, second = lines if is_fault else reversed(lines)
+    text = f"""
+        def request(history, memory, text):
+            shown = [each for each in history if each.visible]
+            sent = [Turn(role="system", content="Help.")]
+            {first}
+            {second}
+            return sent
+    """
+    assert repeats({"agent.py": text}) == [True] * is_fault
+
+
+@pytest.mark.parametrize(("shown", "expected"), [("history", [True]), ("history[-3:]", [])])
+def test_a_text_that_prints_the_history_further_down(shown, expected):
+    text = f"""
+        import time
+
+        def work(llm, history):
+            began = time.time()
+            while not finished(history):
+                prompt = f"Spent: {{time.time() - began}}\\nHistory so far:\\n{{{shown}}}"
+                history.append(llm.complete(prompt))
+    """
+    assert repeats({"agent.py": text}) == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("systemText", [True]), ("userText", [])])
+def test_a_function_that_a_template_calls(name, expected):
+    text = f"""
+export const {name} = new Template({{
+  functions: {{ moment: () => new Date().toISOString(), unused: () => Date.now() }},
+  template: "It is {{{{moment}}}}.",
+}});
+"""
+    assert repeats({"prompts.ts": text}) == expected
+
+
+def test_a_memory_that_is_only_a_field():
+    text = """
+        class Settings:
+            def user_memory(self):
+                return self.text
+
+        def chat(settings: Settings, history, message):
+            system = "Help. " + settings.user_memory()
+            return [{"role": "system", "content": system}, *history, message]
+
+        TOOLS = ["save_memory"]
+    """
+    assert repeats({"agent.py": text}) == []
+
+
+def test_replies_that_a_loop_adds_are_no_earlier_history():
+    text = """
+        from datetime import datetime
+
+        def work(llm, task):
+            sent = [{"role": "system", "content": f"It is {datetime.now()}."}]
+            sent.append({"role": "user", "content": f"{datetime.now()} {task}"})
+            for _ in range(20):
+                sent.extend(llm.chat(sent).messages)
+    """
+    assert repeats({"agent.py": text}) == [False]
+
+
+def test_a_helper_that_adds_to_the_parts():
+    text = """
+        from datetime import datetime
+
+        def add_moment(parts):
+            parts.append(f"It is {datetime.now()}.")  # fires
+
+        def build_system_prompt():
+            parts = ["Help."]
+            add_moment(parts)
+            return "".join(parts)
+    """
+    assert_marked({"agent.py": text}, RULE)
+
+
+def test_a_clock_that_is_handed_to_a_template_uncalled():
+    text = """
+        from datetime import datetime
+
+        def opening():
+            turns = [("system", "It is {moment}."), MessagesPlaceholder("messages")]
+            return ChatPromptTemplate(turns).partial(moment=datetime.now)  # fires
+    """
+    assert_marked({"agent.py": text}, RULE)
+
+
+def test_a_field_that_holds_the_clock_is_reported_once():
+    text = """
+        from datetime import datetime
+
+        class Talk:
+            def set_extra(self, extra):
+                self.extra = extra
+
+            def request(self):
+                return [{"role": "system", "content": "Help. " + self.extra}, *self.messages]
+
+        def turn(talk: Talk, history, message):
+            talk.set_extra(f"It is {datetime.now()}.")  # fires
+    """
+    assert_marked({"agent.py": text}, RULE)

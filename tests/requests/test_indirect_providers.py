@@ -137,3 +137,50 @@ from {package} import {agent}
 helper = {agent}(tools=KIT, model=Routed("{"anthropic/claude-x" if is_fault else "gpt-5"}"))
 """
     assert places({"a.py": source}) == [("a.py", 4)] * is_fault
+
+
+@both
+def test_a_call_that_hands_on_its_callers_options(is_fault):
+    source = f"""
+import {{ generateText, stepCountIs }} from "ai";
+export const run = (given, tools) => generateText({{
+  model: given.model, messages: given.messages, tools, stopWhen: stepCountIs(9),
+  {"" if is_fault else "providerOptions: given.providerOptions,"}
+}});
+"""
+    manifest = '{"dependencies": {"@ai-sdk/anthropic": "3"}}'
+    assert places({"run.ts": source, "package.json": manifest}) == [("run.ts", 3)] * is_fault
+
+
+def test_a_client_from_a_loader_with_settings_that_all_makers_share():
+    source = """
+from types import ModuleType
+from settings import Settings
+
+if TYPE_CHECKING:
+    import anthropic
+
+def optional(name) -> ModuleType:
+    return load(name)
+
+class ClaudeBackend:
+    def ask(self, settings: Settings, messages, tools):
+        client = optional("anthropic").Anthropic()
+        return client.messages.create(model=settings.model, messages=messages, tools=tools)
+"""
+    settings = 'class Settings:\n    model: str = "gpt-5"\n'
+    assert places({"ask.py": source, "settings.py": settings, "loop.py": LOOP}) == [("ask.py", 14)]
+
+
+def test_retries_of_a_forced_tool():
+    source = """
+import anthropic
+
+def extract(client: anthropic.Anthropic, messages, form):
+    for _ in range(3):
+        reply = client.messages.create(
+            messages=messages, tools=[form], tool_choice={"type": "tool", "name": "form"}
+        )
+        messages.append(complaint(reply))
+"""
+    assert places({"ask.py": source}) == []

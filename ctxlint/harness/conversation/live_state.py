@@ -85,6 +85,11 @@ def live_state(sink: Sink) -> Iterator[Volatile]:
     ]
     known = [value.step for value in reported if value.confidence is not Confidence.LOW]
     doubted = [value.step for value in reported if value.confidence is Confidence.LOW]
+    clocks = [
+        value.step
+        for value in content.volatile
+        if value.kind == "clock" and value.confidence is not Confidence.LOW
+    ]
     # The prompts of a memory's own module ask a model to curate it, once.
     curates = "memor" in sink.node.file.path.lower()
     signs = [
@@ -96,6 +101,8 @@ def live_state(sink: Sink) -> Iterator[Volatile]:
         if sign.noun in nouns or any(_overlap(step, other) for other in known):
             continue
         if any(_is_part_of(step, other) or _is_part_of(other, step) for other in doubted):
+            continue
+        if sign.is_container and any(_is_part_of(each, sign.step) for each in clocks):
             continue
         # Of several memories, the one that is known to change is likely the only one that does.
         if (sign.is_memory and known) or not _is_rebuilt(sign.step, sink):
@@ -238,7 +245,7 @@ def _shows_the_plan(call: ir.Call) -> bool:
     if own.isdisjoint(_SHOWING) or (call.name in _PLAIN_CALLS and (call.args or call.keywords)):
         return False  # with arguments, it fills in a template
     said = own | words_of(call.receiver)
-    is_of_tasks = "task" in said and said & {"list", "manager", "board", "store"}
+    is_of_tasks = "task" in said and said & {"list", "manager", "board", "store", "ledger", "queue"}
     return bool(said & _PLANS or is_of_tasks) and not said & _NO_PLAN
 
 

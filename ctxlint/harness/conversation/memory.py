@@ -4,6 +4,7 @@ from itertools import islice
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
+from ctxlint.code.calls import callees
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import words_of
@@ -48,7 +49,15 @@ def reads_memory(call: ir.Call) -> bool:
     is_kept_as = kept_as == "memories"
     if not (is_named or is_of_a_store or (is_kept_as and call.receiver)) or own & NO_RECALL:
         return False
-    return not (call.name[:1].isupper() or is_history(call.name))
+    return not (call.name[:1].isupper() or is_history(call.name) or _only_gives_a_field(call))
+
+
+def _only_gives_a_field(call: ir.Call) -> bool:
+    """Such a text changes only with a write to the field, which the flow goes on to."""
+    results = [result.value for each in callees(call) for result in each.results]
+    return bool(results) and all(
+        isinstance(each, ir.Attr) and name_of(each.base) == ir.THIS for each in results
+    )
 
 
 @memo

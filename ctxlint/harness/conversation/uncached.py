@@ -10,12 +10,13 @@ from ctxlint.code.builtins import words
 from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Node, name_of
-from ctxlint.code.ir_questions import loop_around
+from ctxlint.code.ir_questions import expanded, loop_around
 from ctxlint.code.meanings import lineage
 from ctxlint.code.modules import mentions, project_mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.unwired import is_never_read, is_uncalled
+from ctxlint.code.values import values
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
 from ctxlint.harness.conversation.loops import agent_loops
@@ -83,8 +84,24 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
             doubts += [Confidence.MEDIUM] if switching else []
             doubts += [Confidence.LOW] if is_out_of_use(file) or _is_an_unused_relay(call) else []
             doubts += [Confidence.LOW] if is_for_other_makers(call) else []
+            doubts += [Confidence.LOW] if _is_left_to_the_caller(call, caching) else []
             confidence = min(doubts, key=lambda each: each.rank)
             yield Uncached(call, caching, confidence, model_name(call), bare_system)
+
+
+def _is_left_to_the_caller(call: ModelCall, caching: Caching) -> bool:
+    """Tell a call for any maker's model, which hands on the options that could hold a marker."""
+    if call.library.provider or model_name(call):
+        return False
+    if not caching.fix:
+        spread = (part for holder in call.holders for part in expanded(holder.node, 1))
+        return any(isinstance(each, ir.Spread) and _is_a_field(each.value) for each in spread)
+    given = call.call.option(caching.fix.partition(".")[0])
+    return isinstance(given, ir.Attr) and not values(given, climbs=2)
+
+
+def _is_a_field(options: Node) -> bool:
+    return isinstance(options, ir.Attr) and name_of(options.base) == ir.THIS
 
 
 def _bare_system(call: ModelCall) -> Node | None:
@@ -115,13 +132,15 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
         return Confidence.MEDIUM if is_opaque and _is_an_agents_provider(call) else None
     if not call.tools and words_in(call.call.scope.named.name) & _ONE_OFF:
         return None
+    if _forces_one_tool(call):
+        return None  # a history that grows here is that of retries
     if call.history.is_fixed:
         return Confidence.MEDIUM if _is_a_step_all_the_same(call) else None
     if call.history.accumulates:
         return Confidence.HIGH
     # A wrapper that hands on its caller's messages hands on that caller's markers too.
     handed_on = call.history.parameters and not (call.history.lists or call.history.calls)
-    uses_tools = call.tools and not _forces_one_tool(call)
+    uses_tools = bool(call.tools)
     if uses_tools and (not handed_on or _serves_a_tool_loop(call.call.scope)):
         return Confidence.MEDIUM
     wider = origins(call.messages, climbs=2)
@@ -136,7 +155,7 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
 def _is_a_step_all_the_same(call: ModelCall) -> bool:
     """Tell a provider that an agent asks at each step, with the run so far as a single message."""
     function = call.call.scope.named
-    if not call.library.provider or words_in(function.name) & ASIDE or _forces_one_tool(call):
+    if not call.library.provider or words_in(function.name) & ASIDE:
         return False
     given = [param.name for scope in function.outwards() for param in scope.params]
     if not any("system" in words_in(name) for name in given):
