@@ -19,9 +19,9 @@ from ctxlint.harness.making import Making
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.shared_caps import is_sent
-from ctxlint.harness.short_reads import decorator_cap
 from ctxlint.harness.size_tests import has_size_test
 from ctxlint.harness.spawns import starts_processes
+from ctxlint.harness.wrappers import wrapper_cap
 from ctxlint.project.project import memo
 
 _MOST_CALLERS = 2  # of a function that is still one tool's own
@@ -91,7 +91,7 @@ def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     passed = {step.node.scope: None for content in free for step in content.route()}
     functions = [scope for scope in passed if scope.kind is ScopeKind.FUNCTION]
     scopes = [] if any(map(_gathers_pages, free)) else functions
-    is_uncapped = bool(free) and not (applies_a_limit(offer, scopes) or decorator_cap(handler))
+    is_uncapped = bool(free) and not (applies_a_limit(offer, scopes) or wrapper_cap(handler))
     own = (each for each in functions if each is not handler or not offer.branch)
     is_uncapped = is_uncapped and not any(map(_reports_a_cut, own))
     content = max(free or flow.contents, key=lambda step: step.root.node.start)

@@ -17,6 +17,7 @@ from ctxlint.code.values import option_values, values
 from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.branches import is_tool_name
 from ctxlint.harness.caps import limit_of
+from ctxlint.harness.dispatch import files_that_run_tools, is_a_trial, tool_runs
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.outputs import payloads
@@ -24,8 +25,9 @@ from ctxlint.harness.results import dispatches
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, is_handler, spawns
 from ctxlint.harness.tools import tools
+from ctxlint.harness.wrappers import wrapped_runs
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import memo
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
 
 _TIMERS = words(
@@ -162,6 +164,18 @@ def _times_every_tool(dispatch: ir.Node) -> bool:
     return not is_for_some and _is_timed(dispatch)
 
 
+@memo
+def _times_tools(project: Project) -> bool:
+    """Tell whether the loop or, if none is seen, a registry gives each tool a deadline."""
+    runs = [step.node for step in dispatches(project)] or [
+        call
+        for file in files_that_run_tools(project)
+        for call in tool_runs(file)
+        if any(map(is_tool_name, call.scope.named.params[:1])) and not is_a_trial(file)
+    ]
+    return any(map(_times_every_tool, runs))
+
+
 def _lists_names(test: ir.Op) -> bool:
     return any(ir.text_of(part) for part in test.walk())
 
@@ -243,7 +257,8 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
         or _is_told_a_limit(call)
         or any(map(_DETACHED.search, (tool, *(scope.name for scope in scopes))))
         or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
-        or any(_times_every_tool(step.node) for step in dispatches(call.project))
+        or any(_is_timed(run) for scope in scopes for run in wrapped_runs(scope))
+        or _times_tools(call.project)
     )
     return Command(call, route, tool, bounded)
 

@@ -20,7 +20,7 @@ DISPATCHER = lazy_pattern(
 HANDLER_NAMES = words(
     """execute _execute aexecute execute_async run _run arun _arun run_async __call__ _call call
     forward function invoke handle handler func fn callback coroutine apply implementation
-    on_invoke_tool"""
+    on_invoke_tool _invoke run_impl _run_impl execute_impl _execute_impl do_execute doExecute"""
 )
 
 

@@ -10,7 +10,8 @@ from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Node
-from ctxlint.code.ir_questions import expanded, words_of
+from ctxlint.code.ir_questions import expanded, slices_in, words_of
+from ctxlint.code.meanings import functions_meant
 from ctxlint.code.modules import (
     defined_scope,
     mentions,
@@ -31,6 +32,7 @@ from ctxlint.harness.matching import CALLED
 from ctxlint.harness.names import is_display, is_history, path_words, spellings
 from ctxlint.harness.results import dispatches, message_caps, runner_caps
 from ctxlint.harness.shared_caps import capping_libraries, shared_caps
+from ctxlint.harness.short_reads import is_long_cut
 from ctxlint.harness.size_tests import may_cut
 from ctxlint.harness.spawns import shell_calls, starts_processes
 from ctxlint.harness.tools import tools
@@ -52,6 +54,13 @@ _NOT_AT_ONCE = words("config settings constants compaction")
 _STORES = words("memory compact compaction context history")
 _ADDS = words("add append push")
 _OLD = words("old older stale previous history micro messages")
+_HOOKS = (
+    "wrap_tool_call",
+    "awrap_tool_call",
+    "wrapToolCall",
+    "after_tool_callback",
+    "afterToolCall",
+)
 _AGENTS = (b"CodeAgent", b"ToolCallingAgent")
 _OUTPUT_LIMITS = [b"MAX_OUTPUT" + end for end in (b"", b"_CHARS", b"_BYTES", b"_SIZE", b"_LENGTH")]
 _SERVES = lazy_pattern(rb"\.listen\(|serve_forever|FastAPI\(|Flask\(|class \w*(?:Daemon|Worker)")
@@ -69,6 +78,7 @@ _CAP_NAMES = (
     ("truncate trim cap clamp limit", "tool", "result results output response"),
     ("spill", "threshold", "chars bytes tokens"),
     ("max", "tool", "result output response", "chars length size tokens bytes"),
+    ("max", "result", "size_chars"),
     ("max", "observation", "chars length size tokens"),
     ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
 )
@@ -86,7 +96,7 @@ def seems_to_cap_results(project: Project) -> bool:
     packages = (name for library in capping_libraries(project) for name in library.packages)
     if any(project.holds(name.encode(), CODE, (b"from ",)) for name in packages):
         return not dispatches(project)  # with a loop of its own, it may not use the library's
-    if _runs_tools_from_code(project):
+    if _runs_tools_from_code(project) or _has_cutting_hook(project):
         return True
     if any(_cuts_messages(project, name) for name in _held(project, _HISTORY_CAP_NAMES)):
         return True
@@ -112,6 +122,18 @@ def has_capping_worker(project: Project) -> bool:
     """Recognise the far end of a remote tool: code that runs commands, with a limit on output."""
     homes = (file for name in _OUTPUT_LIMITS for file in project.containing(name, CODE))
     return any(starts_processes(file) and _SERVES.search(file.data) for file in homes)
+
+
+def _has_cutting_hook(project: Project) -> bool:
+    """Recognise a framework's hook around every tool, in which the project cuts the result."""
+    for name in (name for name in _HOOKS if project.holds(name.encode(), CODE)):
+        for node in project_mentions(project, name, CODE):
+            given = node.value if isinstance(node, (ir.Binding, ir.Field)) else node.parent
+            hooks = functions_meant(given) if given else []
+            cuts = (cut for hook in hooks for cut in (*slices_in(hook), *hook.facts.calls))
+            if any(is_long_cut(cut) and _is_kept(cut) for cut in cuts):
+                return True
+    return False
 
 
 def _runs_tools_from_code(project: Project) -> bool:

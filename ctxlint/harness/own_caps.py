@@ -3,13 +3,13 @@
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
-from ctxlint.code.ir_questions import expanded, slices_in
+from ctxlint.code.ir_questions import expanded
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.dispatch import is_dispatch
 from ctxlint.harness.handlers import Tool
 from ctxlint.harness.results import dispatches
-from ctxlint.harness.short_reads import is_long_cut
+from ctxlint.harness.wrappers import cuts_after
 from ctxlint.project.project import memo
 
 
@@ -24,20 +24,10 @@ def _is_cut(table: ir.Binding) -> bool:
     is_local = table.scope.kind is ScopeKind.FUNCTION and not table.path
     reads = mentions(table.file, ir.name_of(table), within=table.scope if is_local else None)
     users = dict.fromkeys(read.scope for read in reads if read.scope.kind is ScopeKind.FUNCTION)
-    return any(_cuts_what_it_runs(user, reads) for user in users)
-
-
-def _cuts_what_it_runs(function: Scope, table: list[ir.Node]) -> bool:
-    calls = function.facts.calls
-    runs = {c for c in calls if any(part in table for part in expanded(c.callee))}
-    runs = {call for call in runs if is_dispatch(Step(call))}
-    cuts = (cut for cut in (*slices_in(function), *calls) if runs and is_long_cut(cut))
-    return any(not runs.isdisjoint(expanded(cut)) and _is_kept(cut) for cut in cuts)
-
-
-def _is_kept(cut: ir.Node) -> bool:
-    holder = cut.parent.parent if isinstance(cut.parent, ir.Concat) else cut.parent
-    return isinstance(holder, (ir.Binding, ir.Exit)) and "preview" not in ir.name_of(holder)
+    calls = (call for user in users for call in user.facts.calls if is_dispatch(Step(call)))
+    return any(
+        cuts_after(call) for call in calls if not set(reads).isdisjoint(expanded(call.callee))
+    )
 
 
 def is_cut_by_its_loops(dispatcher: Scope) -> bool:

@@ -19,8 +19,8 @@ from ctxlint.harness.dispatch import (
 )
 from ctxlint.harness.handlers import Tool
 from ctxlint.harness.routes import run_reporting
-from ctxlint.harness.short_reads import decorator_cap
 from ctxlint.harness.tools import tools
+from ctxlint.harness.wrappers import wrapper_cap
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
@@ -56,7 +56,7 @@ def _from_handler(handler: Node, tool: Tool, whole: bool) -> list[Carried]:
     text = tool.handler.file.data[tool.handler.start : tool.handler.end]
     flow = Carry(tool, follows_capped=whole or bool(_MAY_RUN_COMMANDS.search(text.lower())))
     if results := [result for result in tool.handler.results if not is_progress(result)]:
-        cap = decorator_cap(tool.handler)
+        cap = wrapper_cap(tool.handler)
         run_reporting(flow, *(Step(result, mark=cap) for result in results))
     return flow.found
 

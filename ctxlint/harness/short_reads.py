@@ -5,11 +5,11 @@ from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import conditions, expanded, facts_of, guards, in_loop
-from ctxlint.code.meanings import CONSTRUCTORS, functions_meant, members
+from ctxlint.code.meanings import CONSTRUCTORS, members
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
-from ctxlint.harness.caps import NO_CAP, SMALLEST_BUDGET, Cap, is_capping_call, slice_cap
+from ctxlint.harness.caps import NO_CAP, SMALLEST_BUDGET, is_capping_call, slice_cap
 from ctxlint.harness.size_tests import may_cut
 from ctxlint.project.project import memo
 
@@ -28,19 +28,6 @@ def _cuts_when_built(cls: Scope) -> bool:
     builders = (defined_scope(each.value) for name in names for each in members(cls, name))
     writes = (write for builder in builders if builder for write in builder.bindings(ir.THIS))
     return any(map(is_long_cut, (part for write in writes for part in expanded(write))))
-
-
-def decorator_cap(handler: Scope) -> Cap | None:
-    """Recognise a decorator of the project's own whose wrapper cuts what a tool returns."""
-    for node in handler.decorators:
-        for decorator in functions_meant(node.callee if isinstance(node, ir.Call) else node):
-            wrappers = list(decorator.facts.scopes)
-            for wrapper in wrappers:
-                wrappers += wrapper.facts.scopes
-                given = (part for result in wrapper.results for part in expanded(result))
-                if any(map(is_long_cut, given)):
-                    return Cap("some", node)
-    return None
 
 
 def is_long_cut(node: ir.Node) -> bool:

@@ -125,11 +125,17 @@ def _guards(scope: Scope) -> list[_Guard]:
     guards: list[_Guard] = []
     for block in scope.facts.blocks if scope.kind is ScopeKind.FUNCTION else ():
         if block.test is not None and block.kind is not BlockKind.WITH:
-            guards += _size_tests(block, definition_of(block.test))
+            guards += (each for test in _reasons(block.test) for each in _size_tests(block, test))
             guards += _optional_limits(block, block.test)
             guards += _refusals(block, block.test)
             guards += _size_predicates(block, block.test)
     return guards
+
+
+def _reasons(test: Node) -> list[Node]:
+    """Return a test's value or, for `is_large or is_binary`, that of each part."""
+    is_either = isinstance(test, ir.Choice) and test.test is None
+    return [definition_of(each) for each in (test.children() if is_either else [test])]
 
 
 def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:

@@ -30,7 +30,7 @@ from ctxlint.harness.usual_tools import (
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
-from ctxlint.scanning import contains, matches_from
+from ctxlint.scanning import contains, matches_at, matches_from
 
 _SCRIPT_HANDLER_KEYS = (
     "execute",
@@ -48,7 +48,13 @@ _PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "callable",
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
 _LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
-_LIST = lazy_pattern(rb"(?::[^=\n]+)? ?[=:] ?\[[\s\w]")
+_TOOLS = lazy_pattern(rb"(?i)(?<![a-z])tools\b")
+_LONGEST_DECORATOR = 600  # bytes
+_NOT_FOR_A_MODEL = words("get post put patch delete route command prompt resource")
+_COMMAND_TABLE = lazy_pattern(r"command|slash|cli|hook")
+_LIST = lazy_pattern(
+    rb"(?::[^=\n]+)? ?[=:] ?\[\s*\w|\(self\)[^\n]*\n(?:[^\n]*\n)? +return \[\s*self\."
+)
 _DECORATOR = lazy_pattern(rb"@(?:\w+\.)*(\w+)(\(\s*(?:[\"']|name=|description=))?")
 _REGISTRAR = lazy_pattern(rb"\b_?(?:add|register|define|create|make|safe)\w*(?:Tool|_tool)\b")
 _SPECIFICATION_KEYS = (
@@ -67,6 +73,7 @@ _HOLDERS = words("registry executor dispatcher manager router runner pool set bo
 _FACTORY_VERB = lazy_pattern(r"^_?(?:create|make|build|get|new)_?")
 _TEXT_BLOCK = lazy_pattern(rb"content: \[\s*\{\s*type: [\"']text")
 _PYTHON_HANDLER = lazy_pattern(rb"(?:[\"']: |=)[A-Za-z_]")
+_ONE_NAME = lazy_pattern(rb"([a-z_]\w*)\)")
 _CLASS_HEAD = lazy_pattern(
     rb"class (\w+)(\(\n[^:]{0,300}|[^\n]*(?:\n +(?:extends|implements) [^\n]*)?)"
 )
@@ -94,6 +101,7 @@ def tools(file: SourceFile) -> list[Tool]:
         *_records(file),
         *_classes(file),
         *_lists(file),
+        *_wrapped(file),
         *_declared(file),
         *_answering(file),
         *in_tables(file),
@@ -133,10 +141,24 @@ def _own_decorators(file: SourceFile) -> Iterator[str]:
     """Yield the decorators that seem to be a project's own way to register a tool."""
     for match in _DECORATOR.finditer(file.data) if file.kind is Kind.PYTHON else ():
         is_about_tools = b"ool" in match[0] or "tool" in file.path.lower()
-        if last_word(name := match[1].decode()) == "tool" or (
-            name in _REGISTERS and match[2] and is_about_tools
-        ):
+        name = match[1].decode()
+        is_named = last_word(name) == "tool" or (name in _REGISTERS and match[2] and is_about_tools)
+        if is_named or (match[2] and _is_described_for_a_model(file, name, match.start(2))):
             yield name
+
+
+def _is_described_for_a_model(file: SourceFile, decorator: str, at: int) -> bool:
+    """Recognise `@ability(name=..., description=..., parameters=...)`, whatever its name."""
+    options = file.data[at : at + _LONGEST_DECORATOR].partition(b"def ")[0]
+    has_schema = any(f"{key}=".encode() in options for key in LIKELY_SCHEMA_OPTIONS)
+    is_offered = has_schema or decorator in _REGISTERS or decorator == "register_for_llm"
+    return (
+        b"description=" in options
+        and is_offered
+        and last_word(decorator) not in _NOT_FOR_A_MODEL
+        and calls_a_model(file.project)
+        and not _COMMAND_TABLE.search(file.path)
+    )
 
 
 def _registered(file: SourceFile) -> Iterator[Tool]:
@@ -318,12 +340,24 @@ def _declared_name(cls: Scope) -> str:
 
 
 def _lists(file: SourceFile) -> Iterator[Tool]:
-    """Yield the plain Python functions of a list that is named for tools."""
-    for word in ("tools", "TOOLS", "ALL_TOOLS", "all_tools") if file.kind is Kind.PYTHON else ():
+    """Yield the plain Python functions of a list that is named for tools, or of its getter."""
+    for word in words_matching(file, [_TOOLS], (b"tools",)) if file.kind is Kind.PYTHON else ():
         for node in mentions(file, word, _LIST):
-            if isinstance(node, (ir.Field, ir.Binding)) and isinstance(node.value, ir.Items):
-                for item in node.value.items:
-                    yield from (Tool(h.name, h, item) for h in handlers_in(item))
+            given = [node] if isinstance(node, (ir.Field, ir.Binding)) else []
+            getter = defined_scope(given[0].value) if given else None
+            values = (each.value for each in (getter.results if getter else given))
+            for item in (i for value in values if isinstance(value, ir.Items) for i in value.items):
+                yield from (Tool(h.name, h, item) for h in handlers_in(item))
+
+
+def _wrapped(file: SourceFile) -> Iterator[Tool]:
+    """Yield the functions that are all that a class such as `LocalTool` is built from."""
+    for match in matches_at(file.data, b"Tool(", _ONE_NAME):
+        for read in mentions(file, match[1].decode(), where=match.start(1).__eq__):
+            if isinstance(call := read.parent, ir.Call) and call.name.endswith("Tool"):
+                yield from (
+                    Tool(h.name, h, call) for h in handlers_in(read) if call.name[0].isupper()
+                )
 
 
 def _declared(file: SourceFile) -> Iterator[Tool]:

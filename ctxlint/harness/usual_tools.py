@@ -46,7 +46,7 @@ WEB_ROUTES = ("get", "post", "route")
 _IS_TEXT = lazy_pattern(rb" = [\"']")
 _HANDLER = lazy_pattern(rb"\b[a-z]\w+Handler\b")
 _OPENS_RECORD = lazy_pattern(rb"(?::[^=\n]+)? = \{")
-_TABLE_VALUE = lazy_pattern(rb"[\"']?: +(?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])")
+_TABLE_VALUE = lazy_pattern(rb"[\"']?: +(?:lambda |async |\(|[A-Za-z_][\w.]*[,\n])|\([^\n]*\) \{")
 _AGENT_WORDS = (
     b"tool_calls",
     b"tool_use",
@@ -63,7 +63,7 @@ def in_tables(file: SourceFile) -> Iterator[Tool]:
     """Yield the functions of a table from names to handlers that holds a usual tool."""
     tables: dict[Node, None] = {}
     for name in sorted(word.decode() for word in USUAL_KEYS & file.words):
-        for entry in mentions(file, name, _TABLE_VALUE, (b'"', b"'", b"  ")):
+        for entry in mentions(file, name, _TABLE_VALUE, (b'"', b"'", b"  ", b"async ")):
             if (
                 isinstance(entry, ir.Field)
                 and isinstance(entry.parent, ir.Record)

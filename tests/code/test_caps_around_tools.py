@@ -214,3 +214,53 @@ def step(self, call, messages):
     {use}
 """
     assert is_shown({"loop.py": loop, "tools.py": READER}) is fires
+
+
+@pytest.mark.parametrize(("cut", "fires"), CUTS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(
+            """
+class BaseTool:
+    def __call__(self, **given):
+        return self._run(**given)CUT
+
+class ReadTool(BaseTool):
+    def _run(self, path):
+        return open(path).read()
+""",
+            id="base class",
+        ),
+        pytest.param(
+            READER
+            + """
+@wrap_tool_call
+def around(request, handler):
+    result = handler(request)
+    result.content = result.contentCUT
+    return result
+""",
+            id="hook",
+        ),
+    ],
+)
+def test_python_code_that_runs_a_handler(text, cut, fires):
+    assert is_shown({"tools.py": text.replace("CUT", cut)}) is fires
+
+
+@pytest.mark.parametrize(("cut", "fires"), [(".slice(-8000)", False), ("", True)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        """const guarded = (run) => async (args) => { return (await run(args))CUT; };
+        server.tool("read_file", {}, guarded(async ({ path }) => fs.readFileSync(path)));""",
+        """export const read = tool({
+          execute: async ({ path }) => fs.readFileSync(path),
+          toModelOutput: (text) => ({ type: "text", value: textCUT }),
+        });""",
+    ],
+    ids=["wrapper", "converter"],
+)
+def test_script_code_that_stands_around_a_handler(text, cut, fires):
+    assert is_shown({"tools.ts": 'import fs from "fs";\n' + text.replace("CUT", cut)}) is fires

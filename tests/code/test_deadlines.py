@@ -109,3 +109,25 @@ def test_a_limit_that_only_the_model_may_give(default, mark):
         )
     """
     assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("wait", "mark"), [("wait_for(RUN, 60)", ""), ("RUN", "  # fires")])
+@pytest.mark.parametrize(
+    ("head", "run"),
+    [("class BaseTool", "self.execute(**given)"), ("class Registry", "tool.execute(**given)")],
+)
+def test_a_deadline_in_a_base_class_or_a_registry(head, run, wait, mark):
+    text = f"""
+    import asyncio
+
+    {head}:
+        async def guarded(self, name, given):
+            tool = self.find(name)
+            return await {wait.replace("RUN", run)}
+
+    class ShellTool(BaseTool):
+        async def execute(self, command):
+            job = await asyncio.create_subprocess_shell(command, stdout=PIPE){mark}
+            return (await job.communicate())[0]
+    """
+    assert_marked({"tools.py": text}, RULE)

@@ -107,3 +107,43 @@ def test_json_that_a_tool_works_on(name, mark):
         return json.load(open(path)){mark}
     """
     assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "mark"),
+    [
+        ("", "DEFAULT_TOOLS = [view]", "  # fires"),
+        ("", "viewer = LocalTool(view)", "  # fires"),
+        ('@ability(name="view", description="Show it", parameters=FIELDS)', "", "  # fires"),
+        ('@coder.register_for_llm(description="Show it")', "", "  # fires"),
+        ('@app.command(name="view", description="Show it", args=FIELDS)', "", ""),
+        ("", "stools = [view]", ""),
+    ],
+)
+def test_further_ways_to_offer_a_function(above, below, mark):
+    text = f"{above}\ndef view(path):\n    return open(path).read(){mark}\n\n{below}\n"
+    assert_marked({"files.py": text, **CLIENT}, RULE)
+
+
+def test_the_methods_that_a_getter_lists():
+    text = """
+    class Files:
+        def get_tools(self):
+            return [self.view]
+
+        def view(self, path):
+            return open(path).read()  # fires
+    """
+    assert_marked({"files.py": text}, RULE)
+
+
+def test_a_table_of_methods():
+    text = """
+    import { readFile } from "node:fs/promises";
+    export const executors = {
+      async read_file({ path }) {
+        return readFile(path, "utf8");  // fires
+      },
+    };
+    """
+    assert_marked({"run.ts": text, **CLIENT}, RULE)
