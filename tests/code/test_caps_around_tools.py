@@ -256,6 +256,8 @@ def test_python_code_that_runs_a_handler(text, cut, fires):
         """const guarded = (run) => async (args) => { return (await run(args))CUT; };
         server.tool("read_file", {}, guarded(async ({ path }) => fs.readFileSync(path)));""",
         """export const read = tool({
+          description: "Read a file",
+          inputSchema,
           execute: async ({ path }) => fs.readFileSync(path),
           toModelOutput: (text) => ({ type: "text", value: textCUT }),
         });""",
