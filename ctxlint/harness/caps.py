@@ -7,7 +7,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.flow import Frame
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, Write, name_of
-from ctxlint.code.ir_questions import expanded
+from ctxlint.code.ir_questions import expanded, measured
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
@@ -81,6 +81,8 @@ def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
     if low is None or high is not None:
         return None
     start = definition_of(low)
+    if isinstance(start, ir.Op) and len(start.operands) == 1 and measured(start.operands[0]):
+        return None  # as many as something else has
     from_end = any(isinstance(each, ir.Op) and each.operator == "-" for each in start.walk())
     size = number(start, frame)
     if size is not None and size < 0:
@@ -92,8 +94,11 @@ def slice_cap(node: ir.Slice, frame: Frame | None) -> Cap | None:
 
 
 def _budget(bound: Node) -> Node:
-    """Return the limit in `LIMIT - len(kept)`."""
+    """Return the limit in `LIMIT - len(kept)`, also inside `max(0, ...)`."""
     made = definition_of(bound)
+    if isinstance(made, ir.Call) and made.name == "max" and len(made.args) == 2:
+        rest = [arg for arg in made.args if not isinstance(arg, ir.Const)]
+        return _budget(rest[0]) if len(rest) == 1 and isinstance(rest[0], ir.Op) else bound
     is_rest = isinstance(made, ir.Op) and made.operator == "-" and len(made.operands) == 2
     return made.children()[0] if is_rest else bound
 

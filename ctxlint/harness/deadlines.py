@@ -54,7 +54,8 @@ class Command(NamedTuple):
 def _declared_default(node: ir.Node) -> ir.Node:
     if isinstance(node, ir.Call) and node.name == "Field":
         return node.option("default") or next(iter(node.args), node)
-    return node
+    is_optional = isinstance(node, ir.Call) and node.name == "getattr" and len(node.args) == 3
+    return node.children()[-1] if is_optional else node
 
 
 def _is_set(limits: list[Step]) -> bool:

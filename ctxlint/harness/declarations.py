@@ -101,6 +101,17 @@ def handlers_of(declared: Declaration) -> Iterator[Scope]:
                 yield from _script_functions_called(_camel(spelling), file)
 
 
+def handlers_beside(declared: Declaration) -> Iterator[tuple[ir.Node, Scope]]:
+    """Yield the function in `register(Schema(name=..., description=...), function)`."""
+    if not declared.file.holds(b"register"):
+        return
+    schema = declared.node
+    call = schema.parent if schema else None
+    if schema and isinstance(call, ir.Call) and call.name.startswith("register"):
+        others = (arg for arg in call.args if arg is not schema)
+        yield from ((schema, each) for arg in others for each in handlers_in(arg))
+
+
 def _camel(snake: str) -> str:
     return snake[0] + snake.title().replace("_", "")[1:]
 

@@ -41,7 +41,8 @@ _RUNNERS = (
             words(
                 """run_tool execute_tool dispatch_tool call_tool invoke_tool _run_tool _execute_tool
         _dispatch_tool _call_tool execute_tool_call _execute_tool_call handle_tool_call
-        execute_action _execute_action runTool executeTool executeToolCall executeAction"""
+        call_tools execute_action _execute_action runTool executeTool executeToolCall
+        executeAction"""
             )
         ),
         (b"= ", b"await ", b"."),

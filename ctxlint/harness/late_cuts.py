@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import expanded, loops_around, slices_in, words_under
@@ -15,7 +16,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.asides import is_for_the_record
 from ctxlint.harness.caps import Cap, slice_cap
 from ctxlint.harness.dispatch import ADDS_MESSAGE
-from ctxlint.harness.names import HISTORY_WORDS
+from ctxlint.harness.names import HISTORY_WORDS, path_words
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
@@ -43,6 +44,7 @@ _OTHER_JOBS = lazy_pattern(
     r"(?i)compact|summar|compress|prun|display|render|print|show|log|save|export|title|memor|emit"
     r"|event|persist|serial|transcript|extract|review|reflect|verif|judge|classif|hook|dedup|trace"
 )
+_OTHER_PARTS = words("compact compaction compression dashboard ui tui")
 
 
 @memo
@@ -54,7 +56,7 @@ def late_cuts(project: Project) -> list[Cap]:
 
 @memo
 def _cuts_in(file: SourceFile) -> list[Cap]:
-    if _OTHER_JOBS.search(file.path.rpartition("/")[2]):
+    if _OTHER_JOBS.search(file.path.rpartition("/")[2]) or path_words(file) & _OTHER_PARTS:
         return []
     caps = (
         slice_cap(cut, None)

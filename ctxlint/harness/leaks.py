@@ -14,6 +14,7 @@ from ctxlint.code.values import values
 from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.carry import Carried
+from ctxlint.harness.dispatch import is_a_trial
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.leak_places import bypass, page_field, place_of_call, place_of_read
 from ctxlint.harness.likely_caps import has_capping_worker, seems_to_cap_mcp, seems_to_cap_results
@@ -49,6 +50,7 @@ _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^exec
 _ENDPOINT = lazy_pattern(r"(?i)^(?:url|path|endpoint|operation|spec)")
 _FIXED_PATH = lazy_pattern(r"/[a-z]")
 _WORKS_ON = lazy_pattern(r"(?i)analy[sz]|audit|check|compar|evaluat|report|scan|valid|verif")
+_STORES_IT = lazy_pattern(r"download|[Ii]ngest")
 _LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
 _FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")
 _OWN_STATEMENT = lazy_pattern(r"\bLIMIT |\bWHERE [\w.]+ = [?$%:]")
@@ -208,7 +210,7 @@ def _is_open_ended(payload: Payload) -> bool:
         return not set(payload.subject.openings) - {"tools/call"}
     if kind == "http" and all(is_failure(route.step.root.node) for route in unbounded):
         return False  # a service's complaint is short
-    if "download" in payload.first.tool_name or _is_limited(payload):
+    if _STORES_IT.search(payload.first.tool_name) or _is_limited(payload):
         return False
     if kind == "picture":
         return any(route.is_whole for route in unbounded)
@@ -332,7 +334,9 @@ def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
     for call in client_calls(file, "mcp"):
         is_fixed = any(map(_names_fixed_tools, call.args[:1]))
         is_probe = any(isinstance(arg, ir.Record) and not arg.fields for arg in call.args)
-        is_harness = dispatches(file.project) or calls_a_model(file.project)
+        is_harness = not is_a_trial(file) and (
+            dispatches(file.project) or calls_a_model(file.project)
+        )
         if is_fixed or is_probe or not is_harness or may_cut_results(file.project):
             continue
         users = (

@@ -50,7 +50,7 @@ _ASIDES = words(
 # These files show results to an editor or keep a record of them, and send none to a model.
 _NOT_THE_LOOP = words("acp log logs logger logging trace tracing audit telemetry export")
 # A limit that only these files name is not applied, or is applied only to old turns.
-_NOT_AT_ONCE = words("config settings constants compaction")
+_NOT_AT_ONCE = words("config settings constants compact compaction compactor compressor")
 _STORES = words("memory compact compaction context history")
 _ADDS = words("add append push")
 _OLD = words("old older stale previous history micro messages")

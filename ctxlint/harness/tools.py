@@ -13,7 +13,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.data.tool_schemas import LIKELY_SCHEMA_OPTIONS
 from ctxlint.harness.branches import is_tool_name
-from ctxlint.harness.declarations import declaration_of, declarations, handlers_of
+from ctxlint.harness.declarations import declaration_of, declarations, handlers_beside, handlers_of
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool, handlers_in, is_dispatcher
 from ctxlint.harness.libraries import libraries
 from ctxlint.harness.names import USUAL
@@ -68,6 +68,7 @@ _SPECIFICATION_KEYS = (
     "schema",
 )
 _NAME_FIRST = lazy_pattern(rb"\(\s*[\"']")
+_ADDS = ("register", "add", "register_function", "add_function")
 _REGISTERS = words("register action skill define")
 _HOLDERS = words("registry executor dispatcher manager router runner pool set box")
 _FACTORY_VERB = lazy_pattern(r"^_?(?:create|make|build|get|new)_?")
@@ -201,7 +202,7 @@ def _holds_handler(option: ir.Field) -> bool:
 
 def _in_registry(file: SourceFile) -> Iterator[Tool]:
     """Yield what is given, with a name, to `registry.register` or `tools.add`."""
-    for word in ("register", "add") if contains(file.data, b"ool") or "tool" in file.path else ():
+    for word in _ADDS if contains(file.data, b"ool") or "tool" in file.path else ():
         for node in mentions(file, word, _NAME_FIRST, (b"egistry.", b"ools.")):
             call = node.parent
             if isinstance(call, ir.Call) and len(call.args) > 1 and (name := text_of(call.args[0])):
@@ -363,6 +364,7 @@ def _wrapped(file: SourceFile) -> Iterator[Tool]:
 def _declared(file: SourceFile) -> Iterator[Tool]:
     """Yield the functions that are named after a tool whose schema is written out by hand."""
     for declared in declarations(file):
+        yield from (Tool(declared.name, each, node) for node, each in handlers_beside(declared))
         for handler in handlers_of(declared):
             if _has_own_handler(declared.node):
                 break

@@ -25,12 +25,12 @@ _HOMES = words("tool tools toolkit toolkits toolbox toolset toolsets")
 _SHARED = words("util utils helper helpers common base scripts registry loader")
 # A public function whose first arguments name what it runs, reads or fetches.
 _SUBJECT = (
-    rb"\([^)]{0,120}?\b(?:command|cmd|code|script|url|sql|(?:file_?)?[pP]ath|file_?[nN]ame)\b"
+    rb"\([^)]{0,120}?\b(?:command|cmd|code|script|url|sql|query|(?:file_?)?[pP]ath|file_?[nN]ame)\b"
 )
 _HEAD = lazy_pattern(rb"[a-z]\w*" + _SUBJECT)
 _FETCHES = lazy_pattern(
     rb"subprocess|popen|spawn|exec(?:Sync|File|Async)?\(|open\(|read_text|readFile|requests\.|httpx"
-    rb"|(?:run|execute)_command\(|aiohttp|fetch\(|axios"
+    rb"|(?:run|execute)_command\(|fetchall|aiohttp|fetch\(|axios"
 )
 _PARSES = words("load parse config json yaml hash")
 

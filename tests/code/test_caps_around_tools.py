@@ -266,3 +266,19 @@ def test_python_code_that_runs_a_handler(text, cut, fires):
 )
 def test_script_code_that_stands_around_a_handler(text, cut, fires):
     assert is_shown({"tools.ts": 'import fs from "fs";\n' + text.replace("CUT", cut)}) is fires
+
+
+@pytest.mark.parametrize(("path", "fires"), [("compact/steps.py", True), ("loop/steps.py", False)])
+def test_a_cut_to_stored_results_that_only_compaction_makes(path, fires):
+    cut = "def fit(block):\n    tool_result = block.text\n    block.text = tool_result[:2000]\n"
+    assert is_shown({path: cut, "tools.py": READER}) is fires
+
+
+def test_the_results_of_the_newest_calls_are_no_cut():
+    loop = """
+def step(self, calls, messages):
+    results = [self.tools.execute(call) for call in calls]
+    for text in results[-len(calls) :]:
+        messages.append({"role": "tool", "content": text})
+"""
+    assert is_shown({"loop.py": loop, "tools.py": READER})

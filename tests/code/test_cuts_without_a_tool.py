@@ -263,3 +263,15 @@ def test_a_temporary_script_does_not_hold_the_output():
         return subprocess.check_output(["python", script.name])[:8000]  # fires
     """
     assert_marked({"run.py": text}, RULE)
+
+
+def test_a_head_as_long_as_the_room_that_is_left():
+    text = """
+    import subprocess
+
+    @tool
+    def shell(command):
+        done = subprocess.run(command, shell=True, capture_output=True)
+        return done.stdout[: max(0, 9000 - len(command))]  # fires
+    """
+    assert_marked({"shell.py": text}, RULE)

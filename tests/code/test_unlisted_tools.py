@@ -147,3 +147,15 @@ def test_a_table_of_methods():
     };
     """
     assert_marked({"run.ts": text, **CLIENT}, RULE)
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        'registry.register_function("view", "Show a file", lambda path: view(path))',
+        'runner.register(Schema(name="view", description="Show a file", parameters={}), view)',
+    ],
+)
+def test_a_function_that_is_registered_beside_its_description(offer):
+    text = f"def view(path):\n    return open(path).read()  # fires\n\n{offer}\n"
+    assert_marked({"tools.py": text}, RULE)
