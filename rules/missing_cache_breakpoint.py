@@ -2,7 +2,8 @@
 
 Claude caches only a request that carries a cache marker, whether it is reached through its SDK,
 plain HTTP, Bedrock, a gateway or a framework. A loop that sends one new message with the same
-system prompt at each step counts as a conversation.
+system prompt at each step counts as a conversation. A tool loop whose model the user chooses counts
+if the project names a Claude model.
 
 ## Why it costs
 

@@ -197,7 +197,15 @@ def callers(scope: Scope) -> list[Call]:
             call = node.parent
             if isinstance(call, Call) and target_of(call) is node and scope in callees(call):
                 found.append(call)
-    return found
+    return found + _made_by_itself(scope) if scope.kind is ScopeKind.CLASS else found
+
+
+def _made_by_itself(cls: Scope) -> list[Call]:
+    """Return each `cls(...)` in the methods of a class."""
+    places = cls.file.offsets_between(b"cls", cls.start, cls.end)
+    methods = (cls.innermost(at) for at in places if cls.file.data.startswith(b"cls(", at))
+    calls = (call for method in dict.fromkeys(methods) for call in method.facts.calls)
+    return [call for call in calls if call.name == THIS and call.scope.owner is cls]
 
 
 def _local_binding(function: Scope) -> ir.Binding | None:

@@ -26,6 +26,7 @@ _HEADINGS = (
     r"(?:previous|last) (?:attempt|error|action|tool|result)\w*",
     r"so far|scratch ?pad(?! dir)|your notebook|(?:session|working) notes"
     r"|working memory|(?:user|saved|stored|your|agent) memories",
+    r"(?:\w+ |(?-i:[A-Z][a-z]+(?=S)))state(?=\W*$)",
     r"for this (?:request|turn|query|question|message)",
     r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
 )

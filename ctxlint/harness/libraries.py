@@ -101,7 +101,8 @@ class Caching(_Entry, frozen=True):
     help: str
     options: Words = Words()  # switches whose names are too common to look for as words
     # Text in a Claude model's name, or what makes one. `default` and `mostly` stand for a model
-    # that is not given, and for one that the code does not show.
+    # that is not given, and for one that the code does not show. `offered` stands for one that
+    # a user chooses, where the project names a model of Claude.
     claude: Words = Words()
     fix: str = ""  # the argument that takes a marker for the whole request
 

@@ -40,6 +40,9 @@ _MODEL_NAMES = (
     "MODEL_NAME",
     "LLM_MODEL",
 )
+_CASES = ("default", "mostly", "offered")
+_BEFORE_A_MODEL = (b'"', b"'", b"anthropic/", b"anthropic:")
+_VERSION = lazy_pattern(rb"-(?:\d|sonnet|opus|haiku)")
 _DEPENDENCIES = lazy_pattern(rb'"dependencies": *\{([^{}]*)')
 _SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants|env\.")
 
@@ -100,7 +103,7 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
     if not call.model and not (call.has_unseen_options and call.tools):
         by_default = "default" in signs and not call.has_unseen_options
         return Confidence.MEDIUM if by_default else None
-    in_text = [sign for sign in signs if sign.islower() and sign not in ("default", "mostly")]
+    in_text = [sign for sign in signs if sign.islower() and sign not in _CASES]
     if flow.makers.intersection(signs) or any(s in text for text in flow.texts for s in in_text):
         mixed = any(map(_OTHER_MODEL.search, flow.texts))
         return Confidence.MEDIUM if mixed else Confidence.HIGH
@@ -113,6 +116,8 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
         defaults = _default_models(call.project)
         if any(sign in text for text in defaults for sign in in_text):
             return Confidence.MEDIUM
+    if is_open and "offered" in signs and _is_a_loop_for_any_maker(call):
+        return Confidence.MEDIUM
     # A setting that all providers share may default to a model that this one does not serve.
     served = flow.local_texts or any("." in text.partition("-")[0] for text in flow.texts)
     if "mostly" in signs and is_open and not served and call.project.holds(b"anthropic", CODE):
@@ -125,6 +130,15 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
         if not flow.texts and package in _dependencies(call.project):
             return Confidence.MEDIUM  # a package of the same project may make the model
     return None
+
+
+def _is_a_loop_for_any_maker(call: ModelCall) -> bool:
+    """Tell a call with tools whose model a user chooses, in a project that names one of Claude."""
+    name = call.call.file.path.rpartition("/")[2]
+    if not call.tools or _OTHER_MODEL.search(name) or "openai" in name:
+        return False
+    runs_the_loop = call.form.does == "request" or bool(call.form.system)
+    return runs_the_loop and call.project.holds(b"claude", CODE, _BEFORE_A_MODEL, _VERSION)
 
 
 @memo

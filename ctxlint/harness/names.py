@@ -34,7 +34,8 @@ _PROSE = words(
     timestamp datetime date now iso memory memories skills tools descriptions description summary
     status state extra parts info todos storage providers block blocks notes hint hints preamble
     definitions schemas defs options opts kwargs params args variables vars data request payload
-    input specs registry plugins toolset toolsets functions tool append addendum suffix prefix"""
+    input specs registry plugins toolset toolsets functions tool append addendum suffix prefix
+    chunks docs documents hits excerpts knowledge plan tasks"""
 )
 
 

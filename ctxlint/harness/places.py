@@ -8,9 +8,11 @@ from ctxlint.code.calls import callers
 from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Node, name_of
+from ctxlint.code.ir_questions import words_of
 from ctxlint.patterns import lazy_pattern
 
 _FORMATS = lazy_pattern(r"strftime|(?:iso)?format|to[A-Z]|hex")
+_HOLDERS = (ir.Concat, ir.Field, ir.Items)
 _SECTIONS = words("memory memories recall retrieve relevant semantic search rag knowledge")
 
 
@@ -68,11 +70,12 @@ def reading_call(step: Step) -> Step:
     return step
 
 
-def _fills_user_message(value: Node, depth: int = 2) -> bool:
+def _fills_user_message(value: Node, depth: int = 4) -> bool:
     holder = value.parent
-    while isinstance(holder, (ir.Concat, ir.Field)):
+    while holder and (isinstance(holder, _HOLDERS) or name_of(holder) == "join"):
         holder = holder.parent
     if isinstance(holder, ir.Binding) and depth:
         uses = holder.scope.facts_at(holder.start).mentions.get(holder.name, ())
         return any(_fills_user_message(use, depth - 1) for use in uses if isinstance(use, ir.Name))
-    return isinstance(holder, ir.Record) and ir.text_of(holder.get("role")) == "user"
+    role = holder.get("role") if isinstance(holder, ir.Record) else None
+    return bool(holder and role and "user" in (ir.text_of(role), *words_of(holder.parent)))

@@ -149,7 +149,7 @@ def _cadence(call: ModelCall, node: Node) -> Cadence | None:
 
 def _is_made_for_a_history(setup: ModelCall) -> bool:
     """Tell an agent whose maker, or the maker's caller, is given a history or resumes a session."""
-    if setup.call.option("resume"):
+    if setup.call.option("resume") or setup.call.option("checkpointer"):
         return True
     function = setup.call.scope
     calls = (setup.call, *(() if is_popular(function) else callers(function)[:_MOST_CALLERS]))

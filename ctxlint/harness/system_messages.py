@@ -37,6 +37,7 @@ _NOTICE = lazy_pattern(
     r"(?i)summar|compact|compress|dropped|omitted|truncated|removed|pruned|摘要|总结|压缩"
 )
 _NOTICE_LENGTH = 100
+_REPLACES = lazy_pattern(r"(?i)_?(?:set|replace|update)_?system(?:_?(?:message|prompt))?")
 _ADDS = lazy_pattern(r"_?(?:add|append|push)(?:_?[Mm](?:essage|sg))?")
 
 
@@ -134,6 +135,7 @@ def _placement(message: Node) -> Cadence | None:
         return _when_added(message, message.receiver)
     if isinstance(holder, ir.Call):
         leads = holder.name == "unshift" or (holder.name == "insert" and _is_front(holder.args[0]))
+        leads = leads or bool(_REPLACES.fullmatch(holder.name))
         if leads and _fills_a_gap(holder):
             return Cadence.SESSION
         return repeated(message) if leads else None

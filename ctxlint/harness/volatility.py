@@ -70,7 +70,7 @@ _PLACES = {
     "counter": printing_read,
     "state": section_call,
 }
-_TRAILED = (ir.Const, ir.Binding, ir.Call, ir.Attr)
+_TRAILED = (ir.Const, ir.Binding, ir.Call, ir.Attr, ir.Slice)
 
 
 class Volatile(Struct, frozen=True):
@@ -264,6 +264,7 @@ def _as_rendered(value: Volatile) -> Volatile | None:
     slots = slots_for(mark.rendering, mark.variable)
     if slots is None:
         named = any(name_of(node) == mark.variable for node in mark.rendering.node.walk())
+        named = named or bool(_NOW.fullmatch(mark.variable))
         return replace(
             value,
             confidence=min(

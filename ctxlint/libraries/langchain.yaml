@@ -51,7 +51,7 @@ callbacks:
 caching:
   switches: AnthropicPromptCachingMiddleware anthropicPromptCachingMiddleware
     BedrockPromptCachingMiddleware cache_control cachePoint
-  claude: claude anthropic ChatAnthropic langchain_anthropic @langchain/anthropic
+  claude: offered claude anthropic ChatAnthropic langchain_anthropic @langchain/anthropic
   help: add `AnthropicPromptCachingMiddleware` to the agent, or pass `cache_control` to the model
 tool-decorators: [tool]
 tool-factories: [tool, from_function, StructuredTool, DynamicStructuredTool]

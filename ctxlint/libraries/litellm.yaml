@@ -11,5 +11,5 @@ calls:
 caching:
   switches: cache_control cache_control_injection_points enable_anthropic_prompt_caching
     LITELLM_ENABLE_ANTHROPIC_PROMPT_CACHING
-  claude: claude anthropic/
+  claude: offered claude anthropic/
   help: pass `cache_control_injection_points`, or set `litellm.enable_anthropic_prompt_caching`

@@ -24,7 +24,7 @@ caching:
     anthropic_cache_tool_definitions bedrock_cache_instructions bedrock_cache_messages
     bedrock_cache_tool_definitions openrouter_cache_instructions openrouter_cache_messages CachePoint
   options: model_settings.cache capabilities=Caching
-  claude: claude anthropic AnthropicModel
+  claude: offered claude anthropic AnthropicModel
   help: set `cache` or `anthropic_cache` in the model settings
 tool-decorators: [tool, tool_plain]
 system-messages: SystemPromptPart

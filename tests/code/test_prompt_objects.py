@@ -341,3 +341,56 @@ def test_a_field_that_holds_the_clock_is_reported_once():
             talk.set_extra(f"It is {datetime.now()}.")  # fires
     """
     assert_marked({"agent.py": text}, RULE)
+
+
+def test_a_record_that_its_own_class_method_makes():
+    text = """
+        from datetime import datetime
+
+        class Scene:
+            moment: str
+
+            @classmethod
+            def gather(cls):
+                return cls(moment=datetime.now().isoformat())  # fires
+
+        def build_system_prompt(scene: Scene):
+            return f"It is {scene.moment}."
+    """
+    assert_marked({"agent.py": text}, RULE)
+
+
+def test_a_message_that_replaces_the_system_message():
+    text = """
+        from datetime import datetime
+
+        def refresh(log):
+            log.set_system(Turn(role="system", content=f"It is {datetime.now()}."))  # fires
+    """
+    assert_marked({"agent.py": text}, RULE)
+
+
+def test_the_time_for_a_template_that_is_out_of_sight():
+    text = """
+        from datetime import datetime
+
+        def build_system_prompt(store):
+            given = {
+                "current_time": datetime.now().isoformat(),  # fires
+                "generated": datetime.now().isoformat(),
+            }
+            return store.template().render(given)
+    """
+    assert_marked({"agent.py": text}, RULE)
+
+
+@pytest.mark.parametrize(
+    ("part", "expected"),
+    [
+        ('f"Board state:\\n{board.rows()}"', [True]),
+        ('f"State:\\n{address.region()}"', []),
+        ('f"Earlier: {history[-4:]}"', [True]),
+    ],
+)
+def test_further_signs_of_live_state(part, expected):
+    assert repeats({"agent.py": ASK_PY % part}) == expected

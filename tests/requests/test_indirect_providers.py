@@ -184,3 +184,16 @@ def extract(client: anthropic.Anthropic, messages, form):
         messages.append(complaint(reply))
 """
     assert places({"ask.py": source}) == []
+
+
+@both
+def test_a_router_in_a_project_that_offers_claude(is_fault):
+    source = """
+import litellm
+
+def ask(messages, tools, model="gpt-5"):
+    return litellm.completion(model=model, messages=messages, tools=tools)
+"""
+    choices = f'CHOICES = ["gpt-5", "{"claude-sonnet-4-6" if is_fault else "gemini-3"}"]'
+    files = {"ask.py": source, "choices.py": choices, "loop.py": LOOP}
+    assert places(files) == [("ask.py", 5)] * is_fault

@@ -143,6 +143,10 @@ def _sign(step: Step) -> _Sign | None:
         if _changes_in_run(step, node):
             noun = f"`{name_of(node)}`, which the run writes to,"
             return _Sign("state", noun, _read_of(step), is_container=True)
+    elif isinstance(node, ir.Slice):
+        is_tail = node.low is not None and node.low.source_text.startswith("-") and not node.high
+        if is_tail and is_history(name_of(node.base)):
+            return _Sign("state", "the end of the history", step)
     elif isinstance(node.parent, ir.Concat) and is_history(name_of(measured(node))):
         return _Sign("counter", "the length of the history", step)
     elif isinstance(node, ir.Call) and (lookup := _lookup_behind(step)):
