@@ -16,7 +16,7 @@ calls:
         only: python
         since-stable: langgraph
         when: tools
-        unless-named: recursion_limit ModelCallLimitMiddleware ToolCallLimitMiddleware
+        unless-named: recursion_limit ModelCallLimitMiddleware ToolCallLimitMiddleware AgentExecutor
         help: add `ModelCallLimitMiddleware`, or pass `recursion_limit` in the config
         minor: true
   - names: create_tool_calling_agent create_openai_tools_agent createOpenAIToolsAgent

@@ -17,6 +17,7 @@ from ctxlint.prose.steps import Step
 from ctxlint.prose.wording import closes, find, find_all, opens, says
 
 _ONLY_CODE = lazy_pattern(r"[^a-z`]*`_+`[\s,]*(?:every|each|once|twice)?\s*")
+_AFTER_THE_END = lazy_pattern(r"\buntil\b.*\bthen ")
 _HABIT = 180  # seconds
 
 
@@ -166,6 +167,7 @@ def _checks_without_pause(
     sentence = step.sentence
     if step.is_a_loop_of_work():
         return False
+    looks = [verb for verb in looks if not _AFTER_THE_END.search(sentence.said, 0, verb.start())]
     if looks and all(says("passive_watch", verb[0]) for verb in looks):
         return False  # watching may be one blocking command
     if says("not_a_status", sentence.said):

@@ -28,6 +28,7 @@ from ctxlint.settings.names import (
 from ctxlint.settings.ownership import holds_settings
 from ctxlint.settings.value_trail import Access, has_library_base, is_getter
 
+_ROUTES = ("get", "post", "route")
 _NUMERIC_TYPE = lazy_pattern(r"\b(?:int|float|number|timedelta)\b")
 
 
@@ -251,6 +252,8 @@ def _entry(entry: ir.Field) -> Declaration | None:
     *around, holder = outwards(entry)
     if not isinstance(holder, (ir.Binding, ir.Exit)) or not _is_number(entry.value):
         return None
+    if isinstance(holder, ir.Exit) and any(name_of(d) in _ROUTES for d in holder.scope.decorators):
+        return None  # an answer for a client
     if is_library_option(entry.name or "") and not _is_among_own_settings(entry):
         return None
     is_lasting = name_of(holder) and (

@@ -109,9 +109,10 @@ def exports_of(cls: Scope) -> list[Node]:
                 result = call if call and call.callee is node else node
                 subject = node.base if isinstance(node, ir.Attr) else None
                 subject = call.args[0] if call and call is result and call.args else subject
-                # What a method such as `to_dict` makes is judged where that is called.
-                if subject and node.scope.name not in known("exports") and _may_be(subject, cls):
-                    found.append(result)
+                if subject and _may_be(subject, cls):
+                    # What a method such as `to_dict` makes is judged where that is called.
+                    made = node.scope.results if node.scope.name in known("exports") else ()
+                    found += [each.value for each in made if each.value] or [result]
     return found
 
 

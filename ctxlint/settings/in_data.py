@@ -29,6 +29,7 @@ from ctxlint.settings.value_trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
 _ORDER_TO_READ = lazy_pattern(rb"\b(?:[Rr]ead|[Ll]oad|cat)\b(?!.*\| ?(?:grep|jq|yq)).*")
+_VERSION = lazy_pattern(r"\d\.\d")
 _PROGRAMS = CODE | {Kind.SHELL}
 # What stands before the suffix of a file name that is built or matched.
 _ANY_NAME = (
@@ -65,7 +66,7 @@ def _judge_key(value: Value) -> DeadSetting | None:
     default = parse_duration(value.text) if value.number is None else value.number
     if default is None or not is_limit(value.key) or ownership.is_foreign_key(value):
         return None
-    if _is_a_column(value) or (is_library_option(value.key) and not _has_own_siblings(value)):
+    if _is_in_a_table(value) or (is_library_option(value.key) and not _has_own_siblings(value)):
         return None
     trail = Trail(value.file.project)
     setting = Setting(value.key, value.key_span, default, "".join(value.path[-2:-1]))
@@ -82,8 +83,9 @@ def _judge_key(value: Value) -> DeadSetting | None:
     return dead if is_sure else DeadSetting(setting, "unread", Confidence.LOW)
 
 
-def _is_a_column(value: Value) -> bool:
-    return _key_counts(value.file)[value.key] > _MOST_SECTIONS
+def _is_in_a_table(value: Value) -> bool:
+    is_a_models_name = _VERSION.search(value.key) is not None
+    return is_a_models_name or _key_counts(value.file)[value.key] > _MOST_SECTIONS
 
 
 @memo

@@ -8,12 +8,15 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.unwired import is_an_entry, is_never_read, is_unwired
 from ctxlint.findings import Confidence
 from ctxlint.project.project import memo
-from ctxlint.project.source import DATA, SourceFile
+from ctxlint.project.source import CODE, DATA, SourceFile
 from ctxlint.settings.declarations import Declaration
-from ctxlint.settings.line_filters import is_settings_module
+from ctxlint.settings.line_filters import is_plainly_used, is_settings_module
 from ctxlint.settings.names import known
 
 _MOST_USERS = 2
+_FROM_ENVIRONMENT = tuple(
+    lead + quote for lead in (b"getenv(", b"environ.get(", b"environ[") for quote in (b'"', b"'")
+)
 _FROM_SETTINGS = (b"config.", b"settings.", b"cfg.")
 
 
@@ -23,7 +26,11 @@ def is_left_over(declared: Declaration) -> bool:
         return _mirrors_a_twin(origin) or _is_never_called(origin.scope)
     if declared.access == "field" and declared.owner and _is_only_declared(declared.owner):
         return True
-    return _is_superseded(declared) or _is_abandoned(declared.node.file)
+    return (
+        _has_a_working_twin(declared)
+        or _is_superseded(declared)
+        or _is_abandoned(declared.node.file)
+    )
 
 
 def _is_only_declared(cls: Scope) -> bool:
@@ -32,6 +39,21 @@ def _is_only_declared(cls: Scope) -> bool:
         return False
     fields = (group[0].value for group in cls.parts[0].facts.bindings.values())
     return any(isinstance(value, ir.Name) for value in fields) and is_never_read(cls)
+
+
+def _has_a_working_twin(declared: Declaration) -> bool:
+    """Tell a field for which another module reads the environment, or has its own variable."""
+    cls, name = declared.owner, ir.name_of(declared.node)
+    if cls is None or cls.kind is not ScopeKind.CLASS:
+        return False
+    project = cls.project
+    if "BaseSettings" in map(ir.name_of, cls.bases):
+        readers = project.containing(name.upper().encode(), CODE, _FROM_ENVIRONMENT)
+        return any(each is not cls.file for each in readers)
+    if is_settings_module(cls.file) or project.count(search_word(cls.name)) > 1:
+        return False
+    is_elsewhere = len(project.containing(search_word(name), CODE)) > 1
+    return is_elsewhere and is_plainly_used(project, name, True, None)
 
 
 def _mirrors_a_twin(param: ir.Param) -> bool:

@@ -61,6 +61,7 @@ _USING_LEADS = (
 _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _REFUSED = lazy_pattern(rb"[^\n]*\n(?:\s+(?:and|or|\))[^\n]*\n){0,3}\s+raise ")
 _TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
+_SETTINGS_LOOKUP = lazy_pattern(rb"(?i)getattr\(|(?:conf|cfg|setting|option)\w*(?:\[|\.get\()")
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
 _LAST_STATEMENT = lazy_pattern(rb"(?s)(?:.*\n|\A)(?=\S)")
@@ -269,9 +270,15 @@ def possible_reads(file: SourceFile, name: str, as_a_field: bool) -> list[int]:
 
 
 def outside_keys(file: SourceFile, places: list[int]) -> list[int]:
-    """Leave out the names in quotes, unless `getattr` is given them."""
-    data = file.data
-    return [at for at in places if data[at - 1] not in QUOTES or b"getattr(" in lead_of(data, at)]
+    """Leave out the names in quotes that are keys of something other than settings."""
+    return [
+        at for at in places if file.data[at - 1] not in QUOTES or is_looked_up_in_settings(file, at)
+    ]
+
+
+def is_looked_up_in_settings(file: SourceFile, at: int) -> bool:
+    """A class may only validate a file, which is then read as a plain mapping."""
+    return _SETTINGS_LOOKUP.search(lead_of(file.data, at)) is not None
 
 
 @memo

@@ -115,6 +115,8 @@ def _is_slot(line: bytes) -> bool:
 
 
 def _is_definition(passage: Passage, line: bytes) -> bool:
+    if line.endswith((b', "', b',"', b'{"')) and passage.file.data.startswith(b'":', passage.end):
+        return True  # JSON on one line
     is_key = not line.endswith((b".", b"{", b"$", b"^")) and line.count(b'"') + line.count(b"'") < 2
     starts_line = not line.strip(b" \t\"'-[{") or line.rstrip(b' "').endswith((b",", b"{"))
     given = _GIVEN_A_VALUE.match(passage.file.data, passage.end)

@@ -24,6 +24,7 @@ from ctxlint.settings.line_filters import (
     SIGILS,
     has_own,
     has_own_field,
+    is_looked_up_in_settings,
     is_plainly_used,
     is_settings_module,
     lead_of,
@@ -104,10 +105,9 @@ class Trail:
             yield from [None] if _is_offered_to_callers(node) else self.variable(node)
 
     def _may_read(self, mention: Node) -> bool:
-        if not self.is_never_a_key:
+        if not self.is_never_a_key or is_looked_up_in_settings(mention.file, mention.end):
             return True
-        text = mention.source_text
-        return text.endswith(f".{name_of(mention)}") or text.startswith("getattr(")
+        return mention.source_text.endswith(f".{name_of(mention)}")
 
     def _is_another_objects(self, read: ir.Attr, owner: Scope | None) -> bool:
         if name_of(read.base) == THIS and (holder := read.scope.owner):

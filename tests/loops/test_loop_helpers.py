@@ -74,6 +74,28 @@ UNCAPPED = {
                 if reply.tool_calls:
                     messages.append(reply.tool_calls)
     """,
+    "hook.py": """
+        def run(client, messages, hooks):
+            while True:
+                reason = hooks.before_turn()
+                if reason:
+                    emit("limit_reached", reason)
+                    return None
+                reply = client.messages.create(model=M, messages=messages, tools=T)
+                messages.append(run_tools(reply))
+    """,
+    "approved.py": """
+        def run(client, messages, reply):
+            while reply.stop_reason == "tool_use":  # fires
+                tool_results = [answer(block, approval=policy) for block in reply.content]
+                messages.append({"role": "user", "content": tool_results})
+                reply = client.messages.create(model=M, messages=messages, tools=T)
+    """,
+    "executor.py": """
+        from langchain.agents import AgentExecutor, create_react_agent
+        agent = create_react_agent(llm=llm, tools=T, prompt=P)
+        executor = AgentExecutor(agent=agent, tools=T)
+    """,
     "stop.ts": """
         import { generateText, hasToolCall, stepCountIs } from "ai";
         generateText({ model, tools, stopWhen: hasToolCall("done") }); // fires

@@ -63,6 +63,62 @@ CASES = {
                 return get(url, plan.get("timeout"))
         """,
     },
+    "class that nothing names": {
+        "types.py": """
+            import openai
+            class SenderOptions:
+                max_batch_size: int = 50
+                max_queue_size: int = 50  # fires
+        """,
+        "sender.py": """
+            def send(queue, max_batch_size=50):
+                return post(queue[:max_batch_size])
+        """,
+    },
+    "answer of a server": {
+        "routes.py": """
+            import openai
+            @app.get("/ingest")
+            def get_ingest_config():
+                return {"max_idle_seconds": 3600}
+            def get_watch_config():
+                return {"max_quiet_seconds": 3600}  # fires
+        """,
+    },
+    "file that is read as a mapping": {
+        "config.py": """
+            import openai
+            class PulseConfig(BaseModel):
+                interval: int = 30
+        """,
+        "pulse.py": """
+            def start(pulse_config):
+                return Timer(pulse_config.get("interval", 30))
+        """,
+    },
+    "unpacked from its own method": {
+        "config.py": """
+            import openai
+            class PoolConfig:
+                max_idle_links: int = 3
+                def to_dict(self):
+                    return dict(self.__dict__)
+            def connect(pools):
+                return [openai.connect(**each.to_dict()) for each in pools]
+        """,
+    },
+    "mirror of the environment": {
+        "config.py": """
+            import openai
+            class Settings(BaseSettings):
+                page_cache_ttl: int = 30
+                link_cache_ttl: int = 30  # fires
+        """,
+        "pages.py": """
+            def cache():
+                return Cache(int(os.getenv("PAGE_CACHE_TTL", "30")))
+        """,
+    },
     "only saved": {
         "config.py": """
             import openai
@@ -124,3 +180,13 @@ def test_a_table_of_models_holds_no_settings(rows, expected):
         "cost.py": AGENT + 'def cost(row):\n    return row["input_cost"] + row["output_cost"]',
     }
     assert len(findings_in(files, "dead-config")) == expected
+
+
+def test_the_name_of_a_model_is_no_limit():
+    sizes = {"lark2.5-max": 9000, "max_steps": 9, "base_size": 9, "top_size": 9}
+    files = {
+        "config/windows.json": json.dumps(sizes),
+        "windows.py": AGENT + 'w = load("windows.json")\nuse(w["base_size"], w["top_size"])',
+    }
+    found = findings_in(files, "dead-config")
+    assert [each.message for each in found] == ["`max_steps` is never read"]

@@ -12,10 +12,10 @@ from ctxlint.harness.conversation.turns import functions_run_by
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
-_TABLE = r"(?:message|history|conversation|turn|chat)"
+_TABLE = r"(?:message|history|conversation|(?<!re)turn|chat)"
 # In SQL, and then with a query builder or an ORM. Each ends where the number of rows begins.
 _NEWEST_ROWS = lazy_pattern(
-    rf"(?is)\bfrom\s+[\w.\"]*{_TABLE}[^;]*\bdesc\s+limit\s+\Z"
+    rf"(?is)\bfrom\s+[\w.\"(]*{_TABLE}[^;]*\bdesc\s+limit\s+\Z"
     rf"|{_TABLE}[^;]*(?:\bdesc\b|ascending: false|, -1\)|: -1\b)[^;]{{0,120}}"
     r"(?:\.limit\(|\btake: )\s*\Z"
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.calls import callers, passed
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
 from ctxlint.code.ir_questions import (
     bindings_in,
@@ -16,6 +17,7 @@ from ctxlint.code.ir_questions import (
     inside,
     loop_around,
     measured,
+    mentioned_in,
     words_of,
     words_under,
 )
@@ -91,6 +93,7 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     for test in _stop_conditions(loop):
         limits = _limits(test, counters, _DEEPEST)
         yield from (each for each in limits if mishaps.isdisjoint(map(ir.name_of, each.walk())))
+    yield from _stops_said_to_be_limits(body)
     for call in loop.turn[1:] if loop.recursion else ():
         yield from _withdrawals(call, counters)
     helpers = [call.scope for call in (*loop.turn[1:], *loop.recursion[1:])]
@@ -117,6 +120,16 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     if any(each.keyword == "yield" for each in facts_of(body).exits):
         stops = [next(_consumers_limits(c), None) for c in calls or unresolved_calls(body.scope)]
         yield from filter(None, stops) if all(stops) else ()
+
+
+def _stops_said_to_be_limits(body: Block) -> Iterator[Node]:
+    """Yield a hook's verdict on which the loop leaves, if it then reports a limit."""
+    for name in mentioned_in(body):
+        if "limit" in words_in(name) and words_in(name) & {"reached", "exceeded"}:
+            for branch in (each.block for each in facts_of(body).mentions[name]):
+                test = branch.test if body.holds(branch.start) and branch.exits else None
+                if test and isinstance(verdict := definition_of(test), Call):
+                    yield from () if words_in(name) & {"rate", "context"} else [verdict]
 
 
 def _consumers_limits(events: Call) -> Iterator[Node]:

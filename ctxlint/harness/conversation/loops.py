@@ -178,7 +178,7 @@ def _turn_by_role(loop: Block, calls: list[Call]) -> Route:
 def _answers_calls(loop: Block) -> bool:
     names = mentioned_in(loop)
     return not _ANSWER_KEYS.isdisjoint(names) or any(
-        {"tool", "result"} <= words_in(name) for name in names
+        "tool" in own and own & {"result", "results"} for own in map(words_in, names)
     )
 
 
@@ -192,7 +192,7 @@ def _only_resumes(loop: Block, turn: Route) -> bool:
     """Tell a loop that shows the work of an agent, or resumes it after a person's approval."""
     mentioned = mentioned_in(loop)
     offers = any(tools_given(turn[0])) or "tools" in words_under(turn[0])
-    if offers and not _ANSWER_KEYS.isdisjoint(mentioned):
+    if offers and _answers_calls(loop):
         return False  # it offers the tools and answers their calls itself
     if "agent" in words_of(turn[-1].receiver):
         return True

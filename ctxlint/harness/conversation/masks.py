@@ -65,8 +65,8 @@ _STUB_WORDS = (b"omitted", b"elided", b"cleared", b"pruned", b"masked", b"Previo
 _CUT_TEXT = lazy_pattern(rb"\[: ?[\w.]+\]|(?:slice|substring)\(0, [\w.]+\)")
 _CONTENT = words("content text output result parts observation tool_results toolResults")
 _EDITED = lazy_pattern(rb"[\"']?\]? = ")
-_COPIED = lazy_pattern(rb"(?:\.\.\.|\*\*)\w+,\s+[\"']?\Z")
-_EDITED_KINDS = (b"tool", b"Tool", b"mage", b"bservation", b"function_resp", b"thinking")
+_COPIED = lazy_pattern(rb"(?:\.\.\.|\*\*)[\w.]+,\s+[\"']?\Z")
+_EDITED_KINDS = (b"tool", b"Tool", b"TOOL", b"mage", b"bservation", b"function_resp", b"thinking")
 _KIND_WORDS = frozenset(
     b"role tool tool_result tool_results toolResults ToolMessage AIMessage image_url".split()
 ) | {b"function_response"}

@@ -166,7 +166,8 @@ class _Search:
             yield from to([parent])
         elif isinstance(parent, (ir.Items, ir.Concat)):
             joined = isinstance(node, ir.Spread) or isinstance(parent, ir.Concat)
-            if joined and not path and _opens_with_system(parent):
+            is_written_out = isinstance(parent.parent, Call) and parent.parent.name in _WRITING
+            if joined and not path and not is_written_out and _opens_with_system(parent):
                 self.found = Trail(parent, (), trail)
             elif not (isinstance(parent, ir.Concat) and parent.interpolated):
                 place = str(parent.children().index(node)) if _is_gathered(parent) else ANY

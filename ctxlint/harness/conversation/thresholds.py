@@ -34,7 +34,7 @@ SIZES = words(
 )
 _COMPACTING = words(
     """compact compaction compacted summarize summarise summary summarization consolidate
-    consolidation archive condense compress compression"""
+    consolidation archive condense distill compress compression"""
 )
 SUMMARISING = words("summarize summarise summary")
 _COMPACTION_WORDS = (b"compact", b"compaction", b"consolidate", b"consolidation")

@@ -18,6 +18,7 @@ from ctxlint.harness.conversation.sending import is_aside
 from ctxlint.harness.conversation.thresholds import (
     in_tokens,
 )
+from ctxlint.harness.conversation.trimmers import trims_a_conversation
 from ctxlint.harness.conversation.turns import HISTORY, is_agent_run, is_turn
 from ctxlint.harness.conversation.window_places import builds_context
 
@@ -30,7 +31,7 @@ _STORES = words("history memory conversation")
 
 def is_meant_for_a_model(cut: Cut) -> bool:
     signs = _trims_a_memory, _is_offered_to_a_model, _fills_a_context, _trims_what_it_adds_to
-    return any(sign(cut) for sign in signs)
+    return any(sign(cut) for sign in (*signs, trims_a_conversation))
 
 
 def _trims_what_it_adds_to(cut: Cut) -> bool:

@@ -43,6 +43,12 @@ from ctxlint.harness.conversation.thresholds import (
     limit_that_ends,
     scales,
 )
+from ctxlint.harness.conversation.trimmers import (
+    kept_by_helper,
+    search_for_a_fit,
+    tails_in,
+    trimmers,
+)
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
 from ctxlint.harness.conversation.views import is_a_view, is_restored_once, may_be_a_view
 from ctxlint.harness.conversation.window_doubts import (
@@ -140,6 +146,9 @@ def _cuts(file: SourceFile) -> Iterator[Cut]:
             cut = cut or _dropped_front(node, facts)
             if cut:
                 yield cut
+    for function in trimmers(file):
+        cuts = [*map(_tail, tails_in(function)), search_for_a_fit(function)]
+        yield from filter(None, cuts)
     for node, keep, made in newest_loaded(file):
         yield Cut(node, keep, made=made)
     for at in backward_loops(file):
@@ -168,6 +177,7 @@ def _tail(node: ir.Slice) -> Cut | None:
     if node.high or not node.low or not (is_message_list(node.base) or _is_replayed(node)):
         return None
     keep = _limit_of_cursor(node.low) or _count_from_end(node) or kept_from_end(node.low)
+    keep = keep or (kept_by_helper(node.low) if node.scope in trimmers(node.file) else None)
     stored = node.parent
     while isinstance(stored, (ir.Concat, ir.Choice, ir.Items, ir.Spread)):
         stored = stored.parent

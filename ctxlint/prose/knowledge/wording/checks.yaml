@@ -70,7 +70,7 @@ condition:
 until_anything:
   - until|till?
 not_a_status:
-  - questions?|feedback|clarif\w+|(?:ask|asking|until) (?:the )?(?:user|them)|(?:call|calling|using) (?:more )?tools|user (?:stops|says|confirms|approves)
+  - questions?|feedback|clarif\w+|(?:ask|asking|until) (?:the )?(?:user|them)|(?:call|calling|using) (?:more )?(?:tools|functions)|user (?:stops|says|confirms|approves)
   - until you (?:know|understand|find|are|can|have (?:what|enough))|only after
 one_check:
   - '(?:an?|one) (?:\w+ )?(?:check|poll|look|probe|query)(?: of the \w+)?(?: <about>)? (?:every|each|per|once)'
@@ -145,7 +145,7 @@ work:
   - fix|edit|refactor|revise|rewrite|adjust|implement|address|correct|improve|tweak|resolve|patch|iterate|amend|modify|clarify|debug|apply|handle|process|commit
   - fixing|editing|adjusting|iterating
 paging:
-  - next (?:page|item|file|task|batch|goal|story|wave)|cursor|pagina\w+|each (?:item|file)|offset|no more (?:results|pages|items)|(?:a|the|each|your) fix(?:es)?
+  - next (?:page|item|file|task|batch|goal|story|wave)|cursor|pagina\w+|each (?:item|file)|offset|no more (?:results|pages|items)|(?:a|the|each|your) fix(?:es)?|to fix (?:the|it|them)
 few_tries:
   - (?:twice|two (?:\w+ )?(?:samples|readings|snapshots|measurements))(?! (?:a|an|per|every|each)\b) ~~ apart
   - '(?:up to|at most|max(?:imum)?(?: of)?|no more than|after|limit(?:ed)? (?:of|to)) (?:[1-5]|two|three|four|five) (?:\w+ )?(?:times|attempts|tries|retries|checks|polls)'
