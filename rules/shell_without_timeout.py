@@ -1,6 +1,7 @@
 """A command that the model chooses can block for ever.
 
 That includes a fixed program that is given open-ended work, and code that Python's `exec` runs.
+A deadline does not count if it is tested only when a line is printed, or covers only the start.
 
 ## Why it costs
 
@@ -32,10 +33,11 @@ def shell(command: str) -> str:
 
 ## Not reported
 
-A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher. A job
-that is started detached, or that its tool does not wait for. A program that is given a timeout
-among its options. A command that the program fixes, with only a name or a path filled in.
-A module that nothing imports, where most of those beside it are imported.
+A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher, a
+decorator or a base class. A job that is started detached, or that its tool does not wait for. A
+program that runs under `timeout`, or has one among its options. A command that the program fixes,
+with only a name or a path filled in. A module that nothing imports, where most of those beside it
+are imported.
 
 ## Fix
 

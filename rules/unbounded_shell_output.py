@@ -44,9 +44,10 @@ Read the failure with `gh run view "$RUN" --log >ci.log 2>&1; echo "exit $?"; ta
 
 ## Not reported
 
-A cap anywhere on the route, on every path that returns: in the tool, a helper, the dispatcher or
-an observation template. Commands with short output, or with a count of lines that has a default.
-Output that the model never sees. What a background job printed before it failed to start.
+A cap anywhere on the route, on every path that returns: in the tool, a helper, a decorator, a base
+class, the dispatcher or an observation template. Commands with short output, or with a count of
+lines that has a default. A script of the program's own that answers in JSON. Output that the model
+never sees. What a background job printed before it failed to start.
 
 In prompts: output that is filtered, redirected or captured. A plain test or build command, which
 the host caps. A command in sample output, in a counter-example or in the source of a script.

@@ -7,6 +7,8 @@ So is an adapter that hands a server's tools to a framework as they are. A pictu
 reported where the project has no way to send one as an image. The whole pages that a search
 service gives as `raw_content` count as web pages.
 
+A function in a `tools` folder that no code calls is taken for a tool, at medium confidence.
+
 A stored definition of a reading tool is reported if it offers no limit or paging.
 
 ## Why it costs
@@ -52,10 +54,11 @@ def read_file(path: str, offset: int = 0) -> str:
 
 ## Not reported
 
-A limit that is applied by default, a size check that refuses, or a cap in the dispatcher. A file,
-address or query that the program fixes, since its author knows the size. A field of the result that
-the loop does not send. A service's answer to a request that failed. JSON that the program stored
-under a name of its own. Calls to an MCP server whose tools the program names itself.
+A limit that is applied by default, a size check that refuses, or a cap in the dispatcher or in code
+that wraps the tool. A file, address or query that the program fixes, since its author knows the
+size. A field of the result that the loop does not send. A service's answer to a request that
+failed. JSON that the program stored under a name of its own. Calls to an MCP server whose tools the
+program names itself.
 
 A stored definition whose description states a cap, or whose handler is in the project: then the
 code is judged. An MCP client that only starts the project's own server has low confidence.

@@ -239,6 +239,8 @@ class Carry(Flow):
             self._lost.append((kind, step))
         if callees(call):
             return True
+        if call.name == "keys":
+            return False  # the names of columns or fields
         if call.receiver and _SENDS_AWAY.match(call.name) and step.path[-1:] != ("stdout",):
             return False
         if step.mark is None and is_rendering(call) and call.name.startswith("render"):

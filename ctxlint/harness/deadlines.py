@@ -239,6 +239,7 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
     scopes = {step.node.scope.named: step.frame for step in route.route()}
     limits = option_values(call, "timeout", frame, climbs=2)
     given = call.option("timeout")
+    module = "" if call.name in BLOCKING else call.file.path.rpartition("/")[2]
     bounded = (
         (
             not _is_never_given(given, frame) and _is_set(limits)
@@ -256,7 +257,7 @@ def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Comm
             if isinstance(step.node, ir.Call) and step.node is not call
         )
         or _is_told_a_limit(call)
-        or any(map(_DETACHED.search, (tool, *(scope.name for scope in scopes))))
+        or any(map(_DETACHED.search, (tool, module, *(scope.name for scope in scopes))))
         or any(_DETACHED.search(b.test.source_text) for b in call.block.outwards() if b.test)
         or any(_is_timed(run) for scope in scopes for run in wrapped_runs(scope))
         or _times_tools(call.project)

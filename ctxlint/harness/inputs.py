@@ -262,12 +262,18 @@ def subject_of(
         has_options and chosen_at is not None and all(_rank(chosen_at))
     )
     listed = any(isinstance(step.node.parent, ir.Items) and not step.mark for step in flow.texts)
+    # In `["bash", script, name]` too, unless the model gives code, a file or the arguments.
+    if listed and chosen_at and all(_rank(chosen_at)) and not _PATH.search(_input_name(chosen_at)):
+        has_own_script = has_own_script or not any(
+            text.startswith(("-", "/c")) for text in literals
+        )
     return Subject(
         chosen_at=chosen_at,
         is_free=not listed and any(not step.mark for step in flow.chosen),
         is_interpreted=interprets and not has_own_script and _CHECK_FLAGS.isdisjoint(literals),
         is_fed=b"stdin" in call.file.words
         and bool(programs)
+        and (call.name not in ("run", "check_output") or call.option("input") is not None)
         and _SCRIPT_FLAGS.isdisjoint(literals)
         and all(" " not in text for text in literals),
         openings=openings,

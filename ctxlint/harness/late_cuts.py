@@ -43,6 +43,7 @@ _CHECKS = lazy_pattern(r"(?i)verif|test|build")
 _OTHER_JOBS = lazy_pattern(
     r"(?i)compact|summar|compress|prun|display|render|print|show|log|save|export|title|memor|emit"
     r"|event|persist|serial|transcript|extract|review|reflect|verif|judge|classif|hook|dedup|trace"
+    r"|debug|snapshot"
 )
 _OTHER_PARTS = words("compact compaction compression dashboard ui tui")
 

@@ -67,8 +67,10 @@ _SERVES = lazy_pattern(rb"\.listen\(|serve_forever|FastAPI\(|Flask\(|class \w*(?
 _SHOWS_OR_SETS = words("display print config settings slash")
 _ANY_TOOL = words("tool_name toolName tool_call toolCall tool_call_id toolCallId tool_use_id")
 _RESULTS = words("tool result results output observation")
-_CUT_STEMS = (b"truncat", b"spill", b"offload", b"persist")
-_CUT_VERBS = tuple(b"clip cap clamp limit bound trim shorten elide reduce compress shrink".split())
+_CUT_STEMS = (b"truncat", b"spill", b"offload", b"persist", b"externaliz")
+_CUT_VERBS = tuple(
+    b"clip cap clamp limit bound trim shorten elide reduce compress shrink fit".split()
+)
 _CUTS = lazy_pattern(
     rb"(?i)%b|(?:\b|_)(?:%b)(?:_|(?-i:[A-Z]))|\bbound\b"
     % (b"|".join(_CUT_STEMS), b"|".join(_CUT_VERBS))
@@ -79,6 +81,7 @@ _CAP_NAMES = (
     ("spill", "threshold", "chars bytes tokens"),
     ("max", "tool", "result output response", "chars length size tokens bytes"),
     ("max", "result", "size_chars"),
+    ("action observation", "compressor truncator"),
     ("max", "observation", "chars length size tokens"),
     ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
 )

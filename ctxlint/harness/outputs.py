@@ -269,7 +269,14 @@ def _heads_among(caps: list[Cap]) -> list[Cap]:
 def _saves_the_rest(cut: ir.Node) -> bool:
     """A file with the whole output lets the model page to its end."""
     calls = cut.scope.facts_at(cut.start).calls if cut.scope.kind is ScopeKind.FUNCTION else ()
+    whole = cut.base.source_text if isinstance(cut, ir.Slice) else None
+    if any(arg.source_text == whole for call in calls if _writes_a_file(call) for arg in call.args):
+        return True
     return any(_SAVES.search(call.name) and not _SCRIPT.search(call.source_text) for call in calls)
+
+
+def _writes_a_file(call: ir.Call) -> bool:
+    return call.name in _WRITES and call.name != "write"  # which a screen has too
 
 
 def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:

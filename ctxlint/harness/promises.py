@@ -48,7 +48,7 @@ _NOT_CONTENT = words(
     summarize schema names link links type types list version versions history level config yaml
     settings explain image screenshot media skill memory todo todos help guide state outline
     structure properties top tail head background async label labels comments revisions preview
-    audit format selected selection compute"""
+    audit format selected selection compute clipboard barcode qr function"""
 )
 _WHOLE = lazy_pattern(
     r"(?i)\b(?:full|entire|complete|whole|raw)\b(?: [\w-]+){0,2} "

@@ -19,6 +19,8 @@ _FEWEST_CHARACTERS = 200
 _BESIDE_THE_RESULT = words(
     "error success ok is_error isError status exit_code exitCode returncode duration tool_name"
 )
+_FOR_PROGRAMS = words("data artifact raw raw_output")
+_FOR_THE_MODEL = words("text content")
 _NEAR = 2  # hops from a tool message, within which a dispatch is surely that loop's
 _CUTTING = lazy_pattern(rb"(?i)(?:truncat|oversiz|spill|persist)\w*(?:tool|result|output)")
 
@@ -60,12 +62,26 @@ def _is_budget(cap: Cap) -> bool:
 def is_sent(source: Step) -> bool:
     """Tell a field of a tool's result that the loop sends from one that it keeps for people."""
     route = reversed([step.node for step in source.route()])
-    entry = next((node for node in route if not isinstance(node, _HOLDERS)), None)
+    parts = (node for node in route if not (isinstance(node, _HOLDERS) or _builds_a_result(node)))
+    entry = next(parts, None)
     record = entry.parent if isinstance(entry, ir.Field) and entry.name else None
-    if not isinstance(record, ir.Record) or not isinstance(source.root.node, ir.Exit):
+    if record is None or not isinstance(source.root.node, ir.Exit):
         return True
     sent = {step.path[0] if step.path else ir.ANY for step in dispatches(record.project)}
-    return ir.ANY in sent or ir.name_of(entry) in sent or not any(map(record.get, sent))
+    beside = {each.name for each in record.children() if isinstance(each, ir.Field)}
+    if not sent and isinstance(record, ir.Call):
+        return ir.name_of(entry) not in _FOR_PROGRAMS or beside.isdisjoint(_FOR_THE_MODEL)
+    return (
+        ir.ANY in sent or ir.name_of(entry) in sent or beside.isdisjoint(sent - _BESIDE_THE_RESULT)
+    )
+
+
+def _builds_a_result(node: ir.Node) -> bool:
+    return (
+        isinstance(node, ir.Call)
+        and node.name.endswith(("Result", "Output"))
+        and node.name[0].isupper()
+    )
 
 
 def may_cut_results(project: Project) -> bool:

@@ -64,6 +64,8 @@ def source_kind(call: Call) -> str:
         return "http"  # a library's own `fetch`, with its credentials or retries
     if not kind or name_of(call.receiver) == "Promise" or (kind == "database" and not call.args):
         return ""
+    if kind == "mcp" and not (call.args or call.keywords):
+        return ""  # a server's decorator
     # A wrapper often has the name of the library method that it calls.
     is_handle = last_word(name_of(call.receiver)) in _HANDLES and not meanings(target)
     if is_handle and name_of(call.receiver) == "db":

@@ -282,3 +282,24 @@ def step(self, calls, messages):
         messages.append({"role": "tool", "content": text})
 """
     assert is_shown({"loop.py": loop, "tools.py": READER})
+
+
+@pytest.mark.parametrize(("field", "fires"), [("data", False), ("content", True)])
+def test_a_whole_copy_for_programs_beside_the_text(field, fires):
+    text = f"""
+@tool
+def read_file(path):
+    whole = open(path).read()
+    return ToolOutput({field}=whole, text=whole[-8000:])
+"""
+    assert is_shown({"tools.py": text}) is fires
+
+
+def test_the_names_of_columns_are_not_the_rows():
+    text = """
+@tool
+def ask(query):
+    result = conn.execute(query)
+    return table(list(result.keys()), result.fetchmany(100))
+"""
+    assert not is_shown({"tools.py": text})

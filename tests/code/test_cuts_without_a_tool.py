@@ -275,3 +275,16 @@ def test_a_head_as_long_as_the_room_that_is_left():
         return done.stdout[: max(0, 9000 - len(command))]  # fires
     """
     assert_marked({"shell.py": text}, RULE)
+
+
+def test_a_head_beside_a_file_with_the_whole():
+    text = """
+    import subprocess
+
+    @tool
+    def shell(command):
+        output = subprocess.check_output(command, shell=True)
+        LOG.write_text(output)
+        return output[:4000] + f"The rest is in {LOG}"
+    """
+    assert_marked({"shell.py": text}, RULE)

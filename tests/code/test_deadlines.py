@@ -131,3 +131,15 @@ def test_a_deadline_in_a_base_class_or_a_registry(head, run, wait, mark):
             return (await job.communicate())[0]
     """
     assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("start", "mark"), [("SCRIPT", ""), ('"-c"', "  # fires")])
+def test_a_script_of_the_programs_own(start, mark):
+    text = f"""
+    import subprocess
+
+    @tool
+    def prepare(model):
+        return subprocess.check_output(["bash", {start}, model]){mark}
+    """
+    assert_marked({"tools.py": text}, RULE)
