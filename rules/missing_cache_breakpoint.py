@@ -47,8 +47,8 @@ summary, or for one forced tool.
 
 These have low confidence: a wrapper in a project that shows no conversation, a client named for
 another maker's model, an OpenAI client beside one for Claude, a spare wrapper that nothing calls, a
-built or deprecated file that nothing loads, and a call for any maker's model that hands on its
-caller's options.
+built or deprecated file that nothing loads, and a call that hands on its caller's options, if
+it is for any maker's model or no loop is seen to use it.
 
 ## In a trace
 

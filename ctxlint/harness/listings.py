@@ -40,7 +40,10 @@ from ctxlint.project.source import CODE, Kind, SourceFile
 SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 FOLDER_KINDS = ("listing", "file-search")
 MCP_LISTING, COMPLETION = "an MCP server's tool listing", "tasks as they finish"
-_MOST_USERS = 6
+_MOST_USERS, _LONGEST_USE = 6, 3
+_NAMING = ("name", "description", "length")
+_ROUTES = ("get", "route")
+_PARTS_OF_A_SKILL = words("script scripts refs references assets resources")
 _IMPORTERS = ("import_module", "spec_from_file_location", "__import__", "run_path")
 _READDIR = ("readdir", "readdirSync")
 _STARTS_BUN = lazy_pattern(rb'"(?:start|dev)": *"bun [^"]*\.[jt]sx?\b')
@@ -89,7 +92,7 @@ def _server_listings(file: SourceFile) -> Iterator[Listing]:
         if bundled_package(file, call.start) or is_own_registry(call):
             continue
         function = call.scope.named
-        if not is_for_the_model(call) or gives_names(function):
+        if not is_for_the_model(call) or gives_names(function) or _is_only_named(call):
             continue
         if starts_own_server(file) or _is_unused_wrapper(call) or name_of(call.parent) in _TESTS:
             continue
@@ -99,6 +102,22 @@ def _server_listings(file: SourceFile) -> Iterator[Listing]:
         if offers_tools(project) and not (sorts(project, "tools") or _is_sorted_when_read(call)):
             yield Listing(_place_of(call), "tools", MCP_LISTING)
             yield from (Listing(race, "tools", COMPLETION) for race in racing_calls(call))
+
+
+def _is_only_named(value: Node, depth: int = _LONGEST_USE) -> bool:
+    """Tell a listing of which only the names or their number are used, and so no schema."""
+    user = value.parent
+    if isinstance(user, ir.Binding) and user.write is ir.Write.ASSIGN and not user.path:
+        named = mentions(user.file, user.name, within=user.scope) if not is_kept(user) else []
+        reads = [each for each in named if isinstance(each, ir.Name)]
+        return bool(reads and depth) and all(_is_only_named(r, depth - 1) for r in reads)
+    if isinstance(user, (ir.Attr, ir.Index)):
+        is_items = name_of(user) in ("", "tools")
+        return name_of(user) in _NAMING or (is_items and _is_only_named(user, depth))
+    if isinstance(user, ir.Choice):
+        return user.test is value or _is_only_named(user, depth)
+    is_tested = user is None and not isinstance(value, Call)
+    return is_tested or name_of(user) == "len" or isinstance(user, ir.Op)
 
 
 def _is_sorted_when_read(listing: Call) -> bool:
@@ -126,7 +145,8 @@ def _serves_upkeep(function: Scope, levels: int = 2) -> bool:
 
 
 def _is_a_command(function: Scope) -> bool:
-    return not words_in(function.name).isdisjoint(("cmd", "print", "show", "display"))
+    is_a_page = any(name_of(each) in _ROUTES for each in function.decorators)
+    return is_a_page or not words_in(function.name).isdisjoint(("cmd", "print", "show", "display"))
 
 
 def is_for_the_model(listing: Call) -> bool:
@@ -134,6 +154,8 @@ def is_for_the_model(listing: Call) -> bool:
     file = listing.file
     is_of_mcp = bool(_NAMES_MCP.search(file.path.encode()) or _NAMES_MCP.search(file.data))
     is_of_mcp = is_of_mcp or bool(words_under(listing.callee) & _CONNECTIONS)
+    if isinstance(listing.parent, Call) and listing.parent.callee is listing:
+        return False  # a server registers its own handler
     is_for_a_person = not words_in(file.path).isdisjoint(("health", "stores"))
     return is_of_mcp and not (is_for_a_person or _serves_upkeep(listing.scope.named))
 
@@ -252,6 +274,10 @@ def _loads_tools(listing: Call) -> bool:
     if not any(call.name in _IMPORTERS for call in calls):
         return False
     function = listing.scope.named
+    if function.owner and is_uncalled(function):
+        return False
+    if b"tool" not in listing.file.data.lower() and "tool" not in listing.file.path:
+        return False  # plugins of another sort, such as commands
     users = listing.project.containing(function.name.encode(), CODE) if function.name else []
     paths = (file.path for file in (listing.file, *users[:_MOST_USERS]))
     places = [function.name, *(path.split("/", 1)[-1] for path in paths)]  # not the package's name
@@ -265,7 +291,9 @@ def _runs_over(loop: ir.Block, listing: Call) -> bool:
 def _finds_skills(listing: Call) -> bool:
     """Tell the discovery of all skills from a search for one, and from their upkeep."""
     function = listing.scope.named
-    if not function.name or words_in(function.name) & _UPKEEP:
+    if not function.name or words_in(function.name) & (_UPKEEP | {"status"}):
+        return False
+    if words_under(listing) & _PARTS_OF_A_SKILL:
         return False
     is_for_one = any("name" in words_in(param.name) for param in function.params)
     return (

@@ -92,7 +92,7 @@ class _Order(PrefixFlow):
         is_run_over = bool(step.mark) and not step.path
         if isinstance(node, ir.Binding):
             asked = step.previous.path if step.previous else ()
-            if _adds_to_a_set(node):
+            if _adds_to_a_set(node) or _adds_up(node):
                 return False
             if node.write is not Write.ASSIGN and len(asked) <= len(node.path):
                 self._fill_order(step, node, 2 if node.name == THIS else 0)
@@ -155,6 +155,10 @@ def _loop_sources(node: Node, limit: ir.Block | None) -> Iterator[Node]:
 
 
 def _is_a_match(test: Node) -> bool:
+    if isinstance(test, ir.Op) and test.operator == "and":
+        return any(map(_is_a_match, test.operands))
+    if isinstance(test, ir.Op) and test.operator == "in":
+        return isinstance(test.operands[-1], ir.Index)
     is_equality = isinstance(test, ir.Op) and test.operator == "=="
     return is_equality and not any(isinstance(side, ir.Const) for side in test.children())
 
@@ -166,6 +170,12 @@ def _is_spread(entry: Node) -> bool:
 def _adds_to_a_set(write: ir.Binding) -> bool:
     """A Python set has an order of its own, whatever the order of the additions."""
     return write.file.kind is Kind.PYTHON and name_of(write.call) == "add"
+
+
+def _adds_up(write: ir.Binding) -> bool:
+    first = write.value.operands[0] if isinstance(write.value, ir.Op) else write.value
+    is_a_number = name_of(first) in ("int", "float", "len", "st_size")
+    return write.write is Write.EXTEND and is_a_number
 
 
 def _sorted_in_place(node: Node) -> bool:
@@ -193,11 +203,18 @@ def _fills_a_field(step: Step) -> bool:
 
 
 def _is_a_flag_set(step: Step) -> bool:
-    """Tell a set that is written out as an option of a record, as permissions are."""
+    """Tell a set that is written out with one item, or as an option of a record."""
     made = step.node
     holder = made.parent.parent if isinstance(made.parent, ir.Field) else made.parent
-    is_written_out = isinstance(made, ir.Call) and any(isinstance(a, ir.Items) for a in made.args)
-    return is_written_out and isinstance(holder, ir.Call) and holder.name[:1].isupper()
+    lists = [a for a in made.args if isinstance(a, ir.Items)] if isinstance(made, ir.Call) else []
+    if lists and not any(map(_has_several, lists)):
+        return bool(lists[0].items)
+    return bool(lists) and isinstance(holder, ir.Call) and holder.name[:1].isupper()
+
+
+def _has_several(listed: ir.Items) -> bool:
+    is_open = (item.block is not listed.block or _is_spread(item) for item in listed.items)
+    return len(listed.items) > 1 or any(is_open)
 
 
 def _is_given_as_it_is(step: Step) -> bool:
@@ -210,7 +227,7 @@ def _is_given_as_it_is(step: Step) -> bool:
 def _unordered(step: Step) -> str:
     node = step.node
     if isinstance(node, ir.Items):
-        several = len(node.items) > 1 or any(item.block is not node.block for item in node.items)
+        several = _has_several(node)
         # Far from the prompt, a set that is written out is mostly a filter.
         return "a set" if node.unordered and several and not step.path and step.hops < 3 else ""
     if isinstance(node, ir.Op) and node.operator in ("-", "&", "|") and not step.path:

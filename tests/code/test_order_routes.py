@@ -227,3 +227,34 @@ class Guides:
         return ", ".join(self.known)
 """
     assert lines({"guides.py": source}) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("return [offer(each) for each in (await session.list_tools()).tools]", [3]),
+        ("return [each.name for each in (await session.list_tools()).tools]", []),
+        ("found = await session.list_tools(); return len(found.tools)", []),
+        ("session.list_tools()(answer_listing)", []),
+    ],
+)
+def test_a_listing_that_makes_no_tools(body, expected):
+    source = f"\nasync def connect(session):\n    {body}\n"
+    assert lines({"mcp_link.py": source, "loop.py": LOOP}) == expected
+
+
+@pytest.mark.parametrize(("items", "expected"), [('"a", "b"', [2]), ('"a"', [])])
+def test_a_set_of_one_item(items, expected):
+    source = f'def system_prompt():\n    return ", ".join(frozenset([{items}]))\n'
+    assert lines({"p.py": source}) == expected
+
+
+def test_a_sum_has_no_order():
+    source = """
+def system_prompt(folder):
+    size = 0
+    for path in folder.iterdir():
+        size += len(path.read_text())
+    return f"The notes hold {size} characters."
+"""
+    assert lines({"p.py": source}) == []

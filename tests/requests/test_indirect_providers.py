@@ -197,3 +197,15 @@ def ask(messages, tools, model="gpt-5"):
     choices = f'CHOICES = ["gpt-5", "{"claude-sonnet-4-6" if is_fault else "gemini-3"}"]'
     files = {"ask.py": source, "choices.py": choices, "loop.py": LOOP}
     assert places(files) == [("ask.py", 5)] * is_fault
+
+
+@both
+def test_a_wrapper_that_relays_any_option(is_fault):
+    more = "" if is_fault else ", **more"
+    source = f"""
+import anthropic
+
+def ask(messages, tools{more}):
+    return anthropic.Anthropic().messages.create(messages=messages, tools=tools{more})
+"""
+    assert places({"ask.py": source, "loop.py": LOOP}) == [("ask.py", 5)] * is_fault

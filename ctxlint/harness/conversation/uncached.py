@@ -91,13 +91,25 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
 
 def _is_left_to_the_caller(call: ModelCall, caching: Caching) -> bool:
     """Tell a call for any maker's model, which hands on the options that could hold a marker."""
-    if call.library.provider or model_name(call):
+    if call.library.provider:
+        return _relays_everything(call)
+    if model_name(call):
         return False
     if not caching.fix:
         spread = (part for holder in call.holders for part in expanded(holder.node, 1))
         return any(isinstance(each, ir.Spread) and _is_a_field(each.value) for each in spread)
     given = call.call.option(caching.fix.partition(".")[0])
     return isinstance(given, ir.Attr) and not values(given, climbs=2)
+
+
+def _relays_everything(call: ModelCall) -> bool:
+    """Tell a wrapper that takes any further option, and that no loop is seen to send through."""
+    function = call.call.scope.named
+    if not any(param.rest == "**" for param in function.params) or not call.has_unseen_options:
+        return False
+    if call.history.accumulates or origins(call.messages, climbs=2).grows:
+        return False
+    return bool(call.messages) and not _serves_a_tool_loop(function)
 
 
 def _is_a_field(options: Node) -> bool:
@@ -264,7 +276,8 @@ def _forces_one_tool(call: ModelCall) -> bool:
     """A forced tool is a way to ask for one structured answer."""
     choices = [step.node for step in call.given(["tool_choice"])]
     if call.form.does == "setup":
-        return any(ir.text_of(choice) != "auto" for choice in choices)
+        is_structured = "structured" in words_in(name_of(call.call.parent))
+        return is_structured or any(ir.text_of(choice) != "auto" for choice in choices)
     return bool(choices) and all(
         isinstance(choice, ir.Record) and choice.get("name") and choice.block is call.call.block
         for choice in choices
