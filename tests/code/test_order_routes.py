@@ -258,3 +258,14 @@ def system_prompt(folder):
     return f"The notes hold {size} characters."
 """
     assert lines({"p.py": source}) == []
+
+
+def test_plugins_that_are_no_tools():
+    source = """
+import importlib
+
+def load(folder, commands):
+    for path in folder.iterdir():
+        importlib.import_module(path.stem).register(commands)
+"""
+    assert lines({"plugins.py": source, "loop.py": LOOP}) == []

@@ -12,9 +12,9 @@ LISTINGS = {
         import importlib
         import os
 
-        def load(folder):
+        def load(folder, tools):
             for name in os.listdir(folder):  # fires
-                importlib.import_module(name[:-3])
+                importlib.import_module(name[:-3]).register(tools)
     """,
     "connect.py": """
         class Hub:
