@@ -56,7 +56,7 @@ loaders: get load parse resolve normalize merge read validate default defaults
 # A class with one of these parts does an agent's work, and its fields are its settings.
 actors: >
   agent loop runner executor monitor worker supervisor trainer conversation session memory manager
-  tool client engine
+  tool client engine sandbox budget
 # A class with one of these parts carries data for a caller, a model or a protocol.
 carriers: >
   error exception result response request input output args arguments params event info stats

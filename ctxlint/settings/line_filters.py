@@ -60,7 +60,7 @@ _USING_LEADS = (
 )
 _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _REFUSED = lazy_pattern(rb"[^\n]*\n(?:\s+(?:and|or|\))[^\n]*\n){0,3}\s+raise ")
-_TARGET = lazy_pattern(rb"(\w+)(?:=| = |: )(?:\w+\(|\w+ or )?$")
+_TARGET = lazy_pattern(rb"(\w+)(?:=|(?:: [\w |]+)? = |: )(?:\w+\(|\w+ or )?$")
 _SETTINGS_LOOKUP = lazy_pattern(rb"(?i)getattr\(|(?:conf|cfg|setting|option)\w*(?:\[|\.get\()")
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")

@@ -263,7 +263,8 @@ class Trail:
                 field = members(target, keyword)[0]
                 is_loaded_back = self.stores[:1] == [field]
                 self._note_store(field, keyword)
-                is_ours = has_part(target.name, "holders") and not has_library_base(target)
+                is_ours = is_loaded_back or has_part(target.name, "holders")
+                is_ours &= not has_library_base(target)
                 is_ours &= is_loaded_back or not is_library_option(keyword)
                 yield from self.named(keyword, "field") if is_ours else [read]
             else:

@@ -119,6 +119,26 @@ CASES = {
                 return Cache(int(os.getenv("PAGE_CACHE_TTL", "30")))
         """,
     },
+    "loaded into any class": {
+        "sandbox.py": """
+            import openai
+            @dataclass
+            class SandboxProfile:
+                max_output_chars: int = 900  # fires
+            def custom(data):
+                return SandboxProfile(max_output_chars=int(data.get("max_output_chars", 900)))
+        """,
+    },
+    "copied to an annotated variable": {
+        "config.py": """
+            import openai
+            class RunConfig:
+                max_plan_tokens: int = 900  # fires
+            def start(config, steps):
+                plan_tokens: int | None = config.max_plan_tokens
+                return max(steps, None)
+        """,
+    },
     "only saved": {
         "config.py": """
             import openai
