@@ -1,28 +1,39 @@
 """The branches of a helper that one call rules out, by a constant argument or by a default."""
 
+from collections.abc import Iterator
+
 from ctxlint.code import ir
 from ctxlint.code.flow import Frame
-from ctxlint.code.ir_questions import facts_of, guards
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of
+from ctxlint.project.project import memo
 
 
 def is_ruled_out(node: ir.Node, frame: Frame | None) -> bool:
     """Recognise `text[-n:]` under `if keep_tail:` where that is false, and the converse."""
-    if frame is None or not depends_on_a_flag(node):
+    if frame is None:
         return False
-    around = set(node.block.outwards())
-    for block in facts_of(node).blocks:
-        if block.kind is not ir.BlockKind.BRANCH or not block.test or block.start > node.start:
-            continue
-        is_rival = not around.isdisjoint(block.arms) or (block.exits and block.parent in around)
-        if (block in around or is_rival) and _outcome(block.test, frame) is (block not in around):
-            return True
-    return False
+    return any(_outcome(test, frame) is (not needed) for test, needed in _flags_before(node))
 
 
 def depends_on_a_flag(node: ir.Node) -> bool:
-    return any(_flag(test) for test in guards(node))
+    return any(_flags_before(node))
+
+
+def _flags_before(node: ir.Node) -> Iterator[tuple[ir.Node, bool]]:
+    """Yield each test of a flag that decides whether a node runs, and the outcome that it needs."""
+    around = set(node.block.outwards())
+    for block in _flag_branches(node.scope):
+        is_rival = not around.isdisjoint(block.arms) or (block.exits and block.parent in around)
+        if block.test and block.start <= node.start and (block in around or is_rival):
+            yield block.test, block in around
+
+
+@memo
+def _flag_branches(function: Scope) -> list[ir.Block]:
+    blocks = function.facts.blocks if function.kind is ScopeKind.FUNCTION else ()
+    return [b for b in blocks if b.kind is ir.BlockKind.BRANCH and b.test and _flag(b.test)]
 
 
 def _flag(test: ir.Node) -> ir.Node | None:

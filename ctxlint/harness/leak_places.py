@@ -5,6 +5,7 @@ from ctxlint.code.builtins import READS
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Frame
 from ctxlint.harness.carry import WHOLE_PAGES, Carried
+from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import has_cut
 
@@ -80,11 +81,23 @@ def bypass(route: Carried) -> ir.Node | None:
     return next((f for f in fields if f.name == "error" and has_cut(f.scope)), None)
 
 
+def _asked_of_a_sandbox(route: Carried) -> ir.Call | None:
+    """Return the tool's call of a runner in another file, from whose record it takes a stream."""
+    handler = route.tool.handler if route.tool and not is_dispatcher(route.tool) else None
+    if handler is None or route.call.file is handler.file:
+        return None
+    calls = (step.node for step in route.step.route() if step.path[:1] == ("stdout",))
+    own = (call for call in calls if isinstance(call, ir.Call) and call.scope.named is handler)
+    return next((call for call in own if call.receiver), None)
+
+
 def place_of_call(route: Carried) -> ir.Call:
     """Return the call to change: the source's, or that of a shared wrapper that hands it on."""
     call, frame = route.call, route.step.frame
     if frame and source_kind(call) == "http":
         return frame.call  # the request for this command, not the client that sends every request
+    if asked := _asked_of_a_sandbox(route):
+        return asked
     while frame and frame.function is call.scope and len(call.scope.facts.calls) <= 3:
         is_shared = is_popular(frame.function) or len(callers(frame.function)) > 1
         if not (isinstance(call.parent, ir.Exit) and is_shared) and route.kind != "terminal":

@@ -95,6 +95,8 @@ def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confid
         confidence = min(confidence, Confidence.MEDIUM)
     confidence = Confidence.LOW if is_in_unused_class(route.step.root.node) else confidence
     related = hops(route.step, "given to the model, whatever its size")
+    if place.file is not route.call.file:
+        related = (head_span(route.call).label("it comes from here"), *related)
     routes = tuple(each for each in payload.routes if each.cap is None)
     return _leak(
         place.file, Leak(route.kind, head_span(place), route.tool_name, related, confidence, routes)

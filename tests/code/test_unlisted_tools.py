@@ -159,3 +159,24 @@ def test_a_table_of_methods():
 def test_a_function_that_is_registered_beside_its_description(offer):
     text = f"def view(path):\n    return open(path).read()  # fires\n\n{offer}\n"
     assert_marked({"tools.py": text}, RULE)
+
+
+def test_a_tool_that_asks_a_sandbox_is_where_the_cap_belongs():
+    box = """
+    import subprocess
+
+    class Box:
+        def launch(self, command):
+            done = subprocess.run(command, shell=True, capture_output=True)
+            return Outcome(stdout=done.stdout)
+    """
+    shell = """
+    from box import Box
+
+    @tool
+    def shell(command):
+        outcome = Box().launch(command)  # fires
+        return outcome.stdout
+    """
+    (finding,) = assert_marked({"box.py": box, "shell.py": shell}, "unbounded-shell-output")
+    assert finding.related[0].span.path == "box.py"
