@@ -84,7 +84,7 @@ class PrefixFlow(Flow):
         if len(known) == 1 and not makers:
             return [*known, *overrides(known[0])]
         if makers or is_unresolved(call):
-            methods, are_all = methods_by_class(call, step.frame)
+            methods, are_all = methods_by_class(call)
             if are_all:
                 return methods
             makers = [*makers, *methods]

@@ -13,7 +13,7 @@ from ctxlint.project.project import memo
 
 class _Classes(Flow):
     most_climbs = 2
-    most_steps = 300
+    most_steps = 200
     follows_constants = False
 
     def __init__(self) -> None:
@@ -37,12 +37,13 @@ class _Classes(Flow):
         super().unexplained(step, param)
 
 
-def methods_by_class(call: ir.Call, frame: Frame | None) -> tuple[list[Scope], bool]:
+@memo
+def methods_by_class(call: ir.Call) -> tuple[list[Scope], bool]:
     """Return the method of each class whose objects reach a call, and whether those are all."""
     if call.receiver is None or not methods_defined(call.project, call.name, family(call.file)):
         return [], False
     flow = _Classes()
-    flow.run(Step(call.receiver, frame=frame))
+    flow.run(Step(call.receiver))
     methods = (defined_scope(b.value) for cls in flow.found for b in members(cls, call.name))
     found = list(dict.fromkeys(filter(None, methods)))
     return found, bool(found) and not (flow.is_open or flow.cut_short)
