@@ -200,3 +200,16 @@ SHORTENED = """
 @pytest.mark.parametrize(("name", "mark"), [("history", "# fires"), ("summary_messages", "")])
 def test_text_that_is_shortened_for_a_summary_is_no_mask(name, mark):
     assert_marked({"a.py": SHORTENED.format(name=name, mark=mark)}, "history-rewrite")
+
+
+def test_an_agent_that_swaps_its_tools_to_plan():
+    source = """
+        class Agent:
+            def enter_plan_mode(self):
+                self.saved_tools = self.tools
+                self.tools = [tool for tool in self.tools if tool.is_harmless]  # fires
+        class Guard:
+            def enter_plan_mode(self):
+                self.may_write = False
+    """
+    assert_marked({"a.py": source}, "tool-churn")

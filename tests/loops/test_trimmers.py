@@ -75,6 +75,12 @@ CASES = {
         def step(llm, store):
             return llm.chat(messages=newest_runs(store, 20), tools=T)
     """,
+    "memory.py": """
+        class ShortTermMemory:
+            def add(self, message):
+                self.messages.append(message)
+                self.messages = self.messages[-self.max_messages :]  # fires
+    """,
     "entries.py": """
         class History:
             def get(self):

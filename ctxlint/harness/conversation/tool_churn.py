@@ -11,12 +11,18 @@ from ctxlint.harness.conversation.tool_switches import (
     switches_by_mode,
     switches_by_named_mode,
     switches_by_setter,
+    switches_on_entering,
 )
 from ctxlint.project.source import SourceFile
 
 
 def tool_changes(file: SourceFile) -> Iterator[ToolChange]:
-    for switches in (switches_by_mode, switches_by_named_mode, switches_by_setter):
+    for switches in (
+        switches_by_mode,
+        switches_by_named_mode,
+        switches_by_setter,
+        switches_on_entering,
+    ):
         for place, flag in switches(file):
             yield ToolChange(place, flag, "turn", Confidence.MEDIUM, is_switch=True)
     if not text_outline.speaks_of_messages(file):

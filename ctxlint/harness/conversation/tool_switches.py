@@ -26,10 +26,11 @@ _ASK_TEXT = (b".create(", b".chat", b".complete(", b".stream(", b"completion(")
 _OFFERED = lazy_pattern(rb"(?:=|: )([A-Za-z_][^,\n]*)")
 _PLAN_FLAGS = frozenset(b"plan_mode _plan_mode planMode _planMode in_plan_mode isPlanMode".split())
 _SETTERS = frozenset(b"set_tools setTools set_active_tools setActiveTools update_tools".split())
+_PLAN_ENTRIES = frozenset(b"enter_plan_mode _enter_plan_mode enterPlanMode".split())
 _ENTERING = words("enter toggle switch mode")
 _TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
 _SET_TO_PLAN = lazy_pattern(rb" = [\"']plan\b")
-_NOT_OFFERED = words("used called names name text prompt description count")
+_NOT_OFFERED = words("saved previous original used called names name text prompt description count")
 _NEAR = 300
 
 
@@ -176,3 +177,14 @@ def _list_chosen_by(flag: Node) -> Node | None:
 def _takes_tools(taker: Node | None) -> bool:
     own = words_in(taker.scope.name) if isinstance(taker, ir.Exit) else words_of(taker)
     return bool(own & TOOL_LISTS and own & {"tool", "tools"}) and not own & _NOT_OFFERED
+
+
+def switches_on_entering(file: SourceFile) -> Iterator[Switch]:
+    """Yield where an agent replaces its own tools, as it enters its plan mode."""
+    entries = _PLAN_ENTRIES & file.words
+    stretches = (each for each in text_outline.stretches(file) if each.name in entries)
+    functions = (text_outline.function_of(file, each) for each in stretches) if entries else ()
+    for function in filter(None, functions):
+        writes = (each for each in function.bindings(ir.THIS) if not each.call)
+        if write := next(filter(_takes_tools, writes), None):
+            yield write, write.value

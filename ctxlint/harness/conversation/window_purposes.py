@@ -66,7 +66,7 @@ def _keeps_a_conversation(cls: Scope) -> bool:
     if not own & _KEEPERS or own & _OTHER_KEEPERS:
         return False
     text = cls.file.data[max(cls.start - _NEARBY, 0) : cls.end + _NEARBY]
-    return b"role" in text or {"sliding", "memory"} <= own
+    return b"role" in text or ("memory" in own and bool(own & {"sliding", "window", "short"}))
 
 
 def _is_offered_to_a_model(cut: Cut) -> bool:
