@@ -56,7 +56,10 @@ _SUBJECTS = {
     "tools": words("tools definitions schemas defs"),
     "skills": words("skills"),
 }
-_STATISTICS = words("call calls slots usage count counts stats unmatched unknown missing active")
+_STATISTICS = words(
+    """call calls slots usage count counts stats unmatched unknown missing active permission
+    permissions denied disabled blocked"""
+)
 _SHOWING = words("print echo show display help cmd command commands table complete completions")
 _DESCRIBING = words("schemas schema definitions specs prompt openai anthropic")
 _UPKEEP = words(

@@ -48,7 +48,8 @@ def racing_maps(file: SourceFile) -> Iterator[Call]:
             continue
         scopes = (callback, *callback.facts.scopes)
         writes = (w for each in scopes for group in each.facts.bindings.values() for w in group)
-        if any(_adds_tools(write) and home(write) not in scopes for write in writes):
+        registers = any(words_of(each) >= {"register", "tools"} for each in callback.facts.calls)
+        if registers or any(_adds_tools(write) and home(write) not in scopes for write in writes):
             yield call
 
 

@@ -197,6 +197,7 @@ def find_tools(folder):
     [
         ("offered = sorted(tools)", []),
         ("extra = sorted(tools - known)", [3]),
+        ("known.permissions.tools.sort()", [3]),
         ("note = ', '.join(sorted(tools))", [3]),
     ],
 )
@@ -269,3 +270,15 @@ def load(folder, commands):
         importlib.import_module(path.stem).register(commands)
 """
     assert lines({"plugins.py": source, "loop.py": LOOP}) == []
+
+
+def test_callbacks_that_register_tools_through_a_helper():
+    source = """
+export async function startAll(links) {
+  await Promise.all(links.map(async (link) => {
+    await link.start();
+    registerToolsOf(link);
+  }));
+}
+"""
+    assert lines({"mcp/start.ts": source, "loop.py": LOOP}) == [3]
