@@ -166,6 +166,8 @@ class Carry(Flow):
             return False
         if isinstance(node, ir.Attr) and node.name in ("stdout", "output"):
             self.follow_all(step, failed_commands(node), ("stdout",))
+        elif isinstance(node, ir.Attr) and node.name == "stderr":
+            self.follow_all(step, failed_commands(node), ("stderr",))
         return not isinstance(node, ir.Call) or self._at_call(step, node)
 
     def functions_of(self, step: Step, call: ir.Call) -> list[Scope]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees, passed
-from ctxlint.code.flow import Frame, Step
+from ctxlint.code.flow import Flow, Frame, Step
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import expanded
+from ctxlint.code.ir_questions import conditions, expanded
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -109,6 +109,35 @@ def _is_left_to_the_model(limit: ir.Choice, frame: Frame | None) -> bool:
     )
 
 
+class _Request(Flow):
+    """Finds out whether a limit comes from a tool's input, and whether it has a default."""
+
+    most_steps = 200
+    through_unknown = True
+    is_an_input = has_default = False
+
+    def visit(self, step: Step) -> bool:
+        node = step.node
+        if isinstance(node, ir.Param) and is_handler(node.scope):
+            self.is_an_input = True
+        elif isinstance(node, ir.Choice) and node.test is None:
+            self.has_default = True
+        elif isinstance(node, (ir.Name, ir.Attr)) and not step.path:
+            self.has_default |= bool(limit_of(node, step.frame))
+        return not self.has_default
+
+
+def _is_on_request(timer: ir.Call, frame: Frame | None) -> bool:
+    """Recognise a timer that is set only if the model gives the tool a timeout."""
+    tested = (part for test in conditions(timer) for part in test.walk())
+    limit = next((part for part in tested if _TIME_LIMIT.search(name_of(part))), None)
+    if limit is None or len(timer.block.arms) > 1:
+        return False
+    flow = _Request()
+    flow.run(Step(limit, frame=frame))
+    return flow.is_an_input and not (flow.has_default or flow.cut_short)
+
+
 def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
     limit = next(filter(None, map(call.option, ("timeout", "timeoutMs", "timeout_ms"))), None)
     if limit is not None and _is_never_given(limit, frame):
@@ -119,7 +148,9 @@ def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
         return _is_set(values(made.children()[-1] if is_fallback else limit, (), frame, climbs=1))
     if call.name == "setTimeout":  # `setTimeout(resolve, delay)` is a sleep
         is_timer = bool(call.args) and not isinstance(definition_of(call.args[0]), ir.Param)
-        return is_timer and not _is_never_given(call.args[-1], frame)
+        return is_timer and not (
+            _is_never_given(call.args[-1], frame) or _is_on_request(call, frame)
+        )
     return call.name in _TIMERS or (call.name == "wait" and bool(call.args))
 
 
@@ -149,7 +180,7 @@ def _is_timed(dispatch: ir.Node) -> bool:
     return any(
         isinstance(call, ir.Call) and (_sets_deadline(call, None) or _TIME_LIMIT.search(call.name))
         for call in around
-        if not (isinstance(call, ir.Call) and _bounds_the_start(call))
+        if not (isinstance(call, ir.Call) and _bounds_something_else(call))
     )
 
 
@@ -225,8 +256,8 @@ def _bounds_the_start(call: ir.Call) -> bool:
 
 
 def _runs_its_own(helper: Scope) -> bool:
-    calls = helper.facts.calls if helper.kind is ScopeKind.FUNCTION else ()
-    return any(call.name in ("Popen", "spawn") for call in calls)
+    scopes = (helper, *helper.facts.scopes) if helper.kind is ScopeKind.FUNCTION else ()
+    return any(call.name in ("Popen", "spawn") for scope in scopes for call in scope.facts.calls)
 
 
 def _is_told_a_limit(call: ir.Call) -> bool:

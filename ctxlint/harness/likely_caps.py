@@ -319,7 +319,8 @@ def _is_off_the_route(function: Scope, depth: int = 2) -> bool:
     steps = dispatches(function.project)
     if not steps or any(isinstance(s.mark, Cap) and not _is_tiny(s.mark) for s in steps):
         return False
-    if (words_in(function.name) | path_words(function.file)) & _SHOWS_OR_SETS:
+    said = words_in(function.name) | path_words(function.file)
+    if said & _SHOWS_OR_SETS or said >= {"save", "turn"}:
         return True
     senders = {step.root.node.scope.named for step in steps}
     if not depth or function in senders or is_popular(function):

@@ -303,3 +303,18 @@ def ask(query):
     return table(list(result.keys()), result.fetchmany(100))
 """
     assert not is_shown({"tools.py": text})
+
+
+@pytest.mark.parametrize(("cut", "mark"), [("", "  # fires"), ("[-8000:]", "")])
+def test_errors_that_go_round_the_cap(cut, mark):
+    text = f"""
+    import subprocess
+
+    @tool
+    def shell(command):
+        try:
+            return subprocess.check_output(command, shell=True)[-8000:]{mark}
+        except subprocess.CalledProcessError as error:
+            return error.stderr{cut}
+    """
+    assert_marked({"tools.py": text}, "unbounded-shell-output")

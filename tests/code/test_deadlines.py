@@ -143,3 +143,19 @@ def test_a_script_of_the_programs_own(start, mark):
         return subprocess.check_output(["bash", {start}, model]){mark}
     """
     assert_marked({"tools.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("given", "mark"), [("", "  // fires"), (" ?? 60", "")])
+def test_a_timer_that_is_set_only_on_request(given, mark):
+    text = f"""
+    import {{ spawn }} from "node:child_process";
+    server.tool("bash", {{}}, (args) => launch(args.command, {{ timeout: args.timeout{given} }}));
+    function launch(command, options) {{
+      return new Promise((resolve) => {{
+        const job = spawn("bash", ["-c", command]);{mark}
+        if (options.timeout) setTimeout(() => job.kill(), options.timeout * 1000);
+        job.stdout.on("data", (chunk) => resolve(chunk));
+      }});
+    }}
+    """
+    assert_marked({"tools.ts": text}, RULE)
