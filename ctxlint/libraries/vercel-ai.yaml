@@ -13,8 +13,12 @@ calls:
     default-steps: 1
     hazards:
       - kind: no-step-limit
-        when: stopWhen=isLoopFinished|hasToolCall|endless|empty
+        when: stopWhen=isLoopFinished|endless|empty
         unless: stopWhen=isStepCount|stepCountIs|function
+      # A second condition, whatever its name, may be the cap.
+      - kind: no-step-limit
+        when: stopWhen=hasToolCall
+        unless: stopWhen=isStepCount|stepCountIs|function stopWhen.1
       # Until ai 7 (read from 6.0.357), the next step starts from the whole history again.
       - {kind: sliding-history, when: prepareStep().messages=tail, before-major: [ai, 7]}
       - kind: varying-tools

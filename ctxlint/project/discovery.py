@@ -163,7 +163,7 @@ class Discovery:
             file = _unless_minified(path, kind, read_bytes(location, status), named)
         if file is None:
             self.minified.add(stamp)
-        elif not named and max(stamp[2:]) < self._settled:  # a named file may be minified
+        elif not named and max(stamp[-2:]) < self._settled:  # a named file may be minified
             self._stamped.append((stamp, file))
         return file
 

@@ -11,7 +11,8 @@ from ctxlint.project.reading import Unreadable, normalize, read_bytes
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.scanning import digest
 
-Stamp = tuple[str, int, int, int]  # a path, its size, and when its content and its status changed
+# A path, its inode, its size, and when its content and its status changed.
+Stamp = tuple[str, int, int, int, int]
 Content = tuple[Stamp, int, int]  # with the file's size as text, and its digest
 
 # A coarse clock gives two writes the same time, so a file's stamp counts only once it is this old.
@@ -19,7 +20,9 @@ SETTLING_NANOSECONDS = 3_000_000_000
 
 
 def stamp_of(path: str, status: os.stat_result) -> Stamp:
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    # Moving a folder or a link puts another file at a path, and leaves that file's times alone.
+    inode = status.st_ino % 2**64  # the cache stores no larger number
+    return path, inode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 class Seen(Struct, array_like=True):

@@ -7,12 +7,13 @@ from ctxlint.code.calls import callees, callers
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, Node, name_of
 from ctxlint.code.meanings import CONSTRUCTORS
-from ctxlint.code.modules import defined_scope, family, search_word
+from ctxlint.code.modules import defined_scope, family, mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import memo
 from ctxlint.project.source import Kind
 from ctxlint.settings.handover import are_read_from_settings
 from ctxlint.settings.idle import idle_method_at
@@ -205,9 +206,19 @@ def _field(binding: ir.Binding) -> Declaration | None:
     if is_constant and _is_fixed_limit(binding) and not has_library_base(cls):
         return Declaration(binding, binding.value, "field", Confidence.MEDIUM)
     if binding.annotation and not binding.name.isupper() and _has_default(binding.value):
-        confidence = Confidence.MEDIUM if has_part(cls.name, "actors") else Confidence.LOW
+        is_own = has_part(cls.name, "actors") and not _is_sent(cls)
+        confidence = Confidence.MEDIUM if is_own else Confidence.LOW
         return Declaration(binding, binding.value, "field", confidence)
     return None
+
+
+@memo
+def _is_sent(cls: Scope) -> bool:
+    """Tell the body of a request, or a part of one, whose fields another program reads."""
+    holders = (each.scope for each in mentions(cls.file, cls.name))
+    return not {"create", "update"}.isdisjoint(parts(cls.name)) or any(
+        each.kind is ScopeKind.CLASS and has_part(each.name, "carriers") for each in holders
+    )
 
 
 def _is_a_model(cls: Scope) -> bool:

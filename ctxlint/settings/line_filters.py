@@ -62,6 +62,10 @@ _USING_TAIL = lazy_pattern(rb" (?:[<>]=? [a-z]|- |\+ 1|\* 1024|\* [A-Za-z])")
 _REFUSED = lazy_pattern(rb"[^\n]*\n(?:\s+(?:and|or|\))[^\n]*\n){0,3}\s+raise ")
 _TARGET = lazy_pattern(rb"(\w+)(?:=|(?:: [\w |]+)? = |: )(?:\w+\(|\w+ or )?$")
 _SETTINGS_LOOKUP = lazy_pattern(rb"(?i)getattr\(|(?:conf|cfg|setting|option)\w*(?:\[|\.get\()")
+_LOOKUP = lazy_pattern(rb"""\b(\w+)(?:\[|\.(?:get|pop)\()["']\Z""")
+_OF_SETTINGS = lazy_pattern(rb"(?i)[^\n]{0,80}?(?:conf|cfg|setting|yaml\.|toml)")
+_BY_NAME = lazy_pattern(rb"getattr\((?:\n|[\w.]+, \w)")
+_NEAR_A_LOOKUP = 2000
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
 _LAST_STATEMENT = lazy_pattern(rb"(?s)(?:.*\n|\A)(?=\S)")
@@ -271,14 +275,24 @@ def possible_reads(file: SourceFile, name: str, as_a_field: bool) -> list[int]:
 
 def outside_keys(file: SourceFile, places: list[int]) -> list[int]:
     """Leave out the names in quotes that are keys of something other than settings."""
-    return [
-        at for at in places if file.data[at - 1] not in QUOTES or is_looked_up_in_settings(file, at)
-    ]
+    return [at for at in places if file.data[at - 1] not in QUOTES or may_name_a_field(file, at)]
 
 
-def is_looked_up_in_settings(file: SourceFile, at: int) -> bool:
-    """A class may only validate a file, which is then read as a plain mapping."""
-    return _SETTINGS_LOOKUP.search(lead_of(file.data, at)) is not None
+def may_name_a_field(file: SourceFile, at: int) -> bool:
+    """Tell a quoted name that may reach `getattr`, or be the key of settings as a plain mapping."""
+    lead = lead_of(file.data, at)
+    if _SETTINGS_LOOKUP.search(lead):
+        return True
+    if lookup := _LOOKUP.search(lead):
+        start = file.data.rfind(b" %b = " % lookup[1], max(at - _NEAR_A_LOOKUP, 0), at)
+        return start >= 0 and _OF_SETTINGS.match(file.data, start + len(lookup[1])) is not None
+    return _reads_by_name(file)
+
+
+@memo
+def _reads_by_name(file: SourceFile) -> bool:
+    calls = (_BY_NAME.match(file.data, at) for at in file.offsets(b"getattr"))
+    return any(calls) or file.holds(b"attrgetter")
 
 
 @memo

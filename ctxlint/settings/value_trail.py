@@ -24,10 +24,10 @@ from ctxlint.settings.line_filters import (
     SIGILS,
     has_own,
     has_own_field,
-    is_looked_up_in_settings,
     is_plainly_used,
     is_settings_module,
     lead_of,
+    may_name_a_field,
     outside_keys,
     possible_reads,
     sets_own_field,
@@ -105,9 +105,11 @@ class Trail:
             yield from [None] if _is_offered_to_callers(node) else self.variable(node)
 
     def _may_read(self, mention: Node) -> bool:
-        if not self.is_never_a_key or is_looked_up_in_settings(mention.file, mention.end):
+        name = mention.value if isinstance(mention, ir.Const) else name_of(mention)
+        if not self.is_never_a_key or mention.source_text.endswith(f".{name}"):
             return True
-        return mention.source_text.endswith(f".{name_of(mention)}")
+        at = mention.file.data.rfind(str(name).encode(), mention.start, mention.end)
+        return may_name_a_field(mention.file, at)
 
     def _is_another_objects(self, read: ir.Attr, owner: Scope | None) -> bool:
         if name_of(read.base) == THIS and (holder := read.scope.owner):

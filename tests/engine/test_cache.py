@@ -254,3 +254,19 @@ def test_a_syntax_error_is_named_on_every_run_that_covers_its_file(tmp_path):
     for named, expected in ("b.py", []), ("a.py", ["a.py"]), ("", ["a.py"]), ("b.py", []):
         report = Workspace(tmp_path, Config(), cache=True, processes=2).check([tmp_path / named])
         assert [problem.path for problem in report.problems] == expected
+
+
+def test_a_folder_that_is_swapped_for_one_of_the_same_age_is_read(tmp_path, monkeypatch):
+    def coarse_status(path):
+        status = os.stat(path)
+        return os.stat_result(status, {"st_mtime_ns": 1, "st_ctime_ns": 1})
+
+    monkeypatch.setattr(discovery, "status_of", coarse_status)
+    root = tmp_path / "project"
+    for folder, text in (root / "current", "fit"), (tmp_path / "next", "BAD"):
+        folder.mkdir(parents=True)
+        (folder / "a.md").write_text(text)
+    assert not Workspace(root, Config(), cache=True).check().findings
+    (root / "current").rename(tmp_path / "previous")
+    (tmp_path / "next").rename(root / "current")
+    assert len(Workspace(root, Config(), cache=True).check().findings) == 1

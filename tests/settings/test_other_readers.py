@@ -210,3 +210,42 @@ def test_the_name_of_a_model_is_no_limit():
     }
     found = findings_in(files, "dead-config")
     assert [each.message for each in found] == ["`max_steps` is never read"]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_read"),
+    [
+        ('return get(getattr(\n        plan,\n        "timeout",\n    ))', True),
+        ('return get(attrgetter("timeout")(plan))', True),
+        ('return get(pick("timeout"))\ndef pick(name):\n    return getattr(PLAN, name)', True),
+        ('names = ("url", "timeout")\n    return get(*[getattr(plan, n) for n in names])', True),
+        ('data = yaml.safe_load(plan)\n    return get(data["timeout"])', True),
+        ('values = dict(plan.config)\n    return get(values.get("timeout"))', True),
+        ('args = json.loads(plan)\n    return get(args["timeout"])', False),
+        ('return get(spec["timeout"], getattr(plan, name))', False),
+    ],
+)
+def test_a_field_that_is_read_by_its_quoted_name(body, is_read):
+    files = {
+        "config.py": AGENT + "class PlanConfig(BaseModel):\n    timeout: float = 30\n",
+        "fetch.py": f"def fetch(plan):\n    {body}\n",
+    }
+    assert bool(findings_in(files, "dead-config")) is not is_read
+
+
+def test_the_limits_in_a_request_are_for_its_server():
+    source = """
+        import openai
+        class CreateSandbox(BaseModel):
+            idle_timeout: int = 60
+        class Budget(BaseModel):
+            max_steps: int = 10
+        class RunRequest(BaseModel):
+            budget: Budget = Budget()
+        class Sandbox(BaseModel):
+            max_output_chars: int = 900  # fires
+        def submit(http, body):
+            return http.post(URL, content=body.model_dump_json())
+        start(CreateSandbox(), Sandbox())
+    """
+    assert_marked({"client.py": source}, "dead-config")

@@ -54,6 +54,7 @@ _COMPACTING = words("context compact compaction compress trim fit truncate prune
 _MAKING_ROOM = words("compact compress handover condense")
 _POLICIES = words("middleware limiter governor guardrails termination")
 _DEADLINES = words("timeout timeout_at fail_after move_on_after")
+_SENT = HISTORY | words("input inputs items prompt")
 _PRACTICALLY_ENDLESS = 9999
 _DEEPEST = 2
 
@@ -97,6 +98,7 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     for call in loop.turn[1:] if loop.recursion else ():
         yield from _withdrawals(call, counters)
     helpers = [call.scope for call in (*loop.turn[1:], *loop.recursion[1:])]
+    helpers += _other_parts(loop)
     for call in calls_in(body):
         own = words_of(call)
         if own & _CHECKING and not own & _COMPACTING and not inside(BlockKind.HANDLER, call, body):
@@ -120,6 +122,16 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     if any(each.keyword == "yield" for each in facts_of(body).exits):
         stops = [next(_consumers_limits(c), None) for c in calls or unresolved_calls(body.scope)]
         yield from filter(None, stops) if all(stops) else ()
+
+
+def _other_parts(loop: AgentLoop) -> Iterator[Scope]:
+    """Yield the helper that handles each reply, and what a recursion enters before its closure."""
+    function = loop.body.scope
+    if loop.tool_run.scope is not function:
+        yield loop.tool_run.scope
+    while loop.recursion and not function.name and function.definition:
+        function = function.definition.scope
+        yield function
 
 
 def _stops_said_to_be_limits(body: Block) -> Iterator[Node]:
@@ -211,6 +223,7 @@ def _counted_mishaps(loop: AgentLoop) -> set[str]:
             return False
         # What is counted before the turn is something else, such as a message from outside.
         is_early = isinstance(step.value, ir.Const) and branch.end <= loop.turn[0].start
+        is_early &= any(words_of(each) & _SENT for each in bindings_in(branch))
         return (branch.exits or is_early) and not branch.holds(loop.tool_run.start)
 
     aside = {ir.name_of(step) for step in steps if is_mishap(step)}

@@ -65,6 +65,7 @@ _ASIDE = words("compact compress summarize summarise summary title reflect memor
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
 _STUCK = words("cycle stuck repeated malformed invalid")
 _HANDING_OVER = words("transfer handoff")
+_WAKERS = words("setTimeout setInterval on once addEventListener")
 _TRIES = words("retry retries attempt continues continuation continuations")
 _BELOW_A_STEP = 4  # how deep a function that runs the tools may hide its request
 
@@ -288,8 +289,14 @@ def _recursion_in(function: Scope) -> AgentLoop | None:
     for body in bodies:
         if loop := _as_recursion(body, function):
             return loop
-        bodies += (each for each in body.facts.scopes if not each.name)
+        bodies += (each for each in body.facts.scopes if not (each.name or _is_woken(each)))
     return None
+
+
+def _is_woken(callback: Scope) -> bool:
+    """Tell a callback that runs when a person answers, an event comes or a timer is due."""
+    call = callback.definition.parent if callback.definition else None
+    return isinstance(call, Call) and (call.name in _WAKERS or waits_for_input(call))
 
 
 def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:
@@ -300,6 +307,8 @@ def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:
     turn = first_turn((c for c in calls if c is not cycle[0] and c.start < cycle[0].start), 1)
     if not turn or any(_passes_inner_loop(turn, body_of(call)) for call in turn[:1]):
         return None
+    if any(waits_for_input(c) and not conditions(c) for c in calls if c.end <= turn[0].start):
+        return None  # each round starts with a person
     runs = (run for call in cycle for run in facts_of(call).calls if run.start < call.start)
     run = next(filter(runs_tool, runs), None)
     if any(words_under(test) & _HANDING_OVER for test in conditions(cycle[-1])):

@@ -31,6 +31,8 @@ _ENTERING = words("enter toggle switch mode")
 _TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
 _SET_TO_PLAN = lazy_pattern(rb" = [\"']plan\b")
 _NOT_OFFERED = words("saved previous original used called names name text prompt description count")
+# A list of allowed or blocked tools is a gate on their calls, which is the remedy.
+_OFFERED_LISTS = TOOL_LISTS | words("tool active available current agent llm")
 _NEAR = 300
 
 
@@ -186,5 +188,6 @@ def switches_on_entering(file: SourceFile) -> Iterator[Switch]:
     functions = (text_outline.function_of(file, each) for each in stretches) if entries else ()
     for function in filter(None, functions):
         writes = (each for each in function.bindings(ir.THIS) if not each.call)
-        if write := next(filter(_takes_tools, writes), None):
+        offered = (each for each in writes if words_of(each) <= _OFFERED_LISTS)
+        if write := next(filter(_takes_tools, offered), None):
             yield write, write.value

@@ -21,6 +21,7 @@ from ctxlint.project.source import SourceFile
 _VERBS = words("trim window fit truncate prune drop evict manage enforce")
 _NOUNS = words("messages history conversation oldest turns window context fit")
 _CONVERSATIONS = words("messages history conversation")
+_TRAINING = words("dataset training finetune sft collate tokenize")
 _NAME_TEXT = lazy_pattern(
     rb"(?i)trim|window|fit|oldest|(?:truncate|prune|drop|evict|manage)_?[mhc]"
 )
@@ -43,7 +44,8 @@ def trims_a_conversation(cut: Cut) -> bool:
     function = cut.node.scope
     is_named = function in trimmers(function.file) and words_in(function.name) & _CONVERSATIONS
     users = (call.scope for call in callers(function)) if is_named and in_tokens(cut.keep) else ()
-    return any(all(call.name != "join" for call in user.facts.calls) for user in users)
+    live = (user for user in users if not words_in(user.name) & _TRAINING)
+    return any(all(call.name != "join" for call in user.facts.calls) for user in live)
 
 
 def tails_in(function: Scope) -> Iterator[ir.Slice]:

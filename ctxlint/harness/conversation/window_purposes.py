@@ -10,6 +10,7 @@ from ctxlint.code.ir_questions import (
     words_of,
 )
 from ctxlint.code.scopes import Scope
+from ctxlint.code.text_outline import holds_any
 from ctxlint.harness.conversation.history import (
     Cut,
     role_lists,
@@ -66,7 +67,10 @@ def _keeps_a_conversation(cls: Scope) -> bool:
     if not own & _KEEPERS or own & _OTHER_KEEPERS:
         return False
     text = cls.file.data[max(cls.start - _NEARBY, 0) : cls.end + _NEARBY]
-    return b"role" in text or ("memory" in own and bool(own & {"sliding", "window", "short"}))
+    if b"role" in text or {"sliding", "memory"} <= own:
+        return True
+    is_brief = "memory" in own and bool(own & {"window", "short"})
+    return is_brief and holds_any(text.lower(), b"message", b"conversation")
 
 
 def _is_offered_to_a_model(cut: Cut) -> bool:

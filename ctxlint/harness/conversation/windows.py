@@ -213,7 +213,7 @@ def _count_from_end(tail: ir.Slice) -> Node | None:
 
 def _is_split(tail: ir.Slice) -> bool:
     """Tell the second half of a list whose first half is kept too, as it is or in another form."""
-    sources = (block.source for block in facts_of(tail).blocks if _collects(block) and block.source)
+    sources = _collected_from(facts_of(tail))
     rejoined = (each.value for each in tail.scope.results if each.value and _joins(each.value))
     parts = (_unspread(part) for joined in rejoined for part in joined.children())
     heads = [part for source in sources for part in expanded(source, 1)]
@@ -236,8 +236,11 @@ def _unspread(node: Node) -> Node:
     return node.value if isinstance(node, ir.Spread) else node
 
 
-def _collects(loop: Block) -> bool:
-    return loop.kind is BlockKind.LOOP and any(binding.call for binding in bindings_in(loop))
+def _collected_from(facts: Facts) -> list[Node]:
+    """Return what the loops that add to a list run over."""
+    additions = (each for group in facts.bindings.values() for each in group if each.call)
+    loops = dict.fromkeys(loop for each in additions for loop in loops_around(each))
+    return [loop.source for loop in loops if loop.source]
 
 
 def _limit_of_cursor(position: Node) -> Node | None:
