@@ -333,9 +333,20 @@ def _argument_leads() -> tuple[bytes, ...]:
     return tuple(f"{word}.".encode() for word in sorted(known("arguments")))
 
 
+def _is_matched(data: bytes, at: int) -> bool:
+    """Tell a keyword in the pattern of a `case`, which reads the field."""
+    return lead_of(data, at).lstrip().startswith(b"case ")
+
+
 def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth: int) -> bool:
     data, word = file.data, search_word(name)
     for at in file.offsets(word):
+        if (
+            data[at - 1] in b"( "
+            and data.startswith(b"=", at + len(word))
+            and _is_matched(data, at)
+        ):
+            return True
         if not bare and data[at - 1] != ord("."):
             continue
         if skips_self and data.endswith((b"self.", b"this."), 0, at):

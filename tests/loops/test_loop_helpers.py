@@ -96,6 +96,12 @@ UNCAPPED = {
         agent = create_react_agent(llm=llm, tools=T, prompt=P)
         executor = AgentExecutor(agent=agent, tools=T)
     """,
+    "comment.py": """
+        def run(client, messages):
+            while not messages[-1]["content"].endswith("DONE\\n"):  # fires
+                reply = client.messages.create(model=M, messages=messages, tools=T)
+                messages.append(run_tools(reply))
+    """,
     "stop.ts": """
         import { generateText, hasToolCall, stepCountIs } from "ai";
         generateText({ model, tools, stopWhen: hasToolCall("done") }); // fires
@@ -138,6 +144,7 @@ def test_a_helper_that_leaves_out_the_tools_which_failed():
                         broken.add(call.name)
     """
     assert_marked({"a.py": source}, "tool-churn")
+    assert_marked({"a.py": source.replace("broken", "seen").replace("# fires", "")}, "tool-churn")
 
 
 TRIMMED = """

@@ -139,6 +139,17 @@ CASES = {
                 return max(steps, None)
         """,
     },
+    "matched in a case": {
+        "config.py": """
+            import openai
+            class RunConfig:
+                max_plan_steps: int = 9
+            def steps(config):
+                match config:
+                    case RunConfig(max_plan_steps=most):
+                        return range(most)
+        """,
+    },
     "only saved": {
         "config.py": """
             import openai

@@ -36,6 +36,7 @@ _RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult t
     executeTools get_tool_calls getToolCalls""".split()
 _REPLY_TEXT = (b"tool_call", b"toolcall", b"tool_use", b"function_call", b"functioncall")
 _OWN_CALL = lazy_pattern(rb"(?:self|this)\.#?(\w+)\(")
+_LINE_ENDS = (b'\\n" in ', b"\\n' in ", b'Of("\\n', b"Of('\\n", b'includes("\\n')
 _SHORT_LOOP = 400
 LONGEST_CYCLE = 3
 # The functions of a recursion stand within this many bytes of each other, and have few callers.
@@ -77,7 +78,7 @@ def may_take_turn(text: bytes) -> bool:
 
 def may_be_agent_loop(file: SourceFile, at: int) -> bool:
     data = file.data
-    if text_outline.holds_any(text_outline.line_at(data, at), b"attempt", b"retr", b"\\n"):
+    if text_outline.holds_any(text_outline.line_at(data, at), b"attempt", b"retr", *_LINE_ENDS):
         return False  # it tries again, or takes the lines out of a buffer
     text = data[at : text_outline.end_of_block(data, at)].lower()
     if len(text) < _SHORT_LOOP and not _TOOL_TEXT.search(text) and _answers_tools(file):

@@ -34,6 +34,7 @@ from ctxlint.project.source import CODE, SourceFile
 _OF_TOOLS = TOOL_LISTS | words("tool toolset allowed available")
 _SAID = words("query question utterance input message msg text prompt")
 _NOT_SAID = words("system id type config options count tokens")
+_LEFT_OUT = words("disabled broken failed blocked banned excluded exhausted dropped")
 _LOADED = words("loaded activated discovered unlocked revealed promoted")
 _LOADING_TOOLS = [
     f"{verb}_{noun}".encode()
@@ -85,13 +86,14 @@ def _switches_mode(loop: Block) -> bool:
 
 def _is_filtered_by_outcomes(tools: Node, loop: Block) -> bool:
     """Tell a list that leaves out, or keeps, the names which the loop collects as it goes."""
-    is_made = isinstance(tools, Call) and (tools.name == "filter" or words_of(tools) & TOOL_LISTS)
-    if not (is_made or isinstance(tools, ir.Items)):
+    is_filter = isinstance(tools, ir.Items) or ir.name_of(tools) == "filter"
+    if not is_filter and not (isinstance(tools, Call) and words_of(tools) & TOOL_LISTS):
         return False
     collected = (each for each in bindings_in(loop) if each.call and each.call.name == "add")
     return any(
         tools.start < node.start < tools.end
         for each in collected
+        if is_filter or words_of(each) & _LEFT_OUT  # a helper may want the set for anything
         for node in mentions(tools.file, ir.name_of(each), within=loop.scope)
     )
 
