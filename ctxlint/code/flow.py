@@ -37,7 +37,7 @@ from ctxlint.code.meanings import (
 from ctxlint.code.modules import defined_scope, module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.steps import Frame, Step, in_element, is_positional, within
-from ctxlint.code.variables import reaching, writes
+from ctxlint.code.variables import fillings, is_used_up, reaching, writes
 
 __all__ = ["Flow", "Frame", "Step", "is_positional"]
 
@@ -157,15 +157,13 @@ class Flow:
                 and isinstance(call, ir.Call)
                 and use in call.args
                 and not isinstance(call.parent, self.not_filling)
+                and not (step.previous and is_used_up(step.previous.node, call))
             ):
                 for function in callees(call)[:1]:
                     frame = self._enter(step, call, function)
                     for param in frame.function.params if frame else ():
                         if param.position == call.args.index(use):
-                            filling = [
-                                b for b in writes(param.scope, param.name) if b.value is not param
-                            ]
-                            self._written(step, filling, step.path, frame)
+                            self._written(step, fillings(param), step.path, frame)
 
     def _value(self, step: Step, node: ir.Binding | ir.Exit | ir.Spread) -> None:
         value, path = node.value, step.path

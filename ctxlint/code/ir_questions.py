@@ -88,6 +88,12 @@ def conditions(node: Node, outer: Block | None = None) -> list[Node]:
     return [test for block in between(node, outer) for test in tests_of(block)]
 
 
+def are_exclusive(one: Node, other: Node) -> bool:
+    """Tell two nodes that stand in different arms of a branch."""
+    arms = (arm for block in one.block.outwards() for arm in block.arms if arm is not block)
+    return any(arm.holds(other.start) for arm in arms)
+
+
 def guards(node: Node, outer: Block | None = None) -> list[Node]:
     """Return a node's conditions, and those of earlier branches that leave before it."""
     around = set(node.block.outwards())

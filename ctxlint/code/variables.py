@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from operator import attrgetter
 
-from ctxlint.code.ir import ANY, Binding, Block, BlockKind, Name, Node, Path, Write
+from ctxlint.code import ir
+from ctxlint.code.ir import ANY, Binding, Block, BlockKind, Name, Node, Path, Write, name_of
 from ctxlint.code.modules import module_of, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
@@ -18,6 +20,7 @@ WRITTEN = lazy_pattern(
 )
 # Each read weighs each write, so a generated function would take time by the square of its size.
 _MOST_WRITES, _NEARBY_WRITES = 1000, 20
+_COPYING = ("list", "dict", "copy", "deepcopy", "slice", "structuredClone")
 _DOT = ord(".")
 _ALWAYS_RUN = (BlockKind.TRY, BlockKind.WITH)
 
@@ -129,6 +132,26 @@ def shared_loop(first: Node, second: Node) -> Block | None:
         if block.kind is BlockKind.LOOP and block.holds(second.start):
             return block
     return None
+
+
+def is_used_up(collection: Node, later: Node) -> bool:
+    """Tell a collection that is joined into a text before some later code can add to it."""
+    is_earlier = collection.scope is later.scope and collection.end <= later.start
+    is_joined = name_of(collection.parent) == "join"
+    return is_earlier and is_joined and shared_loop(collection, later) is None
+
+
+def fillings(param: ir.Param) -> list[Binding]:
+    """Return a function's writes to a parameter, up to where it takes a copy to work on."""
+    found = (write for write in writes(param.scope, param.name) if write.value is not param)
+    return list(takewhile(lambda write: not _takes_a_copy(write), found))
+
+
+def _takes_a_copy(write: Binding) -> bool:
+    if write.write is not Write.ASSIGN or write.path or write.block.parent:
+        return False
+    is_called = isinstance(write.value, ir.Call) and write.value.name in _COPYING
+    return is_called or isinstance(write.value, (ir.Items, ir.Record, ir.Slice))
 
 
 def _can_precede(binding: Binding, use: Name) -> bool:

@@ -59,7 +59,15 @@ def announced_slot(literal: Step) -> tuple[str, Step] | None:
     is_line = "\n" not in text.strip() and not isinstance(
         node.parent, (ir.Exit, ir.Choice, ir.Concat)
     )
-    return (heading, literal) if is_line and _is_title(text.strip()) else None
+    is_open = is_line and not _is_a_whole_text(node.parent)
+    return (heading, literal) if is_open and _is_title(text.strip()) else None
+
+
+def _is_a_whole_text(lines: ir.Node | None) -> bool:
+    """Tell fixed lines that are joined where they are written."""
+    if not isinstance(lines, ir.Items) or ir.name_of(lines.parent) != "join":
+        return False
+    return all(isinstance(line, ir.Const) for line in lines.items)
 
 
 def only_names_memory(heading: str) -> bool:

@@ -44,8 +44,9 @@ def section_makers(call: ir.Call) -> list[Scope]:
 
 def picks_steady_sections(call: ir.Call) -> bool:
     """Recognise `layer.render() for layer in layers if layer.cacheable`."""
-    loop = loop_around(call)
-    if loop is None or not isinstance(call.receiver, ir.Name) or not _is_a_maker(call.receiver):
+    if not isinstance(call.receiver, ir.Name) or not _is_a_maker(call.receiver):
+        return False
+    if (loop := loop_around(call)) is None:
         return False
     reads = facts_of(call).mentions.get(call.receiver.name, ())
     flags = (read.parent for read in reads if read.block in (loop, call.block))

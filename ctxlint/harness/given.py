@@ -10,6 +10,7 @@ from ctxlint.code.ir_questions import words_of
 from ctxlint.code.modules import mentions, project_mentions, search_word
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of
+from ctxlint.project.project import memo
 from ctxlint.project.source import CODE
 
 _MOST_CALLS = 2  # through which a parameter is followed
@@ -60,7 +61,7 @@ def is_left_empty(value: Node, depth: int = _MOST_CALLS) -> bool:
     made = definition_of(value)
     if not isinstance(made, ir.Param):
         is_empty = isinstance(made, ir.Items) and not made.items
-        return (is_empty and made is value) or (isinstance(made, ir.Const) and made.value is False)
+        return (is_empty and made is value) or _is_false(made)
     if not depth or made.default is None or not is_left_empty(made.default):
         return False
     return all(is_left_empty(node, depth - 1) for node in _settings_of(made))
@@ -101,5 +102,16 @@ def is_skipped(statement: Node, frame: Frame) -> bool:
     """Tell a statement under a flag that the call of its function switches off."""
     if statement.block.parent is None or frame.function is not statement.scope:
         return False
+    if not _gives_false(frame.call):
+        return False
     given = (each for flag in _flags_around(statement) for each in passed(frame.call, flag))
-    return any(isinstance(node, ir.Const) and node.value is False for node, _ in given)
+    return any(_is_false(node) for node, _ in given)
+
+
+@memo
+def _gives_false(call: ir.Call) -> bool:
+    return any(map(_is_false, call.walk()))
+
+
+def _is_false(node: Node) -> bool:
+    return isinstance(node, ir.Const) and node.value is False

@@ -351,8 +351,9 @@ def _only_names_them(sort: Call) -> bool:
     holders = holders_of(sort)
     is_told = any(isinstance(e, ir.Exit) and e.keyword == "raise" for e in holders)
     is_printed = isinstance(sort.parent, ir.Concat) and sort.parent.interpolated
-    is_joined = name_of(sort.parent) == "join"
-    return is_told or is_printed or is_joined or isinstance(_sorted_items(sort), ir.Op)
+    is_joined, items = name_of(sort.parent) == "join", _sorted_items(sort)
+    is_a_difference = isinstance(items, ir.Op) and items.operator != "|"
+    return is_told or is_printed or is_joined or is_a_difference
 
 
 def _serves_model(sort: Call) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, Write, name_of
-from ctxlint.code.ir_questions import facts_of, holders_of
+from ctxlint.code.ir_questions import are_exclusive, facts_of, holders_of
 from ctxlint.code.modules import mentions
 from ctxlint.code.variables import definition_of, home
 from ctxlint.findings import Confidence
@@ -67,7 +67,7 @@ def _between_it_and_history(system: Sink) -> Iterator[Node]:
     writes = [write for write in later_writes(holder) if write.start > holder.start]
     first = next((at for at, write in enumerate(writes) if adds_history(write, holder)), 0)
     if not any(isinstance(item, ir.Spread) for item in holder.value.items):
-        yield from (write.value for write in writes[:first])
+        yield from (w.value for w in writes[:first] if not are_exclusive(w, writes[first]))
 
 
 def _lists_opened_by(message: ir.Call) -> Iterator[Node]:
@@ -95,7 +95,9 @@ def _is_added_before_history(message: Node) -> bool:
         for b in message.scope.bindings(target.name)
         if b.write is Write.ASSIGN
     )
-    return is_new and first is not None and message.end < first.start
+    if not is_new or first is None:
+        return False
+    return message.end < first.start and not are_exclusive(message, first)
 
 
 def _precedes_history(message: Node) -> bool:

@@ -82,7 +82,7 @@ class PrefixFlow(Flow):
         known = super().functions_of(step, call) or held_functions(call, step.frame)
         makers = section_makers(call)
         if len(known) == 1 and not makers:
-            return [*known, *overrides(known[0])]
+            return [*known, *overrides(known[0], call)]
         if makers or is_unresolved(call):
             methods, are_all = methods_by_class(call)
             if are_all:

@@ -4,11 +4,14 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callees, is_builtin_method, methods_defined, methods_named
 from ctxlint.code.flow import Flow, Frame, Step
 from ctxlint.code.meanings import Instance, lineage, meanings, members
-from ctxlint.code.modules import defined_scope, family
+from ctxlint.code.modules import defined_scope, family, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import values
 from ctxlint.code.variables import definition_of
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
+
+_NOT_CALLED = lazy_pattern(rb"(?!\()")
 
 
 class _Classes(Flow):
@@ -54,9 +57,22 @@ def is_unresolved(call: ir.Call) -> bool:
     return call.receiver is not None and not (is_builtin_method(call.name) or meanings(call.callee))
 
 
+def overrides(method: Scope, call: ir.Call) -> list[Scope]:
+    """Return what the object's subclasses put in the place of a method that gives a constant."""
+    found = _overrides(method)
+    if not found or call.receiver is None:
+        return found
+    if ir.name_of(call.receiver) != ir.THIS:
+        methods, are_all = methods_by_class(call)
+        if are_all:
+            return [each for each in found if each in methods]
+    held = meanings(call.receiver)
+    classes = {each.of for each in held if isinstance(each, Instance)}
+    return [m for m in found if m.owner and (not classes or classes & set(lineage(m.owner)))]
+
+
 @memo
-def overrides(method: Scope) -> list[Scope]:
-    """Return what subclasses put in the place of a method that only gives a constant."""
+def _overrides(method: Scope) -> list[Scope]:
     results = [each.value for each in method.results if each.value]
     if method.owner is None or method.owner is not method.parent or not results:
         return []
@@ -68,11 +84,20 @@ def overrides(method: Scope) -> list[Scope]:
 
 def given_functions(call: ir.Call, frame: Frame | None) -> list[Scope]:
     """Return the functions that a caller hands over as an option, or to be kept in a field."""
-    root = ir.place_of(call.callee)[0]
-    if not isinstance(root, ir.Name) or is_builtin_method(call.name) or meanings(call.callee):
+    if is_builtin_method(call.name) or meanings(call.callee):
+        return []
+    if not isinstance(root := ir.place_of(call.callee)[0], ir.Name):
         return []
     is_own = root.name == ir.THIS and any(isinstance(each, Instance) for each in meanings(root))
     if not is_own and not isinstance(ir.place_of(definition_of(root))[0], ir.Param):
         return []
+    if isinstance(call.callee, ir.Attr) and not _is_defined(call):
+        return []  # a library's method
     held = (defined_scope(each.node) for each in values(call.callee, (), frame, climbs=2))
     return [each for each in dict.fromkeys(held) if each and each.kind is ScopeKind.FUNCTION]
+
+
+def _is_defined(call: ir.Call) -> bool:
+    project, kinds = call.project, family(call.file)
+    is_a_field = project.holds(search_word(call.name), kinds, after=_NOT_CALLED)
+    return is_a_field or bool(methods_defined(project, call.name, kinds))

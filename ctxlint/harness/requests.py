@@ -149,11 +149,20 @@ def _cadence(call: ModelCall, node: Node) -> Cadence | None:
 
 def _is_made_for_a_history(setup: ModelCall) -> bool:
     """Tell an agent whose maker, or the maker's caller, is given a history or resumes a session."""
-    if setup.call.option("resume") or setup.call.option("checkpointer"):
+    if setup.call.option("resume") or _outlives_the_call(setup.call.option("checkpointer")):
         return True
     function = setup.call.scope
     calls = (setup.call, *(() if is_popular(function) else callers(function)[:_MOST_CALLERS]))
     return any(not is_occasional(call) and _is_given_a_history(call.scope) for call in calls)
+
+
+def _outlives_the_call(saver: Node | None) -> bool:
+    """A store in memory that is made with the agent holds no earlier turn."""
+    if saver is None:
+        return False
+    made = definition_of(saver)
+    is_new = isinstance(made, ir.Call) and made.scope is saver.scope and "Memory" in made.name
+    return not (is_new or isinstance(made, ir.Const))
 
 
 def _is_given_a_history(function: Scope) -> bool:

@@ -1,6 +1,7 @@
 """The code that gives the system message of a history another text."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
@@ -14,14 +15,14 @@ from ctxlint.project.source import SourceFile
 _WRITTEN = lazy_pattern(rb"(?:[\"']\])? ?\+?=(?!=)")
 _FIRST = (b'[0]["', b"[0]['", b"[0].")
 _COMPARED = (b'== "', b"== '")
+_ROLE, _REACH = lazy_pattern(rb"role|[tT]ype"), 24
 
 
 def system_edits(file: SourceFile) -> Iterator[tuple[Node, Node]]:
     """Yield each write to the message's content, or copy of it with another, and the new text."""
     named = mentions(file, "content", _WRITTEN, _FIRST)
-    # On a screen, the system's messages are notices to the user.
-    is_drawn = is_display(file) or file.path.endswith("sx")
-    for role in () if is_drawn else mentions(file, "system", before=_COMPARED):
+    roles = mentions(file, "system", before=_COMPARED, where=partial(_may_be_a_role, file))
+    for role in roles:
         named += facts_of(role).mentions.get("content", ())
         if role.scope.parent and not role.scope.name:  # the test of a `find`
             named += role.scope.parent.facts_at(role.start).mentions.get("content", ())
@@ -41,13 +42,26 @@ def system_edits(file: SourceFile) -> Iterator[tuple[Node, Node]]:
                 yield edit, edit.value
 
 
+def _may_be_a_role(file: SourceFile, at: int) -> bool:
+    if b"content" not in file.words or not _ROLE.search(file.data, max(at - _REACH, 0), at):
+        return False
+    # On a screen, the system's messages are notices to the user.
+    return not (file.path.endswith("sx") or is_display(file))
+
+
 def _is_the_system_message(variable: str, edit: Node) -> bool:
     """Tell a message that a branch around the edit, or a search before it, picks by its role."""
+    reads = facts_of(edit).bindings.get(variable, ())
+    found = [definition_of(each.value) for each in reads if not each.path]
+    if any(map(_is_the_last, found)):
+        return False  # a reminder behind the history
     if any(block.test and _asks_role_of(variable, block.test) for block in edit.block.outwards()):
         return True
-    reads = facts_of(edit).bindings.get(variable, ())
-    found = (definition_of(each.value) for each in reads if not each.path)
     return any(name_of(each) in ("find", "next") and _names_the_role(each) for each in found)
+
+
+def _is_the_last(message: Node) -> bool:
+    return message.source_text.endswith(("[-1]", ".at(-1)", ".length - 1]"))
 
 
 def _asks_role_of(variable: str, test: Node) -> bool:
@@ -56,6 +70,8 @@ def _asks_role_of(variable: str, test: Node) -> bool:
         and part.operator == "=="
         and ir.text_of(part.operands[-1]) == "system"
         and name_of(ir.place_of(part.operands[0])[0]) == variable
+        and _ROLE.search(part.operands[0].source_text.encode())
+        and not (isinstance(part.parent, ir.Op) and part.parent.operator == "not")
         for part in expanded(test, 1)
     )
 

@@ -1,13 +1,21 @@
 """The system messages that code writes, and whether each stands ahead of a conversation."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TypeGuard
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import Node, Write, name_of
-from ctxlint.code.ir_questions import conditions, expanded, facts_of, in_loop, loops_around
+from ctxlint.code.ir_questions import (
+    conditions,
+    expanded,
+    facts_of,
+    holders_of,
+    in_loop,
+    loops_around,
+)
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope
@@ -37,6 +45,7 @@ _NOTICE = lazy_pattern(
     r"(?i)summar|compact|compress|dropped|omitted|truncated|removed|pruned|摘要|总结|压缩"
 )
 _NOTICE_LENGTH = 100
+_PARTS_OF_A_MESSAGE = (ir.Concat, ir.Field, ir.Record)
 _REPLACES = lazy_pattern(r"(?i)_?(?:set|replace|update)_?system(?:_?(?:message|prompt))?")
 _ADDS = lazy_pattern(r"_?(?:add|append|push)(?:_?[Mm](?:essage|sg))?")
 
@@ -229,10 +238,19 @@ def is_sent_after_history(variable: Node | None) -> bool:
         return False
     named = facts_of(variable).mentions.get(variable.name, ())
     reads = [each for each in named if isinstance(each, ir.Name)]
-    return bool(reads) and all(map(_follows_history, reads))
+    return bool(reads) and all(_follows_history(_message_around(read)) for read in reads)
+
+
+def _message_around(text: Node) -> Node:
+    holders = takewhile(lambda each: isinstance(each, _PARTS_OF_A_MESSAGE), holders_of(text))
+    return next((each for each in holders if isinstance(each, ir.Record)), text)
 
 
 def _follows_history(item: Node) -> bool:
+    if isinstance(call := item.parent, ir.Call) and call.receiver and _ADDS.fullmatch(call.name):
+        is_given = isinstance(definition_of(call.receiver), ir.Param)
+        is_users = isinstance(item, ir.Record) and ir.text_of(item.get("role")) == "user"
+        return is_given and is_users and is_history(name_of(call.receiver))
     items = item.parent.items if isinstance(item.parent, ir.Items) else []
     earlier = (each for each in items if isinstance(each, ir.Spread) and each.end <= item.start)
     return any(is_history(name_of(each.value)) for each in earlier)

@@ -23,9 +23,14 @@ def template_functions(file: SourceFile) -> Iterator[Sink]:
     for table in _TABLES:
         for name, value in _entries(file, table):
             made = _variable_of(value)
-            if made and "system" in made.name.lower() and f"{{{name}}}" in made.source_text:
+            if made and _is_a_system_prompt(made.name) and f"{{{name}}}" in made.source_text:
                 results = (result for each in _functions(value) for result in each.results)
                 yield from (Sink("system", r, Cadence.TURN, Confidence.MEDIUM) for r in results)
+
+
+def _is_a_system_prompt(name: str) -> bool:
+    """A system reminder is sent behind the history."""
+    return "system" in name.lower() and "reminder" not in name.lower()
 
 
 def _entries(file: SourceFile, table: str) -> Iterator[tuple[str, Node]]:

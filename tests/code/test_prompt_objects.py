@@ -261,7 +261,9 @@ def test_a_text_that_prints_the_history_further_down(shown, expected):
     assert repeats({"agent.py": text}) == expected
 
 
-@pytest.mark.parametrize(("name", "expected"), [("systemText", [True]), ("userText", [])])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("systemText", [True]), ("userText", []), ("systemReminder", [])]
+)
 def test_a_function_that_a_template_calls(name, expected):
     text = f"""
 export const {name} = new Template({{

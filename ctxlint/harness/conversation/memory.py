@@ -39,6 +39,7 @@ _WRITER = lazy_pattern(
 _STORES = lazy_pattern(rb"\.(?:add|save|store|upsert|write|remember)\w*\(")
 _KEPT = _MEMORY | words("fact facts lesson summary remember")
 _MOST_MODULES, _MOST_CALLS = 16, 6
+_LITERALS = (ir.Const, ir.Items, ir.Concat)
 
 
 def reads_memory(call: ir.Call) -> bool:
@@ -49,15 +50,23 @@ def reads_memory(call: ir.Call) -> bool:
     is_kept_as = kept_as == "memories"
     if not (is_named or is_of_a_store or (is_kept_as and call.receiver)) or own & NO_RECALL:
         return False
-    return not (call.name[:1].isupper() or is_history(call.name) or _only_gives_a_field(call))
+    return not (call.name[:1].isupper() or is_history(call.name) or _looks_nothing_up(call))
 
 
-def _only_gives_a_field(call: ir.Call) -> bool:
-    """Such a text changes only with a write to the field, which the flow goes on to."""
+def _looks_nothing_up(call: ir.Call) -> bool:
+    """Tell a fixed text, and a field, whose writes the flow goes on to."""
     results = [result.value for each in callees(call) for result in each.results]
     return bool(results) and all(
-        isinstance(each, ir.Attr) and name_of(each.base) == ir.THIS for each in results
+        (isinstance(each, ir.Attr) and name_of(each.base) == ir.THIS) or _is_fixed_prose(each)
+        for each in results
     )
+
+
+def _is_fixed_prose(result: ir.Node | None) -> bool:
+    """An empty result is that of a method which subclasses fill in."""
+    parts = list(result.walk()) if result else []
+    is_fixed = all(isinstance(part, _LITERALS) or name_of(part) == "join" for part in parts)
+    return is_fixed and any(" " in (ir.text_of(part) or "") for part in parts)
 
 
 @memo
