@@ -48,6 +48,7 @@ class Block(Struct, eq=False):
     source: Node | None = None  # what a `for` runs over
     arms: Sequence[Block] = ()  # the branches that exclude one another, this one included
     exits: bool = False  # it ends in `return`, `raise`, `break` or `continue`
+    returns: bool = False  # it has a `return` or a `raise` of its own
 
     def holds(self, offset: int) -> bool:
         return self.start <= offset < self.end

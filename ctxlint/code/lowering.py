@@ -297,6 +297,7 @@ class Lowering:
     def exit(self, syntax: Syntax, keyword: str, value: Node | None) -> None:
         self.facts.exits.append(self.adopt(ir.Exit(*self.at(syntax), keyword, value)))
         self.block.exits = self.block.exits or keyword != "yield"
+        self.block.returns = self.block.returns or keyword in ("return", "raise")
 
     def open(self, kind: BlockKind, syntax: Syntax, test: Node | None = None) -> Block:
         self.block = Block(kind, self.scope, self.block, syntax.start_byte, syntax.end_byte, test)

@@ -169,14 +169,7 @@ def _can_precede(binding: Binding, use: Name) -> bool:
 
 
 def _leaves_function(block: Block) -> bool:
-    return (
-        block.exits
-        and block.kind is BlockKind.BRANCH
-        and any(
-            exit.block is block and exit.keyword in ("return", "raise")
-            for exit in block.scope.facts_at(block.start).exits
-        )
-    )
+    return block.returns and block.exits and block.kind is BlockKind.BRANCH
 
 
 def _last_overwrite(bindings: list[Binding], use: Name, path: Path) -> int:

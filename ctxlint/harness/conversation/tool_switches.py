@@ -7,7 +7,15 @@ from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Call, Node
-from ctxlint.code.ir_questions import bindings_in, calls_in, facts_of, inside, words_of, words_under
+from ctxlint.code.ir_questions import (
+    are_exclusive,
+    bindings_in,
+    calls_in,
+    facts_of,
+    inside,
+    words_of,
+    words_under,
+)
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import family, mentions
 from ctxlint.code.scopes import Scope
@@ -80,13 +88,10 @@ def _unlike_requests(function: Scope) -> Iterator[Switch]:
 
 def _continues(first: Call, second: Call) -> bool:
     """Tell whether a request sends on the history of an earlier one, and does not replace it."""
-    arms = (arm for block in second.block.outwards() for arm in block.arms if arm is not block)
     receivers = {
         call.receiver.source_text if call.receiver else call.name for call in (first, second)
     }
-    if (first.name != second.name and len(receivers) > 1) or any(
-        arm.holds(first.start) for arm in arms
-    ):
+    if (first.name != second.name and len(receivers) > 1) or are_exclusive(second, first):
         return False
     if any(block.exits and not block.holds(second.start) for block in first.block.outwards()):
         return False
