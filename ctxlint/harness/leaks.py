@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callees, callers, is_popular
-from ctxlint.code.meanings import library_names
+from ctxlint.code.meanings import library_names, members
 from ctxlint.code.modules import family, module_of, project_mentions
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.stale import is_out_of_use
@@ -143,11 +143,22 @@ def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
         if bulk.content and bulk.is_uncapped and not shared_caps(file.project).in_every_loop:
             seen = head_span(bulk.content.node).label("this can be of any size")
             is_remote = offer.promise in (Promise.OUTPUT, Promise.LOG) and bulk.is_from_a_service
-            is_doubtful = is_remote and has_capping_worker(file.project)
+            is_doubtful = (
+                is_remote and has_capping_worker(file.project)
+            ) or _is_left_to_a_subclass(bulk.content.node)
             confidence = Confidence.LOW if is_doubtful else Confidence.MEDIUM
             leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), confidence)
             if not _is_reported_from_message(offer, file):
                 yield _leak(file, leak)
+
+
+def _is_left_to_a_subclass(source: ir.Node) -> bool:
+    """Recognise a base class's call of a method that only its users define, and may cap."""
+    owner = source.scope.owner
+    if not isinstance(source, ir.Call) or ir.name_of(source.receiver) != ir.THIS or not owner:
+        return False
+    is_a_base = owner.name.startswith(("Base", "Abstract"))
+    return is_a_base and not callees(source) and not members(owner, source.name)
 
 
 def _is_reported(offer: Offer, leaks: Iterable[Leak]) -> bool:
@@ -339,7 +350,8 @@ def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
         is_harness = not is_a_trial(file) and (
             dispatches(file.project) or calls_a_model(file.project)
         )
-        if is_fixed or is_probe or not is_harness or may_cut_results(file.project):
+        is_a_callback = ir.name_of(call.receiver) in ("options", "opts")  # the caller's own code
+        if is_fixed or is_probe or is_a_callback or not is_harness or may_cut_results(file.project):
             continue
         users = (
             [each.scope for each in callers(call.scope.named)]

@@ -154,7 +154,8 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                     is_limit = (
                         (_SMALLEST_FILE if ANY in subjects else SMALLEST_LIMIT) <= limit < NO_CAP
                     )
-                if subjects and is_limit and not words_under(bound) & _ROUNDS:
+                is_of_the_run = "usage" in words_under(size) or words_under(bound) & _ROUNDS
+                if subjects and is_limit and not is_of_the_run:
                     yield _Guard(
                         block, node.operator.startswith("<") != bool(side), subjects, limit, bound
                     )

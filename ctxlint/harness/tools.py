@@ -59,6 +59,7 @@ _DECORATOR = lazy_pattern(rb"@(?:\w+\.)*(\w+)(\(\s*(?:[\"']|name=|description=))
 _REGISTRAR = lazy_pattern(rb"\b_?(?:add|register|define|create|make|safe)\w*(?:Tool|_tool)\b")
 _SPECIFICATION_KEYS = (
     "definition",
+    "function",
     "def",
     "declaration",
     "spec",

@@ -268,7 +268,8 @@ def possible_reads(file: SourceFile, name: str, as_a_field: bool) -> list[int]:
         is_written = data.startswith(b" = ", at + len(word)) and (is_python or is_marked)
         may_be_bare = not as_a_field or not is_python or name.isupper()
         is_read = (is_marked or may_be_bare) and not is_key and not is_written
-        if is_read and not is_comment(lead_of(data, at)):
+        is_a_complaint = data.startswith(b" must ", at + len(word))  # in an error's text
+        if is_read and not is_a_complaint and not is_comment(lead_of(data, at)):
             places.append(at)
     return places
 

@@ -150,6 +150,16 @@ CASES = {
                         return range(most)
         """,
     },
+    "named in its own error": {
+        "config.py": """
+            import openai
+            class BudgetConfig:
+                max_input_chars: int = 9  # fires
+                def __post_init__(self):
+                    if self.max_input_chars <= 0:
+                        raise ValueError("budget.max_input_chars must be above 0")
+        """,
+    },
     "only saved": {
         "config.py": """
             import openai
