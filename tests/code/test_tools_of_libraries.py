@@ -62,15 +62,17 @@ def test_a_limit_on_the_tokens_of_a_run_caps_no_result():
             return open(path).read()  # fires
     """
     loop = """
-        def run(llm, context, messages, usage):
-            max_context = 90_000
+        def run(llm, context, messages):
+            max_context, usage = 90_000, Usage()
             for _ in range(20):
+                reply = llm.chat(messages=messages, tools=T)
+                usage.total_tokens += reply.usage.total_tokens
                 if usage.total_tokens >= max_context:
                     return None
-                reply = llm.chat(messages=messages, tools=T)
-                usage += reply.usage
                 for call in reply.tool_calls:
-                    result = context.execute_tool(call.name, call.arguments)
-                    messages.append(Message(role="tool", content=result, tool_call_id=call.id))
+                    parts = []
+                    parts.append(context.execute_tool(call.name, call.arguments))
+                    text = "".join(parts)
+                    messages.append(Message(role="tool", content=text, tool_call_id=call.id))
     """
     assert_marked({"tools.py": tools, "loop.py": loop}, "unbounded-tool-result")
