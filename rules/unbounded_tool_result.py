@@ -54,11 +54,11 @@ def read_file(path: str, offset: int = 0) -> str:
 
 ## Not reported
 
-A limit that is applied by default, a size check that refuses, or a cap in the dispatcher or in code
-that wraps the tool. A file, address or query that the program fixes, since its author knows the
-size. A field of the result that the loop does not send. A service's answer to a request that
-failed. JSON that the program stored under a name of its own. Calls to an MCP server whose tools the
-program names itself.
+A limit that is applied by default or that the toolkit's owner sets, a size check that refuses, or a
+cap in the dispatcher or in code that wraps the tool. A file, address or query that the program
+fixes, since its author knows the size. A field of the result that the loop does not send. A
+service's answer to a request that failed. JSON that the program stored under a name of its own.
+Calls to an MCP server whose tools the program names itself. A document that is attached as bytes.
 
 A stored definition whose description states a cap, or whose handler is in the project: then the
 code is judged. An MCP client that only starts the project's own server has low confidence.

@@ -18,7 +18,7 @@ from ctxlint.harness.dispatch import is_a_trial
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.leak_places import bypass, page_field, place_of_call, place_of_read
 from ctxlint.harness.likely_caps import has_capping_worker, seems_to_cap_mcp, seems_to_cap_results
-from ctxlint.harness.limits import has_default_limit
+from ctxlint.harness.limits import has_default_limit, has_owners_limit
 from ctxlint.harness.making import is_failure
 from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
 from ctxlint.harness.offers import Offer, offers
@@ -68,7 +68,10 @@ _LONG_OUTPUT_WORDS = {
     "build",
     "test",
 } | AGENT_PROGRAMS
-_LIMITING_FLAGS = ("--max-count", "--oneline", "--stat", "--name-only", "| head", "| tail")
+_LIMITING_FLAGS = (
+    *("--max-count", "--oneline", "--stat", "--shortstat", "--name-only", "--name-status"),
+    *("| head", "| tail"),
+)
 
 
 class Leak(NamedTuple):
@@ -83,6 +86,7 @@ class Leak(NamedTuple):
 def _leak(file: SourceFile, leak: Leak) -> Leak:
     is_doubtful = (
         is_out_of_use(file)
+        or is_out_of_use(file.project.get(leak.span.path) or file)
         or (leak.kind == "mcp" and (starts_own_server(file) or seems_to_cap_mcp(file.project)))
         or server_cuts_results(file.project)
         or seems_to_cap_results(file.project)
@@ -237,7 +241,7 @@ def _is_open_ended(payload: Payload) -> bool:
         return is_recursive and bool(_LISTS.search(payload.first.tool_name))
     if kind == "file":
         return (
-            any(route.is_whole for route in unbounded)
+            any(route.is_whole and not _is_attached(route) for route in unbounded)
             and not _NOT_READERS.search(payload.first.tool_name)
             and promised_by_name(payload.first.tool_name) is not Promise.MATCHES
             and payload.subject.chosen_at is not None
@@ -254,6 +258,12 @@ def _is_open_ended(payload: Payload) -> bool:
     return subject.is_free or (
         kind == "http" and (subject.hands_on_address or _is_any_api(payload))
     )
+
+
+def _is_attached(route: Carried) -> bool:
+    """Recognise the bytes of a document block, which cannot be cut."""
+    entries = (step.node for step in route.step.route() if isinstance(step.node, ir.Field))
+    return {"source", "bytes"} <= {entry.name for entry in entries}
 
 
 def _is_any_api(payload: Payload) -> bool:
@@ -290,7 +300,7 @@ def _is_limited(payload: Payload) -> bool:
         payload.call.scope.named,
         *([tool.handler] if tool and not is_dispatcher(tool) else []),
     ]
-    return any(map(has_default_limit, scopes))
+    return any(has_default_limit(each) or has_owners_limit(each) for each in scopes)
 
 
 def _may_print_much(payload: Payload) -> Confidence | None:

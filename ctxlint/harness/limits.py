@@ -38,6 +38,8 @@ def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
     """A limit that the model may give, and that has no default, does not bound a plain call."""
     if _STATED.search(offer.description) and not _MEGABYTES.search(offer.description):
         return True
+    if has_owners_limit(offer.handler):
+        return True
     nodes = list(_nodes(offer, scopes))
     texts = list(filter(None, map(ir.text_of, nodes)))
     if any(map(_LIMITING_TEXT.search, texts)):
@@ -69,6 +71,18 @@ def has_default_limit(handler: Scope) -> bool:
     reads = (node for found in named for node in found if isinstance(node, (ir.Name, ir.Attr)))
     inputs = (node for node in reads if isinstance(definition_of(ir.place_of(node)[0]), ir.Param))
     return any(_FEWEST <= (_default(node) or 0) < NO_CAP for node in inputs)
+
+
+def has_owners_limit(handler: Scope) -> bool:
+    """Recognise `limit or self.limit`: whoever sets the tool up chooses its default."""
+    given = (param.name for param in handler.params if is_limit(param))
+    fallbacks = (node for name in given for node in handler.facts.mentions.get(name, ()))
+    return any(
+        isinstance(node, ir.Attr)
+        and name_of(node.base) == ir.THIS
+        and type(node.parent) is ir.Choice
+        for node in fallbacks
+    )
 
 
 def _nodes(offer: Offer, scopes: list[Scope]) -> Iterator[Node]:

@@ -81,6 +81,19 @@ CASES = {
                 self.messages.append(message)
                 self.messages = self.messages[-self.max_messages :]  # fires
     """,
+    "backed_up.py": """
+        def recent(messages, max_tokens):
+            newest = messages[-40:]  # fires
+            kept, used = [], 0
+            for message in reversed(newest):
+                used += count_tokens(message)
+                if used > max_tokens:
+                    break
+                kept.insert(0, message)
+            return kept
+        def step(llm, messages):
+            return llm.chat(messages=recent(messages, 9000), tools=T)
+    """,
     "entries.py": """
         class History:
             def get(self):

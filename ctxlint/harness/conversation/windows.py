@@ -76,6 +76,9 @@ def sliding_windows(file: SourceFile) -> Iterator[Rewrite]:
 def _windows(file: SourceFile) -> list[Rewrite]:
     """Beside a window that is seen to be sent, one that is not only bounds what is stored."""
     found = list(_find_windows(file))
+    counted = {each.node.scope for each in found if each.kept and each.trail}
+    # A budget that follows a count in one function only backs it up.
+    found = [each for each in found if each.kept or each.node.scope not in counted]
     sent = {each.node.scope.owner for each in found if each.trail}
     return [each for each in found if each.trail or each.node.scope.owner not in sent - {None}]
 

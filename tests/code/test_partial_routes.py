@@ -1,4 +1,4 @@
-"""Tools and loops of a framework, whose users supply a part of the route."""
+"""Results that only seem unbounded, since a user, a flag or a format settles their size."""
 
 from ctxlint.api.testing import assert_marked
 
@@ -76,3 +76,54 @@ def test_a_limit_on_the_tokens_of_a_run_caps_no_result():
                     messages.append(Message(role="tool", content=text, tool_call_id=call.id))
     """
     assert_marked({"tools.py": tools, "loop.py": loop}, "unbounded-tool-result")
+
+
+TOOLKIT = """
+    from langchain.tools import tool
+    class Tables:
+        @tool
+        def read_file(self, path, row_limit=None):
+            most = {most}
+            rows = open(path).readlines()  {mark}
+            return rows[:most] if most else rows
+"""
+
+
+def test_a_limit_whose_default_the_owner_of_a_toolkit_sets():
+    for most, mark in ("row_limit", "# fires"), ("row_limit or self.row_limit", ""):
+        assert_marked({"a.py": TOOLKIT.format(most=most, mark=mark)}, "unbounded-tool-result")
+
+
+READER = """
+    from langchain.tools import tool
+    @tool
+    def load(path):
+        data = open(path, "rb").read()  {mark}
+        return {result}
+"""
+
+
+def test_an_attached_document_cannot_be_cut():
+    block = '{"document": {"source": {"bytes": data}}}'
+    for result, mark in ('{"text": data}', "# fires"), (block, ""):
+        assert_marked({"a.py": READER.format(result=result, mark=mark)}, "unbounded-tool-result")
+
+
+def test_a_second_try_at_a_module_counts_only_if_it_is_imported():
+    loud, quiet = (READER.format(result="data", mark=mark) for mark in ("# fires", ""))
+    assert_marked({"files_fixed.py": quiet}, "unbounded-tool-result")
+    assert_marked({"files_fixed.py": loud, "a.py": "import files_fixed"}, "unbounded-tool-result")
+
+
+DIFFER = """
+    import subprocess
+    from langchain.tools import tool
+    @tool
+    def compare(base):
+        return subprocess.check_output(["git", "diff", "{flag}", base])  {mark}
+"""
+
+
+def test_a_diff_that_only_counts_is_short():
+    for flag, mark in ("--patch", "# fires"), ("--shortstat", ""), ("--name-status", ""):
+        assert_marked({"a.py": DIFFER.format(flag=flag, mark=mark)}, "unbounded-shell-output")
