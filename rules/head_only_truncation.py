@@ -135,6 +135,6 @@ def cut_short(finding: Finding, recording: verdicts.Recording) -> Verification |
 def keep_both_ends(finding: Finding, file: SourceFile) -> Fix | None:
     for cut in code.head_cuts(rewrites.sink_file(finding, file)) if file.kind in CODE else ():
         if code.head_span(cut.cap.node) == finding.primary.span:
-            edit = rewrites.head_and_tail(cut.cap.node)
-            return rewrites.fix_of("keep the start and the end", edit)
+            edits = map(rewrites.head_and_tail, cut.places)
+            return rewrites.fix_of("keep the start and the end", *edits)
     return None

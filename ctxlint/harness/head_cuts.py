@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ctxlint.code.ir import Node, Slice
+from ctxlint.code.ir_questions import slices_in
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.unwired import is_in_unused_class
 from ctxlint.findings import Confidence, Label
@@ -14,7 +16,7 @@ from ctxlint.harness.outputs import BACKSTOP, is_head_only, payloads, shared_hea
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.runners import runners
-from ctxlint.harness.stream_cuts import full_collectors, quoted_streams
+from ctxlint.harness.stream_cuts import full_collectors, is_stream, quoted_streams
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -26,6 +28,17 @@ class HeadCut(NamedTuple):
     tool: str
     related: tuple[Label, ...]
     confidence: Confidence = Confidence.HIGH
+
+    @property
+    def places(self) -> list[Node]:
+        """The cut, and its twin on the command's other stream, which may have no finding."""
+        cut = self.cap.node
+        if not isinstance(cut, Slice) or cut.high is None or not is_stream(cut.base):
+            return [cut]
+        size = cut.high.source_text
+        heads = (each for each in slices_in(cut.scope) if each.high and not each.low)
+        alike = (each for each in heads if each.high and each.high.source_text == size)
+        return [cut, *(each for each in alike if each is not cut and is_stream(each.base))]
 
 
 def head_cuts(file: SourceFile) -> Iterator[HeadCut]:

@@ -69,7 +69,7 @@ def quoted_streams(file: SourceFile) -> Iterator[Cap]:
             continue
         if not _LOOKS.isdisjoint(named):
             continue  # the start of a diff, a listing or a document is as good as its end
-        cuts = [cut for cut in slices_in(function) if _is_stream(cut.base) and _is_stored(cut)]
+        cuts = [cut for cut in slices_in(function) if is_stream(cut.base) and _is_stored(cut)]
         caps = (slice_cap(cut, None) for cut in cuts)
         yield from [cap for cap in caps if cap and (cap.limit or 0) >= SMALLEST_BUDGET][:1]
 
@@ -99,7 +99,7 @@ def _keeps_an_end(function: Scope) -> bool:
     return b"tail" in function.file.data[around.start : around.end].lower().replace(b"detail", b"")
 
 
-def _is_stream(value: ir.Node) -> bool:
+def is_stream(value: ir.Node) -> bool:
     return any(name_of(part) in ("stdout", "stderr") for part in value.walk())
 
 

@@ -204,3 +204,16 @@ def test_no_fix_is_offered_that_would_cap_only_one_arm():
             return text"""
     text = DECODING.format(arms)
     assert fixed({"a.py": text}, "unbounded-shell-output")["a.py"].count("16000") == 0
+
+
+def test_both_streams_of_a_runner_keep_their_ends():
+    text = """
+        import openai, subprocess
+        def run_command(command):
+            done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=9)
+            out, err = done.stdout.strip()[:9000], done.stderr.strip()[:9000]
+            return out + err + command[:9000]
+    """
+    mended = fixed({"agent/shell.py": text}, "head-only-truncation")["agent/shell.py"]
+    assert mended.count("[-9000 :]") == 2
+    assert "command[:9000]" in mended
