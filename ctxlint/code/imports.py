@@ -4,6 +4,7 @@ import posixpath
 import sys
 from collections.abc import Iterable, Iterator
 
+from ctxlint.project.paths import folders_above
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 
@@ -22,9 +23,7 @@ def imported_file(importer: SourceFile, module: str) -> SourceFile | None:
 
 
 def _folders_above(path: str) -> Iterator[str]:
-    while path and path != "/":
-        path = posixpath.dirname(path)
-        yield path or "."
+    return (folder or "." for folder in folders_above(path))
 
 
 def _python_paths(importer: SourceFile, module: str) -> Iterator[str]:
@@ -47,7 +46,7 @@ def _python_paths(importer: SourceFile, module: str) -> Iterator[str]:
 def _import_roots(importer: SourceFile, package: str) -> Iterator[str]:
     project = importer.project
     for folder in _folders_above(importer.path):
-        if project.get(posixpath.normpath(f"{folder}/__init__.py")) is None:
+        if not project.has(posixpath.normpath(f"{folder}/__init__.py")):
             yield folder
     yield from _top_packages(project).get(package, ())
 

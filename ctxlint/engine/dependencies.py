@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ctxlint.engine.tasks import Outcomes, Result, Task
 from ctxlint.findings import Problem
-from ctxlint.project.project import Answer, FileRead, Input, Listing
+from ctxlint.project.project import Answer, FileRead, Input, Listing, PathSought
 from ctxlint.project.search import Found
 from ctxlint.project.source import SourceFile
 
@@ -35,11 +35,14 @@ def searches_in(answers: Iterable[Answer]) -> list[Found]:
 
 
 def stale(
-    ordered: Iterable[Answer], changed: Set[str], files: Mapping[str, SourceFile], relisted: bool
+    ordered: Iterable[Answer],
+    changed: Set[str],
+    relisted: Set[str],
+    files: Mapping[str, SourceFile],
 ) -> set[Answer]:
     """Return the answers that may differ now that some paths were edited, added or removed.
 
-    `ordered` comes from `reachable`.
+    `ordered` comes from `reachable`. `relisted` holds those of the paths that came or went.
     """
     found: set[Answer] = set()
 
@@ -50,7 +53,9 @@ def stale(
             return entry.path in changed
         if type(entry) is Found:
             return any(entry.is_changed_by(path, files.get(path)) for path in changed)
-        return relisted and type(entry) is Listing
+        if type(entry) is PathSought:
+            return entry.path in relisted
+        return bool(relisted) and type(entry) is Listing
 
     for answer in ordered:
         if any(map(is_stale, answer.inputs)):
@@ -62,8 +67,8 @@ class _Reported(Struct, frozen=True, tag=True):
     problem: Problem
 
 
-# A path that was read, the listing (None), a search, a problem, or an answer as earlier positions.
-_Node = str | None | Found | _Reported | tuple[int, ...]
+# A path that was read is a string, the listing None, and an answer the positions of earlier nodes.
+_Node = str | None | PathSought | Found | _Reported | tuple[int, ...]
 
 
 class Packed(Struct, array_like=True):
@@ -112,4 +117,4 @@ def _pack_leaf(entry: Input) -> _Node:
         return entry.path
     if isinstance(entry, Problem):
         return _Reported(entry)
-    return entry if isinstance(entry, Found) else None
+    return entry if isinstance(entry, (Found, PathSought)) else None

@@ -122,7 +122,7 @@ class Session:
         graph = self._graph or reachable(self._outcomes.values())
         self._graph = {}
         self.project.set_files(self.files.values(), searches_in(graph), changed)
-        dropped = stale(graph, changed, self.files, before.keys() != now.keys())
+        dropped = stale(graph, changed, before.keys() ^ now.keys(), self.files)
         self._forget(graph.keys() - dropped, earlier)
         outcomes = self._outcomes.items()
         return changed, {task for task, a in outcomes if a in dropped or a.value.failure}

@@ -83,7 +83,9 @@ def _processes_for(jobs: list[Job]) -> int:
     # However small they are, code and prose need libraries that are better loaded side by side.
     kinds = {file.kind for file, _ in jobs}
     by_kinds = 2 if kinds & CODE and Kind.MARKDOWN in kinds else 1
-    return min(cores(), _MOST_PROCESSES, max(by_size, by_kinds))
+    # After an edit there are few jobs, but their flows lead through the whole project.
+    by_reach = 2 if kinds & CODE and jobs[0][0].project.size > _BYTES_A_PROCESS else 1
+    return min(cores(), _MOST_PROCESSES, max(by_size, by_kinds, by_reach))
 
 
 def _release(project: Project, outcomes: Outcomes) -> None:

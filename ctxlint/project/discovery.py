@@ -11,7 +11,15 @@ from msgspec import Struct
 from ctxlint.config import Config
 from ctxlint.findings import Problem
 from ctxlint.project.globs import Globs
-from ctxlint.project.kinds import DEPENDENCY_FOLDERS, is_generated, is_minified, is_test, kind_of
+from ctxlint.project.kinds import (
+    DEPENDENCY_FOLDERS,
+    holds_tests,
+    is_generated,
+    is_minified,
+    is_test,
+    kind_of,
+    may_be_a_tool,
+)
 from ctxlint.project.reading import Unreadable, normalize, read_bytes, status_of
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.project.stamps import SETTLING_NANOSECONDS, Alarm, Seen, Stamp, UnreadFile, stamp_of
@@ -133,7 +141,11 @@ class Discovery:
     def _skipped(self, path: str, kind: Kind, ignores: list[_Ignore], walk: _Walk) -> bool:
         if is_generated(path.rpartition("/")[2]) or self._ignored(path, ignores, walk):
             return True
-        return is_test(path[len(walk.top) :], kind) and not self._prompts.match(path)
+        if not is_test(path[len(walk.top) :], kind) or self._prompts.match(path):
+            return False
+        with suppress(Unreadable):
+            return not may_be_a_tool(path) or holds_tests(read_bytes(self._root + path))
+        return True
 
     def _ignored(self, path: str, ignores: list[_Ignore], walk: _Walk) -> bool:
         return walk.exclude.match(path) or _is_ignored(self._root + path, ignores)

@@ -36,6 +36,11 @@ _TEST_FOLDERS = frozenset(
 # Below these, "test" names a prompt: `skills/test/SKILL.md`, `commands/test/run.md`.
 _PROMPT_FOLDERS = frozenset({"skills", "commands", "agents", "prompts", "rules", "workflows"})
 _TEST_FILE = lazy_pattern(r"test_.*\.py|.*_test\.py|conftest\.py|.*\.(test|spec)\.[cm]?[jt]sx?")
+# A tool may be called `test_files` too, but it takes arguments and asserts nothing.
+_TEST_CODE = lazy_pattern(
+    rb"(?m)^(?:(?:import|from) (?:pytest|unittest)\b"
+    rb"|[ \t]*(?:assert |(?:async )?def test\w*\((?:self)?\)))"
+)
 _GENERATED_FILE = lazy_pattern(
     r"[.-](?:(?<=\.)d\.[cm]?ts|min\.[cm]?js|lock\.(?:json|ya?ml))\Z"
     r"|\A\._"  # what macOS puts beside each file on other file systems
@@ -76,6 +81,17 @@ def is_test(path: str, kind: Kind) -> bool:
             in_prompts = kind not in CODE and not _PROMPT_FOLDERS.isdisjoint(folders[:depth])
             return not (is_skill or in_prompts)
     return False
+
+
+def may_be_a_tool(path: str) -> bool:
+    """Tell a module with a test's name that may be an agent's tool for running tests."""
+    folder, _, name = path.rpartition("/")
+    is_beside_tools = folder.rpartition("/")[2] == "tools" and name != "conftest.py"
+    return is_beside_tools and name.endswith(".py") and not is_test(f"{folder}/x", Kind.PYTHON)
+
+
+def holds_tests(data: bytes) -> bool:
+    return _TEST_CODE.search(data) is not None
 
 
 def _has_lines_of(length: int, data: bytes) -> bool:

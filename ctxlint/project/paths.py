@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from posixpath import dirname
 
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import SourceFile
 
 
 @memo
@@ -16,9 +15,9 @@ def paths_by_name(project: Project, without_extension: bool = False) -> dict[str
     return by_name
 
 
-def folders_above(file: SourceFile) -> Iterator[str]:
+def folders_above(path: str) -> Iterator[str]:
     """Yield the folders that a relative path may start from, nearest first. The root is ""."""
-    folder = file.path
+    folder = path
     while folder not in ("", "/"):
         folder = dirname(folder)
         yield folder

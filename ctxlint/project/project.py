@@ -26,6 +26,12 @@ class FileRead(Struct, frozen=True):
     path: str
 
 
+class PathSought(Struct, frozen=True, tag=True):
+    """Whether a path exists was used, and not its content."""
+
+    path: str
+
+
 class Listing(Struct, frozen=True):
     """The list of paths was used."""
 
@@ -37,7 +43,7 @@ class Answer(Struct, eq=False):
     value: Any = None
 
 
-Input = FileRead | Found | Listing | Problem | Answer
+Input = FileRead | PathSought | Found | Listing | Problem | Answer
 
 
 class Project:
@@ -62,6 +68,7 @@ class Project:
         self._files = {file.path: file for file in sorted(files, key=lambda file: file.path)}
         for file in self._files.values():
             file.project = self
+        self.size = sum(file.size for file in self._files.values())  # for scheduling, not for rules
         self._searcher = Searcher(self._files, earlier, changed)
         self.vocabulary = self._searcher.vocabulary
         self._searches: dict[WordSearch, Answer] = {}
@@ -69,6 +76,11 @@ class Project:
     def get(self, path: str) -> SourceFile | None:
         self.inputs.append(FileRead(path))
         return self._files.get(path)
+
+    def has(self, path: str) -> bool:
+        """Say whether there is a file at a path. No edit to it repeats the caller's work."""
+        self.inputs.append(PathSought(path))
+        return path in self._files
 
     def paths(self) -> Iterable[str]:
         """Return every path, sorted."""
@@ -91,6 +103,34 @@ class Project:
         """
         files: list[SourceFile] = self._search("files", word, kinds, before, after, beside)
         return files
+
+    def some(
+        self,
+        test: Callable[[SourceFile], object],
+        word: bytes,
+        kinds: frozenset[Kind] = EVERY_KIND,
+        before: tuple[bytes, ...] = (),
+        after: re.Pattern[bytes] | None = None,
+    ) -> bool:
+        """Say whether a file that `containing` finds passes a test.
+
+        One that passes settles it, so edits to the others then repeat nothing.
+        """
+        inputs, start = self.inputs, len(self.inputs)
+        for file in self.containing(word, kinds, before, after):
+            end = len(inputs)
+            if test(file):
+                inputs[start:end] = [FileRead(file.path)]
+                return True
+        return False
+
+    def lines(
+        self, word: bytes, kinds: frozenset[Kind] = EVERY_KIND, before: tuple[bytes, ...] = ()
+    ) -> list[tuple[str, str]]:
+        """Return the path and text of each line with a word. Only edits to those lines matter."""
+        search = WordSearch("lines", word, kinds, before)
+        files = self._search("lines", word, kinds, before, None)
+        return [(file.path, line.decode()) for file in files for line in search.lines(file)]
 
     def count(
         self,
@@ -127,7 +167,7 @@ class Project:
         if answer is None:
             found = self._searcher.find(search)
             files = [self._files[path] for path in found.paths]
-            answer = Answer([found], sum(found.counts) if use == "count" else files)
+            answer = Answer([found], sum(found.measures) if use == "count" else files)
             self._searches[search] = answer
         self.inputs.append(answer)
         return answer.value

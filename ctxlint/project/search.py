@@ -17,8 +17,9 @@ _FEW_CHANGES = 50
 _OPENING = 8  # bytes; searches that guess at a name try many with one opening
 _path_of, _data_of = attrgetter("path"), attrgetter("data")
 
-# What the caller gets, and so relies on: the files, the number of places, or that there is one.
-Use = Literal["files", "count", "any"]
+# What the caller gets, and so relies on: the files, the lines of the places, their number, or that
+# there is one.
+Use = Literal["files", "lines", "count", "any"]
 
 
 class WordSearch(Struct, frozen=True, array_like=True):
@@ -37,21 +38,33 @@ class WordSearch(Struct, frozen=True, array_like=True):
             return any(self._places(file))
         return self._covers(file) and file.holds(self.word)
 
-    def count(self, file: SourceFile) -> int:
-        return len(list(self._places(file)))
+    def lines(self, file: SourceFile) -> list[bytes]:
+        data, lines, end = file.data, [], -1
+        for place in self._places(file):
+            if place.start() > end:
+                end = data.find(b"\n", place.start()) % (len(data) + 1)
+                lines.append(data[data.rfind(b"\n", 0, place.start()) + 1 : end])
+        return lines
+
+    def measure(self, file: SourceFile) -> int:
+        """Return the number of places or a digest of their lines, and 0 if there is none."""
+        if self.use == "count":
+            return len(list(self._places(file)))
+        lines = self.lines(file)
+        return scanning.digest(b"\n".join(lines)) | 1 if lines else 0
 
     def _covers(self, file: SourceFile) -> bool:
         return file.kind in self.kinds and (not self.beside or any(map(file.holds, self.beside)))
 
-    def _places(self, file: SourceFile) -> Iterator[object]:
-        """Yield something true for each place."""
+    def _places(self, file: SourceFile) -> Iterator[re.Match[bytes]]:
+        """Yield a match that starts at the end of the word for each place."""
         offsets = file.offsets_after(self.before, self.word) if self._covers(file) else ()
         ends = map(len(self.word).__add__, offsets)
         return filter(None, map(_matcher(self.after, self.flags), repeat(file.data), ends))
 
 
 @cache
-def _matcher(source: bytes, flags: int) -> Callable[[bytes, int], object]:
+def _matcher(source: bytes, flags: int) -> Callable[[bytes, int], re.Match[bytes] | None]:
     return re.compile(source, flags).match
 
 
@@ -60,7 +73,7 @@ class Found(Struct, frozen=True, tag=True):
 
     search: WordSearch
     paths: tuple[str, ...]
-    counts: tuple[int, ...] = ()  # for `count`, the number of places in each
+    measures: tuple[int, ...] = ()  # of each, for `count` and `lines`
 
     def is_changed_by(self, path: str, file: SourceFile | None) -> bool:
         """Say whether it matters that a path now holds this file, or none."""
@@ -72,7 +85,7 @@ class Found(Struct, frozen=True, tag=True):
             return True
         if search.use == "any":
             return not search.finds(file)
-        return search.count(file) != self.counts[self.paths.index(path)]
+        return search.measure(file) != self.measures[self.paths.index(path)]
 
 
 def _with_text(files: list[SourceFile], text: bytes) -> list[SourceFile]:
@@ -112,10 +125,10 @@ class Searcher:
         self.vocabulary = Vocabulary()
 
     def find(self, search: WordSearch) -> Found:
-        if search.use == "count":
-            counts = {file.path: search.count(file) for file in self._candidates(search)}
-            paths = tuple(compress(counts, counts.values()))
-            return Found(search, paths, tuple(filter(None, counts.values())))
+        if search.use in ("count", "lines"):
+            measures = {file.path: search.measure(file) for file in self._candidates(search)}
+            paths = tuple(compress(measures, measures.values()))
+            return Found(search, paths, tuple(filter(None, measures.values())))
         most = 1 if search.use == "any" else None
         return Found(search, tuple(map(_path_of, islice(self._matches(search), most))))
 

@@ -15,11 +15,12 @@ from ctxlint.prose.hosts import UNKNOWN_HOST, Host, Role
 from ctxlint.prose.knowledge import load
 from ctxlint.prose.markdown import Document
 from ctxlint.prose.prompt import Prompt
-from ctxlint.prose.references import find_references
+from ctxlint.prose.references import references_from
 from ctxlint.prose.sentences import lower
 from ctxlint.prose.wording import cues, says
 from ctxlint.scanning import matches_at
 
+_MARKDOWN = frozenset({Kind.MARKDOWN})
 _SHORTEST_VALUE = 30  # characters; a shorter string is a name or a path
 _ADDRESSES_A_MODEL = lazy_pattern(r"\s*(?:(?:#[^\n]*|<\w+>|\{[#%][^\n]*)\s+){0,3}You(?: are|'re) ")
 _ORDERS_A_READ = lazy_pattern(r"(?i)\b(?:read|follow|load|obey)\b")
@@ -95,7 +96,7 @@ def _own_role(file: SourceFile) -> Role | None:
 def _is_in_a_skill(project: Project, path: str) -> bool:
     while "/" in path:
         path = path.rpartition("/")[0]
-        if project.get(f"{path}/SKILL.md"):
+        if project.has(f"{path}/SKILL.md"):
             return True
     return False
 
@@ -110,17 +111,18 @@ def _is_handed_to_a_model(file: SourceFile) -> bool:
 @memo
 def _handed_documents(project: Project) -> frozenset[str]:
     handed = set()
-    for path in project.paths():
-        is_loaded = path.endswith(".md") and hosts.named_role(path)
-        if is_loaded and not hosts.is_in_documentation(path) and (file := project.get(path)):
-            for line in (line for line in file.text.split("\n") if ".md" in line):
-                is_read = _ORDERS_A_READ.search(line)
-                if is_read or "@" in line:
-                    found = find_references(file, line)
-                    handed |= {
-                        r.target.path for r in found if r.target and (is_read or r.is_import)
-                    }
+    for suffix in b"md", b"mdc", b"mdx":
+        for path, line in project.lines(suffix, _MARKDOWN, before=(b".",)):
+            is_read = _ORDERS_A_READ.search(line)
+            if (is_read or "@" in line) and _is_loaded(path):
+                found = references_from(project, path, line)
+                handed |= {r.resolved for r in found if r.resolved and (is_read or r.is_import)}
     return frozenset(handed)
+
+
+def _is_loaded(path: str) -> bool:
+    is_named = path.endswith(".md") and hosts.named_role(path) is not None
+    return is_named and not hosts.is_in_documentation(path)
 
 
 def _prompt_literals(file: SourceFile) -> list[Prompt]:

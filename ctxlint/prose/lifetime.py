@@ -56,7 +56,7 @@ def _from_settings(prompt: Prompt, host: Host) -> tuple[int, str] | None:
     scope = "subagent" if prompt.role is Role.SUBAGENT else "main"
     settings = [
         document
-        for folder in folders_above(prompt.file)
+        for folder in folders_above(prompt.file.path)
         for name in reversed(host.settings)
         if (file := prompt.project.get(f"{folder}/{name}".lstrip("/")))
         for document in documents(file)

@@ -91,6 +91,14 @@ def tally(file):
             lambda: project.containing(b"x", before=(b".",), after=re.compile(rb"\(")),
         ),
         (
+            b"NARROW",
+            lambda: (
+                project.has("a.py"),
+                project.lines(b"x"),
+                project.some(lambda each: "BAD" in each.text + settings_text(project), b"x"),
+            ),
+        ),
+        (
             b"MODELS",
             lambda: [m["name"] for m in project.libraries() if "toy-" in m.get("name", "")],
         ),

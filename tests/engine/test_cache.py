@@ -14,7 +14,7 @@ from ctxlint.project import discovery, stamps
 
 NAMES = st.sampled_from(["a.py", "b.md", "c/d.ts", "c/e.py", "settings.txt"])
 LINES = ["BAD", "SOURCE", "SINK", "COUNT", "SETTINGS", "BROKEN", "# ctxlint: ignore[leak]"]
-LINES += ["CALLS", "x()", "a.x", "a.x()"]
+LINES += ["CALLS", "NARROW", "x()", "a.x", "a.x()"]
 TEXTS = st.lists(st.sampled_from(LINES), max_size=3).map("\n".join)
 CONFIGS = st.builds(
     Config,
@@ -163,6 +163,39 @@ def test_a_count_is_repeated_only_when_it_changes(write, toys):
         write({"a.md": "", "b.py": text})
         Workspace(Path.cwd(), Config(), cache=True).check()
     assert answers == [(1, False), (2, False), (0, True), (0, False)]
+
+
+@pytest.mark.parametrize(
+    ("ask", "edits", "expected"),
+    [
+        (lambda p: p.has("c.py"), [{"b.py": ""}, {"c.py": ""}, {"c.py": "x"}], [False, True]),
+        (
+            lambda p: p.lines(b"x"),
+            [{"b.py": "x x"}, {"b.py": "y\nx x\nz"}, {"b.py": "y\nx z\n"}],
+            [[("b.py", "x x")], [("b.py", "x z")]],
+        ),
+        (
+            lambda p: p.some(lambda file: "yes" in file.text, b"x"),
+            [{"b.py": "x", "c.py": "x yes"}, {"b.py": "x no"}, {"c.py": "x"}, {"b.py": "x yes"}],
+            [True, False, True],
+        ),
+    ],
+    ids=["has", "lines", "some"],
+)
+def test_a_narrow_question_is_repeated_only_when_it_must_be(write, toys, ask, edits, expected):
+    answers = []
+
+    @check("asking", EVERY_KIND)
+    def asking(file):
+        if file.path == "a.md":
+            answers.append(ask(file.project))
+        return []
+
+    toys.add("asking", [asking])
+    for edit in edits:
+        write({"a.md": "", **edit})
+        Workspace(Path.cwd(), Config(), cache=True).check()
+    assert answers == expected
 
 
 def test_freeing_memory_as_it_goes_changes_no_finding(cache_file, write, found, monkeypatch):

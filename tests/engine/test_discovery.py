@@ -52,6 +52,14 @@ def test_what_is_named_is_checked(write, found, named):
     assert found(named, "--force-exclude") == []
 
 
+def test_a_tool_that_runs_tests_is_no_test(write, found):
+    tool = "def test_package(name):\n    return BAD\n"
+    write(dict.fromkeys(["tools/test_runner.py", "tests/tools/test_a.py", "test_b.py"], tool))
+    write({"tools/test_c.py": "def test_it():\n    BAD", "tools/test_d.py": "import pytest\nBAD"})
+    write({"tools/test_e.py": "def test_it(tmp_path):\n    assert BAD", "tools/conftest.py": "BAD"})
+    assert found() == ["tools/test_runner.py:2"]
+
+
 def test_minified_code_and_virtual_environments_are_known_by_content(write, found):
     long_prompt = f"const p = 'BAD {'word ' * 6000}';\n"
     write({"a.js": "BAD;" * 9000, "b.js": long_prompt, "env/pyvenv.cfg": "", "env/c.py": "BAD"})

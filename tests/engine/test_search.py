@@ -9,11 +9,11 @@ from ctxlint.project import source
 from ctxlint.project.search import Searcher, WordSearch
 from ctxlint.project.source import CODE, Kind, SourceFile
 
-TEXTS = st.lists(st.sampled_from([b"x", b"a.x", b"a.x()", b"xy"]), max_size=3).map(b" ".join)
+TEXTS = st.lists(st.sampled_from([b"x", b"a.x", b"a.x()", b"xy", b"\n"]), max_size=3).map(b" ".join)
 PROJECTS = st.dictionaries(st.sampled_from("abcd"), TEXTS)
 SEARCHES = st.builds(
     WordSearch,
-    st.sampled_from(["files", "count", "any"]),
+    st.sampled_from(["files", "lines", "count", "any"]),
     st.just(b"x"),
     st.just(CODE),
     st.sampled_from([(), (b".",)]),
@@ -27,7 +27,9 @@ def files_of(texts):
 
 def result(found, texts):
     files = [(path, texts[path]) for path in found.paths]
-    return {"files": files, "count": sum(found.counts), "any": bool(files)}[found.search.use]
+    lines = [(file.path, found.search.lines(file)) for file in files_of(dict(files)).values()]
+    results = {"files": files, "lines": lines, "count": sum(found.measures), "any": bool(files)}
+    return results[found.search.use]
 
 
 @given(PROJECTS, PROJECTS, st.sets(st.sampled_from("abcd"), max_size=2), SEARCHES)
@@ -62,7 +64,7 @@ def test_a_count_is_the_same_however_the_files_were_indexed(texts, before, index
             searcher.vocabulary.add([file])
         found = searcher.find(WordSearch("count", b"x", CODE, before))
     places = [text[: match.start()] for text in texts for match in re.finditer(rb"\bx\b", text)]
-    assert sum(found.counts) == sum(lead.endswith(before or b"") for lead in places)
+    assert sum(found.measures) == sum(lead.endswith(before or b"") for lead in places)
 
 
 @given(st.text("xy. ", max_size=24).map(str.encode), st.text("xy.", max_size=3).map(str.encode))

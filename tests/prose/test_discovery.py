@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from ctxlint.api.checking import Config, Workspace
 from ctxlint.api.prompts import always_tokens, is_always_loaded, loaded_tokens, prompts_in
 from ctxlint.api.testing import assert_marked, findings_in, fixed, items_in, project_of
 
@@ -126,3 +127,13 @@ def test_inspect_shows_what_loads_and_when():
         ),
         ("if read: about 10 tokens", ["ship/more.md: about 10 tokens"]),
     ]
+
+
+@pytest.mark.parametrize("name", ["guide.md", "guide.mdx"])
+def test_a_document_is_a_prompt_while_a_line_orders_it_read(tmp_path, name):
+    (tmp_path / name).write_text("Keep it short.\n")
+    counts = []
+    for text in f"Read {name} first.", f"Be kind.\nRead {name} first.", f"See {name}.":
+        (tmp_path / "AGENTS.md").write_text(text)
+        counts.append(Workspace(tmp_path, Config(), cache=True).check(count=True).recognised)
+    assert [each["prompt"] for each in counts] == [2, 2, 1]
