@@ -56,7 +56,7 @@ def _top_packages(project: Project) -> dict[str, list[str]]:
     """Map each package that no other holds to the folders it is imported from."""
     ending = "/__init__.py"
     packages = {
-        path.removesuffix(ending): None for path in project.paths() if path.endswith(ending)
+        path.removesuffix(ending): None for path in project.paths(ending) if path.endswith(ending)
     }
     roots: dict[str, list[str]] = {}
     for package in packages:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ctxlint.engine.tasks import Outcomes, Result, Task
 from ctxlint.findings import Problem
-from ctxlint.project.project import Answer, FileRead, Input, Listing, PathSought
+from ctxlint.project.project import Answer, FileRead, Input, Listing
 from ctxlint.project.search import Found
 from ctxlint.project.source import SourceFile
 
@@ -45,6 +45,7 @@ def stale(
     `ordered` comes from `reachable`. `relisted` holds those of the paths that came or went.
     """
     found: set[Answer] = set()
+    relisted_text = "\0".join(relisted)
 
     def is_stale(entry: Input) -> bool:
         if type(entry) is Answer:
@@ -53,9 +54,7 @@ def stale(
             return entry.path in changed
         if type(entry) is Found:
             return any(entry.is_changed_by(path, files.get(path)) for path in changed)
-        if type(entry) is PathSought:
-            return entry.path in relisted
-        return bool(relisted) and type(entry) is Listing
+        return type(entry) is Listing and bool(relisted) and entry.part in relisted_text
 
     for answer in ordered:
         if any(map(is_stale, answer.inputs)):
@@ -67,8 +66,8 @@ class _Reported(Struct, frozen=True, tag=True):
     problem: Problem
 
 
-# A path that was read is a string, the listing None, and an answer the positions of earlier nodes.
-_Node = str | None | PathSought | Found | _Reported | tuple[int, ...]
+# A path that was read is a string, and an answer the positions of earlier nodes.
+_Node = str | Listing | Found | _Reported | tuple[int, ...]
 
 
 class Packed(Struct, array_like=True):
@@ -85,7 +84,7 @@ def pack(outcomes: Outcomes) -> Packed:
     for answer in reachable(outcomes.values()):
         inputs: set[int] = set()
         for entry in answer.inputs:
-            if type(entry) is Answer:
+            if isinstance(entry, Answer):
                 inputs.update(parts[entry])
             else:
                 inputs.add(positions.setdefault(_pack_leaf(entry), len(positions)))
@@ -105,16 +104,16 @@ def unpack(packed: Packed) -> Outcomes:
         elif isinstance(node, _Reported):
             entries.append(node.problem)
         else:
-            entries.append(node or Listing())
+            entries.append(node)
     return {
         task: Answer([entries[position] for position in inputs], result)
         for task, result, inputs in packed.tasks
     }
 
 
-def _pack_leaf(entry: Input) -> _Node:
+def _pack_leaf(entry: FileRead | Found | Listing | Problem) -> _Node:
     if isinstance(entry, FileRead):
         return entry.path
     if isinstance(entry, Problem):
         return _Reported(entry)
-    return entry if isinstance(entry, (Found, PathSought)) else None
+    return entry

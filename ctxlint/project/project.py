@@ -6,7 +6,7 @@ That records what an answer rests on, so a later run repeats only the work that 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -26,14 +26,10 @@ class FileRead(Struct, frozen=True):
     path: str
 
 
-class PathSought(Struct, frozen=True, tag=True):
-    """Whether a path exists was used, and not its content."""
+class Listing(Struct, frozen=True, tag=True):
+    """The list of paths was used, or of those that hold some text."""
 
-    path: str
-
-
-class Listing(Struct, frozen=True):
-    """The list of paths was used."""
+    part: str = ""
 
 
 class Answer(Struct, eq=False):
@@ -43,7 +39,7 @@ class Answer(Struct, eq=False):
     value: Any = None
 
 
-Input = FileRead | PathSought | Found | Listing | Problem | Answer
+Input = FileRead | Found | Listing | Problem | Answer
 
 
 class Project:
@@ -71,6 +67,7 @@ class Project:
         self.size = sum(file.size for file in self._files.values())  # for scheduling, not for rules
         self._searcher = Searcher(self._files, earlier, changed)
         self.vocabulary = self._searcher.vocabulary
+        self._by_name: dict[str, list[str]] = {}
         self._searches: dict[WordSearch, Answer] = {}
 
     def get(self, path: str) -> SourceFile | None:
@@ -79,13 +76,23 @@ class Project:
 
     def has(self, path: str) -> bool:
         """Say whether there is a file at a path. No edit to it repeats the caller's work."""
-        self.inputs.append(PathSought(path))
+        self.inputs.append(Listing(path))
         return path in self._files
 
-    def paths(self) -> Iterable[str]:
-        """Return every path, sorted."""
-        self.inputs.append(Listing())
-        return self._files.keys()
+    def paths(self, part: str = "") -> Iterable[str]:
+        """Return every path, sorted, or those that hold some text."""
+        self.inputs.append(Listing(part))
+        return [path for path in self._files if part in path] if part else self._files.keys()
+
+    def paths_named(self, name: str) -> Sequence[str]:
+        """Return the paths of the files with a name, which may leave out the extension."""
+        if not self._by_name:
+            for path in self._files:
+                whole = path.rpartition("/")[2]
+                for each in {whole, whole.rpartition(".")[0]}:
+                    self._by_name.setdefault(each, []).append(path)
+        self.inputs.append(Listing(name))
+        return self._by_name.get(name, ())
 
     def containing(
         self,

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.paths import folders_above, paths_by_name
+from ctxlint.project.paths import folders_above
 from ctxlint.project.project import Project
 from ctxlint.project.source import SourceFile
 
@@ -63,7 +63,10 @@ def _resolve(project: Project, home: str, written: str) -> str | None:
     leads nowhere, the file whose path has the longest equal ending is taken.
     """
     parts = written.rpartition(":")[2].split("/") if "/" not in written else written.split("/")
-    candidates = paths_by_name(project).get(parts[-1], ())
+    if not parts[-1]:
+        return None
+    ending = f"/{parts[-1]}"
+    candidates = [path for path in project.paths_named(parts[-1]) if f"/{path}".endswith(ending)]
     if not candidates:
         return None
     # After a variable such as `{baseDir}`, the rest is relative to some folder of the package.
@@ -72,12 +75,12 @@ def _resolve(project: Project, home: str, written: str) -> str | None:
         if (path := posixpath.normpath(posixpath.join(base, rest))) in candidates:
             return path
     own = home.split("/")
-    ending, _, best = max(
+    shared, _, best = max(
         (_shared_length(parts[::-1], steps[::-1]), _shared_length(own, steps), "/".join(steps))
         for steps in (path.split("/") for path in candidates)
     )
     is_below = len(parts) == 1 and best.startswith(posixpath.dirname(home) + "/")
-    return best if ending >= 2 or is_below else None
+    return best if shared >= 2 or is_below else None
 
 
 def files_under(file: SourceFile, written: str) -> list[SourceFile]:

@@ -2,7 +2,6 @@
 
 from posixpath import basename, commonpath, dirname, join, normpath
 
-from ctxlint.project.paths import paths_by_name
 from ctxlint.project.source import Kind, SourceFile
 
 _TEMPLATE_KINDS = (Kind.TEMPLATE, Kind.MARKDOWN)
@@ -17,8 +16,7 @@ def find_template(near: SourceFile, name: str) -> SourceFile | None:
     if not name.strip() or "\n" in name:
         return None
     project = near.project
-    indexes = (paths_by_name(project), paths_by_name(project, without_extension=True))
-    candidates = [path for index in indexes for path in index.get(basename(name), ())]
+    candidates = project.paths_named(basename(name))
     beside = normpath(join(dirname(near.path), name))
     ending = "/" + "/".join(part for part in name.split("/") if part not in ("", ".", ".."))
 

@@ -94,6 +94,7 @@ def tally(file):
             b"NARROW",
             lambda: (
                 project.has("a.py"),
+                [*project.paths("c/"), *project.paths_named("b")],
                 project.lines(b"x"),
                 project.some(lambda each: "BAD" in each.text + settings_text(project), b"x"),
             ),

@@ -170,6 +170,11 @@ def test_a_count_is_repeated_only_when_it_changes(write, toys):
     [
         (lambda p: p.has("c.py"), [{"b.py": ""}, {"c.py": ""}, {"c.py": "x"}], [False, True]),
         (
+            lambda p: (list(p.paths("c/")), list(p.paths_named("d"))),
+            [{"b.py": ""}, {"e.py": ""}, {"c/b.py": ""}, {"d.py": ""}, {"d.py": "x"}],
+            [([], []), (["c/b.py"], []), (["c/b.py"], ["d.py"])],
+        ),
+        (
             lambda p: p.lines(b"x"),
             [{"b.py": "x x"}, {"b.py": "y\nx x\nz"}, {"b.py": "y\nx z\n"}],
             [[("b.py", "x x")], [("b.py", "x z")]],
@@ -180,7 +185,7 @@ def test_a_count_is_repeated_only_when_it_changes(write, toys):
             [True, False, True],
         ),
     ],
-    ids=["has", "lines", "some"],
+    ids=["has", "paths", "lines", "some"],
 )
 def test_a_narrow_question_is_repeated_only_when_it_must_be(write, toys, ask, edits, expected):
     answers = []
