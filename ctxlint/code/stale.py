@@ -18,7 +18,7 @@ _COMPUTED = lazy_pattern(rb"\((?!\s*[\"'/])")
 _RETIRED = lazy_pattern(
     r"(?:.*/)?(\w+_(?:deprecated|obsolete|old|backup|bak|original)|deprecated_\w+)\.\w+"
 )
-_SECOND_TRY = lazy_pattern(r".*\w[-_](?:fixed|copy)\.\w+")
+_SECOND_TRY = lazy_pattern(r"(.*\w)[-_](?:fixed|copy)(\.\w+)")
 _DEPTH = 2
 
 
@@ -31,8 +31,8 @@ def _is_left_over(file: SourceFile, depth: int = _DEPTH) -> bool:
     """Tell whether a built or retired file is named by no manifest and no file that is in use."""
     if retired := _RETIRED.fullmatch(file.path):
         return all(each is file for each in file.project.containing(retired[1].encode(), CODE))
-    if _SECOND_TRY.fullmatch(file.path):
-        stem = posixpath.basename(file.path).partition(".")[0].encode()
+    if (second := _SECOND_TRY.fullmatch(file.path)) and file.project.get(second[1] + second[2]):
+        stem = posixpath.splitext(posixpath.basename(file.path))[0].encode()
         others = file.project.containing(_WORD.findall(stem)[-1], CODE)
         return not any(each is not file and stem in each.data for each in others)
     built = _BUILT.match(file.path) if file.kind in SCRIPT else None

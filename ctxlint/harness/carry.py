@@ -296,6 +296,8 @@ def asks_for_content(kind: str, step: Step, call: ir.Call) -> bool:
     path = [part for part in step.path if not is_positional(part)]
     if kind == "process" and ir.text_of(call.option("stdio")) in ("inherit", "ignore"):
         return False
+    if path[:1] == ["stderr"] and name_of(call.option("stderr")) in ("STDOUT", "DEVNULL"):
+        return False
     if kind == "process":
         return path[0] in _STREAMS | READS if path else call.name not in ("Popen", "spawn")
     if kind == "terminal":

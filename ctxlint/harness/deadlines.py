@@ -8,7 +8,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees, passed
 from ctxlint.code.flow import Flow, Frame, Step
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import conditions, expanded
+from ctxlint.code.ir_questions import conditions, expanded, facts_of
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -22,6 +22,7 @@ from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.outputs import payloads
 from ctxlint.harness.results import dispatches
+from ctxlint.harness.schemas import is_required
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, is_handler, spawns
 from ctxlint.harness.tools import tools
@@ -110,7 +111,7 @@ def _is_left_to_the_model(limit: ir.Choice, frame: Frame | None) -> bool:
 
 
 class _Request(Flow):
-    """Finds out whether a limit comes from a tool's input, and whether it has a default."""
+    """Finds out whether a limit is a tool's optional input, and whether it has a default."""
 
     most_steps = 200
     through_unknown = True
@@ -119,7 +120,7 @@ class _Request(Flow):
     def visit(self, step: Step) -> bool:
         node = step.node
         if isinstance(node, ir.Param) and is_handler(node.scope):
-            self.is_an_input = True
+            self.is_an_input |= not is_required(node, step.path)
         elif isinstance(node, ir.Choice) and node.test is None:
             self.has_default = True
         elif isinstance(node, (ir.Name, ir.Attr)) and not step.path:
@@ -266,11 +267,17 @@ def _is_told_a_limit(call: ir.Call) -> bool:
     return any(map(_TIMEOUT_OPTION.match, texts))
 
 
+def _is_waited_for(spawn: ir.Call) -> bool:
+    waits = (call for call in facts_of(spawn).calls if call.name in ("communicate", "wait"))
+    runs = (definition_of(call.receiver) for call in waits if call.receiver)
+    return spawn.name in BLOCKING or spawn in runs
+
+
 def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Command:
     scopes = {step.node.scope.named: step.frame for step in route.route()}
     limits = option_values(call, "timeout", frame, climbs=2)
     given = call.option("timeout")
-    module = "" if call.name in BLOCKING else call.file.path.rpartition("/")[2]
+    module = "" if _is_waited_for(call) else call.file.path.rpartition("/")[2]
     bounded = (
         (
             not _is_never_given(given, frame) and _is_set(limits)

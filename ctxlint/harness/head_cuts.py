@@ -3,20 +3,27 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxlint.code.ir import Node, Slice
+from ctxlint.code.ir import Call, Node, Param, Slice, name_of, place_of
 from ctxlint.code.ir_questions import slices_in
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.unwired import is_in_unused_class
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence, Label
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap
 from ctxlint.harness.late_cuts import feedback_cuts
 from ctxlint.harness.offers import offers
-from ctxlint.harness.outputs import BACKSTOP, is_head_only, payloads, shared_head_cuts
+from ctxlint.harness.outputs import (
+    BACKSTOP,
+    is_head_only,
+    is_only_reported,
+    payloads,
+    shared_head_cuts,
+)
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.runners import runners
-from ctxlint.harness.stream_cuts import full_collectors, is_stream, quoted_streams
+from ctxlint.harness.stream_cuts import STREAMS, full_collectors, is_stream, quoted_streams
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -38,7 +45,21 @@ class HeadCut(NamedTuple):
         size = cut.high.source_text
         heads = (each for each in slices_in(cut.scope) if each.high and not each.low)
         alike = (each for each in heads if each.high and each.high.source_text == size)
-        return [cut, *(each for each in alike if each is not cut and is_stream(each.base))]
+        own = _streams_in(cut)
+        twins = (each for each in alike if not is_only_reported(each) and each is not cut)
+        return [cut, *(each for each in twins if _are_of_one_run(own, _streams_in(each)))]
+
+
+def _streams_in(cut: Slice) -> dict[str, Node]:
+    """Return the streams that a cut is made to, each with the result that it is a part of."""
+    parts = (part for part in cut.base.walk() if name_of(part) in STREAMS)
+    return {name_of(part): definition_of(place_of(definition_of(part))[0]) for part in parts}
+
+
+def _are_of_one_run(one: dict[str, Node], other: dict[str, Node]) -> bool:
+    # Buffers that callbacks fill start as literals, which do not tell their command.
+    runs = {run for run in (*one.values(), *other.values()) if isinstance(run, (Call, Param))}
+    return bool(other) and len(runs) <= 1
 
 
 def head_cuts(file: SourceFile) -> Iterator[HeadCut]:

@@ -227,7 +227,10 @@ def _is_open_ended(payload: Payload) -> bool:
         return not set(payload.subject.openings) - {"tools/call"}
     if kind == "http" and all(is_failure(route.step.root.node) for route in unbounded):
         return False  # a service's complaint is short
-    if _STORES_IT.search(payload.first.tool_name) or _is_limited(payload):
+    is_stored = _STORES_IT.search(payload.first.tool_name) and not any(
+        r.is_whole for r in unbounded
+    )
+    if is_stored or _is_limited(payload):
         return False
     if kind == "picture":
         return any(route.is_whole for route in unbounded)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.ir import Node, name_of
+from ctxlint.code.meanings import field_writes, members
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, limit_of
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.promises import Promise
+from ctxlint.harness.schemas import schema_parts
 from ctxlint.patterns import lazy_pattern
 
 _LIMIT = lazy_pattern(
@@ -81,8 +83,18 @@ def has_owners_limit(handler: Scope) -> bool:
         isinstance(node, ir.Attr)
         and name_of(node.base) == ir.THIS
         and type(node.parent) is ir.Choice
+        and not _is_only_none(node)
         for node in fallbacks
     )
+
+
+def _is_only_none(field: ir.Attr) -> bool:
+    """Recognise a field that its class sets to None, and gives its owner no way to set."""
+    owner = field.scope.owner
+    if owner is None or members(owner, field.name):
+        return False
+    written = [write.value for write in field_writes(owner, field.name)]
+    return bool(written) and all(type(each) is ir.Const and not each.value for each in written)
 
 
 def _nodes(offer: Offer, scopes: list[Scope]) -> Iterator[Node]:
@@ -94,9 +106,7 @@ def _nodes(offer: Offer, scopes: list[Scope]) -> Iterator[Node]:
             *(n for each in facts.mentions.values() for n in each),
         )
         yield from (node for node in found if scope is not offer.handler or offer.holds(node))
-    if isinstance(offer.declared, (ir.Record, ir.Call)):
-        for node in offer.declared.walk():
-            yield from definition_of(node).walk() if isinstance(node, ir.Name) else [node]
+    yield from schema_parts(offer.declared)
 
 
 def _default(node: Node) -> float | None:

@@ -270,13 +270,24 @@ def _saves_the_rest(cut: ir.Node) -> bool:
     """A file with the whole output lets the model page to its end."""
     calls = cut.scope.facts_at(cut.start).calls if cut.scope.kind is ScopeKind.FUNCTION else ()
     whole = cut.base.source_text if isinstance(cut, ir.Slice) else None
-    if any(arg.source_text == whole for call in calls if _writes_a_file(call) for arg in call.args):
+    writes = (call for call in calls if _writes_a_file(call))
+    if any(_is_told_of(call) for call in writes for arg in call.args if arg.source_text == whole):
         return True
     return any(_SAVES.search(call.name) and not _SCRIPT.search(call.source_text) for call in calls)
 
 
 def _writes_a_file(call: ir.Call) -> bool:
     return call.name in _WRITES and call.name != "write"  # which a screen has too
+
+
+def _is_told_of(write: ir.Call) -> bool:
+    """Tell a file whose path goes into the result from a log that the model never hears of."""
+    path = write.receiver if write.name == "write_text" else write.args[0]
+    if isinstance(path, ir.Call) and len(path.args) == 1:
+        path = path.args[0]  # `Path(name)`
+    name = ir.text_of(path) or ir.name_of(path)
+    told = (part for result in write.scope.results for part in expanded(result))
+    return not name or any(name == ir.name_of(p) or name in (ir.text_of(p) or "") for p in told)
 
 
 def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
@@ -304,7 +315,7 @@ def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
         use.parent for use in uses if isinstance(use.parent, ir.Slice) and use.parent.base is use
     )
     return not any(
-        other.low and other.low.source_text != "0" and not _is_only_reported(other)
+        other.low and other.low.source_text != "0" and not is_only_reported(other)
         for other in others
         if other.block is cut.block or not depends_on_a_flag(other)  # a flow tells which is made
     )
@@ -326,7 +337,7 @@ def _overwrites(cut: ir.Node, passed: set[ir.Node]) -> bool:
     return is_alone and any(write in reaching(read) for read in reads)
 
 
-def _is_only_reported(value: ir.Node) -> bool:
+def is_only_reported(value: ir.Node) -> bool:
     """Recognise an argument of a call that stands as a statement, such as a logger's."""
     while value.parent is not None:
         value = value.parent

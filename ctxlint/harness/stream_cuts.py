@@ -22,7 +22,8 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 from ctxlint.scanning import matches_at
 
-_STREAM_WORDS = (b"stdout", b"stderr")
+STREAMS = ("stdout", "stderr")
+_STREAM_WORDS = tuple(map(str.encode, STREAMS))
 _ASIDES = words("hook hooks statusline install installer setup update updater doctor lsp mcp")
 _RUNS = words("shell bash exec process sandbox terminal command subprocess runner executor")
 _TO_THE_ROOM = lazy_pattern(
@@ -100,7 +101,7 @@ def _keeps_an_end(function: Scope) -> bool:
 
 
 def is_stream(value: ir.Node) -> bool:
-    return any(name_of(part) in ("stdout", "stderr") for part in value.walk())
+    return any(name_of(part) in STREAMS for part in value.walk())
 
 
 def _is_stored(cut: ir.Slice) -> bool:

@@ -217,3 +217,17 @@ def test_both_streams_of_a_runner_keep_their_ends():
     mended = fixed({"agent/shell.py": text}, "head-only-truncation")["agent/shell.py"]
     assert mended.count("[-9000 :]") == 2
     assert "command[:9000]" in mended
+
+
+@pytest.mark.parametrize(
+    ("other", "changes"),
+    [
+        ("errors = done.stderr[:4000]", True),
+        ("errors = str(); print(done.stderr[:4000])", False),
+        ("errors = subprocess.run(['git', 'log'], capture_output=True).stdout[:4000]", False),
+    ],
+)
+def test_only_the_same_commands_other_stream_keeps_its_end_too(other, changes):
+    text = TOOL.format(result="done.stdout[:4000] + errors")
+    text = text.replace("output = done.stdout + done.stderr", other)
+    assert (other not in fixed({"agent.py": text}, "head-only-truncation")["agent.py"]) is changes

@@ -111,8 +111,11 @@ def test_an_attached_document_cannot_be_cut():
 
 def test_a_second_try_at_a_module_counts_only_if_it_is_imported():
     loud, quiet = (READER.format(result="data", mark=mark) for mark in ("# fires", ""))
-    assert_marked({"files_fixed.py": quiet}, "unbounded-tool-result")
-    assert_marked({"files_fixed.py": loud, "a.py": "import files_fixed"}, "unbounded-tool-result")
+    for name in "files", ".files", "工具.read":
+        assert_marked({f"{name}_fixed.py": quiet, f"{name}.py": ""}, "unbounded-tool-result")
+        assert_marked({f"{name}_copy.py": loud}, "unbounded-tool-result")
+    imported = {"files_fixed.py": loud, "files.py": "", "a.py": "import files_fixed"}
+    assert_marked(imported, "unbounded-tool-result")
 
 
 DIFFER = """
