@@ -26,7 +26,9 @@ _HEADINGS = (
     r"(?:previous|last) (?:attempt|error|action|tool|result)\w*",
     r"so far|scratch ?pad(?! dir)|your notebook|(?:session|working) notes"
     r"|working memory|(?:user|saved|stored|your|agent) memories",
-    r"(?:\w+ |(?-i:[A-Z][a-z]+(?=S)))state(?=\W*$)",
+    r"(?:session|conversation|dialog(?:ue)?|agent|task|run|workflow|plan|memory|internal|shared"
+    r"|game|board|world|player|scene|environment|system|runtime|app|application|ui|screen|browser"
+    r"|page|editor|canvas|document|notebook|device|project|workspace|repo\w*) ?state(?=\W*$)",
     r"for this (?:request|turn|query|question|message)",
     r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
 )

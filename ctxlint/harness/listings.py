@@ -33,6 +33,7 @@ from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import is_display
 from ctxlint.harness.races import racing_calls, racing_maps
 from ctxlint.harness.sources import source_kind, source_names
+from ctxlint.harness.usual_tools import WEB_ROUTES
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
@@ -41,8 +42,8 @@ SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 FOLDER_KINDS = ("listing", "file-search")
 MCP_LISTING, COMPLETION = "an MCP server's tool listing", "tasks as they finish"
 _MOST_USERS, _LONGEST_USE = 6, 3
+_REACH = 300  # bytes from the name of a function to a sort in it
 _NAMING = ("name", "description", "length")
-_ROUTES = ("get", "route")
 _PARTS_OF_A_SKILL = words("script scripts refs references assets resources")
 _IMPORTERS = ("import_module", "spec_from_file_location", "__import__", "run_path")
 _READDIR = ("readdir", "readdirSync")
@@ -111,9 +112,7 @@ def _is_only_named(value: Node, depth: int = _LONGEST_USE) -> bool:
     """Tell a listing of which only the names or their number are used, and so no schema."""
     user = value.parent
     if isinstance(user, ir.Binding) and user.write is ir.Write.ASSIGN and not user.path:
-        named = mentions(user.file, user.name, within=user.scope) if not is_kept(user) else []
-        reads = [each for each in named if isinstance(each, ir.Name)]
-        return bool(reads and depth) and all(_is_only_named(r, depth - 1) for r in reads)
+        return bool(depth) and not is_kept(user) and _holds_only_names(user.scope, user.name, depth)
     if isinstance(user, (ir.Attr, ir.Index)):
         is_items = name_of(user) in ("", "tools")
         return name_of(user) in _NAMING or (is_items and _is_only_named(user, depth))
@@ -121,6 +120,13 @@ def _is_only_named(value: Node, depth: int = _LONGEST_USE) -> bool:
         return user.test is value or _is_only_named(user, depth)
     is_tested = user is None and not isinstance(value, Call)
     return is_tested or name_of(user) == "len" or isinstance(user, ir.Op)
+
+
+@memo
+def _holds_only_names(scope: Scope, variable: str, depth: int) -> bool:
+    named = mentions(scope.file, variable, within=scope)
+    reads = [each for each in named if isinstance(each, ir.Name)]
+    return bool(reads) and all(_is_only_named(read, depth - 1) for read in reads)
 
 
 def _is_sorted_when_read(listing: Call) -> bool:
@@ -148,7 +154,7 @@ def _serves_upkeep(function: Scope, levels: int = 2) -> bool:
 
 
 def _is_a_command(function: Scope) -> bool:
-    is_a_page = any(name_of(each) in _ROUTES for each in function.decorators)
+    is_a_page = any(name_of(each) in WEB_ROUTES for each in function.decorators)
     return is_a_page or not words_in(function.name).isdisjoint(("cmd", "print", "show", "display"))
 
 
@@ -332,18 +338,31 @@ def _sorts_in(file: SourceFile, subject: Subject) -> bool:
 
     def may_be_about(at: int) -> bool:
         line = text_outline.line_at(file.data, at).decode(errors="ignore")
-        return bool(words_in(line) & nouns) or (is_home and "name" in line)
+        if words_in(line) & nouns or (is_home and "name" in line):
+            return True
+        return "name" in line and subject[1:-1].encode() in file.data[max(at - _REACH, 0) : at]
 
     for name in SORTS:
         for call in filter(None, map(call_of, mentions(file, name, CALLED, where=may_be_about))):
             items = _sorted_items(call)
             about = {last_word(name_of(part)) for part in (*items.walk(), call.parent)}
             in_registry = is_home and (subject == "skills" or "regist" in file.path.lower())
+            in_registry = in_registry or _is_the_list_of(subject, call)
             is_other = bool((words_under(items) | words_of(call.parent)) & _STATISTICS)
             is_other = is_other or (subject == "tools" and _only_names_them(call))
             if (about & nouns or in_registry) and not is_other and _serves_model(call):
                 return True
     return False
+
+
+def _is_the_list_of(subject: Subject, sort: Call) -> bool:
+    """Tell a sort whose result a function such as `getToolDefinitions` returns."""
+    function = sort.scope
+    is_named = last_word(function.name) in _SUBJECTS[subject]
+    if not is_named or words_in(function.name).isdisjoint((subject, subject[:-1])):
+        return False
+    is_returned = any(sort in expanded(result, 1) for result in function.results)
+    return is_returned and not gives_names(function)
 
 
 def _only_names_them(sort: Call) -> bool:

@@ -7,7 +7,7 @@ from ctxlint.code.calls import callees
 from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.meanings import library_names
-from ctxlint.code.modules import module_of
+from ctxlint.code.modules import in_comment, module_of
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.bundles import bundled_package
@@ -138,7 +138,16 @@ def _is_a_loop_for_any_maker(call: ModelCall) -> bool:
     if not call.tools or _OTHER_MODEL.search(name) or "openai" in name:
         return False
     runs_the_loop = call.form.does == "request" or bool(call.form.system)
-    return runs_the_loop and call.project.holds(b"claude", CODE, _BEFORE_A_MODEL, _VERSION)
+    return runs_the_loop and _offers_claude(call.project)
+
+
+@memo
+def _offers_claude(project: Project) -> bool:
+    return any(
+        _VERSION.match(file.data, at + len(b"claude")) and not in_comment(file.data, at)
+        for file in project.containing(b"claude", CODE, _BEFORE_A_MODEL, _VERSION)
+        for at in file.offsets_after(_BEFORE_A_MODEL, b"claude")
+    )
 
 
 @memo
@@ -188,7 +197,13 @@ def _is_made_here(model: Node, is_traced: bool) -> bool:
     """A factory whose result is known only by its annotation may give any model."""
     is_a_librarys = isinstance(model, ir.Call) and (is_traced or not callees(model))
     made = is_a_librarys and bool(name_of(model)) and bool(library_names(model))
-    return made or isinstance(model, ir.Const)
+    return made or isinstance(model, ir.Const) or _has_another_makers_prefix(model)
+
+
+def _has_another_makers_prefix(model: Node) -> bool:
+    """Recognise `f"ollama/{name}"`, which is no Claude whatever follows."""
+    opening = model.parts[0] if isinstance(model, ir.Concat) and model.parts else None
+    return bool(_OTHER_MODEL.search(ir.text_of(opening) or ""))
 
 
 def is_for_other_makers(call: ModelCall) -> bool:

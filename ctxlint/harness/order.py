@@ -8,7 +8,7 @@ from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import THIS, Node, Write, name_of
 from ctxlint.code.ir_questions import between, conditions
-from ctxlint.code.meanings import constructor
+from ctxlint.code.meanings import constructor, field_writes
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Part, Scope, ScopeKind
 from ctxlint.code.stale import is_out_of_use
@@ -32,6 +32,7 @@ from ctxlint.harness.races import concurrent_map, iterating_call
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Sink
 from ctxlint.harness.sources import source_kind
+from ctxlint.harness.system_messages import later_writes
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
@@ -157,8 +158,6 @@ def _loop_sources(node: Node, limit: ir.Block | None) -> Iterator[Node]:
 def _is_a_match(test: Node) -> bool:
     if isinstance(test, ir.Op) and test.operator == "and":
         return any(map(_is_a_match, test.operands))
-    if isinstance(test, ir.Op) and test.operator == "in":
-        return isinstance(test.operands[-1], ir.Index)
     is_equality = isinstance(test, ir.Op) and test.operator == "=="
     return is_equality and not any(isinstance(side, ir.Const) for side in test.children())
 
@@ -175,6 +174,7 @@ def _adds_to_a_set(write: ir.Binding) -> bool:
 def _adds_up(write: ir.Binding) -> bool:
     first = write.value.operands[0] if isinstance(write.value, ir.Op) else write.value
     is_a_number = name_of(first) in ("int", "float", "len", "st_size")
+    is_a_number |= isinstance(first, ir.Const) and isinstance(first.value, (int, float))
     return write.write is Write.EXTEND and is_a_number
 
 
@@ -208,8 +208,16 @@ def _is_a_flag_set(step: Step) -> bool:
     holder = made.parent.parent if isinstance(made.parent, ir.Field) else made.parent
     lists = [a for a in made.args if isinstance(a, ir.Items)] if isinstance(made, ir.Call) else []
     if lists and not any(map(_has_several, lists)):
-        return bool(lists[0].items)
+        return bool(lists[0].items) and not _is_added_to(made)
     return bool(lists) and isinstance(holder, ir.Call) and holder.name[:1].isupper()
+
+
+def _is_added_to(collection: Node) -> bool:
+    holder = collection.parent
+    if isinstance(holder, ir.Binding) and holder.name == THIS and holder.scope.owner:
+        writes = field_writes(holder.scope.owner, name_of(holder))
+        return any(write.write is not Write.ASSIGN for write in writes)
+    return bool(later_writes(holder))
 
 
 def _has_several(listed: ir.Items) -> bool:
@@ -227,9 +235,9 @@ def _is_given_as_it_is(step: Step) -> bool:
 def _unordered(step: Step) -> str:
     node = step.node
     if isinstance(node, ir.Items):
-        several = _has_several(node)
         # Far from the prompt, a set that is written out is mostly a filter.
-        return "a set" if node.unordered and several and not step.path and step.hops < 3 else ""
+        is_near = node.unordered and not step.path and step.hops < 3
+        return "a set" if is_near and (_has_several(node) or _is_added_to(node)) else ""
     if isinstance(node, ir.Op) and node.operator in ("-", "&", "|") and not step.path:
         is_of_keys = any(
             isinstance(each, ir.Call) and each.name == "keys" for each in node.operands

@@ -15,7 +15,7 @@ from ctxlint.project.source import SourceFile
 _WRITTEN = lazy_pattern(rb"(?:[\"']\])? ?\+?=(?!=)")
 _FIRST = (b'[0]["', b"[0]['", b"[0].")
 _COMPARED = (b'== "', b"== '")
-_ROLE, _REACH = lazy_pattern(rb"role|[tT]ype"), 24
+_ROLE, _REACH = lazy_pattern(rb"(?i)role|type"), 24
 
 
 def system_edits(file: SourceFile) -> Iterator[tuple[Node, Node]]:
@@ -51,13 +51,21 @@ def _may_be_a_role(file: SourceFile, at: int) -> bool:
 
 def _is_the_system_message(variable: str, edit: Node) -> bool:
     """Tell a message that a branch around the edit, or a search before it, picks by its role."""
-    reads = facts_of(edit).bindings.get(variable, ())
-    found = [definition_of(each.value) for each in reads if not each.path]
+    found = [definition_of(each.value) for each in _assignments_before(variable, edit)]
     if any(map(_is_the_last, found)):
         return False  # a reminder behind the history
     if any(block.test and _asks_role_of(variable, block.test) for block in edit.block.outwards()):
         return True
     return any(name_of(each) in ("find", "next") and _names_the_role(each) for each in found)
+
+
+def _assignments_before(variable: str, edit: Node) -> Iterator[ir.Binding]:
+    """Yield the assignments that an edit may see, back to one that always comes first."""
+    for write in reversed(facts_of(edit).bindings.get(variable, ())):
+        if not write.path and write.start < edit.start:
+            yield write
+            if write.block.holds(edit.start):
+                return
 
 
 def _is_the_last(message: Node) -> bool:
@@ -78,4 +86,4 @@ def _asks_role_of(variable: str, test: Node) -> bool:
 
 def _names_the_role(search: Node) -> bool:
     text = search.source_text.replace("'", '"')
-    return "role" in text and '== "system"' in text
+    return "role" in text.lower() and '== "system"' in text

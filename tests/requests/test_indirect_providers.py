@@ -199,6 +199,27 @@ def ask(messages, tools, model="gpt-5"):
     assert places(files) == [("ask.py", 5)] * is_fault
 
 
+@pytest.mark.parametrize(
+    ("model", "other", "is_fault"),
+    [
+        ("name", 'CHOICES = ["claude-sonnet-4-6"]', True),
+        ('f"openrouter/{name}"', 'CHOICES = ["claude-sonnet-4-6"]', True),
+        ('f"ollama/{name}"', 'CHOICES = ["claude-sonnet-4-6"]', False),
+        ("name", '# It once served "claude-sonnet-4-6".', False),
+    ],
+)
+def test_a_router_that_cannot_reach_claude(model, other, is_fault):
+    source = f"""
+import litellm
+
+def ask(messages, tools, name):
+    return litellm.completion(model={model}, messages=messages, tools=tools)
+"""
+    assert places({"ask.py": source, "other.py": other, "loop.py": LOOP}) == [
+        ("ask.py", 5)
+    ] * is_fault
+
+
 @both
 def test_a_wrapper_that_relays_any_option(is_fault):
     more = "" if is_fault else ", **more"
