@@ -32,7 +32,7 @@ A collection that is sorted anywhere on the way, or only used to look things up.
 JavaScript's `Set` and `Map`, which keep the order of insertion. Node's `readdir`, which sorts;
 Bun's does not, and counts for skills. A request that is sent only once. A listing that only serves
 a health check, a web page or a command for a person. An MCP listing whose way to the request is out
-of sight, and of which only the names are used.
+of sight, if only its names are used, or if the model asks for it with a tool.
 
 A listing whose way to the request is out of sight, if it is in a wrapper that nothing calls, in a
 built or deprecated file that nothing loads, or in a client that only starts the project's server.

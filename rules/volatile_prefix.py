@@ -52,11 +52,12 @@ user_prompt: "[{{ now }}] {{ question }}"
 
 A date alone, or a count of days. A value in the newest message, which the expansion of a skill or
 command is too. A value that is only logged. State that is read once, or again only for a command, a
-change of mode or a compaction.
+change of mode or a compaction. A system message that is put in only where a kept history has none.
 
 A one-shot call with a prompt too short to be cached. A newest message that is handed
 to a function which discards it. State behind a flag that is off by default, and that no caller
-switches on, has low confidence.
+switches on, has low confidence. So has a value in a file that nothing loads, or in a class that
+nothing builds.
 
 A slot that the project's code fills with a fixed value, or whose value is reported in the code.
 

@@ -8,7 +8,7 @@ from ctxlint.code.imports import imported_file
 from ctxlint.code.ir import ANY, THIS, Binding, Node, Write
 from ctxlint.code.modules import module_of, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.variables import home, reaching, writing_scopes
+from ctxlint.code.variables import assigning, home, writing_scopes
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
@@ -173,7 +173,7 @@ class _Resolver:
         if owner is not None:
             if self.fields:
                 yield from map(Instance, [owner] if node.name == THIS else lineage(owner)[1:2])
-        elif bindings := reaching(node):
+        elif bindings := assigning(node):
             yield from self._bound(bindings, depth)
         elif home(node) is None:
             starred = exported(module_of(node.file), node.name)

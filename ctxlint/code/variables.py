@@ -113,6 +113,19 @@ def reaching(use: Name, path: Path = ()) -> Sequence[Binding]:
     return [*elsewhere, *fresh] if here is scope else fresh
 
 
+def assigning(use: Name) -> Sequence[Binding]:
+    """Like `reaching`, but spares the additions to a variable that has many and one assignment."""
+    scope = use.block.scope
+    is_busy = scope.kind is ScopeKind.FUNCTION and len(scope.bindings(use.name)) > _NEARBY_WRITES
+    assigned = _assignments(scope, use.name) if is_busy else []
+    return assigned if len(assigned) == 1 and assigned[0].block.holds(use.start) else reaching(use)
+
+
+@memo
+def _assignments(scope: Scope, name: str) -> list[Binding]:
+    return [each for each in writes(scope, name) if each.write is Write.ASSIGN and not each.path]
+
+
 def _nearest(bindings: Sequence[Binding], use: Name) -> Sequence[Binding]:
     use.project.report_problem(
         use.file.path,

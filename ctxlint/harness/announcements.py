@@ -72,9 +72,10 @@ def _is_a_whole_text(lines: ir.Node | None) -> bool:
     return all(isinstance(line, ir.Const) for line in lines.items)
 
 
-def only_names_memory(heading: str) -> bool:
-    """Such a part changes only if something writes to the memory."""
-    return not _LIVE.search(heading)
+def only_names_memory(heading: str, function: str) -> bool:
+    """Such a part changes only if something writes to the memory, as do its recent entries."""
+    is_of_entries = heading.lower().startswith("recent") and "memory" in split_words(function)
+    return is_of_entries or not _LIVE.search(heading)
 
 
 def announces(function: str) -> bool:

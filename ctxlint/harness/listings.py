@@ -7,15 +7,14 @@ one counts unless the project sorts such things somewhere other than for display
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ctxlint.code import ir, text_outline
+from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees, callers, passed
-from ctxlint.code.identifiers import last_word, words_in
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Call, Node, name_of
 from ctxlint.code.ir_questions import (
     expanded,
     facts_of,
-    holders_of,
     loops_around,
     words_of,
     words_under,
@@ -25,24 +24,23 @@ from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.unwired import is_uncalled
 from ctxlint.harness.bundles import bundled_package
-from ctxlint.harness.dispatch import files_with_tool_messages
+from ctxlint.harness.dispatch import files_with_tool_messages, tool_messages
 from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.mcp import client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
-from ctxlint.harness.names import is_display
 from ctxlint.harness.races import racing_calls, racing_maps
+from ctxlint.harness.sorting import SORTS, gives_names, is_for_display, is_sorted_when_read, sorts
 from ctxlint.harness.sources import source_kind, source_names
+from ctxlint.harness.tools import tools
 from ctxlint.harness.usual_tools import WEB_ROUTES
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 
-SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 FOLDER_KINDS = ("listing", "file-search")
 MCP_LISTING, COMPLETION = "an MCP server's tool listing", "tasks as they finish"
 _MOST_USERS, _LONGEST_USE = 6, 3
-_REACH = 300  # bytes from the name of a function to a sort in it
 _NAMING = ("name", "description", "length")
 _PARTS_OF_A_SKILL = words("script scripts refs references assets resources")
 _IMPORTERS = ("import_module", "spec_from_file_location", "__import__", "run_path")
@@ -51,18 +49,10 @@ _STARTS_BUN = lazy_pattern(rb'"(?:start|dev)": *"bun [^"]*\.[jt]sx?\b')
 _NAMES_MCP = lazy_pattern(rb"[Mm]cp|MCP|tools/list|modelcontextprotocol")
 _CONNECTIONS = words("session sessions client clients")
 _OF_TOOL_CALLS = (b"functionResponse", b"tool_calls", b"toolCalls", b"bind_tools")
+_OF_CONVERSATIONS = (b"role", b"messages", b"history", b"prompt", b"tool_result", b"Observation")
 _TESTS = ("any", "next", "len", "length")
 _EXTENSIONS = words("tool tools skill skills plugin plugins")
-_SUBJECTS = {
-    "tools": words("tools definitions schemas defs"),
-    "skills": words("skills"),
-}
-_STATISTICS = words(
-    """call calls slots usage count counts stats unmatched unknown missing active permission
-    permissions denied disabled blocked"""
-)
-_SHOWING = words("print echo show display help cmd command commands table complete completions")
-_DESCRIBING = words("schemas schema definitions specs prompt openai anthropic")
+_BROWSING = words("list describe search inspect")
 _UPKEEP = words(
     """install uninstall copy sync remove delete validate check count import export seed package
     execute probe test health ping"""
@@ -72,8 +62,6 @@ _SKILLS_IN_PROMPT = lazy_pattern(
     rb"(?i)skills?_?(?:for_?)?(?:prompt|summary|section|index|catalog|block|context|xml|template)"
     rb"|(?:format|describe|render)_?skills"
 )
-
-Subject = Literal["tools", "skills"]
 
 
 class Listing(NamedTuple):
@@ -90,7 +78,7 @@ def unsorted_listings(file: SourceFile) -> Iterator[Listing]:
 def _server_listings(file: SourceFile) -> Iterator[Listing]:
     project, listers = file.project, set()
     for race in racing_maps(file) if "mcp" in file.path.lower() else ():
-        if offers_tools(project) and not (sorts(project, "tools") or _is_sorted_when_read(race)):
+        if offers_tools(project) and not (sorts(project, "tools") or is_sorted_when_read(race)):
             yield Listing(race, "tools", COMPLETION)
     for call in client_calls(file, "tool-listing"):
         if bundled_package(file, call.start) or is_own_registry(call):
@@ -103,9 +91,29 @@ def _server_listings(file: SourceFile) -> Iterator[Listing]:
         if function in listers:
             continue  # a retry, or the next page
         listers.add(function)
-        if offers_tools(project) and not (sorts(project, "tools") or _is_sorted_when_read(call)):
+        if offers_tools(project) and not (sorts(project, "tools") or is_sorted_when_read(call)):
+            if _answers_a_tool(call):
+                continue
             yield Listing(_place_of(call), "tools", MCP_LISTING)
             yield from (Listing(race, "tools", COMPLETION) for race in racing_calls(call))
+
+
+def _answers_a_tool(listing: Call) -> bool:
+    """Tell a listing that the model asks for with a tool, and so gets as a result."""
+    askers = list(_askers(listing.scope.named, _LONGEST_USE))
+    return all(askers) and any(words_in(name) & _BROWSING for name in askers)
+
+
+def _askers(function: Scope, levels: int) -> Iterator[str]:
+    """Yield the tools that lead to a function, and an empty name for each other way to it."""
+    named = [t.name or function.name for t in tools(function.file) if t.handler is function]
+    calls = callers(function) if levels and not named else []
+    calls = calls if len(calls) <= _MOST_USERS else []
+    if any("register" in words_of(each) for each in function.facts.calls) or not (named or calls):
+        yield ""
+    yield from named
+    for call in calls:
+        yield from _askers(call.scope.named, levels - 1)
 
 
 def _is_only_named(value: Node, depth: int = _LONGEST_USE) -> bool:
@@ -127,23 +135,6 @@ def _holds_only_names(scope: Scope, variable: str, depth: int) -> bool:
     named = mentions(scope.file, variable, within=scope)
     reads = [each for each in named if isinstance(each, ir.Name)]
     return bool(reads) and all(_is_only_named(read, depth - 1) for read in reads)
-
-
-def _is_sorted_when_read(listing: Call) -> bool:
-    """Tell a listing that goes into a collection, whatever its name, which its file sorts."""
-    scopes = (listing.scope, *listing.scope.facts_at(listing.start).scopes)
-    groups = (each.facts_at(listing.start).bindings.values() for each in scopes)
-    writes = (write for bindings in groups for group in bindings for write in group)
-    filled = {name_of(w) for w in writes if w.write is not ir.Write.ASSIGN and is_kept(w)}
-    named = (node for name in SORTS if filled for node in mentions(listing.file, name, CALLED))
-    return any(
-        not filled.isdisjoint(map(name_of, _sorted_items(call).walk())) and _serves_model(call)
-        for call in filter(None, map(call_of, named))
-    )
-
-
-def _sorted_items(sort: Call) -> Node:
-    return sort.receiver or next(iter(sort.args), sort)
 
 
 def _serves_upkeep(function: Scope, levels: int = 2) -> bool:
@@ -171,9 +162,13 @@ def is_for_the_model(listing: Call) -> bool:
 
 def offers_tools(project: Project) -> bool:
     """Say whether any code answers a tool call, or has a framework do so."""
-    if files_with_tool_messages(project):
+    if any(project.holds(word, CODE) for word in _OF_TOOL_CALLS):
         return True
-    return any(project.holds(word, CODE) for word in _OF_TOOL_CALLS)
+    # Those files are picked by words such as "Result of", which any comment may hold.
+    return any(
+        not file.words.isdisjoint(_OF_CONVERSATIONS) or any(tool_messages(file))
+        for file in files_with_tool_messages(project)
+    )
 
 
 def _extension_listings(file: SourceFile) -> Iterator[Listing]:
@@ -191,11 +186,6 @@ def _extension_listings(file: SourceFile) -> Iterator[Listing]:
                 yield Listing(call, part)
 
 
-def gives_names(function: Scope) -> bool:
-    """A list of the tools' names is mostly for permissions or for display."""
-    return "[str]" in function.annotation or "string[]" in function.annotation
-
-
 def _is_unused_wrapper(listing: Call) -> bool:
     """Tell a method that is named nowhere else, or never called with the arguments it needs."""
     function = listing.scope.named
@@ -211,7 +201,7 @@ def _is_unused_wrapper(listing: Call) -> bool:
 
 def _is_a_lookup_table(function: Scope) -> bool:
     """Tell a function whose callers only look up an entry of its result, or show it."""
-    calls = [call for call in callers(function) if not _is_for_display(call)]
+    calls = [call for call in callers(function) if not is_for_display(call)]
     return bool(calls) and all(map(_is_looked_up, calls))
 
 
@@ -250,7 +240,7 @@ def _folder_listings(file: SourceFile) -> Iterator[Call]:
         for call in filter(None, map(call_of, mentions(file, name, CALLED))):
             others = {each.name for each in facts_of(call).calls}
             is_used = call.parent and name_of(call.parent) not in _TESTS
-            is_used = is_used and not _is_for_display(call)
+            is_used = is_used and not is_for_display(call)
             is_listing = name in of_bun or source_kind(call) in FOLDER_KINDS
             if is_used and is_listing and others.isdisjoint(SORTS) and not _takes_only_one(call):
                 yield call
@@ -324,63 +314,3 @@ def _use_of_skills(file: SourceFile) -> Literal["system", "tools"] | None:
         ):
             return "tools"
     return None
-
-
-@memo
-def sorts(project: Project, subject: Subject) -> bool:
-    files = (file for name in SORTS for file in project.containing(name.encode(), CODE))
-    return any(_sorts_in(file, subject) for file in dict.fromkeys(files))
-
-
-def _sorts_in(file: SourceFile, subject: Subject) -> bool:
-    nouns = _SUBJECTS[subject]
-    is_home = subject[:-1] in file.path.lower()
-
-    def may_be_about(at: int) -> bool:
-        line = text_outline.line_at(file.data, at).decode(errors="ignore")
-        if words_in(line) & nouns or (is_home and "name" in line):
-            return True
-        return "name" in line and subject[1:-1].encode() in file.data[max(at - _REACH, 0) : at]
-
-    for name in SORTS:
-        for call in filter(None, map(call_of, mentions(file, name, CALLED, where=may_be_about))):
-            items = _sorted_items(call)
-            about = {last_word(name_of(part)) for part in (*items.walk(), call.parent)}
-            in_registry = is_home and (subject == "skills" or "regist" in file.path.lower())
-            in_registry = in_registry or _is_the_list_of(subject, call)
-            is_other = bool((words_under(items) | words_of(call.parent)) & _STATISTICS)
-            is_other = is_other or (subject == "tools" and _only_names_them(call))
-            if (about & nouns or in_registry) and not is_other and _serves_model(call):
-                return True
-    return False
-
-
-def _is_the_list_of(subject: Subject, sort: Call) -> bool:
-    """Tell a sort whose result a function such as `getToolDefinitions` returns."""
-    function = sort.scope
-    is_named = last_word(function.name) in _SUBJECTS[subject]
-    if not is_named or words_in(function.name).isdisjoint((subject, subject[:-1])):
-        return False
-    is_returned = any(sort in expanded(result, 1) for result in function.results)
-    return is_returned and not gives_names(function)
-
-
-def _only_names_them(sort: Call) -> bool:
-    """Tell a sort of the difference between two sets, or of names that a message lists."""
-    holders = holders_of(sort)
-    is_told = any(isinstance(e, ir.Exit) and e.keyword == "raise" for e in holders)
-    is_printed = isinstance(sort.parent, ir.Concat) and sort.parent.interpolated
-    is_joined, items = name_of(sort.parent) == "join", _sorted_items(sort)
-    is_a_difference = isinstance(items, ir.Op) and items.operator != "|"
-    return is_told or is_printed or is_joined or is_a_difference
-
-
-def _serves_model(sort: Call) -> bool:
-    function = sort.scope.named
-    if "names" in words_in(function.name):
-        return any(words_in(call.scope.named.name) & _DESCRIBING for call in callers(function))
-    return not (_is_for_display(sort) or is_display(sort.file))
-
-
-def _is_for_display(node: Node) -> bool:
-    return bool(words_in(f"{node.scope.named.name} {node.file.path.rpartition('/')[2]}") & _SHOWING)

@@ -3,7 +3,8 @@
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.imports import imported_file
-from ctxlint.code.modules import in_comment, mentions, module_of
+from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import in_comment, mentions, module_of, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.variables import home
@@ -14,10 +15,16 @@ from ctxlint.harness.markers import MARKER_NAMES, is_about_models, is_removal
 from ctxlint.harness.matching import names_package
 from ctxlint.harness.model_call import ModelCall
 from ctxlint.harness.requests import model_calls
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, DATA, SourceFile
 
 _HELPER_DEPTH = 2
+_OF_CACHING = lazy_pattern(rb"ach(?:e|ing)")
+_MARKS = lazy_pattern(
+    r"(?i)_?(?:set|add|apply|with|inject|insert|enable)\w*"
+    r"(?:cache_?(?:control|(?:break)?point|marker)s?|prompt_?cach(?:e|ing))"
+)
 
 
 @memo
@@ -40,6 +47,13 @@ def switching_files(project: Project, library: Library) -> list[SourceFile]:
 
 def _is_inert(file: SourceFile, at: int) -> bool:
     return bool(bundled_package(file, at)) or in_comment(file.data, at)
+
+
+def borrows_a_marker(file: SourceFile) -> bool:
+    """Say whether a file imports a dependency's helper that is named for setting markers."""
+    names = filter(_MARKS.fullmatch, words_matching(file, [_OF_CACHING]))
+    bound = (n for name in names for n in mentions(file, name) if isinstance(n, ir.Binding))
+    return any(isinstance(each.value, ir.Import) and library_names(each.value) for each in bound)
 
 
 def may_reach(marking: SourceFile, call: ModelCall) -> bool:

@@ -18,12 +18,9 @@ from ctxlint.findings import Confidence
 from ctxlint.harness.listings import (
     COMPLETION,
     MCP_LISTING,
-    SORTS,
-    gives_names,
     is_for_the_model,
     is_own_registry,
     offers_tools,
-    sorts,
 )
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.prefix_flow import PrefixFlow
@@ -31,6 +28,7 @@ from ctxlint.harness.prefixes import prefixes, usage
 from ctxlint.harness.races import concurrent_map, iterating_call
 from ctxlint.harness.routes import run_reporting
 from ctxlint.harness.sinks import Sink
+from ctxlint.harness.sorting import SORTS, gives_names, sorts
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.system_messages import later_writes
 from ctxlint.patterns import lazy_pattern

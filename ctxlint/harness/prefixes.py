@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import facts_of, in_loop, words_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import defined_scope, mentions, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import strings
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.announcements import TEMPLATE_SLOT
 from ctxlint.harness.names import HISTORY_OPTIONS, is_history
@@ -56,6 +58,7 @@ _FILLING = words("partial invoke ainvoke stream astream format_messages formatMe
 _SINGLE_ANSWERS = words("generate complete completion")
 _OUTCOMES = words("result usage cost duration latency prompt_tokens input_tokens total_tokens")
 _SERIALISES = lazy_pattern(r"(?i)_?(?:(?:to|as)_?(?:dict|json)|(?:seriali[sz]e|save|export)\w*)")
+_OF_A_TEXT = words("text content parts blocks prompt append instructions static dynamic")
 _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 
 
@@ -73,6 +76,8 @@ def _request_fields(file: SourceFile) -> Iterator[Sink]:
         return
     for part in ("system", "tools"):
         for node in mentions(file, part, _GIVEN):
+            if part == "system" and _describes_a_machine(node):
+                continue
             if isinstance(node, ir.Field) and node.parent and node.name == part:
                 beside = {name_of(entry) for entry in node.parent.children()}
                 is_record = beside & _OUTCOMES or _SERIALISES.fullmatch(node.scope.name)
@@ -82,6 +87,13 @@ def _request_fields(file: SourceFile) -> Iterator[Sink]:
                     yield Sink(part, node.value)
             elif isinstance(node, ir.Binding) and _is_request_part(node, part):
                 yield Sink(part, node.value, confidence=Confidence.MEDIUM)
+
+
+def _describes_a_machine(entry: ir.Node) -> bool:
+    """Tell a record such as `{"cpu": ..., "disk": ...}`, which no request takes for a prompt."""
+    value = definition_of(entry.value) if isinstance(entry, (ir.Field, ir.Binding)) else None
+    keys = [each.name for each in value.fields] if isinstance(value, ir.Record) else []
+    return bool(keys) and all(key and words_in(key).isdisjoint(_OF_A_TEXT) for key in keys)
 
 
 def _is_request_part(variable: ir.Binding, part: str) -> bool:

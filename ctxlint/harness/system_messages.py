@@ -160,17 +160,35 @@ def _placement(message: Node) -> Cadence | None:
 def _fills_a_gap(insertion: ir.Call) -> bool:
     """Tell a system message that is put in only where there is none, and then stays."""
     history = insertion.receiver
-    results = (name_of(result.value) for result in insertion.scope.results)
-    # One that only prepares a request returns a copy, which no reply is added to.
-    later = facts_of(insertion).bindings.get(name_of(history), ())
-    grows = any(write.write is Write.INSERT and in_loop(write) for write in later)
-    if not isinstance(history, ir.Attr) and not (grows and name_of(history) in results):
+    if not isinstance(history, ir.Attr) and not _is_handed_back(name_of(history), insertion.scope):
         return False
     # The other arm of a branch mostly replaces the message that is there.
     tests = (b.test for b in insertion.block.outwards() if b.test and len(b.arms) == 1)
     parts = (part for test in tests for part in expanded(test, 1))
     tested = [part.source_text for part in parts if isinstance(part, (ir.Op, ir.Call))]
     return any("role" in text and "system" in text for text in tested)
+
+
+def _is_handed_back(history: str, function: Scope, levels: int = 1) -> bool:
+    """Tell a list that gains the replies and is returned, from a copy for one request."""
+    parts = (part for result in function.results for part in expanded(result, 1))
+    if not any(name_of(part) == history and _is_whole(part) for part in parts):
+        return False
+    if any(write.write is Write.INSERT and in_loop(write) for write in function.bindings(history)):
+        return True
+    holders = [call.parent for call in callers(function)] if levels else []
+    return bool(holders) and all(
+        isinstance(each, ir.Binding) and _is_handed_back(each.name, each.scope, levels - 1)
+        for each in holders
+    )
+
+
+def _is_whole(history: Node) -> bool:
+    """Tell a list that is returned, alone or in a record, from one that a reply is made from."""
+    holder = history.parent
+    if isinstance(holder, ir.Field) and isinstance(holder.parent, ir.Call):
+        return holder.parent.name[:1].isupper()
+    return isinstance(holder, (ir.Exit, ir.Field, ir.Items)) or name_of(holder) == "list"
 
 
 def appends_system_message(function: Scope) -> bool:

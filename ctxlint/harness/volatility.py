@@ -21,6 +21,7 @@ from ctxlint.code.ir_questions import (
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.unwired import is_in_unused_class
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.changing_values import (
     GIT_STATE,
@@ -203,8 +204,14 @@ def _makes_prose(node: Node) -> bool:
     return any((ir.text_of(part) or "").count(" ") > 2 for part in parts)
 
 
+def is_never_run(read: Step) -> bool:
+    """Tell a value that is read, or put into a prompt, by code that the program leaves out."""
+    ends = (read.node, read.root.node)
+    return any(is_out_of_use(node.file) or is_in_unused_class(node) for node in ends)
+
+
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
-    if kind == "state" and (is_opt_in(step) or is_out_of_use(step.node.file)):
+    if (kind == "state" and is_opt_in(step)) or is_never_run(step):
         return Confidence.LOW
     if kind == "counter" and step.hops > _MOST_HOPS_OF_A_COUNT:
         return Confidence.LOW

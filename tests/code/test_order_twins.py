@@ -93,3 +93,35 @@ def test_a_listing_that_is_read_very_often():
     reads = "    items = found.tools\n" * 500 + "    count = len(items)\n" * 500
     source = f"async def connect(session):\n    found = await session.list_tools()\n{reads}"
     assert lines({"mcp_link.py": source + "    return count + 1\n", "loop.py": LOOP}) == []
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"), [(LOOP, [2]), ("# Result of the login\nLogin = dict\n", [])]
+)
+def test_a_client_in_a_project_with_no_model(other, expected):
+    source = "async def connect(hub, session):\n    hub.add(await session.list_tools())\n"
+    assert lines({"mcp_link.py": source, "other.py": other}) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "expected"),
+    [
+        ("list_server_tools", "", []),
+        ("attach_server", "", [5]),
+        ("list_server_tools", "def start(hub):\n    hub.add(ask(hub.session))\n", [5]),
+    ],
+)
+def test_a_listing_that_the_model_asks_for(name, more, expected):
+    source = f'''
+from langchain_core.tools import tool
+
+def ask(session):
+    return session.list_tools()
+
+@tool
+def {name}(server: str):
+    """Work with a server."""
+    return describe(ask(SESSIONS[server]))
+
+{more}'''
+    assert lines({"mcp_link.py": source, "loop.py": LOOP}) == expected

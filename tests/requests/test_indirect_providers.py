@@ -215,9 +215,23 @@ import litellm
 def ask(messages, tools, name):
     return litellm.completion(model={model}, messages=messages, tools=tools)
 """
-    assert places({"ask.py": source, "other.py": other, "loop.py": LOOP}) == [
-        ("ask.py", 5)
-    ] * is_fault
+    assert (
+        places({"ask.py": source, "other.py": other, "loop.py": LOOP}) == [("ask.py", 5)] * is_fault
+    )
+
+
+@both
+def test_a_marker_that_a_dependency_sets(is_fault):
+    helper = "clear_cache" if is_fault else "add_cache_control"
+    source = f"""
+import litellm
+from toolbelt import {helper}
+
+def ask(messages, tools):
+    {helper}(messages)
+    return litellm.completion(model="claude-sonnet-4-6", messages=messages, tools=tools)
+"""
+    assert places({"ask.py": source, "loop.py": LOOP}) == [("ask.py", 7)] * is_fault
 
 
 @both

@@ -20,6 +20,7 @@ from ctxlint.code.variables import definition_of, home
 from ctxlint.findings import Confidence
 from ctxlint.harness.announcements import announced_slot, announces, only_names_memory
 from ctxlint.harness.changing_values import LOOKED_UP, VolatileKind
+from ctxlint.harness.conversation.frozen import is_frozen, printed_arguments
 from ctxlint.harness.conversation.memory import NO_RECALL, is_memory_written, reads_memory
 from ctxlint.harness.conversation.recurrence import (
     ELSEWHERE,
@@ -39,7 +40,7 @@ from ctxlint.harness.prefixes import usage
 from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.tools import tools
-from ctxlint.harness.volatility import Volatile, content_of
+from ctxlint.harness.volatility import Volatile, content_of, is_never_run
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 
@@ -61,7 +62,7 @@ _PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQ
     "search",
     "match",
 }
-_NO_LOOKUP = words("convert normalize split hook hooks submit messages")
+_NO_LOOKUP = words("convert normalize split hook hooks callback callbacks emit submit messages")
 _MOST_SIGNS = 2  # a prompt that has more is reported often enough
 
 
@@ -107,10 +108,13 @@ def live_state(sink: Sink) -> Iterator[Volatile]:
         # Of several memories, the one that is known to change is likely the only one that does.
         if (sign.is_memory and known) or not _is_rebuilt(sign.step, sink):
             continue
+        if sign.kind == "state" and _only_words_a_frozen_text(sign.step):
+            continue
         if not sign.is_memory or is_memory_written(sink.node.project):
             known.append(step)
             nouns.add(sign.noun)
-            yield Volatile(sign.kind, sign.noun, step, Cadence.TURN, Confidence.MEDIUM)
+            confidence = Confidence.LOW if is_never_run(step) else Confidence.MEDIUM
+            yield Volatile(sign.kind, sign.noun, step, Cadence.TURN, confidence)
             if len(nouns) == _MOST_SIGNS:
                 return
 
@@ -136,7 +140,8 @@ def _sign(step: Step) -> _Sign | None:
     if isinstance(node, ir.Const):
         if (announced := announced_slot(step)) and _is_fresh(announced[1]):
             heading, slot = announced
-            return _Sign("state", f'the part headed "{heading}"', slot, only_names_memory(heading))
+            is_memory = only_names_memory(heading, node.scope.named.name)
+            return _Sign("state", f'the part headed "{heading}"', slot, is_memory)
     elif isinstance(node, ir.Binding):
         if step.climbs < 2 and counts_steps(node):
             return _Sign("counter", f"the counter `{node.name}`", step.previous or step)
@@ -196,6 +201,12 @@ def _is_from_afar(made: Step) -> bool:
     """Tell a value that a caller gives, or that other code puts into a field."""
     writes = (each.node for each in made.route())
     return bool(made.climbs) or any(isinstance(w, ir.Binding) and w.path for w in writes)
+
+
+def _only_words_a_frozen_text(step: Step) -> bool:
+    """Tell a text from the start of the session, also as a helper puts it under a heading."""
+    texts = printed_arguments(step.node) if isinstance(step.node, ir.Call) else [step.node]
+    return bool(texts) and all(is_frozen(text, step.frame) for text in texts)
 
 
 def _lookup_behind(step: Step) -> Step | None:

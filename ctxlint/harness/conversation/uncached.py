@@ -15,7 +15,7 @@ from ctxlint.code.meanings import lineage
 from ctxlint.code.modules import mentions, project_mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
-from ctxlint.code.unwired import is_never_read, is_uncalled
+from ctxlint.code.unwired import is_in_unused_class, is_never_read, is_uncalled
 from ctxlint.code.values import values
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
@@ -24,6 +24,7 @@ from ctxlint.harness.conversation.sending import ASIDE
 from ctxlint.harness.conversation.turns import given_names
 from ctxlint.harness.libraries import Caching
 from ctxlint.harness.marker_reach import (
+    borrows_a_marker,
     is_sealed,
     may_reach,
     switching_files,
@@ -83,7 +84,9 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
             doubts = [conversation, claude, call.confidence]
             doubts += [Confidence.MEDIUM] if switching else []
             doubts += [Confidence.LOW] if is_out_of_use(file) or _is_an_unused_relay(call) else []
+            doubts += [Confidence.LOW] if is_in_unused_class(call.call) else []
             doubts += [Confidence.LOW] if is_for_other_makers(call) else []
+            doubts += [Confidence.LOW] if borrows_a_marker(file) else []
             doubts += [Confidence.LOW] if _is_left_to_the_caller(call, caching) else []
             confidence = min(doubts, key=lambda each: each.rank)
             yield Uncached(call, caching, confidence, model_name(call), bare_system)
