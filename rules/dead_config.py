@@ -72,6 +72,8 @@ def supervise(job, config):
 These have low confidence:
 
 - A variable that is commented out in an env example.
+- A parameter of a function that ignores most of its options, as a stand-in for another does.
+- A limit that a public method applies, in a class that the package exports and never builds.
 - A setting in an inner module that nothing imports, unless it is a module of settings.
 - A field of a class of hooks that no code names.
 - A setting in a module that only a deployment hands to another program.

@@ -39,6 +39,7 @@ def reply(client, history, text):
 - Stored compaction at a threshold that leaves room, and removal in batches.
 - A cut made for display, for an export, or for a separate call such as a title or a summary.
 - A cut that only a timer calls for: on a heartbeat, or when a session is idle or has expired.
+- A limit on a query that takes the oldest messages.
 - A list that holds no model messages, and cache markers that move.
 
 A window that is off by default has low confidence. So has a cut at the model's whole context

@@ -53,6 +53,7 @@ agent:
 
 - A loop that waits for a person, drains a stream or retries one request.
 - A limit that a helper or a predicate enforces, or a deadline around the loop.
+- A loop that leaves when it catches an error such as `StepLimitExceeded`.
 - A limit that is off by default, if any code or setting gives it a number for the main run.
 - A framework's loop that has a default cap, and a cap that a config leaves out or empty.
 

@@ -15,10 +15,16 @@ calls:
       - kind: no-step-limit
         when: stopWhen=isLoopFinished|endless|empty
         unless: stopWhen=isStepCount|stepCountIs|function
-      # A second condition, whatever its name, may be the cap.
+      # Any other condition, whatever its name, may be the cap.
       - kind: no-step-limit
         when: stopWhen=hasToolCall
         unless: stopWhen=isStepCount|stepCountIs|function stopWhen.1
+      - kind: no-step-limit
+        when: stopWhen=hasToolCall stopWhen.0=hasToolCall stopWhen.1=hasToolCall
+        unless: stopWhen=isStepCount|stepCountIs|function stopWhen.2
+      - kind: no-step-limit
+        when: stopWhen=hasToolCall stopWhen.0=hasToolCall stopWhen.1=hasToolCall stopWhen.2=hasToolCall
+        unless: stopWhen=isStepCount|stepCountIs|function stopWhen.3
       # Until ai 7 (read from 6.0.357), the next step starts from the whole history again.
       - {kind: sliding-history, when: prepareStep().messages=tail, before-major: [ai, 7]}
       - kind: varying-tools

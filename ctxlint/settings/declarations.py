@@ -12,6 +12,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
+from ctxlint.harness.usual_tools import WEB_ROUTES
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind
@@ -29,7 +30,6 @@ from ctxlint.settings.names import (
 from ctxlint.settings.ownership import holds_settings
 from ctxlint.settings.value_trail import Access, has_library_base, is_getter
 
-_ROUTES = ("get", "post", "route")
 _NUMERIC_TYPE = lazy_pattern(r"\b(?:int|float|number|timedelta)\b")
 
 
@@ -263,7 +263,9 @@ def _entry(entry: ir.Field) -> Declaration | None:
     *around, holder = outwards(entry)
     if not isinstance(holder, (ir.Binding, ir.Exit)) or not _is_number(entry.value):
         return None
-    if isinstance(holder, ir.Exit) and any(name_of(d) in _ROUTES for d in holder.scope.decorators):
+    if isinstance(holder, ir.Exit) and any(
+        name_of(d) in WEB_ROUTES for d in holder.scope.decorators
+    ):
         return None  # an answer for a client
     if is_library_option(entry.name or "") and not _is_among_own_settings(entry):
         return None

@@ -6,6 +6,7 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Block, BlockKind, Node, name_of
+from ctxlint.code.ir_questions import calls_in
 from ctxlint.code.modules import module_of, project_mentions, search_word
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.variables import definition_of
@@ -18,6 +19,7 @@ from ctxlint.settings.names import has_part, is_monitor_interval, known, share_a
 from ctxlint.settings.passages import index_word, occurrences
 from ctxlint.settings.setting import Gate
 
+_COMPLAINTS = ("warn", "warning", "error")
 _MOST_CALLERS = 3
 _GIVEN_A_DEFAULT = lazy_pattern(rb"[^\n]{0,120}?(?:[Ff]alse|[Tt]rue|env|[\"'][01][\"'])")
 
@@ -27,7 +29,8 @@ def gate_in_code(use: Node, setting: str, depth: int = 2) -> Gate | None:
     for flag, shut in _conditions(use):
         name = name_of(flag)
         twin = _twin(use, shut, setting)
-        is_needed = twin or (is_monitor_interval(setting) and not _is_optional(name, setting))
+        is_unrelated = not _is_optional(name, setting) and not _is_a_precondition(flag)
+        is_needed = twin or (is_monitor_interval(setting) and is_unrelated)
         if is_needed and _works_by_default(use, shut) and _is_off(flag):
             return Gate(name, flag.span, twin.span if twin else None)
     if depth and is_monitor_interval(setting) and use.scope.kind is ScopeKind.FUNCTION:
@@ -43,6 +46,17 @@ def _is_optional(flag: str, setting: str) -> bool:
     """Whether the flag plainly switches on the feature that the setting belongs to."""
     is_bare = known("units").issuperset(parts(flag))
     return is_bare or share_a_subject(flag, setting) or has_part(flag, "waiting_flags")
+
+
+def _is_a_precondition(flag: Node) -> bool:
+    """Whether the function refuses to start without the flag: it complains first, and leaves."""
+    facts = flag.scope.facts_at(flag.start)
+    guards = (each for each in facts.blocks if each.exits and flag in _negated(each.test))
+    return any(
+        any(each.keyword == "raise" and each.block is guard for each in facts.exits)
+        or any(is_log(call) and call.name in _COMPLAINTS for call in calls_in(guard))
+        for guard in guards
+    )
 
 
 def _works_by_default(use: Node, shut: range) -> bool:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
+from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import Instance, lineage, meanings
 from ctxlint.code.modules import family, mentions, project_mentions, search_word
@@ -28,7 +29,7 @@ _ITERATIONS = frozenset({"items", "values", "entries"})
 
 
 def is_handed_over(node: Node, depth: int = 3, *, surely: bool = False) -> bool:
-    """Whether a mapping goes to a library, is looped over or is indexed at run time.
+    """Whether a mapping goes to a library or another program, is looped over or is indexed.
 
     With `surely`, only the first counts: the others are mostly how settings are shown and saved.
     """
@@ -43,7 +44,8 @@ def is_handed_over(node: Node, depth: int = 3, *, surely: bool = False) -> bool:
         if holder.name in known("writers") or is_log(holder):
             return False
         is_unpacked = isinstance(node, ir.Field) and node.name is None and holder.name[:1].islower()
-        return is_unpacked or not callees(holder)
+        is_sent = not known("senders").isdisjoint(parts(holder.name)[:1])
+        return is_unpacked or is_sent or not callees(holder)
     if isinstance(holder, ir.Exit) and depth and not (surely and holder.scope.owner):
         calls = project_mentions(
             holder, holder.scope.name or "_", family(holder.file), after=_CALLED

@@ -94,6 +94,8 @@ setters: add set put
 writers: >
   dump dumps safe_dump stringify copy deepcopy dict assign structuredClone merge deepMerge
   deep_merge update isinstance keys
+# A function whose name begins with one of these gives its arguments to another program.
+senders: send post request rpc
 # Methods and functions that turn an object into a mapping.
 exports: model_dump asdict dict vars __dict__ to_dict as_dict toJSON
 # Words of Python code in which command-line options may become parameters.

@@ -3,17 +3,19 @@
 from ctxlint.code import ir
 from ctxlint.code.calls import callers, passed
 from ctxlint.code.identifiers import parts
-from ctxlint.code.modules import family, search_word
+from ctxlint.code.modules import family, mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.unwired import is_an_entry, is_never_read, is_unwired
 from ctxlint.findings import Confidence
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, DATA, SourceFile
 from ctxlint.settings.declarations import Declaration
-from ctxlint.settings.line_filters import is_plainly_used, is_settings_module
+from ctxlint.settings.idle import idle_method_at
+from ctxlint.settings.line_filters import is_settings_module, possible_reads
 from ctxlint.settings.names import known
 
 _MOST_USERS = 2
+_FEWEST_IGNORED = 4
 _FROM_ENVIRONMENT = tuple(
     lead + quote for lead in (b"getenv(", b"environ.get(", b"environ[") for quote in (b'"', b"'")
 )
@@ -23,11 +25,13 @@ _FROM_SETTINGS = (b"config.", b"settings.", b"cfg.")
 def is_left_over(declared: Declaration) -> bool:
     origin = declared.origin
     if declared.access is None and isinstance(origin, ir.Param):
-        return _mirrors_a_twin(origin) or _is_never_called(origin.scope)
+        function = origin.scope
+        return _mirrors_a_twin(origin) or _is_a_stand_in(function) or _is_never_called(function)
     if declared.access == "field" and declared.owner and _is_only_declared(declared.owner):
         return True
     return (
         _has_a_working_twin(declared)
+        or _is_applied_for_callers(declared)
         or _is_superseded(declared)
         or _is_abandoned(declared.node.file)
     )
@@ -52,8 +56,30 @@ def _has_a_working_twin(declared: Declaration) -> bool:
         return any(each is not cls.file for each in readers)
     if is_settings_module(cls.file) or project.count(search_word(cls.name)) > 1:
         return False
-    is_elsewhere = len(project.containing(search_word(name), CODE)) > 1
-    return is_elsewhere and is_plainly_used(project, name, True, None)
+    others = (each for each in project.containing(search_word(name), CODE) if each is not cls.file)
+    return any(possible_reads(each, name, as_a_field=False) for each in others)
+
+
+def _is_applied_for_callers(declared: Declaration) -> bool:
+    """Tell a limit that a public method keeps to, in a class that is exported and never built."""
+    node, cls = declared.node, declared.node.scope.owner
+    if cls is None or declared.access != "field":
+        return False
+    places = node.file.offsets_between(search_word(ir.name_of(node)), cls.start, cls.end)
+    methods = (idle_method_at(node.file, at) for at in places)
+    if not any(name and not name.startswith("_") for name in methods):
+        return False
+    users = cls.project.containing(search_word(cls.name), family(cls.file))
+    others = [each for each in users if each is not cls.file]
+    return bool(others) and all(map(is_an_entry, others)) and not callers(cls)
+
+
+def _is_a_stand_in(function: Scope) -> bool:
+    """Tell a function that ignores most of its options, which it takes only to match another."""
+    options = [each.name for each in function.params if each.name and each.default]
+    named = (mentions(function.file, name, within=function) for name in options)
+    ignored = sum(not any(isinstance(node, ir.Name) for node in nodes) for nodes in named)
+    return ignored >= _FEWEST_IGNORED and ignored > len(options) / 2
 
 
 def _mirrors_a_twin(param: ir.Param) -> bool:

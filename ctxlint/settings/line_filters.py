@@ -6,7 +6,7 @@ from string import ascii_letters, digits
 
 from ctxlint.code.identifiers import parts
 from ctxlint.code.modules import search_word
-from ctxlint.code.text_outline import end_of_block
+from ctxlint.code.text_outline import end_of_block, stretches_around, text_of_stretch
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
@@ -65,6 +65,8 @@ _SETTINGS_LOOKUP = lazy_pattern(rb"(?i)getattr\(|(?:conf|cfg|setting|option)\w*(
 _LOOKUP = lazy_pattern(rb"""\b(\w+)(?:\[|\.(?:get|pop)\()["']\Z""")
 _OF_SETTINGS = lazy_pattern(rb"(?i)[^\n]{0,80}?(?:conf|cfg|setting|yaml\.|toml)")
 _BY_NAME = lazy_pattern(rb"getattr\((?:\n|[\w.]+, \w)")
+_VALUE_LEADS = (b'": ', b"': ", b" = ", b"return ")
+_IN_A_PATTERN = lazy_pattern(rb"""\s*case (?!=)(?:"[^"]*"|'[^']*'|\{[^}]*\}?|(?! if )[^:])*+""")
 _NEAR_A_LOOKUP = 2000
 _NO_KEYWORD = lazy_pattern(rb"(?!=)")
 _FLAG_TEST = lazy_pattern(rb"if \(?(?:not |!)?[\w.]+(?::|\) \{)\n")
@@ -287,7 +289,11 @@ def may_name_a_field(file: SourceFile, at: int) -> bool:
     if lookup := _LOOKUP.search(lead):
         start = file.data.rfind(b" %b = " % lookup[1], max(at - _NEAR_A_LOOKUP, 0), at)
         return start >= 0 and _OF_SETTINGS.match(file.data, start + len(lookup[1])) is not None
-    return _reads_by_name(file)
+    if not _reads_by_name(file):
+        return False
+    # What a function keeps or answers, as a status is, reaches no other function's lookup.
+    function = next(stretches_around(file, [at])) if lead[:-1].endswith(_VALUE_LEADS) else None
+    return function is None or _BY_NAME.search(text_of_stretch(file, function)) is not None
 
 
 @memo
@@ -336,7 +342,7 @@ def _argument_leads() -> tuple[bytes, ...]:
 
 def _is_matched(data: bytes, at: int) -> bool:
     """Tell a keyword in the pattern of a `case`, which reads the field."""
-    return lead_of(data, at).lstrip().startswith(b"case ")
+    return _IN_A_PATTERN.fullmatch(lead_of(data, at)) is not None
 
 
 def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth: int) -> bool:

@@ -91,11 +91,6 @@ UNCAPPED = {
                 messages.append({"role": "user", "content": tool_results})
                 reply = client.messages.create(model=M, messages=messages, tools=T)
     """,
-    "executor.py": """
-        from langchain.agents import AgentExecutor, create_react_agent
-        agent = create_react_agent(llm=llm, tools=T, prompt=P)
-        executor = AgentExecutor(agent=agent, tools=T)
-    """,
     "comment.py": """
         def run(client, messages):
             while not messages[-1]["content"].endswith("DONE\\n"):  # fires

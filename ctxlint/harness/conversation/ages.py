@@ -113,8 +113,10 @@ def newest_spared(write: Node, loop: Block) -> Node | None:
                 return side
             if {"last", "user"} <= words_of(side):
                 return side  # the turn that has just ended is edited as the next begins
+    # A window that the loop runs over spares none of the messages in it.
+    walked = set(expanded(loop.source, 2)) if loop.source else set()
     for test in tests:
-        for part in expanded(test, 2):
+        for part in (each for each in expanded(test, 2) if each not in walked):
             bound = (part.low or part.high) if isinstance(part, ir.Slice) else None
             if bound and (keep := _more_than_last(kept_from_end(bound))):
                 return keep

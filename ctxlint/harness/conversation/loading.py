@@ -19,6 +19,8 @@ _NEWEST_ROWS = lazy_pattern(
     rf"|{_TABLE}[^;]*(?:\bdesc\b|ascending: false|, -1\)|: -1\b)[^;]{{0,120}}"
     r"(?:\.limit\(|\btake: )\s*\Z"
 )
+_OLDEST_ROWS = lazy_pattern(rb"(?i)\border[ _]?by\b[^;]{1,120}?\blimit\b")
+_FROM_THE_END = lazy_pattern(rb"(?i)desc\b|ascending|revers|count\(|[\[(][\"']?-|order by \$?\{")
 _ROW_LIMIT = lazy_pattern(rb"(?:LIMIT\s+|limit\(\s*|take: )(?!1\b)(?=\S)")
 _DESCENDING = (b"desc", b"DESC", b"ascending", b"-1")
 _QUERY_REACH = 500
@@ -82,8 +84,18 @@ def _limited_loads(file: SourceFile) -> Iterator[Loaded]:
             continue
         calls = text_outline.scope_at(file, at).facts_at(at).calls
         for call in (each for each in calls if each.callee.start <= at < each.callee.end):
-            if size := _size_asked(call):
+            if (size := _size_asked(call)) and not _loads_the_oldest(call):
                 yield call, size, call
+
+
+def _loads_the_oldest(load: ir.Call) -> bool:
+    """Tell a store whose limit takes the first rows, so that the start never moves."""
+    texts = [store.file.data[store.start : store.end] for store in functions_run_by(load)]
+    return (
+        bool(texts)
+        and not load.option("offset")
+        and all(_OLDEST_ROWS.search(text) and not _FROM_THE_END.search(text) for text in texts)
+    )
 
 
 def _size_asked(load: ir.Call) -> Node | None:

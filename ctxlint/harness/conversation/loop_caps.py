@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.calls import callers, passed
-from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node, Write
 from ctxlint.code.ir_questions import (
     bindings_in,
@@ -17,7 +16,6 @@ from ctxlint.code.ir_questions import (
     inside,
     loop_around,
     measured,
-    mentioned_in,
     words_of,
     words_under,
 )
@@ -27,6 +25,7 @@ from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.loops import AgentLoop, counts_of
+from ctxlint.harness.conversation.reported_limits import reported_limits
 from ctxlint.harness.conversation.tool_runs import runs_tool
 from ctxlint.harness.conversation.turns import HISTORY, functions_run_by
 from ctxlint.harness.conversation.unset_limits import is_never_set, is_off
@@ -94,7 +93,7 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     for test in _stop_conditions(loop):
         limits = _limits(test, counters, _DEEPEST)
         yield from (each for each in limits if mishaps.isdisjoint(map(ir.name_of, each.walk())))
-    yield from _stops_said_to_be_limits(body)
+    yield from reported_limits(loop)
     for call in loop.turn[1:] if loop.recursion else ():
         yield from _withdrawals(call, counters)
     helpers = [call.scope for call in (*loop.turn[1:], *loop.recursion[1:])]
@@ -132,16 +131,6 @@ def _other_parts(loop: AgentLoop) -> Iterator[Scope]:
     while loop.recursion and not function.name and function.definition:
         function = function.definition.scope
         yield function
-
-
-def _stops_said_to_be_limits(body: Block) -> Iterator[Node]:
-    """Yield a hook's verdict on which the loop leaves, if it then reports a limit."""
-    for name in mentioned_in(body):
-        if "limit" in words_in(name) and words_in(name) & {"reached", "exceeded"}:
-            for branch in (each.block for each in facts_of(body).mentions[name]):
-                test = branch.test if body.holds(branch.start) and branch.exits else None
-                if test and isinstance(verdict := definition_of(test), Call):
-                    yield from () if words_in(name) & {"rate", "context"} else [verdict]
 
 
 def _consumers_limits(events: Call) -> Iterator[Node]:

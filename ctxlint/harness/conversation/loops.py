@@ -23,6 +23,7 @@ from ctxlint.code.ir_questions import (
     words_under,
 )
 from ctxlint.code.scopes import Scope
+from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence, Span
 from ctxlint.harness.conversation.loop_places import (
@@ -65,7 +66,8 @@ _ASIDE = words("compact compress summarize summarise summary title reflect memor
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
 _STUCK = words("cycle stuck repeated malformed invalid")
 _HANDING_OVER = words("transfer handoff")
-_WAKERS = words("setTimeout setInterval on once addEventListener")
+_WAKERS = words("setInterval on once addEventListener")
+_LONGEST_PAUSE = 1000  # milliseconds; such a timer only paces the steps of one run
 _TRIES = words("retry retries attempt continues continuation continuations")
 _BELOW_A_STEP = 4  # how deep a function that runs the tools may hide its request
 
@@ -296,7 +298,12 @@ def _recursion_in(function: Scope) -> AgentLoop | None:
 def _is_woken(callback: Scope) -> bool:
     """Tell a callback that runs when a person answers, an event comes or a timer is due."""
     call = callback.definition.parent if callback.definition else None
-    return isinstance(call, Call) and (call.name in _WAKERS or waits_for_input(call))
+    if not isinstance(call, Call):
+        return False
+    if call.name == "setTimeout":
+        delay = number(call.args[1]) if len(call.args) > 1 else 0
+        return delay is None or delay > _LONGEST_PAUSE
+    return call.name in _WAKERS or waits_for_input(call)
 
 
 def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:

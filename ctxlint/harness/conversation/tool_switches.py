@@ -1,7 +1,7 @@
 """Tool lists that one conversation switches between: by its phase, or by a mode that is toggled."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, filterfalse, pairwise
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
@@ -13,6 +13,7 @@ from ctxlint.code.ir_questions import (
     calls_in,
     facts_of,
     inside,
+    loop_around,
     words_of,
     words_under,
 )
@@ -21,6 +22,7 @@ from ctxlint.code.modules import family, mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.turns import HISTORY, TOOL_LISTS, is_turn, tools_given
+from ctxlint.harness.conversation.uses import field_reads
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 from ctxlint.scanning import occurrences
@@ -194,5 +196,27 @@ def switches_on_entering(file: SourceFile) -> Iterator[Switch]:
     for function in filter(None, functions):
         writes = (each for each in function.bindings(ir.THIS) if not each.call)
         offered = (each for each in writes if words_of(each) <= _OFFERED_LISTS)
-        if write := next(filter(_takes_tools, offered), None):
+        if write := next(filterfalse(_only_gates_calls, filter(_takes_tools, offered)), None):
             yield write, write.value
+
+
+def _only_gates_calls(write: ir.Binding) -> bool:
+    """Tell a list that is only asked whether it has the tool of a call."""
+    holder = ir.Name(write.start, write.end, write.block, ir.THIS)
+    reads = [
+        each for each in field_reads(holder, ir.name_of(write)) if each.scope is not write.scope
+    ]
+    return bool(reads) and all(map(_is_searched_for_a_call, reads))
+
+
+def _is_searched_for_a_call(tools: Node) -> bool:
+    """A search for each tool of a list, in contrast, may choose those that are offered."""
+    test = tools.parent
+    if isinstance(test, ir.Attr) and test.name in ("has", "includes"):
+        test = test.parent
+    elif not (isinstance(test, ir.Op) and test.operator in ("in", "not in")):
+        return False
+    loop = loop_around(tools)
+    if loop and loop.source:
+        return bool(words_under(loop.source) & {"call", "calls", "content"})
+    return test is not None and bool(tools.scope.name)

@@ -7,7 +7,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Call, Node
-from ctxlint.code.ir_questions import comparisons, loop_around, words_of
+from ctxlint.code.ir_questions import calls_in, comparisons, loop_around, words_of
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.history import Cut, kept_from_end
@@ -43,9 +43,17 @@ def trims_a_conversation(cut: Cut) -> bool:
     """Tell a cut to a budget of tokens, which only a model has, if its result stays a list."""
     function = cut.node.scope
     is_named = function in trimmers(function.file) and words_in(function.name) & _CONVERSATIONS
-    users = (call.scope for call in callers(function)) if is_named and in_tokens(cut.keep) else ()
-    live = (user for user in users if not words_in(user.name) & _TRAINING)
-    return any(all(call.name != "join" for call in user.facts.calls) for user in live)
+    return bool(is_named) and in_tokens(cut.keep) and any(map(_may_be_sent, callers(function)))
+
+
+def _may_be_sent(trimmed: Call) -> bool:
+    """Tell a list that is handed on from one that is joined, shown or trained on."""
+    user = trimmed.scope
+    if is_aside(user.name) or words_in(user.name) & _TRAINING:
+        return False
+    loops = (b for b in user.facts.blocks if b.source and definition_of(b.source) is trimmed)
+    is_printed = any(call.name in ("print", "log") for loop in loops for call in calls_in(loop))
+    return not is_printed and all(call.name != "join" for call in user.facts.calls)
 
 
 def tails_in(function: Scope) -> Iterator[ir.Slice]:

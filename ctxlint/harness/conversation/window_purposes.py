@@ -27,6 +27,10 @@ _KEEPERS = words("memory conversation history context agent session buffer")
 _OTHER_KEEPERS = words("ui view widget panel screen log logger recorder tracker service")
 _FOR_A_MODEL = words("llm model api provider request openai anthropic context")
 _NEARBY = 4000  # bytes before a class in which its message type is defined
+_TALK = words("chat message msg dialog dialogue turn turns conv convo exchange llm")
+_BESIDE_HISTORY = words(
+    "history session context agent user recent short term full local current buffer list by"
+)
 _STORES = words("history memory conversation")
 
 
@@ -58,8 +62,17 @@ def _trims_a_memory(cut: Cut) -> bool:
         return False
     if isinstance(stored, ir.Binding) and stored.name != ir.THIS:
         return False
-    is_named = words_of(stored) & HISTORY or ir.name_of(stored) in role_lists(owner.file)
-    return bool(is_named) and _keeps_a_conversation(owner)
+    is_named = _names_a_conversation(words_of(stored))
+    return (is_named or ir.name_of(stored) in role_lists(owner.file)) and _keeps_a_conversation(
+        owner
+    )
+
+
+def _names_a_conversation(own: frozenset[str]) -> bool:
+    """Anything may have a history: `backup_history` is none of a conversation."""
+    if own & HISTORY == {"history"}:
+        return own <= _BESIDE_HISTORY or bool(own & _TALK)
+    return bool(own & HISTORY)
 
 
 def _keeps_a_conversation(cls: Scope) -> bool:
@@ -77,6 +90,8 @@ def _is_offered_to_a_model(cut: Cut) -> bool:
     """Tell a conversation class's method that returns its newest messages for a request."""
     function = cut.node.scope
     if function.owner is None or not words_in(function.name) & _FOR_A_MODEL or cut.changed:
+        return False
+    if is_aside(function.name):
         return False
     results = (part for each in function.results if each.value for part in expanded(each.value, 2))
     parts = list(results)
