@@ -15,17 +15,16 @@ from ctxlint.findings import Confidence, Label, Span
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.carry import Carried
 from ctxlint.harness.dispatch import is_a_trial
-from ctxlint.harness.handlers import is_dispatcher
-from ctxlint.harness.leak_places import bypass, page_field, place_of_call, place_of_read
+from ctxlint.harness.leak_places import bypass, place_of_call, place_of_read
 from ctxlint.harness.likely_caps import has_capping_worker, seems_to_cap_mcp, seems_to_cap_results
-from ctxlint.harness.limits import has_default_limit, has_owners_limit
-from ctxlint.harness.making import is_failure
 from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
 from ctxlint.harness.offers import Offer, offers
-from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload, payloads
+from ctxlint.harness.open_ended import is_open_ended, may_print_much
+from ctxlint.harness.outputs import Payload, payloads
 from ctxlint.harness.own_caps import is_cut_after_its_table, is_cut_by_its_loops
+from ctxlint.harness.paging import offers_paging
 from ctxlint.harness.passthrough import passthroughs, server_cuts_results
-from ctxlint.harness.promises import Promise, promised_by_name
+from ctxlint.harness.promises import Promise
 from ctxlint.harness.results import carried, dispatches
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.shared_caps import (
@@ -42,36 +41,6 @@ from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
 
 _AS_ENTRY = lazy_pattern(rb"[:,]")
-# These read a file to work on it, and return a small part.
-_NOT_READERS = lazy_pattern(
-    r"(?i)edit|write|config|setting|patch|replace|insert|append|skill|image|media|undo|head|tail"
-)
-_WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
-_ENDPOINT = lazy_pattern(r"(?i)^(?:url|path|endpoint|operation|spec)")
-_FIXED_PATH = lazy_pattern(r"/[a-z]")
-_WORKS_ON = lazy_pattern(r"(?i)analy[sz]|audit|check|compar|evaluat|report|scan|valid|verif")
-_STORES_IT = lazy_pattern(r"download|[Ii]ngest")
-_LISTS = lazy_pattern(r"(?i)list|tree|^ls$")
-_FIXED_FILE = lazy_pattern(r"\.\w{2,5}$")
-_OWN_STATEMENT = lazy_pattern(r"\bLIMIT |\bWHERE [\w.]+ = [?$%:]")
-_QUERY_NAME = lazy_pattern(r"(?i)sql|query|statement")
-_LONG_OUTPUT_WORDS = {
-    "logs",
-    "pytest",
-    "jest",
-    "vitest",
-    "rspec",
-    "journalctl",
-    "grep",
-    "rg",
-    "diff",
-    "build",
-    "test",
-} | AGENT_PROGRAMS
-_LIMITING_FLAGS = (
-    *("--max-count", "--oneline", "--stat", "--shortstat", "--name-only", "--name-status"),
-    *("| head", "| tail"),
-)
 
 
 class Leak(NamedTuple):
@@ -148,8 +117,10 @@ def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
             seen = head_span(bulk.content.node).label("this can be of any size")
             is_remote = offer.promise in (Promise.OUTPUT, Promise.LOG) and bulk.is_from_a_service
             is_doubtful = (
-                is_remote and has_capping_worker(file.project)
-            ) or _is_left_to_a_subclass(bulk.content.node)
+                (is_remote and has_capping_worker(file.project))
+                or _is_left_to_a_subclass(bulk.content.node)
+                or offers_paging(bulk.content, bulk.kind)
+            )
             confidence = Confidence.LOW if is_doubtful else Confidence.MEDIUM
             leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), confidence)
             if not _is_reported_from_message(offer, file):
@@ -184,7 +155,7 @@ def _is_reported_from_message(offer: Offer, file: SourceFile) -> bool:
 
 def _followed_outputs(file: SourceFile) -> Iterator[Leak]:
     for payload in payloads(file):
-        confidence = _may_print_much(payload) if payload.first.is_output else None
+        confidence = may_print_much(payload) if payload.first.is_output else None
         if confidence and (route := payload.uncapped):
             confidence = Confidence.LOW if _is_injected(route.call) else confidence
             yield _traced(payload, route, bypass(route) or place_of_call(route), confidence)
@@ -206,145 +177,13 @@ def _is_injected(call: ir.Call) -> bool:
 
 def _followed_results(file: SourceFile) -> Iterator[Leak]:
     for payload in payloads(file):
-        if not payload.first.is_output and _is_open_ended(payload) and (route := payload.uncapped):
+        if not payload.first.is_output and is_open_ended(payload) and (route := payload.uncapped):
             by_name = route.kind in ("document", "listing", "picture")
-            yield _traced(
-                payload,
-                route,
-                place_of_read(route),
-                Confidence.MEDIUM if by_name else Confidence.HIGH,
-            )
+            confidence = Confidence.MEDIUM if by_name else Confidence.HIGH
+            confidence = Confidence.LOW if offers_paging(route.step, route.kind) else confidence
+            yield _traced(payload, route, place_of_read(route), confidence)
     for call in _untraced_mcp_results(file):
         yield _leak(file, Leak("mcp", head_span(call), "", (), Confidence.MEDIUM))
-
-
-def _is_open_ended(payload: Payload) -> bool:
-    """Tell whether the model chooses what is fetched, so that no author knows its size."""
-    kind, unbounded = payload.first.kind, [route for route in payload.routes if not route.cap]
-    if not unbounded:
-        return False
-    if kind == "mcp":
-        return not set(payload.subject.openings) - {"tools/call"}
-    if kind == "http" and all(is_failure(route.step.root.node) for route in unbounded):
-        return False  # a service's complaint is short
-    is_stored = _STORES_IT.search(payload.first.tool_name) and not any(
-        r.is_whole for r in unbounded
-    )
-    if is_stored or _is_limited(payload):
-        return False
-    if kind == "picture":
-        return any(route.is_whole for route in unbounded)
-    if kind == "document" and len(unbounded) < len(payload.routes) and page_field(payload.first):
-        return False  # a record that holds a page is followed whole, beside the page that is cut
-    if kind == "document":
-        is_protocol = payload.call.args and ir.text_of(payload.call.args[0]) == "Runtime.evaluate"
-        return not is_protocol or promised_by_name(payload.first.tool_name) is Promise.OUTPUT
-    if kind == "listing":
-        is_recursive = payload.call.name in ("rglob", "walk")
-        return is_recursive and bool(_LISTS.search(payload.first.tool_name))
-    if kind == "file":
-        return (
-            any(route.is_whole and not _is_attached(route) for route in unbounded)
-            and not _NOT_READERS.search(payload.first.tool_name)
-            and promised_by_name(payload.first.tool_name) is not Promise.MATCHES
-            and payload.subject.chosen_at is not None
-            and not _is_own_record(payload)
-            and not any(map(_FIXED_FILE.search, payload.subject.literals))
-        )
-    if kind == "database" and any(map(_OWN_STATEMENT.search, payload.subject.literals)):
-        return False  # if its limit is optional, the tool's promise still decides
-    if kind == "database" and _WRITERS.search(payload.first.tool_name):
-        return False
-    if kind == "database" and not _QUERY_NAME.search(payload.call.source_text.partition("(")[2]):
-        return False
-    subject = payload.subject
-    return subject.is_free or (
-        kind == "http" and (subject.hands_on_address or _is_any_api(payload))
-    )
-
-
-def _is_attached(route: Carried) -> bool:
-    """Recognise the bytes of a document block, which cannot be cut."""
-    entries = (step.node for step in route.step.route() if isinstance(step.node, ir.Field))
-    return {"source", "bytes"} <= {entry.name for entry in entries}
-
-
-def _is_any_api(payload: Payload) -> bool:
-    """Recognise a maker of tools for whichever endpoint it is given, as from an OpenAPI file."""
-    tool, subject = payload.first.tool, payload.subject
-    maker = tool.handler.parent if tool else None
-    is_made = maker is not None and maker.kind is ScopeKind.FUNCTION
-    is_made = (
-        is_made and maker is not None and any(_ENDPOINT.search(each.name) for each in maker.params)
-    )
-    return (
-        is_made and bool(subject.chosen_at) and not any(map(_FIXED_PATH.search, subject.literals))
-    )
-
-
-def _is_own_record(payload: Payload) -> bool:
-    """Recognise JSON that the program stored under a name of its own, or that a tool works on."""
-    is_worked_on = _WORKS_ON.search(payload.first.tool_name)
-    return bool(is_worked_on or not payload.subject.hands_on_path) and _is_parsed(payload)
-
-
-def _is_parsed(payload: Payload) -> bool:
-    routes = (route for route in payload.routes if not route.cap)
-    return all(
-        any(ir.name_of(step.node) in ("load", "loads", "parse") for step in route.step.route())
-        for route in routes
-    )
-
-
-def _is_limited(payload: Payload) -> bool:
-    """Tell whether the tool, or the function that fetches for it, has a limit with a default."""
-    tool = payload.first.tool
-    scopes = [
-        payload.call.scope.named,
-        *([tool.handler] if tool and not is_dispatcher(tool) else []),
-    ]
-    return any(has_default_limit(each) or has_owners_limit(each) for each in scopes)
-
-
-def _may_print_much(payload: Payload) -> Confidence | None:
-    subject = payload.subject
-    if (
-        any(text.startswith(("tail -n", "head -n")) for text in subject.literals)
-        and not subject.hands_on_command
-    ):
-        return None
-    is_chosen = subject.is_free or subject.hands_on_command or subject.hands_on_arguments
-    if subject.is_interpreted and not is_chosen and _is_parsed(payload):
-        return None  # the program's own script, which answers in JSON
-    if payload.runs_any_command or payload.first.kind == "terminal":
-        return Confidence.HIGH
-    if any(route.cap for route in payload.routes) or any(
-        flag in text for text in subject.literals for flag in _LIMITING_FLAGS
-    ):
-        return None
-    if all(map(_is_only_errors, payload.routes)):
-        return None
-    words = subject.leading_words
-    if not subject.hands_on_command and (words & {"tail", "head"} or _is_limited(payload)):
-        return None
-    raised = payload.expects_much and subject.chosen_at
-    if "run" in words and not words.isdisjoint(("npm", "pnpm", "yarn")):
-        return Confidence.MEDIUM
-    if "curl" in words and subject.chosen_at and words.isdisjoint(("-o", "-I", "--head")):
-        return Confidence.MEDIUM
-    return (
-        Confidence.MEDIUM
-        if raised
-        or subject.hands_on_command
-        or subject.hands_on_arguments
-        or words & _LONG_OUTPUT_WORDS
-        else None
-    )
-
-
-def _is_only_errors(route: Carried) -> bool:
-    names = {ir.name_of(step.node) for step in route.step.route()}
-    return "stderr" in names and "stdout" not in names
 
 
 def _untraced_outputs(file: SourceFile) -> Iterator[Spawn]:

@@ -42,6 +42,7 @@ from ctxlint.project.source import CODE
 
 _FEW_USES = 4  # with more, some are not for display
 _FEW_NAMES = 10  # as many as a complaint lists
+_DEFINES = (b"def ", b"function ", b"private ", b"  ")
 _SET = lazy_pattern(rb" = \d")
 _ASIDES = words(
     """preview summary summarize display log logs logged logger snippet short brief trace tracing
@@ -83,7 +84,11 @@ _CAP_NAMES = (
     ("max", "result", "size_chars"),
     ("action observation", "compressor truncator"),
     ("max", "observation", "chars length size tokens"),
-    ("tool", "result output", "limit max_chars max_length max_tokens compressor truncator limiter"),
+    (
+        "tool",
+        "result output",
+        "limit limits max_chars max_length max_tokens compressor truncator limiter",
+    ),
 )
 _MCP_CAP_NAMES = (("max", "mcp", "result output response", "chars length size tokens bytes"),)
 # Those of a function that cuts what is already in the history.
@@ -91,6 +96,7 @@ _HISTORY_CAP_NAMES = (
     ("enforce apply", "tool tool_result tool_output", "limits budget"),
     ("tool", "result output", "budget"),
     ("truncate", "message message_content"),
+    ("truncate clamp", "large long oversized", "message messages"),
 )
 
 
@@ -277,7 +283,7 @@ def _cuts_messages(project: Project, name: str) -> bool:
     """Tell a function that cuts the history's messages from one that fits a text to a chat."""
     if project.count(name.encode(), after=CALLED) < 2:
         return False
-    for node in project_mentions(project, name, CODE, None, (b"def ", b"function ", b"private ")):
+    for node in project_mentions(project, name, CODE, None, _DEFINES):
         function = defined_scope(node.value) if isinstance(node, ir.Binding) else None
         if function and "tool" in words_in(name):
             return True

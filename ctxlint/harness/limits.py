@@ -10,10 +10,10 @@ from ctxlint.code.variables import definition_of
 from ctxlint.harness.caps import NO_CAP, limit_of
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.promises import Promise
-from ctxlint.harness.schemas import schema_parts
+from ctxlint.harness.schemas import schema_entries, schema_parts
 from ctxlint.patterns import lazy_pattern
 
-_LIMIT = lazy_pattern(
+LIMIT = lazy_pattern(
     r"(?i)\$?(?:tail|top|take|last_?n(?:_?lines)?|top_?[kn]|(?!\w*(?:rate|time|retr[iy]|cpu))\w*limit"
     r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
     r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
@@ -26,6 +26,7 @@ _LIMITING_TEXT = lazy_pattern(
     r"|[?&]limit=\d"
 )
 _ONE_RECORD = lazy_pattern(r"\bWHERE [\w.]*id = [?$%:]")
+_STATED_DEFAULT = lazy_pattern(r"(?i)\bdefault(?:s to| is|:| =)? ([1-9][\d,]*+)(?! ?Mi?B)")
 _MEGABYTES = lazy_pattern(r"\d ?Mi?B")
 _STATED = lazy_pattern(
     r"(?i)truncat|\bup to \d|\bat most\b|limited to|capped|paginat|\b(?:first|last) \d"
@@ -33,7 +34,7 @@ _STATED = lazy_pattern(
 
 
 def is_limit(node: Node) -> bool:
-    return _LIMIT.fullmatch(name_of(node)) is not None
+    return LIMIT.fullmatch(name_of(node)) is not None
 
 
 def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
@@ -68,11 +69,22 @@ def has_default_limit(handler: Scope) -> bool:
     ):
         return False
     named = (
-        found for name, found in facts.mentions.items() if name in _COUNTS or _LIMIT.fullmatch(name)
+        found for name, found in facts.mentions.items() if name in _COUNTS or LIMIT.fullmatch(name)
     )
     reads = (node for found in named for node in found if isinstance(node, (ir.Name, ir.Attr)))
     inputs = (node for node in reads if isinstance(definition_of(ir.place_of(node)[0]), ir.Param))
-    return any(_FEWEST <= (_default(node) or 0) < NO_CAP for node in inputs)
+    return any(_FEWEST <= _input_default(node, handler) < NO_CAP for node in inputs)
+
+
+def _input_default(read: Node, handler: Scope) -> float:
+    entries = (entry for entry in schema_entries(handler) if entry.name == name_of(read))
+    return _default(read) or next(filter(None, map(_stated_default, entries)), 0)
+
+
+def _stated_default(entry: ir.Field) -> float | None:
+    """Read a default from an input's description: the service applies it, so no code shows it."""
+    found = (_STATED_DEFAULT.search(ir.text_of(part) or "") for part in entry.value.walk())
+    return next((float(stated[1].replace(",", "")) for stated in found if stated), None)
 
 
 def has_owners_limit(handler: Scope) -> bool:
@@ -114,7 +126,7 @@ def _default(node: Node) -> float | None:
         for part in node.value.walk():
             if name_of(part) == "default" and isinstance(part, (ir.Call, ir.Field)):
                 return limit_of(part.value if isinstance(part, ir.Field) else part, None)
-        return limit_of(node.value, None)
+        return _stated_default(node) or limit_of(node.value, None)
     chosen = node.parent if isinstance(node.parent, ir.Choice) else node
     return limit_of(chosen, None)
 

@@ -24,6 +24,7 @@ from ctxlint.harness.matching import CALLED
 from ctxlint.harness.routes import head_span
 from ctxlint.harness.spawns import has_cut
 from ctxlint.harness.tools import tools
+from ctxlint.harness.wrappers import cuts_after, is_cut_by_a_helper
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
@@ -32,6 +33,8 @@ _LEADS = (b"text: JSON.", b"text=json.")
 _CLIENTS = (b"fetch", b"axios", b"httpx", b"requests", b"aiohttp")
 _LISTS = words("list search all tree history export resources events")
 _INLINE_SCHEMA = lazy_pattern(rb"properties|\.string\(")
+_DECORATES = lazy_pattern(rb"\(\)")
+_ANY_NAME = lazy_pattern(rb"\(\s*[a-z][\w.]*,")
 _FEWEST_BRANCHES = 5
 _FEWEST_LISTINGS = 2
 _LONGEST_SCHEMA = 3000  # bytes
@@ -65,11 +68,19 @@ def _dispatchers(file: SourceFile) -> list[Scope]:
 @memo
 def server_cuts_results(project: Project) -> bool:
     """Tell whether a server looks up each tool's handler, and cuts what that returns."""
-    for file in project.containing(b"CallToolRequestSchema", CODE, (b"Handler(",)):
+    servers = (
+        *project.containing(b"CallToolRequestSchema", CODE, (b"Handler(",)),
+        *project.containing(b"call_tool", CODE, (b"server.", b"app."), _DECORATES),
+        *project.containing(b"registerTool", CODE, (b".",), _ANY_NAME),
+        *project.containing(b"tool", CODE, (b"erver.",), _ANY_NAME),
+    )
+    for file in dict.fromkeys(servers):
         for handler in _dispatchers(file):
             calls = [call for call in handler.facts.calls if not tool_in_branch(call)]
-            runs = [call.start for call in calls if is_dispatch(Step(call))]
-            if runs and any(is_capping_call(call) for call in calls if call.end > runs[0]):
+            runs = [call for call in calls if is_dispatch(Step(call))]
+            if runs and any(is_capping_call(call) for call in calls if call.end > runs[0].start):
+                return True
+            if any(map(cuts_after, runs)) or any(map(is_cut_by_a_helper, runs)):
                 return True
     return False
 

@@ -62,8 +62,12 @@ _RUNS_INPUT = lazy_pattern(
 )
 _GIVES_DOCUMENT = lazy_pattern(
     r"(?i)^\W*(?:read|get|fetch|retrieve|return|download|extract)(?:e?s)? (?:[\w'-]+ ){0,4}?"
-    r"(?:contents?|html|markdown|transcript)\b"
+    # Before another noun, the name of a format only describes that noun.
+    r"(?:contents?|transcript|(?:html|markdown)(?! (?!(?:of|for|from|by|in|at|as|with|and|or|to"
+    r"|that|using|contents?|text|source|code|version|body|page|file|doc\w*)\b)\w))\b"
 )
+_ONE_ENTRY = lazy_pattern(r"(?i)\b(?:a|one|single|specific) log (?:entry|event|record)\b")
+_ABOUT_CODE = words("describe definition")
 _WRITES_ROWS = lazy_pattern(r"\b(?:INSERT|UPDATE|DELETE)\b")
 _NAMES_A_STORE = lazy_pattern(r"(?i)ql\b|so?ql|database|cypher|stored procedure")
 
@@ -98,7 +102,7 @@ def _names_output(held: frozenset[str], last: str) -> object:
 def _names_log(held: frozenset[str], last: str) -> object:
     if "git" in held:  # its log is a list of commits, which tools limit
         return last in _LOGS or held & {"diff", "show"}
-    return last in _LOGS or ("log" in held and held & _TAKES)
+    return last in _LOGS or ("log" in held and held & _TAKES and last not in ("entry", "event"))
 
 
 def _names_document(held: frozenset[str], last: str) -> object:
@@ -125,12 +129,18 @@ _NAMINGS = (
 def promised(name: str, description: str, takes_sql: bool = False) -> Promise | None:
     if _WRITES_ROWS.search(description) and "select" not in description.lower():
         return None
+    if _ONE_ENTRY.search(description.partition(". ")[0]):
+        return None
     if promise := promised_by_name(name):
         return promise
     held = frozenset(split_words(name))
     if held & _NOT_CONTENT or held >= {"inspect", "query"}:
         return None
-    if held & _QUERIES and (takes_sql or _NAMES_A_STORE.search(description)):
+    if (
+        held & _QUERIES
+        and not held & _ABOUT_CODE
+        and (takes_sql or _NAMES_A_STORE.search(description))
+    ):
         return Promise.ROWS
     if runs := _RUNS_INPUT.match(description):
         is_sql = runs[2] or _NAMES_A_STORE.search(runs[0])

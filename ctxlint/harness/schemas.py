@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node, name_of
+from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.tools import tools
 from ctxlint.project.source import Kind
@@ -18,13 +19,17 @@ def schema_parts(declared: Node | None) -> Iterator[Node]:
         yield from definition_of(node).walk() if isinstance(node, ir.Name) else [node]
 
 
+def schema_entries(handler: Scope) -> list[ir.Field]:
+    served = (tool for tool in tools(handler.file) if tool.handler is handler)
+    parts = (part for tool in served for part in schema_parts(tool.declared))
+    return [part for part in parts if isinstance(part, ir.Field)]
+
+
 def is_required(given: ir.Param, path: ir.Path) -> bool:
     """Tell whether the model must give the part `path` of a handler's parameter."""
     if not path:
         return given.file.kind is Kind.PYTHON and not given.default and not given.rest
-    served = (tool for tool in tools(given.file) if tool.handler is given.scope)
-    parts = [part for tool in served for part in schema_parts(tool.declared)]
-    entries = [part for part in parts if isinstance(part, ir.Field)]
+    entries = schema_entries(given.scope)
     listed = (part for entry in entries if entry.name == "required" for part in entry.walk())
     return path[-1] in map(ir.text_of, listed) or any(
         _is_plain_type(entry.value) for entry in entries if entry.name == path[-1]

@@ -10,6 +10,7 @@ from ctxlint.code import ir
 from ctxlint.code.flow import Step
 from ctxlint.code.modules import mentions, module_of, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import NO_CAP, PREVIEW, is_capping_call, slice_cap
 from ctxlint.harness.inputs import subject_of
@@ -31,6 +32,7 @@ _SHELL = lazy_pattern(
 _CAPTURES = lazy_pattern(rb"stdout|capture_output|check_output|execSync|pexpect")
 _NOT_KEPT = lazy_pattern(r"stdout=subprocess\.DEVNULL|stdio: [\"'](?:inherit|ignore)")
 _PIPED = lazy_pattern(rb"stdout\??\.pipe\(")
+_OPENS_A_FILE = ("open", "NamedTemporaryFile", "TemporaryFile", "fdopen")
 _REACH = 1500  # bytes after a process call in which its output is taken
 
 
@@ -120,10 +122,17 @@ def _is_count(write: ir.Binding) -> bool:
     return isinstance(write.value, ir.Const) or write.key is not None
 
 
+def _writes_to_a_file(spawn: ir.Call) -> bool:
+    target = spawn.option("stdout")
+    return target is not None and ir.name_of(definition_of(target)) in _OPENS_A_FILE
+
+
 def gathers_uncut(spawn: Spawn) -> bool:
     """Tell whether code beside a live process collects text, and none near it cuts any."""
     if spawn.call.name in BLOCKING:
         return False  # its output is a plain value, which a flow would have reached
+    if _writes_to_a_file(spawn.call):
+        return False
     scope = spawn.call.scope
     around = scope.owner or (scope.named if spawn.tool else module_of(scope.file))
     beside = list(_facts_within([around]))

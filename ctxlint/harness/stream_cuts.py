@@ -10,10 +10,11 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import facts_of, holders_of, slices_in, words_under
+from ctxlint.code.ir_questions import expanded, facts_of, holders_of, slices_in, words_under
 from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.harness.caps import SMALLEST_BUDGET, Cap, slice_cap
+from ctxlint.code.values import largest, values
+from ctxlint.harness.caps import LIMIT_NAME, NO_CAP, SMALLEST_BUDGET, Cap, slice_cap
 from ctxlint.harness.dispatch import is_a_trial
 from ctxlint.harness.names import is_display, path_words
 from ctxlint.harness.spawns import starts_processes
@@ -53,7 +54,7 @@ def full_collectors(file: SourceFile) -> Iterator[Cap]:
         added = [cut for cut in cuts if cut.low is None or cut.low.source_text == "0"]
         if len(added) == len(cuts) and not _keeps_an_end(function):
             caps = (slice_cap(cut, None) for cut in added if _is_added(cut) and _is_chunk(cut))
-            yield from list(filter(None, caps))[:1]
+            yield from [cap for cap in caps if cap and not _guards_memory(cap)][:1]
 
 
 def quoted_streams(file: SourceFile) -> Iterator[Cap]:
@@ -88,6 +89,14 @@ def _is_added(cut: ir.Slice) -> bool:
     # A second buffer, which is made from itself and the chunk, keeps the end.
     others = (w for w in fed if w.write is ir.Write.ASSIGN and name_of(w) != name_of(cut.base))
     return adds and not any(name_of(w) in map(name_of, w.value.walk()) for w in others)
+
+
+def _guards_memory(cap: Cap) -> bool:
+    """Recognise a buffer to which its callers give a megabyte or more."""
+    bounds = (part for bound in cap.node.children()[1:] for part in expanded(bound))
+    given = [part for part in bounds if isinstance(part, ir.Param) and LIMIT_NAME.search(part.name)]
+    sizes = [largest([step]) for param in given for step in values(param, climbs=2)]
+    return bool(sizes) and all((size or 0) >= NO_CAP for size in sizes)
 
 
 def _is_chunk(cut: ir.Slice) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import target_of
+from ctxlint.code.calls import callees, target_of
 from ctxlint.code.ir_questions import expanded, holders_of, slices_in, words_of
 from ctxlint.code.meanings import functions_meant, lineage
 from ctxlint.code.modules import defined_scope, mentions
@@ -57,12 +57,31 @@ def cuts_after(run: ir.Call) -> list[ir.Node]:
     return list(_cuts_to(run.scope, {run})) if run.scope.kind is ScopeKind.FUNCTION else []
 
 
+def is_cut_by_a_helper(run: ir.Call) -> bool:
+    """Tell whether what a call gave is handed to a function that cuts it, whatever its name."""
+    later = (call for call in run.scope.facts.calls if call is not run and _is_kept(call))
+    given = (call for call in later if any(run in expanded(arg) for arg in call.args))
+    helpers = (each for call in given for each in callees(call) if each.kind is ScopeKind.FUNCTION)
+    scopes = (scope for helper in helpers for scope in (helper, *helper.facts.scopes))
+    cuts = (cut for scope in scopes for cut in _cuts_to(scope, scope.params))
+    return any(not isinstance(cut, ir.Slice) or _has_a_size(cut) for cut in cuts)
+
+
+def _has_a_size(cut: ir.Slice) -> bool:
+    cap = slice_cap(cut, None)
+    return cap is not None and cap.limit is not None
+
+
+def _is_kept(value: ir.Node) -> bool:
+    holders = list(holders_of(value))
+    is_taken = bool(holders) and isinstance(holders[-1], (ir.Binding, ir.Exit))
+    return is_taken and not any(words_of(holder) & _ASIDES for holder in holders)
+
+
 def _cuts_to(function: Scope, values: Collection[ir.Node]) -> Iterator[ir.Node]:
     for cut in filter(is_long_cut, (*slices_in(function), *function.facts.calls)):
-        holders = list(holders_of(cut))
-        is_kept = bool(holders) and isinstance(holders[-1], (ir.Binding, ir.Exit))
-        if is_kept and not any(words_of(holder) & _ASIDES for holder in holders):
-            yield from [cut] if any(part in values for part in expanded(cut)) else ()
+        if _is_kept(cut) and any(part in values for part in expanded(cut)):
+            yield cut
 
 
 def wrapper_cap(handler: Scope) -> Cap | None:

@@ -106,7 +106,8 @@ class Chat:
 
     def say(self, history, text):
         system = "Be brief. " + memory_part({given})
-        return [{{"role": "system", "content": system}}, *history, {{"role": "user", "content": text}}]
+        asked = {{"role": "user", "content": text}}
+        return [{{"role": "system", "content": system}}, *history, asked]
 
 {more}"""
     assert repeats({"agent.py": source}) == expected
