@@ -48,7 +48,8 @@ def is_unwired(file: SourceFile) -> bool:
 
 def _neighbours(file: SourceFile) -> list[SourceFile]:
     folder, project = posixpath.dirname(file.path), file.project
-    beside = (project.get(path) for path in project.paths() if posixpath.dirname(path) == folder)
+    paths = (path for path in project.paths(folder) if posixpath.dirname(path) == folder)
+    beside = map(project.get, paths)
     return [
         each
         for each in beside
@@ -94,8 +95,11 @@ def _is_named(file: SourceFile) -> bool:
     if not parts:
         return True
     leads = _LEADS if file.kind is Kind.PYTHON else (b"/" + name.removesuffix(parts[-1]),)
-    users = file.project.containing(parts[-1], before=leads, after=_ENDS_MODULE)
-    return any(user is not file and not user.path.endswith(".md") for user in users)
+
+    def is_other_code(user: SourceFile) -> bool:
+        return user is not file and not user.path.endswith(".md")
+
+    return file.project.some(is_other_code, parts[-1], before=leads, after=_ENDS_MODULE)
 
 
 def is_never_read(definition: Scope) -> bool:

@@ -1,5 +1,6 @@
 """Whether a project sorts its tools or skills anywhere, other than to show them."""
 
+from functools import partial
 from typing import Literal
 
 from ctxlint.code import ir, text_outline
@@ -52,10 +53,11 @@ def _sorted_items(sort: Call) -> Node:
 
 @memo
 def sorts(project: Project, subject: Subject) -> bool:
-    files = (file for name in SORTS for file in project.containing(name.encode(), CODE))
-    return any(_sorts_in(file, subject) for file in dict.fromkeys(files))
+    sorts_them = partial(_sorts_in, subject=subject)
+    return any(project.some(sorts_them, name.encode(), CODE) for name in SORTS)
 
 
+@memo
 def _sorts_in(file: SourceFile, subject: Subject) -> bool:
     nouns = _SUBJECTS[subject]
     is_home = subject[:-1] in file.path.lower()

@@ -113,7 +113,9 @@ def _is_never_loaded(file: SourceFile) -> bool:
         or _share_mentioned(values(file)) > 1 / 2
     ):
         return False
-    paths = (p for p in project.paths() if p.rpartition("/")[0] == folder and p.endswith(suffix))
+    paths = (
+        p for p in project.paths(suffix) if p.rpartition("/")[0] == folder and p.endswith(suffix)
+    )
     return any(_naming(other, CODE) for other in map(project.get, paths) if other)
 
 

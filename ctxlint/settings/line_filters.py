@@ -314,12 +314,15 @@ def is_plainly_used(
         return False
     if owner and _is_used_in(owner, name, bare, False, depth):
         return True
-    return any(
-        _is_used_in(file, name, bare, owner is not None, depth)
-        and not (owner and (has_own(file, name) or has_own_field(file, name)))
-        for file in project.containing(search_word(name), CODE)
-        if file is not owner
-    )
+
+    def uses_it(file: SourceFile) -> bool:
+        return (
+            file is not owner
+            and _is_used_in(file, name, bare, owner is not None, depth)
+            and not (owner and (has_own(file, name) or has_own_field(file, name)))
+        )
+
+    return project.some(uses_it, search_word(name), CODE)
 
 
 def is_used_as_a_parameter(file: SourceFile, name: str) -> bool:

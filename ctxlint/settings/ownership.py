@@ -30,7 +30,7 @@ def has_agent(project: Project) -> bool:
         (hosts.named_role(path) or [hosts.role_by_folder(path)])[0]
         in (Role.SKILL, Role.COMMAND, Role.SUBAGENT)
         or "prompt" in path.lower()
-        for path in project.paths()
+        for path in project.paths(".md")
         if path.endswith(".md")
     )
 

@@ -40,7 +40,7 @@ def _place(file: SourceFile) -> tuple[str, str] | None:
 def _loaded_at(project: Project, root: str, host: str) -> list[Prompt]:
     near = (
         project.get(path)
-        for path in project.paths()
+        for path in project.paths(root)
         if path.startswith(f"{root}.") or (path.startswith(root) and "/" not in path[len(root) :])
     )
     prompts = [
