@@ -1,154 +1,270 @@
-"""Results that paging, a default or a shared cut bounds, each beside a twin that has none."""
+"""Results that look uncapped and are not, each beside its twin that is."""
 
 import pytest
 
 from ctxlint.api.testing import findings_in
-from ctxlint.harness.promises import Promise, promised
 
-WHOLE, OUTPUT = "unbounded-tool-result", "unbounded-shell-output"
-
-
-def is_shown(rule, files):
-    return any(each.confidence.name != "LOW" for each in findings_in(files, (rule,)))
+RULES = ("unbounded-shell-output", "unbounded-tool-result")
+READER = "@tool\ndef read_file(path):\n    return open(path).read()\n"
+SEND = 'messages.append({"role": "tool", "content": text})'
 
 
+def shown(files, rules=RULES):
+    findings = (each for each in findings_in(files, rules) if each.confidence.name != "LOW")
+    return [each.primary.span.path for each in findings]
+
+
+@pytest.mark.parametrize(("cut", "fires"), [("[:8000]", False), ("", True)])
 @pytest.mark.parametrize(
-    ("inputs", "use", "fires"),
+    "loop",
     [
-        ("offset=0, limit=None", "if limit: text = text[offset : offset + limit]", False),
-        ("start_line=0, end_line=None", "if end_line: text = text[start_line:end_line]", False),
-        ("limit=None", "if limit: text = text[:limit]", True),
-        ("offset=0", "text = text[offset:]", True),
-        ("offset=0, limit=None", 'print(f"{offset} {limit}")', True),
+        pytest.param(
+            """def step(self, call, messages):
+    text = self.tools[call.name].execute(**call.args)
+    if self.store:
+        text = self.store.keep(text)CUT
+    SEND
+""",
+            id="optional",
+        ),
+        pytest.param(
+            """def step(self, call, messages):
+    text = self.table[call.name][1](**call.args)CUT
+    SEND
+""",
+            id="pairs",
+        ),
+        pytest.param(
+            """def step(self, call, messages):
+    text = self.tools.execute(call)CUT
+    messages.append(Message(role=MessageRole.TOOL, content=text))
+""",
+            id="enum",
+        ),
+        pytest.param(
+            """def step(self, call, messages):
+    text = self.backend.perform(call)CUT
+    SEND
+""",
+            id="unknown call",
+        ),
+        pytest.param(
+            """class ToolRegistry:
+    def add(self, name, description, parameters): ...
+
+    def execute(self, name, arguments):
+        tool = self.known[name]
+        return tool.handler(**arguments)CUT
+""",
+            id="registry",
+        ),
     ],
 )
-def test_a_text_is_paged_by_a_start_and_an_end(inputs, use, fires):
-    text = f"""
+def test_a_cap_in_the_dispatcher(loop, cut, fires):
+    files = {"files.py": READER, "tools/core.py": loop.replace("CUT", cut).replace("SEND", SEND)}
+    assert shown(files) == ["files.py"] * fires
+
+
+@pytest.mark.parametrize(("error", "fires"), [("done.stderr", True), ('"it failed"', False)])
+def test_a_dispatcher_that_leaves_errors_uncut(error, fires):
+    shell = f"""import subprocess
 @tool
-def read_file(path, {inputs}):
-    text = open(path).read()
-    {use}
-    return text
+def shell(command):
+    done = subprocess.run(command, shell=True, capture_output=True, timeout=9)
+    return Result(data=done.stdout, error={error})
 """
-    assert is_shown(WHOLE, {"tools.py": text}) is fires
+    loop = f"""def step(tool, args, messages):
+    result = tool.execute(args)
+    text = result.data[:4000] if result.ok else result.error
+    {SEND}
+"""
+    assert shown({"shell.py": shell, "loop.py": loop}) == ["shell.py"] * fires
 
 
-@pytest.mark.parametrize(
-    ("described", "fires"),
-    [("Most lines to give (default 200)", False), ("Lines to give", True)],
-)
-@pytest.mark.parametrize("method", ["logs", "show"])
-def test_a_default_that_the_service_applies(method, described, fires):
-    text = f"""
-const shape = {{ id: z.string(), tail: z.number().optional().describe("{described}") }};
-server.tool("get_build_logs", shape, async (args) => {{
-  const options = {{}};
-  if (args.tail) options.tail = args.tail;
-  const log = await builds.{method}(args.id, options);
-  return {{ content: [{{ type: "text", text: log }}] }};
+@pytest.mark.parametrize(("path", "fires"), [("config.py", True), ("loop.py", False)])
+def test_a_cap_that_only_the_settings_name(path, fires):
+    text = "max_tool_result_chars = 9000\ndef load(c):\n    return c.max_tool_result_chars\n"
+    assert shown({"files.py": READER, path: text}) == ["files.py"] * fires
+
+
+@pytest.mark.parametrize(("plain", "fires"), [("lines[:300]", False), ("lines", True)])
+def test_a_range_that_is_asked_for(plain, fires):
+    text = f"""@tool
+def read_file(path, end_line=None):
+    lines = open(path).readlines()
+    if end_line is not None:
+        return lines[: end_line or len(lines)]
+    return {plain}
+"""
+    assert shown({"files.py": text}) == ["files.py"] * fires
+
+
+@pytest.mark.parametrize(("name", "fires"), [("ticker", False), ("path", True)])
+def test_json_that_the_program_stored(name, fires):
+    text = f"@tool\ndef quote({name}):\n    return json.load(open(stored(ROOT + {name})))\n"
+    assert shown({"quotes.py": "import json\n" + text}) == ["quotes.py"] * fires
+
+
+@pytest.mark.parametrize(("success", "fires"), [("body.length", False), ("body", True)])
+def test_the_answer_to_a_request_that_failed(success, fires):
+    text = f"""async function load(url) {{
+  const response = await fetch(url);
+  const body = await response.text();
+  if (!response.ok) return body;
+  return {success};
+}}
+server.tool("probe", {{}}, ({{ url }}) => load(url));
+"""
+    assert shown({"probe.ts": text}) == ["probe.ts"] * fires
+
+
+@pytest.mark.parametrize(("name", "fires"), [('"resolve_paper"', False), ("pick()", True)])
+def test_an_mcp_client_whose_tools_the_program_names(name, fires):
+    text = f"""import openai
+async def ask(session, name, arguments):
+    return await session.call_tool(name, arguments)
+async def enrich(session, paper):
+    return await ask(session, {name}, paper)
+"""
+    assert shown({"client.py": text}) == ["client.py"] * fires
+
+
+@pytest.mark.parametrize(("field", "fires"), [("raw_content", True), ("content", False)])
+def test_the_whole_pages_of_a_search(field, fires):
+    text = f"""@tool
+def research(query):
+    found = client.lookup(query, include_raw_content=True)
+    return [page["{field}"] for page in found["results"]]
+"""
+    assert shown({"research.py": text}) == ["research.py"] * fires
+
+
+@pytest.mark.parametrize(("path", "fires"), [("read.py", True), ("replace.py", False)])
+def test_a_handler_that_returns_its_own_tool_message(path, fires):
+    text = """def handle(arguments, call_id):
+    return {"role": "tool", "content": open(arguments["path"]).read()}
+"""
+    assert shown({path: text}) == [path] * fires
+
+
+@pytest.mark.parametrize(("folder", "fires"), [("lib", True), (".tmp-dist", False)])
+def test_a_scratch_build(folder, fires):
+    text = 'server.tool("read_file", {}, ({ path }) => fs.readFileSync(path));\n'
+    assert shown({f"{folder}/index.js": text}) == [f"{folder}/index.js"] * fires
+
+
+@pytest.mark.parametrize(("end", "fires"), [("child.pid", False), ("await ended(child)", True)])
+def test_a_job_that_nothing_waits_for(end, fires):
+    text = f"""import {{ spawn }} from "node:child_process";
+server.tool("task", {{}}, async ({{ command }}) => {{
+  const child = spawn(command, {{ shell: true }});
+  child.stdout.on("data", keep);
+  return {{ job: Number({end}) > 0 }};
 }});
 """
-    assert is_shown(WHOLE, {"server.ts": text}) is fires
+    assert shown({"task.ts": text}, ["shell-without-timeout"]) == ["task.ts"] * fires
 
 
-@pytest.mark.parametrize(
-    ("name", "description", "promise"),
-    [
-        ("get_log", "", Promise.LOG),
-        ("get_log_entry", "", None),
-        ("get_job_log", "Show a single log entry by its id.", None),
-        ("visit", "Get the markdown of a site", Promise.DOCUMENT),
-        ("visit", "Get the markdown settings of a site", None),
-        ("ask_query", "Send it to the database", Promise.ROWS),
-        ("describe_query", "Send it to the database", None),
-    ],
-)
-def test_one_record_is_no_promise_of_much(name, description, promise):
-    assert promised(name, description) is promise
+def test_a_variable_that_has_the_name_of_its_type():
+    text = "const Runner: Runner = make();\n" + (
+        'server.tool("read_file", {}, ({ path }) => Runner(fs.readFileSync(path)));\n'
+    )
+    assert shown({"files.ts": text}) == ["files.ts"]
 
 
-@pytest.mark.parametrize(
-    ("made", "fires"), [("text[:8000]", False), ("text.strip()", True), ("text[1:]", True)]
-)
-def test_a_helper_in_a_servers_dispatcher(made, fires):
-    server = f"""
-from mcp.server import Server
-from .readers import HANDLERS
-server = Server("files")
-
-def finish(text):
-    return {made}
-
-@server.call_tool()
-async def call_tool(name, arguments):
-    handler = HANDLERS[name]
-    result = await handler(**arguments)
-    return [TextContent(type="text", text=finish(result))]
+def test_a_loop_whose_model_answers_with_an_action():
+    loop = f"""import openai
+from system import evaluate, launch
+def execute_tool(reply):
+    action = reply.get("action")
+    if action == "run_command":
+        return launch(reply.get("cmd"))
+    if action == "execute_python":
+        return evaluate(reply.get("code"))
+def step(reply, messages):
+    text = execute_tool(reply)
+    {SEND}
 """
-    readers = """
-HANDLERS = discover()
+    system = """import io, subprocess
+def launch(line):
+    return subprocess.check_output(line, shell=True, timeout=9)
+def evaluate(source):
+    printed = io.StringIO()
+    exec(source)
+    return printed.getvalue()
+"""
+    files = {"loop.py": loop, "system.py": system}
+    assert shown(files) == ["system.py"] * 2
+    assert shown(files, ["shell-without-timeout"]) == ["system.py"]
 
+
+@pytest.mark.parametrize("option", ["execute_fn", "on_invoke_tool"])
+def test_a_handler_under_a_compound_name(option):
+    text = f"def load(path):\n    return open(path).read()\nTool(name='notes', {option}=load)\n"
+    assert shown({"notes.py": text}) == ["notes.py"]
+
+
+def test_a_message_whose_role_is_an_argument():
+    loop = """def step(tool, args, session):
+    session.add_message(
+        "tool", content=tool.execute(args)[:8000]
+    )
+"""
+    assert shown({"files.py": READER, "loop.py": loop}) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "fires"), [("if child.poll() is None: return 'started'", False), ("pass", True)]
+)
+def test_what_a_job_printed_before_it_failed_to_start(check, fires):
+    text = f"""import subprocess
 @tool
-def read_file(path):
-    return open(path).read()
+def serve(command):
+    child = subprocess.Popen(command, shell=True, stdout=subprocess.PIPE)
+    {check}
+    return child.communicate()[0]
 """
-    assert is_shown(WHOLE, {"app/server.py": server, "app/readers.py": readers}) is fires
+    assert shown({"serve.py": text}) == ["serve.py"] * fires
 
 
-@pytest.mark.parametrize(("size", "fires"), [("20_000", True), ("5_000_000", False)])
-def test_a_buffer_whose_callers_only_guard_memory(size, fires):
-    text = f"""
-import {{ spawn }} from "node:child_process";
-function collect(kept, chunk, maxBytes) {{
-  const room = maxBytes - kept.text.length;
-  kept.text += chunk.slice(0, room);
-}}
-server.tool("bash", {{ command: z.string() }}, async (args) => {{
-  const job = spawn("bash", ["-c", args.command]);
-  job.stdout.on("data", (chunk) => collect(shared, chunk, {size}));
-  return relay(job.pid);
-}});
+@pytest.mark.parametrize(("option", "fires"), [("--timeout=60", False), ("--quiet", True)])
+def test_a_program_that_is_given_a_timeout(option, fires):
+    text = f"""import subprocess
+@tool
+def run_notebook(path):
+    return subprocess.check_output(["jupyter", "execute", "{option}", path])
 """
-    files = {"tools/bash.ts": text, "client.ts": 'import OpenAI from "openai";'}
-    assert is_shown("head-only-truncation", files) is fires
-
-
-@pytest.mark.parametrize(("target", "fires"), [("subprocess.PIPE", True), ("sink", False)])
-def test_a_job_that_writes_to_a_file(target, fires):
-    text = f"""
-import subprocess
-
-class Shell(BaseTool):
-    name = "shell"
-
-    def _run(self, command):
-        sink = open("job.txt", "w")
-        self.job = subprocess.Popen(command, shell=True, stdout={target})
-        return self.relay.wait()
-
-    def on_line(self, line):
-        self.output += line
-"""
-    assert is_shown(OUTPUT, {"tools/shell.py": text}) is fires
+    assert shown({"notebook.py": text}, ["shell-without-timeout"]) == ["notebook.py"] * fires
 
 
 @pytest.mark.parametrize(
-    ("name", "fires"), [("clampOversizedMessages", False), ("tidyMessages", True)]
+    ("use", "fires"),
+    [("", False), ("tools = [Notes()]", True), ("tools = Tool.__subclasses__()", True)],
 )
-def test_a_method_that_cuts_large_messages(name, fires):
-    agent = f"""
-export class Agent {{
-  step() {{
-    this.{name}(this.messages);
-    return client.chat.completions.create({{ model, messages: this.messages }});
-  }}
-  {name}(messages) {{
-    for (const each of messages) each.content = shorten(each.content);
-  }}
-}}
+def test_a_tool_that_nothing_builds(use, fires):
+    text = "class Notes(Tool):\n    def execute(self, path):\n        return open(path).read()\n"
+    files = {"notes.py": text, "main.py": f"from notes import Notes\n{use}\nA(), B()\n"}
+    files |= {"a.py": "class A: ...\n", "b.py": "class B: ...\n"}
+    assert shown(files) == ["notes.py"] * fires
+
+
+def test_a_tree_that_a_helper_adds_to_its_heading():
+    text = """def walk(folder, lines):
+    for item in folder.iterdir():
+        lines.append(item.name)
+        walk(item, lines)
+@tool
+def list_dir(folder):
+    lines = ["Files:"]
+    walk(folder, lines)
+    return "\\n".join(lines)
 """
-    tool = """
-import { readFileSync } from "node:fs";
-server.tool("read_file", { path: z.string() }, (args) => readFileSync(args.path, "utf8"));
-"""
-    assert is_shown(WHOLE, {"agent.js": agent, "tools.js": tool}) is fires
+    assert shown({"tree.py": text}) == ["tree.py"]
+
+
+def test_a_cut_to_results_that_are_recalled_excuses_nothing():
+    recall = (
+        f"from text import brief\ndef recall(old, messages):\n    text = brief(old)\n    {SEND}\n"
+    )
+    files = {"memory.py": recall, "text.py": "def brief(text):\n    return text[:3000]\n"}
+    assert shown({"files.py": READER, **files}) == ["files.py"]
