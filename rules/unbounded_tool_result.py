@@ -9,9 +9,6 @@ service gives as `raw_content` count as web pages.
 
 A function in a `tools` folder that no code calls is taken for a tool, at medium confidence.
 
-Optional paging lowers a finding to low confidence. Rows and matches need only a limit, since a
-narrower query reaches the rest. A text also needs a place to start from.
-
 A stored definition of a reading tool is reported if it offers no limit or paging.
 
 ## Why it costs

@@ -56,7 +56,7 @@ change of mode or a compaction. A system message that is put in only where a kep
 
 A one-shot call with a prompt too short to be cached. A newest message that is handed
 to a function which discards it. State behind a flag that is off by default, and that no caller
-switches on, has low confidence. So has a value in a file that nothing loads, or in a class that
+switches on, has low confidence. So has state in a file that nothing loads, or in a class that
 nothing builds.
 
 A slot that the project's code fills with a fixed value, or whose value is reported in the code.

@@ -35,6 +35,7 @@ from ctxlint.code.meanings import (
     outside_writes,
 )
 from ctxlint.code.modules import defined_scope, module_of
+from ctxlint.code.printing import printed_fields
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.steps import Frame, Step, in_element, is_positional, within
 from ctxlint.code.variables import fillings, is_used_up, reaching, writes
@@ -292,7 +293,11 @@ class Flow:
 
     def _constructed(self, step: Step, call: ir.Call, cls: Scope, frame: Frame | None) -> None:
         if not step.path:
-            self.follow_all(step, (*call.args, *call.keywords), ())
+            printed = printed_fields(step, cls)
+            if printed is None:
+                self.follow_all(step, (*call.args, *call.keywords), ())
+            for name in printed or ():
+                self.follow(step, call, (name,))
             return
         self._instance(step, cls, frame or step.frame, built_here=True)
         if frame is None:

@@ -5,6 +5,7 @@ import posixpath
 from ctxlint.code.modules import SCRIPT
 from ctxlint.code.unwired import is_unwired
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.paths import folders_above
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.scanning import contains
@@ -19,11 +20,26 @@ _RETIRED = lazy_pattern(
     r"(?:.*/)?(\w+_(?:deprecated|obsolete|old|backup|bak|original)|deprecated_\w+)\.\w+"
 )
 _SECOND_TRY = lazy_pattern(r"(.*\w)[-_](?:fixed|copy)(\.\w+)")
+_COMMONJS = lazy_pattern(rb"\"use strict\";\s+Object\.defineProperty\(exports, ")
+_ES_MODULES = lazy_pattern(rb"\"type\"\s*:\s*\"module\"")
+_REQUIRED = lazy_pattern(rb"\"(?:require|module)\"\s*:")  # a second build, which bundlers load
 _DEPTH = 2
 
 
 def is_out_of_use(file: SourceFile) -> bool:
-    return bool(_SCRATCH_BUILD.fullmatch(file.path)) or _is_left_over(file) or is_unwired(file)
+    is_scratch = bool(_SCRATCH_BUILD.fullmatch(file.path))
+    return is_scratch or _cannot_load(file) or _is_left_over(file) or is_unwired(file)
+
+
+def _cannot_load(file: SourceFile) -> bool:
+    """Tell compiled CommonJS in a package of ES modules, where `exports` is not defined."""
+    if not file.path.endswith(".js") or not _COMMONJS.match(file.data):
+        return False
+    paths = (posixpath.join(folder, "package.json") for folder in folders_above(file.path))
+    manifest = next(filter(None, map(file.project.get, paths)), None)
+    return manifest is not None and bool(
+        _ES_MODULES.search(manifest.data) and not _REQUIRED.search(manifest.data)
+    )
 
 
 @memo

@@ -1,6 +1,7 @@
 """Tells a module or a definition that was left out of a program from one that it uses."""
 
 import posixpath
+from itertools import islice
 
 from ctxlint.code import ir
 from ctxlint.code.meanings import CONSTRUCTORS, lineage
@@ -12,7 +13,13 @@ from ctxlint.project.source import Kind, SourceFile
 from ctxlint.scanning import matches_at
 
 _WORD = lazy_pattern(rb"\w+")
-_RUNS_ITSELF = lazy_pattern(rb"\A#!|__main__|FastMCP|McpServer|StdioServerTransport|\.listen\(")
+# A script, a server, or a module that a host runs.
+_RUNS_ITSELF = lazy_pattern(
+    rb"\A#!|__main__|FastMCP|McpServer|StdioServerTransport|\.listen\(|(?:FastAPI|Flask)\("
+    rb"|\n(?:while |await |asyncio\.run\(|main\(|def (?:lambda_)?handler\()"
+    rb"|(?:exports\.|export (?:const|async function) )handler\b"
+    rb"|import (?:streamlit|chainlit|gradio)"
+)
 _ENTRIES = (
     "__init__",
     "__main__",
@@ -30,7 +37,7 @@ _LEADS = (b"/", b".", b"import ", b"from ", b", ", b"  ")
 _BUILT = lazy_pattern(rb"\(")
 _LISTS = (b'"', b"'", b":", b".", b"default class ")
 _DISCOVERS = b"__subclasses__ __init_subclass__ getmembers issubclass metaclass".split()
-_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 2, 8
+_FEWEST_NEIGHBOURS, _MOST_MODULES, _MOST_CLASSES = 2, 24, 8
 
 
 @memo
@@ -41,9 +48,12 @@ def is_unwired(file: SourceFile) -> bool:
     """
     if is_an_entry(file) or _is_named(file) or _RUNS_ITSELF.search(file.data):
         return False
-    others = _neighbours(file)
-    named = sum(map(_is_named, others))
-    return named >= _FEWEST_NEIGHBOURS and 4 * named >= 3 * len(others)
+    others = _neighbours(file)[:_MOST_MODULES]
+    most_unnamed = len(others) // 4
+    # Where only this file imports them, it is their entry.
+    lone = (other for other in others if not _is_named(other, file.path))
+    unnamed = len(list(islice(lone, most_unnamed + 1)))
+    return unnamed <= most_unnamed and len(others) - unnamed >= _FEWEST_NEIGHBOURS
 
 
 def _neighbours(file: SourceFile) -> list[SourceFile]:
@@ -54,7 +64,7 @@ def _neighbours(file: SourceFile) -> list[SourceFile]:
         each
         for each in beside
         if each and each is not file and each.kind in family(file) and not is_an_entry(each)
-    ][:_MOST_NEIGHBOURS]
+    ]
 
 
 def is_in_unused_class(node: ir.Node) -> bool:
@@ -74,7 +84,7 @@ def _is_never_built(cls: Scope) -> bool:
         return False
     if project.holds(word, before=_LISTS) or any(project.holds(mark) for mark in _DISCOVERS):
         return False
-    built = sum(map(_has_built_class, _neighbours(cls.file)))
+    built = sum(map(_has_built_class, _neighbours(cls.file)[:_MOST_CLASSES]))
     return built >= _FEWEST_NEIGHBOURS and is_never_read(cls)
 
 
@@ -89,7 +99,7 @@ def is_an_entry(file: SourceFile) -> bool:
 
 
 @memo
-def _is_named(file: SourceFile) -> bool:
+def _is_named(file: SourceFile, apart_from: str = "") -> bool:
     name = posixpath.splitext(posixpath.basename(file.path))[0].encode()
     parts = _WORD.findall(name)
     if not parts:
@@ -97,7 +107,7 @@ def _is_named(file: SourceFile) -> bool:
     leads = _LEADS if file.kind is Kind.PYTHON else (b"/" + name.removesuffix(parts[-1]),)
 
     def is_other_code(user: SourceFile) -> bool:
-        return user is not file and not user.path.endswith(".md")
+        return user.path not in (file.path, apart_from) and not user.path.endswith(".md")
 
     return file.project.some(is_other_code, parts[-1], before=leads, after=_ENDS_MODULE)
 

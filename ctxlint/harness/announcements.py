@@ -26,9 +26,8 @@ _HEADINGS = (
     r"(?:previous|last) (?:attempt|error|action|tool|result)\w*",
     r"so far|scratch ?pad(?! dir)|your notebook|(?:session|working) notes"
     r"|working memory|(?:user|saved|stored|your|agent) memories",
-    r"(?:session|conversation|dialog(?:ue)?|agent|task|run|workflow|plan|memory|internal|shared"
-    r"|game|board|world|player|scene|environment|system|runtime|app|application|ui|screen|browser"
-    r"|page|editor|canvas|document|notebook|device|project|workspace|repo\w*) ?state(?=\W*$)",
+    r"(?!(?:goal|initial|target|desired|expected|final|start\w*|end|us|home|billing|shipping)"
+    r" ?state)(?:\w+ |(?-i:[A-Z][a-z]+(?=S)))state(?=\W*$)",
     r"for this (?:request|turn|query|question|message)",
     r"(?:budget|steps|turns|tokens) (?:left|remaining|used)",
 )

@@ -48,6 +48,18 @@ def is_a_complaint(result: ir.Exit) -> bool:
     return test is not None and _REQUEST_FAILED.fullmatch(test.source_text) is not None
 
 
+def is_empty(result: ir.Exit) -> bool:
+    """Recognise `if not text: return text`."""
+    test, value = result.block.test, result.value
+    return (
+        isinstance(value, ir.Name)
+        and isinstance(test, ir.Op)
+        and test.operator == "not"
+        and test.operands[0].source_text == value.name
+        and not any(write.block is result.block for write in result.scope.bindings(value.name))
+    )
+
+
 def is_progress(result: ir.Exit) -> bool:
     """Tell what a tool yields for the screen while it works from its result."""
     test = result.block.test

@@ -20,7 +20,7 @@ NO_CAP = 900_000
 PREVIEW = 300  # characters; a shorter cut makes a label or a line of a log
 SMALLEST_BUDGET = 1000  # characters that a harness would allow a whole result
 SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
-INPUTS = words("args arguments params input")
+_INPUTS = words("args arguments params input")
 _NOTICES = words("hint notice note marker warning footer")  # these say that something was cut
 MEASURES = name_pattern(
     r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
@@ -113,7 +113,7 @@ def _may_be_length(bound: Node, depth: int = 4) -> bool:
     if isinstance(bound, ir.Const):
         return bound.value is None and isinstance(bound.parent, ir.Choice)
     if isinstance(bound, ir.Attr) and bound.name.startswith("end"):
-        return isinstance(definition_of(bound.base), ir.Param) and bound.base.source_text in INPUTS
+        return isinstance(definition_of(bound.base), ir.Param) and bound.base.source_text in _INPUTS
     if isinstance(bound, ir.Call) and bound.name == "min" and depth:
         return all(_may_be_length(arg, depth - 1) for arg in bound.args)
     options = bound.children() if isinstance(bound, (ir.Choice, ir.Concat)) else []

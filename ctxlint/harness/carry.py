@@ -15,7 +15,7 @@ from ctxlint.code.ir_questions import loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.asides import is_a_complaint, is_beside_the_content, is_short
+from ctxlint.harness.asides import is_a_complaint, is_beside_the_content, is_empty, is_short
 from ctxlint.harness.caps import Cap, slice_cap
 from ctxlint.harness.dispatch import (
     answerer,
@@ -148,7 +148,7 @@ class Carry(Flow):
         node = step.node
         if isinstance(node, (ir.Name, ir.Attr)) and self.is_beside_the_point(step, node.name):
             return False
-        if isinstance(node, ir.Exit) and is_a_complaint(node):
+        if isinstance(node, ir.Exit) and (is_a_complaint(node) or is_empty(node)):
             return False
         if isinstance(node, ir.Field):
             return bool(step.path) or not is_beside_the_content(node)

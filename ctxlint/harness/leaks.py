@@ -22,7 +22,6 @@ from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.open_ended import is_open_ended, may_print_much
 from ctxlint.harness.outputs import Payload, payloads
 from ctxlint.harness.own_caps import is_cut_after_its_table, is_cut_by_its_loops
-from ctxlint.harness.paging import offers_paging
 from ctxlint.harness.passthrough import passthroughs, server_cuts_results
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.results import carried, dispatches
@@ -57,7 +56,7 @@ def _leak(file: SourceFile, leak: Leak) -> Leak:
         is_out_of_use(file)
         or is_out_of_use(file.project.get(leak.span.path) or file)
         or (leak.kind == "mcp" and (starts_own_server(file) or seems_to_cap_mcp(file.project)))
-        or server_cuts_results(file.project)
+        or server_cuts_results(file)
         or seems_to_cap_results(file.project)
     )
     return leak._replace(confidence=Confidence.LOW) if is_doubtful else leak
@@ -117,10 +116,8 @@ def _promised(file: SourceFile, followed: list[Leak]) -> Iterator[Leak]:
             seen = head_span(bulk.content.node).label("this can be of any size")
             is_remote = offer.promise in (Promise.OUTPUT, Promise.LOG) and bulk.is_from_a_service
             is_doubtful = (
-                (is_remote and has_capping_worker(file.project))
-                or _is_left_to_a_subclass(bulk.content.node)
-                or offers_paging(bulk.content, bulk.kind)
-            )
+                is_remote and has_capping_worker(file.project)
+            ) or _is_left_to_a_subclass(bulk.content.node)
             confidence = Confidence.LOW if is_doubtful else Confidence.MEDIUM
             leak = Leak(bulk.kind, head_span(bulk.place), offer.name, (seen,), confidence)
             if not _is_reported_from_message(offer, file):
@@ -180,7 +177,6 @@ def _followed_results(file: SourceFile) -> Iterator[Leak]:
         if not payload.first.is_output and is_open_ended(payload) and (route := payload.uncapped):
             by_name = route.kind in ("document", "listing", "picture")
             confidence = Confidence.MEDIUM if by_name else Confidence.HIGH
-            confidence = Confidence.LOW if offers_paging(route.step, route.kind) else confidence
             yield _traced(payload, route, place_of_read(route), confidence)
     for call in _untraced_mcp_results(file):
         yield _leak(file, Leak("mcp", head_span(call), "", (), Confidence.MEDIUM))

@@ -13,7 +13,7 @@ from ctxlint.harness.promises import Promise
 from ctxlint.harness.schemas import schema_entries, schema_parts
 from ctxlint.patterns import lazy_pattern
 
-LIMIT = lazy_pattern(
+_LIMIT = lazy_pattern(
     r"(?i)\$?(?:tail|top|take|last_?n(?:_?lines)?|top_?[kn]|(?!\w*(?:rate|time|retr[iy]|cpu))\w*limit"
     r"|\w*max\w*?(?:chars?|characters|length|len|size|bytes|lines|rows|results|tokens|items|entries"
     r"|matches|count|output|content|records)|page_?size|per_?page|(?:num|tail|n)_?(?:lines|results))"
@@ -34,7 +34,7 @@ _STATED = lazy_pattern(
 
 
 def is_limit(node: Node) -> bool:
-    return LIMIT.fullmatch(name_of(node)) is not None
+    return _LIMIT.fullmatch(name_of(node)) is not None
 
 
 def applies_a_limit(offer: Offer, scopes: list[Scope]) -> bool:
@@ -69,7 +69,7 @@ def has_default_limit(handler: Scope) -> bool:
     ):
         return False
     named = (
-        found for name, found in facts.mentions.items() if name in _COUNTS or LIMIT.fullmatch(name)
+        found for name, found in facts.mentions.items() if name in _COUNTS or _LIMIT.fullmatch(name)
     )
     reads = (node for found in named for node in found if isinstance(node, (ir.Name, ir.Attr)))
     inputs = (node for node in reads if isinstance(definition_of(ir.place_of(node)[0]), ir.Param))

@@ -283,11 +283,17 @@ def _writes_a_file(call: ir.Call) -> bool:
 def _is_told_of(write: ir.Call) -> bool:
     """Tell a file whose path goes into the result from a log that the model never hears of."""
     path = write.receiver if write.name == "write_text" else write.args[0]
-    if isinstance(path, ir.Call) and len(path.args) == 1:
-        path = path.args[0]  # `Path(name)`
-    name = ir.text_of(path) or ir.name_of(path)
-    told = (part for result in write.scope.results for part in expanded(result))
-    return not name or any(name == ir.name_of(p) or name in (ir.text_of(p) or "") for p in told)
+    pieces = path.args if isinstance(path, ir.Call) else [path]  # `Path(name)`, `join(DIR, name)`
+    names = set(filter(None, (ir.text_of(part) or ir.name_of(part) for part in pieces)))
+    returned = [part for result in write.scope.results for part in expanded(result)]
+    writes = (b for name in set(map(ir.name_of, returned)) for b in write.scope.bindings(name))
+    added = (each.value for each in writes if each.write is not ir.Write.ASSIGN)
+    told = (*returned, *(part for value in added for part in value.walk()))
+    return not names or any(
+        name == ir.name_of(part) or name in (ir.text_of(part) or "")
+        for part in told
+        for name in names
+    )
 
 
 def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:

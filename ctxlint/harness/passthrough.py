@@ -33,6 +33,7 @@ _LEADS = (b"text: JSON.", b"text=json.")
 _CLIENTS = (b"fetch", b"axios", b"httpx", b"requests", b"aiohttp")
 _LISTS = words("list search all tree history export resources events")
 _INLINE_SCHEMA = lazy_pattern(rb"properties|\.string\(")
+_BUILDS_A_SERVER = lazy_pattern(rb"= (?:new )?(?:FastMCP|McpServer|Server)\(")
 _DECORATES = lazy_pattern(rb"\(\)")
 _ANY_NAME = lazy_pattern(rb"\(\s*[a-z][\w.]*,")
 _FEWEST_BRANCHES = 5
@@ -65,24 +66,29 @@ def _dispatchers(file: SourceFile) -> list[Scope]:
     return [t.handler for t in tools(file) if is_dispatcher(t)]
 
 
+def server_cuts_results(file: SourceFile) -> bool:
+    """Tell whether a file's tools may be run by a server that cuts what each of them returns."""
+    cutting = _cutting_servers(file.project)
+    return bool(cutting) and (file.path in cutting or not _BUILDS_A_SERVER.search(file.data))
+
+
 @memo
-def server_cuts_results(project: Project) -> bool:
-    """Tell whether a server looks up each tool's handler, and cuts what that returns."""
+def _cutting_servers(project: Project) -> list[str]:
     servers = (
         *project.containing(b"CallToolRequestSchema", CODE, (b"Handler(",)),
         *project.containing(b"call_tool", CODE, (b"server.", b"app."), _DECORATES),
         *project.containing(b"registerTool", CODE, (b".",), _ANY_NAME),
         *project.containing(b"tool", CODE, (b"erver.",), _ANY_NAME),
     )
-    for file in dict.fromkeys(servers):
-        for handler in _dispatchers(file):
-            calls = [call for call in handler.facts.calls if not tool_in_branch(call)]
-            runs = [call for call in calls if is_dispatch(Step(call))]
-            if runs and any(is_capping_call(call) for call in calls if call.end > runs[0].start):
-                return True
-            if any(map(cuts_after, runs)) or any(map(is_cut_by_a_helper, runs)):
-                return True
-    return False
+    return [file.path for file in dict.fromkeys(servers) if any(map(_cuts, _dispatchers(file)))]
+
+
+def _cuts(dispatcher: Scope) -> bool:
+    calls = [call for call in dispatcher.facts.calls if not tool_in_branch(call)]
+    runs = [call for call in calls if is_dispatch(Step(call))]
+    if runs and any(is_capping_call(call) for call in calls if call.end > runs[0].start):
+        return True
+    return any(map(cuts_after, runs)) or any(map(is_cut_by_a_helper, runs))
 
 
 def _is_any_result(value: ir.Node) -> bool:

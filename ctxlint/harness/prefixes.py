@@ -58,7 +58,9 @@ _FILLING = words("partial invoke ainvoke stream astream format_messages formatMe
 _SINGLE_ANSWERS = words("generate complete completion")
 _OUTCOMES = words("result usage cost duration latency prompt_tokens input_tokens total_tokens")
 _SERIALISES = lazy_pattern(r"(?i)_?(?:(?:to|as)_?(?:dict|json)|(?:seriali[sz]e|save|export)\w*)")
-_OF_A_TEXT = words("text content parts blocks prompt append instructions static dynamic")
+_OF_A_TEXT = words(
+    "role message text content parts blocks prompt append instructions static dynamic"
+)
 _REQUEST_KEYS = HISTORY_OPTIONS | {"model", "tool_choice"}
 
 

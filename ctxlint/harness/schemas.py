@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node, name_of
+from ctxlint.code.ir_questions import holders_of
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.tools import tools
@@ -32,7 +33,9 @@ def is_required(given: ir.Param, path: ir.Path) -> bool:
     entries = schema_entries(given.scope)
     listed = (part for entry in entries if entry.name == "required" for part in entry.walk())
     return path[-1] in map(ir.text_of, listed) or any(
-        _is_plain_type(entry.value) for entry in entries if entry.name == path[-1]
+        _is_plain_type(entry.value) and "partial" not in map(name_of, holders_of(entry))
+        for entry in entries
+        if entry.name == path[-1]
     )
 
 

@@ -9,7 +9,7 @@ from ctxlint.code.builtins import ORDERINGS, words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import ANY, THIS, Block, BlockKind, Node, Write, name_of
-from ctxlint.code.ir_questions import expanded, facts_of, words_under
+from ctxlint.code.ir_questions import expanded, facts_of, slices_in, words_under
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of, reaching, shared_loop
@@ -148,7 +148,8 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                 limit = number(bound) if subjects else None
                 if limit is None:
                     measures = any(MEASURES.fullmatch(name_of(each)) for each in bound.walk())
-                    is_limit = not measures and bool(LIMIT_NAME.search(bound.source_text))
+                    is_named = not measures and bool(LIMIT_NAME.search(bound.source_text))
+                    is_limit = is_named or bool(subjects and _is_a_length_to_keep(bound))
                     is_limit = is_limit and not _MEGABYTES.search(bound.source_text)
                 else:
                     is_limit = (
@@ -160,6 +161,14 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                         block, node.operator.startswith("<") != bool(side), subjects, limit, bound
                     )
                     break
+
+
+def _is_a_length_to_keep(bound: Node) -> bool:
+    """Recognise a parameter, whatever its name, by which its function also slices."""
+    if not isinstance(bound, ir.Name) or not isinstance(definition_of(bound), ir.Param):
+        return False
+    lengths = (cut.low if cut.high is None else cut.high for cut in slices_in(bound.scope))
+    return any(each and each.source_text.lstrip("-") == bound.name for each in lengths)
 
 
 def _refusals(block: Block, test: Node) -> Iterator[_Guard]:

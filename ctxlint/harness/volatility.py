@@ -211,7 +211,7 @@ def is_never_run(read: Step) -> bool:
 
 
 def _confidence(kind: VolatileKind, step: Step, sink: Sink) -> Confidence:
-    if (kind == "state" and is_opt_in(step)) or is_never_run(step):
+    if kind == "state" and (is_opt_in(step) or is_never_run(step)):
         return Confidence.LOW
     if kind == "counter" and step.hops > _MOST_HOPS_OF_A_COUNT:
         return Confidence.LOW

@@ -144,7 +144,9 @@ class Discovery:
         if not is_test(path[len(walk.top) :], kind) or self._prompts.match(path):
             return False
         with suppress(Unreadable):
-            return not may_be_a_tool(path) or holds_tests(read_bytes(self._root + path))
+            return not may_be_a_tool(path) or holds_tests(
+                self._overlay[path] if path in self._overlay else read_bytes(self._root + path)
+            )
         return True
 
     def _ignored(self, path: str, ignores: list[_Ignore], walk: _Walk) -> bool:

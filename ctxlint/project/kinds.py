@@ -39,7 +39,7 @@ _TEST_FILE = lazy_pattern(r"test_.*\.py|.*_test\.py|conftest\.py|.*\.(test|spec)
 # A tool may be called `test_files` too, but it takes arguments and asserts nothing.
 _TEST_CODE = lazy_pattern(
     rb"(?m)^(?:(?:import|from) (?:pytest|unittest)\b"
-    rb"|[ \t]*(?:assert |(?:async )?def test\w*\((?:self)?\)))"
+    rb"|[ \t]*(?:assert |(?:async )?def test\w*\((?:self)?\)))|\.assert\w*\("
 )
 _GENERATED_FILE = lazy_pattern(
     r"[.-](?:(?<=\.)d\.[cm]?ts|min\.[cm]?js|lock\.(?:json|ya?ml))\Z"

@@ -63,17 +63,18 @@ def _resolve(project: Project, home: str, written: str) -> str | None:
     leads nowhere, the file whose path has the longest equal ending is taken.
     """
     parts = written.rpartition(":")[2].split("/") if "/" not in written else written.split("/")
-    if not parts[-1]:
-        return None
-    ending = f"/{parts[-1]}"
-    candidates = [path for path in project.paths_named(parts[-1]) if f"/{path}".endswith(ending)]
-    if not candidates:
+    named = project.paths_named(parts[-1]) if parts[-1] else ()
+    if not named:
         return None
     # After a variable such as `{baseDir}`, the rest is relative to some folder of the package.
     rest = "/".join(parts[1:] if parts[0][:1] in ("$", "{") else parts)
     for base in folders_above(home):
-        if (path := posixpath.normpath(posixpath.join(base, rest))) in candidates:
+        path = posixpath.normpath(posixpath.join(base, rest))
+        if project.has(path):
             return path
+    candidates = [path for path in named if path.rpartition("/")[2] == parts[-1]]
+    if not candidates:
+        return None
     own = home.split("/")
     shared, _, best = max(
         (_shared_length(parts[::-1], steps[::-1]), _shared_length(own, steps), "/".join(steps))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ctxlint.code import ir
-from ctxlint.code.calls import callees
+from ctxlint.code.calls import callees, passed
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.meanings import Instance, lineage, meanings
@@ -44,8 +44,7 @@ def is_handed_over(node: Node, depth: int = 3, *, surely: bool = False) -> bool:
         if holder.name in known("writers") or is_log(holder):
             return False
         is_unpacked = isinstance(node, ir.Field) and node.name is None and holder.name[:1].islower()
-        is_sent = not known("senders").isdisjoint(parts(holder.name)[:1])
-        return is_unpacked or is_sent or not callees(holder)
+        return is_unpacked or not callees(holder) or _sends(holder, node)
     if isinstance(holder, ir.Exit) and depth and not (surely and holder.scope.owner):
         calls = project_mentions(
             holder, holder.scope.name or "_", family(holder.file), after=_CALLED
@@ -131,3 +130,13 @@ def _may_be(node: Node, cls: Scope) -> bool:
     if classes := [meaning.of for meaning in meanings(node) if isinstance(meaning, Instance)]:
         return any(are_related(cls, other) for other in classes)
     return isinstance(node, ir.Attr) and node.name in _fields_of_type(cls)
+
+
+def _sends(call: ir.Call, given: Node) -> bool:
+    """Tell a function that is named for sending, and that passes a value on whole."""
+    if known("senders").isdisjoint(parts(call.name)[:1]):
+        return False
+    params = (param for function in callees(call) for param in function.params)
+    takers = (p for p in params if any(value in given.walk() for value, _ in passed(call, p)))
+    uses = (use for p in takers for use in p.scope.facts.mentions.get(p.name, ()))
+    return any(isinstance(use.parent, (ir.Call, ir.Field, ir.Spread)) for use in uses)

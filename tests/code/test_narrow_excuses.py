@@ -21,6 +21,7 @@ def shell(*lines):
     [
         ("{ timeout: z.number().min(1) }", False),
         ("{ timeout: z.number().optional() }", True),
+        ("z.object({ timeout: z.number() }).partial()", True),
         ('{ properties: { timeout: { type: "number" } }, required: ["timeout"] }', False),
         ('{ properties: { timeout: { type: "number" } }, required: ["command"] }', True),
     ],

@@ -21,6 +21,7 @@ def repeats(files):
         ("Game state:", [True]),
         ("<BrowserState>", [True]),
         ("<session_state>", [True]),
+        ("Cart state:", [True]),
         ("Goal state:", []),
         ("Initial state:", []),
         ("US state:", []),
@@ -129,8 +130,14 @@ def test_a_message_that_is_only_handed_to_plugins(asked, expected):
     assert repeats({"agent.py": ASK % f'"Be brief. " + {asked}(text)'}) == expected
 
 
-@pytest.mark.parametrize("part", ["It is {datetime.now()}", "Open tasks:\\n{board.rows()}"])
-@pytest.mark.parametrize(("imported", "expected"), [("disk, net, talk", [True]), ("disk, net", [])])
+@pytest.mark.parametrize(
+    ("part", "imported", "expected"),
+    [
+        ("Open tasks:\\n{board.rows()}", "disk, net, talk", [True]),
+        ("Open tasks:\\n{board.rows()}", "disk, net", []),
+        ("It is {datetime.now()}", "disk, net", [True]),  # a new file is not imported yet
+    ],
+)
 def test_a_prompt_in_a_module_that_nothing_imports(part, imported, expected):
     files = {
         "app/main.py": "".join(f"from .{name} import go\n" for name in imported.split(", ")),

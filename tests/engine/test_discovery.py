@@ -57,7 +57,15 @@ def test_a_tool_that_runs_tests_is_no_test(write, found):
     write(dict.fromkeys(["tools/test_runner.py", "tests/tools/test_a.py", "test_b.py"], tool))
     write({"tools/test_c.py": "def test_it():\n    BAD", "tools/test_d.py": "import pytest\nBAD"})
     write({"tools/test_e.py": "def test_it(tmp_path):\n    assert BAD", "tools/conftest.py": "BAD"})
+    write({"tools/test_f.py": "def test_it(snapshot):\n    snapshot.assert_match(BAD)"})
     assert found() == ["tools/test_runner.py:2"]
+
+
+def test_an_unsaved_tool_that_runs_tests(cli):
+    named = "--force-exclude", "--stdin-filename", "tools/test_runner.py"
+    tool = b"def test_package(name):\n    return BAD\n"
+    assert "test_runner.py:2" in cli("check", *named, stdin=tool).out
+    assert "test_runner.py:2" not in cli("check", *named, stdin=b"import pytest\nBAD").out
 
 
 def test_minified_code_and_virtual_environments_are_known_by_content(write, found):

@@ -40,6 +40,7 @@ def test_a_verdict_on_one_reply_is_no_cap(verdict, report, fires):
         ("BudgetExhausted", "break", False),
         ("LimitsExceeded", "continue", True),
         ("RateLimitExceeded", "break", True),
+        ("client.exceptions.LimitExceededException", "break", True),
         ("TokenLimitExceeded", "break", True),
         ("OSError", "return LimitsExceeded()", True),
     ],

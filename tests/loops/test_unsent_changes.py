@@ -71,6 +71,7 @@ def test_a_window_that_is_offered_for_an_export(method, fires):
         ("self.query(Note).order_by(Note.made).limit(limit)", False),
         ('self.run("SELECT * FROM notes ORDER BY made DESC LIMIT ?", limit)', True),
         ('self.query(Note).order_by("-made").limit(limit)', True),
+        ('self.run("SELECT * FROM notes ORDER BY made LIMIT ? OFFSET ?", limit, self.old)', True),
         ("self.remote(limit)", True),
     ],
 )

@@ -90,8 +90,15 @@ def test_a_flag_without_which_nothing_starts(answer, dead):
     assert is_dead({"mail.py": source}) is dead
 
 
-@pytest.mark.parametrize(("method", "dead"), [("send_request", False), ("remember", True)])
-def test_options_that_are_sent_whole(method, dead):
+@pytest.mark.parametrize(
+    ("method", "kept", "dead"),
+    [
+        ("send_request", "payload", False),
+        ("remember", "payload", True),
+        ("post_process", 'payload["prompt"]', True),
+    ],
+)
+def test_options_that_are_sent_whole(method, kept, dead):
     source = f"""
         class RunOptions:
             max_turns: int = 10
@@ -99,7 +106,7 @@ def test_options_that_are_sent_whole(method, dead):
                 return {{key: value for key, value in self.__dict__.items() if value}}
         class Bridge:
             def {method}(self, payload):
-                self.queue.append(payload)
+                self.queue.append({kept})
         def ask(prompt):
             options = RunOptions()
             payload = {{"prompt": prompt, "options": options.to_dict()}}

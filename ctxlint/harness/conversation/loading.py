@@ -20,7 +20,9 @@ _NEWEST_ROWS = lazy_pattern(
     r"(?:\.limit\(|\btake: )\s*\Z"
 )
 _OLDEST_ROWS = lazy_pattern(rb"(?i)\border[ _]?by\b[^;]{1,120}?\blimit\b")
-_FROM_THE_END = lazy_pattern(rb"(?i)desc\b|ascending|revers|count\(|[\[(][\"']?-|order by \$?\{")
+_FROM_THE_END = lazy_pattern(
+    rb"(?i)desc\b|ascending|revers|offset\b|skip\b|count\(|[\[(][\"']?-|order by \$?\{"
+)
 _ROW_LIMIT = lazy_pattern(rb"(?:LIMIT\s+|limit\(\s*|take: )(?!1\b)(?=\S)")
 _DESCENDING = (b"desc", b"DESC", b"ascending", b"-1")
 _QUERY_REACH = 500

@@ -10,12 +10,14 @@ from ctxlint.code.ir_questions import facts_of, inside, loop_around, mentioned_i
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.loops import AgentLoop
 from ctxlint.patterns import lazy_pattern
+from ctxlint.project.project import Project
 
 _LIMITS = words("limit limits budget")
-_COUNTED = words("turns steps iterations rounds cost")
+_COUNTED = words("turn turns step steps iteration iterations round rounds cost")
 _OF_ONE_REQUEST = words("rate context output length size window retry retries")
 # A provider raises these for one request, or for the account.
 _OF_A_PROVIDER = words("token tokens quota")
+_OF_ANY_SERVICE = words("limit exceeded exception error request service resource")
 _NAME = lazy_pattern(r"\w+")
 
 
@@ -47,7 +49,8 @@ def _caught_limits(body: Block) -> Iterator[Node]:
     for stop in facts_of(body).exits:
         leaves = stop.keyword == "return" or (stop.keyword == "break" and loop_around(stop) is body)
         if leaves and body.holds(stop.start) and inside(BlockKind.HANDLER, stop, body):
-            yield from [stop] if any(map(_names_a_runs_limit, _caught_by(stop.block))) else ()
+            errors = _caught_by(stop.block)
+            yield from [stop] if any(_names_a_runs_limit(e, stop.project) for e in errors) else ()
 
 
 def _caught_by(block: Block) -> list[str]:
@@ -58,8 +61,10 @@ def _caught_by(block: Block) -> list[str]:
     return _NAME.findall(head.decode(errors="ignore"))
 
 
-def _names_a_runs_limit(error: str) -> bool:
+def _names_a_runs_limit(error: str, project: Project) -> bool:
     own = words_in(error)
+    if own <= _OF_ANY_SERVICE and not project.holds(error.encode(), before=(b"class ",)):
+        return False
     is_a_limit = own & _LIMITS or ("max" in own and own & _COUNTED)
     is_passed = own & {"exceeded", "reached", "exhausted"} or own & _COUNTED
     return bool(is_a_limit and is_passed) and not own & (_OF_ONE_REQUEST | _OF_A_PROVIDER)

@@ -1,4 +1,4 @@
-"""Results that paging, a default or a shared cut bounds, each beside a twin that has none."""
+"""Results that a stated default or a shared cut bounds, each beside a twin that has none."""
 
 import pytest
 
@@ -10,27 +10,6 @@ WHOLE, OUTPUT = "unbounded-tool-result", "unbounded-shell-output"
 
 def is_shown(rule, files):
     return any(each.confidence.name != "LOW" for each in findings_in(files, (rule,)))
-
-
-@pytest.mark.parametrize(
-    ("inputs", "use", "fires"),
-    [
-        ("offset=0, limit=None", "if limit: text = text[offset : offset + limit]", False),
-        ("start_line=0, end_line=None", "if end_line: text = text[start_line:end_line]", False),
-        ("limit=None", "if limit: text = text[:limit]", True),
-        ("offset=0", "text = text[offset:]", True),
-        ("offset=0, limit=None", 'print(f"{offset} {limit}")', True),
-    ],
-)
-def test_a_text_is_paged_by_a_start_and_an_end(inputs, use, fires):
-    text = f"""
-@tool
-def read_file(path, {inputs}):
-    text = open(path).read()
-    {use}
-    return text
-"""
-    assert is_shown(WHOLE, {"tools.py": text}) is fires
 
 
 @pytest.mark.parametrize(
@@ -93,6 +72,21 @@ def read_file(path):
     return open(path).read()
 """
     assert is_shown(WHOLE, {"app/server.py": server, "app/readers.py": readers}) is fires
+
+
+def test_one_servers_cut_is_none_for_another():
+    cutting = """
+server = Server("notes")
+
+@server.call_tool()
+async def call_tool(name, arguments):
+    handler = HANDLERS[name]
+    result = await handler(**arguments)
+    return [TextContent(type="text", text=result[:8000])]
+"""
+    other = "@app.tool()\ndef read_file(path):\n    return open(path).read()\n"
+    assert not is_shown(WHOLE, {"notes.py": cutting, "files.py": other})
+    assert is_shown(WHOLE, {"notes.py": cutting, "files.py": f'app = FastMCP("files")\n{other}'})
 
 
 @pytest.mark.parametrize(("size", "fires"), [("20_000", True), ("5_000_000", False)])
