@@ -146,3 +146,20 @@ import { readFileSync } from "node:fs";
 server.tool("read_file", { path: z.string() }, (args) => readFileSync(args.path, "utf8"));
 """
     assert is_shown(WHOLE, {"agent.js": agent, "tools.js": tool}) is fires
+
+
+@pytest.mark.parametrize(
+    ("capability", "fires"), [("ToolOutputLimits", False), ("ToolCallTimers", True)]
+)
+def test_a_capability_from_a_library_that_limits_results(capability, fires):
+    agent = f"""
+from extras import {capability}
+
+agent = Agent(model, capabilities=[{capability}(over=8000)])
+"""
+    tool = """
+@mcp.tool()
+def read_file(path: str) -> str:
+    return open(path).read()
+"""
+    assert is_shown(WHOLE, {"agent.py": agent, "tools.py": tool}) is fires
