@@ -24,6 +24,7 @@ from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
+from ctxlint.harness.conversation.loop_deadlines import deadline_on, deadlines_around
 from ctxlint.harness.conversation.loops import AgentLoop, counts_of
 from ctxlint.harness.conversation.reported_limits import reported_limits
 from ctxlint.harness.conversation.tool_runs import runs_tool
@@ -45,16 +46,18 @@ _SETBACKS = words(
     """retry retries attempt attempts error errors failure failures fail failed consecutive empty
     repeat repeats repeated recovery recoveries malformed nudge nudges continuation continuations
     truncated truncation stuck streak identical same duplicate invalid denied denials rejected
-    doom detect detection detector refusals"""
+    doom detect detection detector refusals tries"""
 )
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
+_PASSED = words("exceeded exhausted expired reached over hit remaining")
+_ERRORS = words("error err exc exception body")
 _COMPACTING = words("context compact compaction compress trim fit truncate prune clip")
-_MAKING_ROOM = words("compact compress handover condense")
+_MAKING_ROOM = words("compact compaction compress handover condense")
 _POLICIES = words("middleware limiter governor guardrails termination")
-_DEADLINES = words("timeout timeout_at fail_after move_on_after")
 _SENT = HISTORY | words("input inputs items prompt")
 _PRACTICALLY_ENDLESS = 9999
+_FEW = 5
 _DEEPEST = 2
 
 
@@ -67,6 +70,8 @@ def cap_of(loop: AgentLoop) -> Node | None:
 
 def _only_makes_room(cap: Node) -> bool:
     """Tell a test of the context after which the history is compacted and the run goes on."""
+    if words_under(cap) & _MAKING_ROOM:
+        return True
     tested = (block for block in facts_of(cap).blocks if block.test and cap in block.test.walk())
     return any(
         block.kind is BlockKind.BRANCH
@@ -88,7 +93,7 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     yield from (each for each in ranges if each.args and _ends_in_practice(each.args[-1], body))
     if body.test:
         yield from filter(_compares_size, expanded(body.test, 0))
-    yield from _deadlines_around(body)
+    yield from deadlines_around(body)
     counters, mishaps = _counters(loop), _counted_mishaps(loop)
     for test in _stop_conditions(loop):
         limits = _limits(test, counters, _DEEPEST)
@@ -115,7 +120,7 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
     if loop.recursion:
         yield from (d for d in body.scope.decorators if words_under(d) & {"limit", "depth"})
     calls = callers(body.scope) if body.scope.kind is ScopeKind.FUNCTION else []
-    deadlines = [_deadline_on(call) for call in calls]
+    deadlines = [deadline_on(call) for call in calls]
     if all(deadlines):
         yield from filter(None, deadlines)
     if any(each.keyword == "yield" for each in facts_of(body).exits):
@@ -161,17 +166,6 @@ def _call_limits(run: Call, depth: int) -> Iterator[Node]:
         yield from (each for test in tests for each in comparisons(test, 0) if _names_a_cap(each))
         for call in filter(runs_tool, function.facts.calls if depth > 1 else ()):
             yield from _call_limits(call, depth - 1)
-
-
-def _deadlines_around(block: Block) -> Iterator[Node]:
-    managers = (each.test for each in block.outwards() if each.kind is BlockKind.WITH)
-    yield from (each for each in managers if isinstance(each, Call) and each.name in _DEADLINES)
-
-
-def _deadline_on(call: Call) -> Node | None:
-    if ir.name_of(call.parent) == "wait_for":
-        return call.parent
-    return next(_deadlines_around(call.block), None)
 
 
 def _compares_size(node: Node) -> bool:
@@ -271,7 +265,7 @@ def _limits(test: Node, counters: set[str] | None, depth: int) -> Iterator[Node]
             yield part
     for part in expanded(test, 1):
         if isinstance(part, (Call, ir.Attr, ir.Name)) and _is_verdict(part):
-            yield part
+            yield from [part] if counters is not None or _is_verdict_on_the_run(part) else ()
         if counters is not None and isinstance(part, Call) and _is_asked_about_a_cap(part):
             yield part
         if counters and isinstance(part, Call):
@@ -315,6 +309,13 @@ def _is_verdict(node: Node) -> bool:
     return bool(own & verdicts or reached or policed) and not own & unrelated
 
 
+def _is_verdict_on_the_run(verdict: Node) -> bool:
+    """A helper has limits of its own: on a text, a stream or one request."""
+    own = words_under(verdict.callee if isinstance(verdict, Call) else verdict)
+    is_of_an_error = isinstance(verdict, Call) and words_under(verdict) & _ERRORS
+    return bool(own & _PASSED and own & (_SPENT | {"limit", "verdict"})) and not is_of_an_error
+
+
 def _deciders(node: Node) -> list[Scope]:
     """Return the functions or properties whose result a condition uses."""
     if isinstance(node, Call):
@@ -345,6 +346,8 @@ def _is_limit(comparison: ir.Op, counters: set[str] | None) -> bool:
         return False
     if counters is None:
         return bool(own & _SPENT) and not any(map(measured, comparison.operands))
+    if not own & _SPENT and any((number(each) or 0) <= _FEW for each in _constants(comparison)):
+        return False  # a few of something that the loop does not count up are repeats
     return bool(own & (_SPENT | _MAYBE_SPENT | HISTORY))
 
 

@@ -13,8 +13,8 @@ _PYTHON_COUNTING = (b" in range(", b" in count(", b" in itertools.count(")
 _NEXT_FOR = lazy_pattern(rb"count\(\d?\)(?:[^\n]*\n){1,4}? *for \w+(?= in \w+:)")
 _SCRIPT_COUNTING = lazy_pattern(rb"for ?\((?: ?;|(?:let|var) [^;\n]+;(?![^;\n]*\.length\b))")
 _TOOL_TEXT = lazy_pattern(
-    rb"tool(?:s\b|_?(?:call|use|res|mess|exec)|\(|[\"'])|function_?call|step\(|observation"
-    rb"|action[(\"']|[\"']assistant|result\(|roles?\.tool"
+    rb"tool(?:s\b|_?(?:call|use|res|mess|exec)|\(|[\"'])|function_?call|step\w*\(|observation"
+    rb"|action[(\"']|[\"']assistant|result\(|roles?\.tool|(?:execute|run)_?(?:code|command|action)"
 )
 _TURN_TEXT = lazy_pattern(
     rb"(?:llm|chat|complet|generat|stream|invoke|creat|step|turn|think|ask|quer|model|infer|call"
@@ -27,6 +27,7 @@ _TALK_TEXT = (
     b"llm",
     b"model",
     b"step(",
+    b"step_",
     b"respon",
     b"reply",
 )

@@ -34,7 +34,10 @@ from ctxlint.harness.conversation.loop_places import (
 )
 from ctxlint.harness.conversation.tool_runs import (
     TOOL_WORDS,
+    answers_calls,
     direct_tool_run,
+    feeds_back,
+    is_about_calls,
     is_about_tools,
     runs_tool,
     tool_run_in,
@@ -54,7 +57,6 @@ from ctxlint.project.source import SourceFile
 _TOOL_CALL_WORDS = frozenset(b"tool_call toolCall tool_call_id tool_use_id toolCallId".split())
 
 _ANSWERS = words("result results observation outputs")
-_ANSWER_KEYS = words("tool_call_id tool_use_id toolCallId tool_result function_call_output")
 _WAITING = words(
     "input readline question recv receive consume listen accept updates dequeue stdin prompt ask"
 )
@@ -125,8 +127,11 @@ def agent_loops(file: SourceFile) -> list[AgentLoop]:
 def _as_agent_loop(block: Block) -> AgentLoop | None:
     if words_in(block.scope.name) & {"retry", "retries", "recovery"}:
         return None
+    if _drains_an_iterator(block):
+        return None
     calls = [call for call in calls_in(block) if not inside(BlockKind.HANDLER, call, block)]
-    turn = first_turn(calls) or turn_by_reply(block) or _hidden_turn(block, calls)
+    turn = first_turn(call for call in calls if not isinstance(call.parent, ir.Exit))
+    turn = turn or _answered_turn(block) or _hidden_turn(block, calls)
     is_guessed = not turn
     turn = turn or _turn_by_role(block, calls)
     if not turn or _passes_inner_loop(turn, block) or leaves_on_success(turn[0], block):
@@ -138,12 +143,25 @@ def _as_agent_loop(block: Block) -> AgentLoop | None:
     ):
         return None
     waits = [call for call in calls if call.start < turn[0].start and waits_for_input(call)]
-    if not waits and _is_console(block):
+    if not waits and _is_console(block, turn):
         return None
     if not all(_skipped_after_tools(call, block) for call in waits):
         return None
     confidence = Confidence.MEDIUM if waits or is_guessed else Confidence.HIGH
     return AgentLoop(block, turn, run, (), confidence)
+
+
+def _drains_an_iterator(loop: Block) -> bool:
+    stops = (each for each in facts_of(loop).exits if loop_around(each) is loop)
+    handlers = (each.block for each in stops if each.block.kind is BlockKind.HANDLER)
+    heads = (text_outline.line_at(loop.scope.file.data, each.start) for each in handlers)
+    return any(b"Iteration:" in head and b"except Stop" in head for head in heads)
+
+
+def _answered_turn(loop: Block) -> Route:
+    """A decoded chunk or a stored record has the fields of a reply too."""
+    turn = turn_by_reply(loop)
+    return turn if turn and (may_ask(turn[0]) or feeds_back(loop)) else ()
 
 
 def _hidden_turn(loop: Block, calls: list[Call]) -> Route:
@@ -165,28 +183,24 @@ def _hidden_turn(loop: Block, calls: list[Call]) -> Route:
 def _turn_by_role(loop: Block, calls: list[Call]) -> Route:
     """Return the call that must be the turn, in a loop that ends when no tool is asked for.
 
-    The loop answers each of a list of calls, and leaves if that list is empty.
+    The loop answers a list of calls, itself or through a helper, and leaves if that list is empty.
     """
     inner = (block for block in facts_of(loop).blocks if block.source and block.parent is loop)
-    for answering in (block for block in inner if _answers_calls(block)):
-        asked = ir.name_of(answering.source)
-        exits = (e for e in facts_of(loop).exits if loop.holds(e.start) and e.keyword != "raise")
-        tests = (test for each in exits for test in conditions(each, loop))
-        if asked and any(ir.name_of(part) == asked for test in tests for part in test.walk()):
-            earlier = (call for call in calls if call.end <= answering.start)
-            return tuple(islice(filter(may_ask, earlier), 1))
-    return ()
+    lists = [each.source for each in inner if each.source and answers_calls(each)]
+    lists += (arg for call in filter(runs_tool, calls) for arg in call.args if is_about_calls(arg))
+    exits = (e for e in facts_of(loop).exits if loop.holds(e.start) and e.keyword != "raise")
+    tests = (test for each in exits for test in conditions(each, loop))
+    tested = {ir.name_of(part) for test in tests for part in test.walk()} - {""}
+    asked = next((each for each in lists if ir.name_of(each) in tested), None)
+    earlier = (call for call in calls if asked and call.end <= asked.start and not runs_tool(call))
+    return tuple(islice(filter(may_ask, earlier), 1))
 
 
-def _answers_calls(loop: Block) -> bool:
-    names = mentioned_in(loop)
-    return not _ANSWER_KEYS.isdisjoint(names) or any(
-        "tool" in own and own & {"result", "results"} for own in map(words_in, names)
-    )
-
-
-def _is_console(loop: Block) -> bool:
+def _is_console(loop: Block, turn: Route) -> bool:
     """Tell by its commands a loop that reads from a person in some way that we do not know."""
+    earlier = (words_of(call) for call in calls_in(loop) if call.end <= turn[0].start)
+    if any({"handle", "command"} <= own or "slash" in own for own in earlier):
+        return True
     texts = (node for word in _LEAVING for node in facts_of(loop).mentions.get(word, ()))
     return any(isinstance(text, ir.Const) and loop.holds(text.start) for text in texts)
 
@@ -195,7 +209,7 @@ def _only_resumes(loop: Block, turn: Route) -> bool:
     """Tell a loop that shows the work of an agent, or resumes it after a person's approval."""
     mentioned = mentioned_in(loop)
     offers = any(tools_given(turn[0])) or "tools" in words_under(turn[0])
-    if offers and _answers_calls(loop):
+    if offers and answers_calls(loop):
         return False  # it offers the tools and answers their calls itself
     if "agent" in words_of(turn[-1].receiver):
         return True

@@ -1,5 +1,6 @@
 """Where a loop runs the tools that a model has asked for."""
 
+from collections.abc import Iterator
 from itertools import chain
 
 from ctxlint.code import ir
@@ -28,7 +29,38 @@ _RUNNING = words(
     "execute aexecute exec run arun call dispatch handle invoke ainvoke process perform act"
 )
 _RUNNERS = words("tool tools registry executor toolbox toolkit dispatcher env sandbox subprocess")
+_REPLIES = words("response reply completion batch step turn output")
+_DEEPEST = 2
 _REQUESTED = words("call calls use uses result results response responses output message")
+_ANSWER_KEYS = words("tool_call_id tool_use_id toolCallId tool_result function_call_output")
+
+
+def is_about_calls(node: Node) -> bool:
+    return bool(words_of(node) & {"calls", "uses"})
+
+
+def answers_calls(loop: Block) -> bool:
+    names = mentioned_in(loop)
+    return not _ANSWER_KEYS.isdisjoint(names) or any(
+        "tool" in own and own & {"result", "results"} for own in map(words_in, names)
+    )
+
+
+def feeds_back(loop: Block) -> bool:
+    """Tell a loop that acts on a reply from one that only puts it together or reads a record."""
+    calls = calls_in(loop)
+    adds = (words_of(call) | words_of(call.receiver) for call in calls)
+    return (
+        any(map(runs_tool, calls))
+        or answers_calls(loop)
+        or _grows_history(loop)
+        or any(own & {"add", "append", "push"} and own & (HISTORY | {"message"}) for own in adds)
+    )
+
+
+def _grows_history(loop: Block) -> bool:
+    writes = (each for each in bindings_in(loop) if each.write is not Write.ASSIGN)
+    return any(words_of(each) & HISTORY for each in writes)
 
 
 def is_about_tools(test: Node) -> bool:
@@ -69,21 +101,22 @@ def tool_run_in(block: Block, turn: Route) -> Node | None:
     if run := direct_tool_run(block):
         return run
     steps = (call for step in turn[1:] for call in facts_of(step).calls)
-    handlers = (call for call in calls_in(block) if _handles_reply(call))
-    handling = (c for call in handlers for each in functions_run_by(call) for c in each.facts.calls)
+    handling = _handling_calls(calls_in(block), turn[0], _DEEPEST)
     if run := next(filter(runs_tool, chain(steps, handling)), None):
         return run
-    grows = any(
-        words_of(each) & HISTORY for each in bindings_in(block) if each.write is not Write.ASSIGN
-    )
     # Without native tools, a model writes its commands as text.
     parsings = (call for call in calls_in(block) if _parses_commands(call))
-    return next(chain(tools_given(turn[0]), parsings), None) if grows else None
+    return next(chain(tools_given(turn[0]), parsings), None) if _grows_history(block) else None
 
 
-def _handles_reply(call: Call) -> bool:
-    own = words_of(call)
-    return bool(own & {"handle", "process"} and own & {"response", "reply", "completion"})
+def _handling_calls(calls: list[Call], turn: Call, depth: int) -> Iterator[Call]:
+    """Yield the calls in the helpers that act on a reply."""
+    for call in calls if depth else ():
+        own = words_of(call)
+        if own & _RUNNING and own & _REPLIES and call is not turn:
+            for function in functions_run_by(call):
+                yield from function.facts.calls
+                yield from _handling_calls(function.facts.calls, turn, depth - 1)
 
 
 def _parses_commands(call: Call) -> bool:

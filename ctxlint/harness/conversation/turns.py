@@ -44,7 +44,8 @@ _STEPPING = (
     _ASKING
     | _POSTING
     | words(
-        "step turn run process iterate iteration cycle next round once reason decide plan execute"
+        """step turn run process iterate iteration cycle next round once reason reasoning decide
+        plan execute"""
     )
 )
 _STARTING = words("run arun invoke ainvoke stream astream chat ask prompt query send generate")
