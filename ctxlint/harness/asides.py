@@ -8,7 +8,7 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of
 from ctxlint.code.ir_questions import expanded
 from ctxlint.harness.names import is_label
-from ctxlint.patterns import lazy_pattern
+from ctxlint.patterns import lazy_pattern, name_pattern
 
 _REQUEST_FAILED = lazy_pattern(
     r"(?:!|not )resp(?:onse)?\.(?:ok|is_success)|\w+\.status(?:_code)? (?:!==? 200|>= [345]00)"
@@ -17,6 +17,14 @@ _FIGURES = words(
     """id ids count total size duration elapsed ms seconds time timestamp at index idx num number
     offset limit percent cost usage width height returncode pid success ok icon label version"""
 )
+_MEDIA = words("image image_url input_image audio")
+_SHAPES = words("columns shape dtypes")
+_MAKES_MEDIA = name_pattern(
+    r"^(?:Image|Audio|Video|Binary)(?:Content|Block|Part|Artifact)?$|(?i:image_?(?:part|block))"
+)
+_ELEMENT_TEXTS = words("inner_text innerText inner_html innerHTML textContent")
+_SELECTS = words("locator query_selector query_selector_all get_by_role $ $$")
+_WHOLE_PAGE = words("body html main article")
 _FOR_PEOPLE = words(
     "details metadata returnDisplay display _meta tool_call_id id structuredContent"
 )
@@ -25,6 +33,27 @@ _FOR_PEOPLE = words(
 @cache
 def is_short(name: str) -> bool:
     return is_label(name) or last_word(name) in _FIGURES or last_word(name) in ("name", "title")
+
+
+def is_shape(node: Node) -> bool:
+    """Recognise what describes a table, and holds none of its rows."""
+    return isinstance(node, ir.Attr) and node.name in _SHAPES
+
+
+def is_media(node: Node) -> bool:
+    """Recognise a picture or a sound, which is priced by its pixels or seconds."""
+    if isinstance(node, ir.Record):
+        return ir.text_of(node.get("type")) in _MEDIA
+    return isinstance(node, ir.Call) and _MAKES_MEDIA.search(node.name) is not None
+
+
+def is_of_one_element(call: ir.Call) -> bool:
+    """Recognise the text of a part of a page that the program picks, such as a heading."""
+    if call.name not in _ELEMENT_TEXTS or not call.receiver:
+        return False
+    picks = (p for p in expanded(call.receiver) if isinstance(p, ir.Call) and p.name in _SELECTS)
+    selectors = (pick.args[0] for pick in (call, *picks) if pick.args)
+    return any(text and text not in _WHOLE_PAGE for text in map(ir.text_of, selectors))
 
 
 def is_beside_the_content(entry: ir.Field) -> bool:

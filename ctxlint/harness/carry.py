@@ -15,7 +15,15 @@ from ctxlint.code.ir_questions import loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
-from ctxlint.harness.asides import is_a_complaint, is_beside_the_content, is_empty, is_short
+from ctxlint.harness.asides import (
+    is_a_complaint,
+    is_beside_the_content,
+    is_empty,
+    is_media,
+    is_of_one_element,
+    is_shape,
+    is_short,
+)
 from ctxlint.harness.caps import Cap, slice_cap
 from ctxlint.harness.dispatch import (
     answerer,
@@ -148,6 +156,8 @@ class Carry(Flow):
         node = step.node
         if isinstance(node, (ir.Name, ir.Attr)) and self.is_beside_the_point(step, node.name):
             return False
+        if is_shape(node) or is_media(node):
+            return False
         if isinstance(node, ir.Exit) and (is_a_complaint(node) or is_empty(node)):
             return False
         if isinstance(node, ir.Field):
@@ -219,6 +229,8 @@ class Carry(Flow):
         kind = source_kind(call)
         if kind == "document" and call.name == "evaluate" and not _may_give_much(call.args[:1]):
             return False  # the program's own script, whose result its author knows
+        if kind == "document" and is_of_one_element(call):
+            return False
         if _gives_whole_pages(step, call):
             self.found.append(Carried("document", step, cast("Cap | None", step.mark), self.tool))
             return False

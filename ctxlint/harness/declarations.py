@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctxlint.code import ir
 from ctxlint.code.calls import methods_defined
 from ctxlint.code.identifiers import split_words, words_in
-from ctxlint.code.modules import defined_scope, family, module_of, project_mentions
+from ctxlint.code.modules import defined_scope, family, mentions, module_of, project_mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.harness.handlers import handlers_in
 from ctxlint.harness.promises import Promise, promised
@@ -27,10 +27,14 @@ _HANDLER_FORMS = (
     *(f"{{}}_{ending}" for ending in ("handler", "impl")),
 )
 _MODULE_ENTRIES = ("execute", "run", "handler")
+_DEFINES = (b"def ", b"function ", b"const ")
+_TAKES_A_TOOL = lazy_pattern(r"^register|[Tt]ool$")
 _OPENS_ENTRY = lazy_pattern(rb"[\"']?: [\w(]")
 _SHOWS = frozenset({"format", "render", "display", "summarize", "preview", "describe", "title"})
 _SQL_ARGUMENT = lazy_pattern(rb"sql[\"']?:")
 _SCHEMA_REACH = 500  # bytes from a name to its first arguments
+_SCHEMA_ENTRY = lazy_pattern(rb"\bschema[:=]")
+_ENTRY_REACH = 1000  # bytes from a description to the schema beside it
 _MOST_NAMESAKES = 2
 
 
@@ -55,13 +59,19 @@ class Declaration(NamedTuple):
 
 @memo
 def declarations(file: SourceFile) -> list[Declaration]:
-    if b"description" not in file.words or file.words.isdisjoint(_SCHEMA_WORDS):
+    has_schemas = not file.words.isdisjoint(_SCHEMA_WORDS)
+    if b"description" not in file.words or not (has_schemas or _may_make_tools(file)):
         return []
     return [
         Declaration(name.decode(), (said or b"").decode(errors="ignore"), file, match.start(1))
         for match in _DECLARED.finditer(file.data)
+        if has_schemas or _SCHEMA_ENTRY.search(file.data, match.end(), match.end() + _ENTRY_REACH)
         for name, said in [match.groups()]
     ]
+
+
+def _may_make_tools(file: SourceFile) -> bool:
+    return b"schema" in file.words and contains(file.data, b"ool(")
 
 
 def declaration_of(name: str, user: SourceFile) -> Declaration | None:
@@ -86,9 +96,10 @@ def handlers_of(declared: Declaration) -> Iterator[Scope]:
             yield from _functions_called(form.format(snake), file, not form.startswith("_"))
     elif contains(file.data, b"this[") or contains(file.data, b"  @"):
         yield from (each for each in _functions_called(snake, file, False) if each.owner)
-    if len(declarations(file)) == 1:  # a module that is one tool
-        entries = (b.value for name in _MODULE_ENTRIES for b in module_of(file).bindings(name))
-        yield from filter(None, map(defined_scope, entries))
+    if is_whole_module(declared):
+        named = (node for name in _MODULE_ENTRIES for node in mentions(file, name, None, _DEFINES))
+        found = (defined_scope(node.value) for node in named if isinstance(node, ir.Binding))
+        yield from (each for each in found if each and not each.owner)
     # Searches cost time, so the rarer spellings are tried only where much may come back.
     if declared.promise:
         yield from _entries_under(snake, file) if "_" in snake else ()
@@ -101,13 +112,22 @@ def handlers_of(declared: Declaration) -> Iterator[Scope]:
                 yield from _script_functions_called(_camel(spelling), file)
 
 
+def is_whole_module(declared: Declaration) -> bool:
+    """Tell whether a file declares no other tool. The parameters of one have names too."""
+    first, *others = declarations(declared.file)
+    if declared != first or not others:
+        return not others
+    node = declared.node
+    return node is not None and others[-1].at < node.end
+
+
 def handlers_beside(declared: Declaration) -> Iterator[tuple[ir.Node, Scope]]:
     """Yield the function in `register(Schema(name=..., description=...), function)`."""
-    if not declared.file.holds(b"register"):
+    if not (declared.file.holds(b"register") or contains(declared.file.data, b"ool(")):
         return
     schema = declared.node
     call = schema.parent if schema else None
-    if schema and isinstance(call, ir.Call) and call.name.startswith("register"):
+    if schema and isinstance(call, ir.Call) and _TAKES_A_TOOL.search(call.name):
         others = (arg for arg in call.args if arg is not schema)
         yield from ((schema, each) for arg in others for each in handlers_in(arg))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import target_of
+from ctxlint.code.calls import arguments_of, target_of
 from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, name_of
@@ -53,6 +53,10 @@ _RUNNERS = (
     )
     | dict.fromkeys(("handler", "func", "fn"), (b"tool.", b"spec."))
 )
+# A plain function of such a name runs a tool if it is given one's name, also through a thread.
+_VERBS = ("dispatch", "execute")
+_BARE = (b"= ", b"await ", b"to_thread(")
+_GIVEN_A_TOOL = lazy_pattern(rb"(?:\(|, )[\w.]*(?:[nN]ame|tool),")
 ADDS_MESSAGE = lazy_pattern(r"(?i)add_?(?:user|observation|tool)\w*|add_?message")
 _ASIDE = lazy_pattern(r"^(?:scripts|evals?|benchmarks?)/|\bskills/[^/]+/scripts/")
 _PROMPTS = ("context", "prompt", "results", "observations", "feedback", "scratchpad", "outputs")
@@ -143,10 +147,18 @@ def tool_runs(file: SourceFile) -> Iterator[ir.Call]:
             if isinstance(node.parent, ir.Call) and node.parent.callee is node:
                 is_a_hook = "hooks" in path_words(file) and name in HANDLER_NAMES
                 yield from () if is_a_hook else [node.parent]
+    for name in _VERBS:
+        for node in mentions(file, name, _GIVEN_A_TOOL, _BARE):
+            call = node.parent
+            if isinstance(call, ir.Call) and isinstance(node, ir.Name) and target_of(call) is node:
+                yield from [call] if any(map(is_tool_name, arguments_of(call)[:1])) else ()
 
 
 def files_that_run_tools(project: Project) -> list[SourceFile]:
-    searches = (project.containing(name.encode(), CODE, lead) for name, lead in _RUNNERS.items())
+    searches = (
+        *(project.containing(name.encode(), CODE, lead) for name, lead in _RUNNERS.items()),
+        *(project.containing(name.encode(), CODE, _BARE, _GIVEN_A_TOOL) for name in _VERBS),
+    )
     return sorted({file for found in searches for file in found}, key=lambda file: file.path)
 
 
@@ -190,7 +202,7 @@ def is_dispatch(step: Step) -> bool:
         runs = runs and not any("()" not in name for name in library_names(target))
     else:
         runs = isinstance(target, ir.Index) or (
-            isinstance(target, ir.Name) and not meanings(target)
+            isinstance(target, ir.Name) and (target.name in _VERBS or not meanings(target))
         )
     return (runs or bool(_RUNS_TOOL.search(name_of(target)))) and not tool_on_route(step)
 

@@ -4,20 +4,18 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
-from ctxlint.code.calls import callees, callers, is_popular
+from ctxlint.code.calls import callees, callers
 from ctxlint.code.meanings import library_names, members
 from ctxlint.code.modules import family, module_of, project_mentions
-from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.unwired import is_in_unused_class
-from ctxlint.code.values import values
 from ctxlint.findings import Confidence, Label, Span
+from ctxlint.harness.bridges import uncut_bridges, uses_of
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.carry import Carried
-from ctxlint.harness.dispatch import is_a_trial
 from ctxlint.harness.leak_places import bypass, place_of_call, place_of_read
 from ctxlint.harness.likely_caps import has_capping_worker, seems_to_cap_mcp, seems_to_cap_results
-from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
+from ctxlint.harness.mcp import adapter_calls, starts_own_server
 from ctxlint.harness.offers import Offer, offers
 from ctxlint.harness.open_ended import is_open_ended, may_print_much
 from ctxlint.harness.outputs import Payload, payloads
@@ -34,7 +32,6 @@ from ctxlint.harness.shared_caps import (
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
 from ctxlint.harness.tools import tools
-from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import SourceFile
@@ -192,38 +189,15 @@ def _untraced_outputs(file: SourceFile) -> Iterator[Spawn]:
 
 def _untraced_mcp_results(file: SourceFile) -> Iterator[ir.Call]:
     """Yield the calls to MCP tools that no flow reaches, in a harness that cuts no result."""
-    for call in client_calls(file, "mcp"):
-        is_fixed = any(map(_names_fixed_tools, call.args[:1]))
-        is_probe = any(isinstance(arg, ir.Record) and not arg.fields for arg in call.args)
-        is_harness = not is_a_trial(file) and (
-            dispatches(file.project) or calls_a_model(file.project)
-        )
-        is_a_callback = ir.name_of(call.receiver) in ("options", "opts")  # the caller's own code
-        if is_fixed or is_probe or is_a_callback or not is_harness or may_cut_results(file.project):
-            continue
-        users = (
-            [each.scope for each in callers(call.scope.named)]
-            if not is_popular(call.scope.named)
-            else []
-        )
-        functions = (user for user in users if user.kind is ScopeKind.FUNCTION)
-        users += [each for user in functions for used in user.facts.calls for each in callees(used)]
-        files = (file, *(user.file for user in users))
-        if any(map(has_cut, (module_of(file), *users))) or call in _traced_calls(
-            file.project, *files
-        ):
-            continue
-        is_adapter = call.scope.named.name == call.name and "text" not in call.scope.facts.mentions
-        yield next(iter(callers(call.scope.named)), call) if is_adapter else call
+    for call in uncut_bridges(file):
+        files = (file, *(use.file for use in uses_of(call)))
+        if call not in _traced_calls(file.project, *files):
+            function = call.scope.named
+            is_adapter = function.name == call.name and "text" not in call.scope.facts.mentions
+            yield next(iter(callers(function)), call) if is_adapter else call
     for call in adapter_calls(file):
         if not may_cut_results(file.project) and not has_cut(module_of(file)):
             yield call
-
-
-def _names_fixed_tools(name: ir.Node) -> bool:
-    """Tell a program's own use of a server from a bridge, whose tool a model or a listing names."""
-    made = [ir.text_of(step.node) for step in values(name, climbs=3)]
-    return bool(made) and None not in made and "tools/call" not in made
 
 
 def _traced_calls(project: Project, *files: SourceFile) -> set[ir.Call]:

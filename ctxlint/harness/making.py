@@ -10,7 +10,9 @@ from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import conditions, facts_of, words_under
 from ctxlint.code.meanings import library_names
+from ctxlint.code.modules import mentions
 from ctxlint.code.variables import definition_of
+from ctxlint.harness.asides import is_media
 from ctxlint.harness.caps import PREVIEW, Cap
 from ctxlint.harness.carry import Carry, asks_for_content
 from ctxlint.harness.limits import is_limit, is_tested_for_presence
@@ -31,7 +33,7 @@ _CONTENT = {
 }
 _SOURCES = (*OUTPUT_KINDS, "file", "http", "document", "database")
 _FETCHING = ("get_", "read", "fetch", "exec", "query", "run", "download", "scrape", "export")
-_MEDIA = ("image", "image_url", "input_image", "audio", "base64", "resource")
+_ATTACHED = ("base64", "resource")
 _IN_A_PAGE = words("evaluate browser page")
 _VAGUE = words("text data result results")
 _LISTS_ONE_FOLDER = words("listdir scandir iterdir readdir readdirSync")
@@ -64,7 +66,9 @@ class Making(Carry):
 
     def visit(self, step: Step) -> bool:
         node, earlier = step.node, step.mark
-        if self.hands_over or (isinstance(node, ir.Exit) and is_failure(node)):
+        if self.hands_over or is_media(node) or (isinstance(node, ir.Exit) and is_failure(node)):
+            return False
+        if isinstance(node, ir.Field) and self.is_beside_the_point(step, node.name or ""):
             return False
         goes_on = super().visit(step)
         if isinstance(step.mark, Cap) and step.mark is not earlier and _bounds_content(step.mark):
@@ -72,8 +76,8 @@ class Making(Carry):
         elif step.mark is None and isinstance(earlier, Cap):
             self.caps.pop(earlier.node, None)  # a helper that turned out to cut too late
         self.hands_over = bool(_HANDS_OVER.search(name_of(node))) or _asks_a_model(node)
-        if isinstance(node, ir.Record) and ir.text_of(node.get("type")) in _MEDIA:
-            return False  # priced by its pixels or seconds, not its bytes
+        if isinstance(node, ir.Record) and ir.text_of(node.get("type")) in _ATTACHED:
+            return False  # not priced by its bytes
         if self._is_content(step):
             self.contents.append(step)
         return goes_on
@@ -141,7 +145,7 @@ class Making(Carry):
     def _is_service(self, call: ir.Call) -> bool:
         """Tell a call that is awaited, handed on or named for fetching from one that converts."""
         packages = {name.partition(".")[0] for name in library_names(call.callee)}
-        is_ours = callees(call) or isinstance(definition_of(call.callee), ir.Param)
+        is_ours = callees(call) or isinstance(definition_of(call.callee), (ir.Param, ir.Index))
         if is_ours or call.name in _LANGUAGE or packages & sys.stdlib_module_names:
             return False
         is_handed_on = isinstance(call.parent, ir.Exit) and call.scope is not self.offer.handler
@@ -170,9 +174,10 @@ def _walks(step: Step, call: ir.Call, kind: str) -> bool:
         return not step.path or step.path[0] in builtins.READS
     if call.name not in _LISTS_ONE_FOLDER:
         return kind in (*OUTPUT_KINDS, "listing") or call.name in _GLOBS
-    scope = call.scope.named
-    is_recursive = any(each.name == scope.name for each in facts_of(call).calls)
-    return is_recursive or call.option("recursive") is not None
+    scope, facts = call.scope.named, facts_of(call)
+    options = mentions(call.file, "recursive", within=scope)
+    hands_on = any(isinstance(each.parent, (ir.Call, ir.Record, ir.Field)) for each in options)
+    return hands_on or any(each.name == scope.name for each in facts.calls)
 
 
 def _bounds_content(cap: Cap) -> bool:

@@ -33,15 +33,13 @@ def client_calls(file: SourceFile, kind: str) -> list[ir.Call]:
     """Return the calls of a kind ("mcp" or "tool-listing") in functions that print nothing."""
     methods = [name[1:] for name in source_names(file.project, kind) if name.startswith(".")]
     nodes = [node for name in methods for node in mentions(file, name, CALLED, (b".",))]
-    speaks_rpc = file.holds(b"jsonrpc") or (kind == "tool-listing" and "mcp" in file.path.lower())
+    speaks_rpc = file.holds(b"jsonrpc") or "mcp" in file.path.lower()
     for name, its_kind in rpc_methods(file.project).items() if speaks_rpc else ():
         for at in occurrences(file, name) if its_kind == kind else ():
             nodes += module_of(file).innermost(at).facts_at(at).mentions.get(name, ())
     calls = [
         call
-        for call in dict.fromkeys(
-            _sender_of(node) if kind == "tool-listing" else node.parent for node in nodes
-        )
+        for call in dict.fromkeys(map(_sender_of, nodes))
         if isinstance(call, ir.Call) and _is_of_kind(call, kind) and _is_handed_on(call, kind)
     ]
     # A client's own method is one cause with the call that uses it.
@@ -75,18 +73,36 @@ def _sender_of(name: ir.Node) -> ir.Node | None:
         return name.parent
     request = name.parent.parent
     calls = name.scope.facts_at(name.start).calls
-    return next((c for c in calls if any(definition_of(arg) is request for arg in c.args)), None)
+    return next((call for call in calls if _sends(call) and request in _given_to(call)), None)
+
+
+def _sends(call: ir.Call) -> bool:
+    return bool(words_of(call) & _SENDING or source_kind(call) == "http")
+
+
+def _given_to(call: ir.Call) -> list[ir.Node]:
+    return [part for arg in (*call.args, *call.keywords) for part in expanded(arg, 1)]
+
+
+def asked_tool(call: ir.Call) -> ir.Node | None:
+    """Return the name of the tool that a call to a server asks for."""
+    first = next(iter(call.args), None)
+    is_by_name = f".{call.name}" in source_names(call.project, "mcp")
+    if first and is_by_name and not isinstance(definition_of(first), ir.Record):
+        return first
+    entries = (part for part in _given_to(call) if isinstance(part, ir.Field))
+    return next((entry.value for entry in entries if entry.name == "name"), None)
 
 
 def _is_of_kind(call: ir.Call, kind: str) -> bool:
     if source_kind(call) == kind:
         return True
+    is_given_the_method = any(ir.text_of(arg) in rpc_methods(call.project) for arg in call.args[1:])
+    if _sends(call) or (is_given_the_method and callees(call)):
+        given = map(ir.text_of, _given_to(call))
+        return any(rpc_methods(call.project).get(text or "") == kind for text in given)
     if kind != "tool-listing":
         return False
-    is_given_the_method = any(ir.text_of(arg) in rpc_methods(call.project) for arg in call.args[1:])
-    if words_of(call) & _SENDING or (is_given_the_method and callees(call)):
-        given = (ir.text_of(part) for arg in call.args for part in expanded(arg, 1))
-        return any(rpc_methods(call.project).get(text or "") == kind for text in given)
     # The project's own client, unless that is seen to ask the server and is reported for it.
     inner = (each for client in callees(call) for each in client.facts.calls)
     is_client = "mcp" in call.file.path.lower() and words_of(call.receiver) & _CLIENTS

@@ -152,9 +152,9 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                     is_limit = is_named or bool(subjects and _is_a_length_to_keep(bound))
                     is_limit = is_limit and not _MEGABYTES.search(bound.source_text)
                 else:
-                    is_limit = (
-                        (_SMALLEST_FILE if ANY in subjects else SMALLEST_LIMIT) <= limit < NO_CAP
-                    )
+                    is_of_a_file = ANY in subjects and name_of(size) not in ("len", "length")
+                    smallest = _SMALLEST_FILE if is_of_a_file else SMALLEST_LIMIT
+                    is_limit = smallest <= limit < NO_CAP
                 is_of_the_run = "usage" in words_under(size) or words_under(bound) & _ROUNDS
                 if subjects and is_limit and not is_of_the_run:
                     yield _Guard(
@@ -314,4 +314,5 @@ def _guarded(guard: _Guard, step: Step) -> bool:
             return True
         if guard.small and block.holds(node.start):
             return True
-    return about and _rewrites(guard, node, read)
+    is_copy = isinstance(node.value, ir.Name) and node.value.name in subjects
+    return (about or is_copy) and _rewrites(guard, node, read)

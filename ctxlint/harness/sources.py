@@ -66,9 +66,20 @@ def source_kind(call: Call) -> str:
         return ""
     if kind == "mcp" and not (call.args or call.keywords):
         return ""  # a server's decorator
+    if kind == "mcp" and _is_a_lent_client(call):
+        return kind
     # A wrapper often has the name of the library method that it calls.
     is_handle = last_word(name_of(call.receiver)) in _HANDLES and not meanings(target)
     if is_handle and name_of(call.receiver) == "db":
         # The project's own facade, where one stands beside the call.
         is_handle = all(each is call.scope or each.file is not call.file for each in callees(call))
     return kind if is_handle or all(each is call.scope for each in callees(call)) else ""
+
+
+def _is_a_lent_client(call: Call) -> bool:
+    """Recognise an MCP client that the project only declares, or whose method has a namesake."""
+    return (
+        last_word(name_of(call.receiver)) == "client"
+        and "mcp" in call.file.path.lower()
+        and not any(each.results and "mcp" in each.file.path.lower() for each in callees(call))
+    )
