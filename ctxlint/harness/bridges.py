@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callees, callers, is_popular
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import values
 from ctxlint.harness.dispatch import is_a_trial
@@ -17,6 +18,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
 _NAMES_A_CAP = lazy_pattern(rb"(?i)truncat|max_?\w{0,9}(?:result|output|response|chars)")
+_LOCAL = ("options", "opts", "registry")  # their `call_tool` runs the program's own code
 _DEPTH = 3  # levels of callers
 
 
@@ -24,8 +26,8 @@ def uncut_bridges(file: SourceFile) -> Iterator[ir.Call]:
     project = file.project
     for call in client_calls(file, "mcp") if not is_a_trial(file) else ():
         is_probe = any(isinstance(arg, ir.Record) and not arg.fields for arg in call.args)
-        is_a_callback = ir.name_of(call.receiver) in ("options", "opts")  # the caller's own code
-        if is_probe or is_a_callback or _names_fixed_tools(call):
+        is_local = last_word(ir.name_of(call.receiver)) in _LOCAL
+        if is_probe or is_local or _names_fixed_tools(call):
             continue
         is_harness = dispatches(project) or calls_a_model(project)
         if is_harness and not may_cut_results(project) and not _is_cut(call):
