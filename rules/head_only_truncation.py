@@ -2,11 +2,12 @@
 
 A tool or the loop cuts the output or stops reading it, or a prompt orders a build or a test run cut
 to its first lines. A small `maxBuffer` is such a cut, since Node ends the command there.
-So is a cut to `stderr` in a tool that keeps the end of `stdout`.
+So is a cut to `stderr` in a tool that keeps the end of `stdout`, and a loop's cut to the
+start of a longer tail that the tool has kept.
 
 Where no tool is seen to lead to it, a cut is reported at medium confidence if it stands in an
-agent's function that runs any command, in a buffer that takes chunks until it is full, or in a
-prompt that quotes `stdout` or `stderr`.
+agent's function that runs any command, in a shell's module that keeps no end, in a buffer that
+takes chunks until it is full, or in a prompt that quotes `stdout` or `stderr`.
 
 ## Why it costs
 

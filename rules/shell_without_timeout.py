@@ -3,6 +3,9 @@
 That includes a fixed program that is given open-ended work, and code that Python's `exec` runs.
 A deadline does not count if it is tested only when a line is printed, or covers only the start.
 
+In an agent with no known shell tool, a function that takes any command is taken for one at medium
+confidence, unless it serves a person or its callers fix the command.
+
 ## Why it costs
 
 A server, a watcher or a prompt for input never exits. The run hangs until a person notices, and by
@@ -35,9 +38,9 @@ def shell(command: str) -> str:
 
 A deadline around the wait, a timer that kills the process, or a deadline in the dispatcher, a
 decorator or a base class. A job that is started detached, or that its tool does not wait for. A
-program that runs under `timeout`, or has one among its options. A command that the program fixes,
-with only a name or a path filled in. A module that nothing imports, where most of those beside it
-are imported.
+terminal that is kept open. A program that runs under `timeout`, or has one among its options. A
+command that the program fixes, with only a name or a path filled in. A module that nothing imports,
+where most of those beside it are imported.
 
 ## Fix
 
@@ -79,6 +82,7 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 related=(code.head_span(tool).label("the tool waits for it"),) if tool else (),
                 why="a command that never exits hangs the run, and the cache expires meanwhile",
                 help="set a default timeout under the cache lifetime, and kill the process group",
+                confidence=command.confidence,
                 evidence=Evidence(tool=command.tool),
             )
 

@@ -3,6 +3,9 @@
 A tool returns all of it, or a prompt orders a plainly verbose command bare. A limit of about a
 megabyte, such as Node's `maxBuffer`, counts as none.
 
+In an agent with no known shell tool, a function that takes any command and returns its output is
+taken for one at medium confidence, unless it serves a person or its callers fix the command.
+
 ## Why it costs
 
 One build or log dump can add tens of thousands of tokens. They stay in the context, and every

@@ -1,35 +1,41 @@
 """The commands that a model chooses, and whether anything ends the wait for them."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callees, passed
-from ctxlint.code.flow import Flow, Frame, Step
+from ctxlint.code.calls import callees
+from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import conditions, expanded, facts_of
-from ctxlint.code.meanings import library_names
-from ctxlint.code.modules import mentions
+from ctxlint.code.ir_questions import expanded, facts_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.values import option_values, values
-from ctxlint.code.variables import definition_of, reaching
+from ctxlint.code.variables import definition_of
+from ctxlint.findings import Confidence
 from ctxlint.harness.branches import is_tool_name
-from ctxlint.harness.caps import limit_of
 from ctxlint.harness.dispatch import files_that_run_tools, is_a_trial, tool_runs
 from ctxlint.harness.inputs import subject_of
-from ctxlint.harness.matching import CALLED
 from ctxlint.harness.outputs import payloads
 from ctxlint.harness.results import dispatches
-from ctxlint.harness.schemas import is_required
+from ctxlint.harness.shell_tools import is_shell_tool, shell_tools
 from ctxlint.harness.sources import source_kind
-from ctxlint.harness.spawns import BLOCKING, RUNNING_KINDS, handler_name, is_handler, spawns
-from ctxlint.harness.tools import tools
+from ctxlint.harness.spawns import (
+    BLOCKING,
+    RUNNING_KINDS,
+    evaluations,
+    handler_name,
+    is_evaluation,
+    is_handler,
+    spawns,
+)
+from ctxlint.harness.time_limits import TIME_LIMIT, is_never_given, is_on_request, is_set
 from ctxlint.harness.wrappers import wrapped_runs
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import Kind, SourceFile
+from ctxlint.project.source import SourceFile
 
 _TIMERS = words(
     """setTimeout Timer alarm call_later timeout timeout_at wait_for fail_after move_on_after select
@@ -39,7 +45,6 @@ _STARTERS = words("Popen spawn create_subprocess_shell create_subprocess_exec")
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
 _WAITS = lazy_pattern(r"(?i)promise|wait|communicate|^read|^join$|^poll$|^once$")
 _TIMEOUT_OPTION = lazy_pattern(r"--(?!connect|stop)[\w.-]*(?:timeout|max-time)\b|g?timeout(?: |$)")
-_TIME_LIMIT = lazy_pattern(r"(?i)timeout|deadline|elapsed|time_?limit|max_?wait")
 _DETACHED = lazy_pattern(
     r"(?i)background|detach|daemon|\bbg\b|_bg|start_?(?:process|job|server|service)"
 )
@@ -51,107 +56,24 @@ class Command(NamedTuple):
     tool: str
     has_deadline: bool
 
-
-def _declared_default(node: ir.Node) -> ir.Node:
-    if isinstance(node, ir.Call) and node.name == "Field":
-        return node.option("default") or next(iter(node.args), node)
-    is_optional = isinstance(node, ir.Call) and node.name == "getattr" and len(node.args) == 3
-    return node.children()[-1] if is_optional else node
-
-
-def _is_set(limits: list[Step]) -> bool:
-    """A limit that is None unless the model gives one is no limit."""
-    nodes = (_declared_default(step.node) for step in limits)
-    constants = [node.value for node in nodes if isinstance(node, ir.Const)]
-    return any(constants) or len(constants) < len(limits) or not limits
-
-
-def _is_never_given(
-    limit: ir.Node, frame: Frame | None, path: ir.Path = (), depth: int = 12
-) -> bool:
-    """Recognise `options.timeout` where the calls on this route pass no such option."""
-    root, place = ir.place_of(definition_of(limit))
-    made, path = definition_of(root), (*place, *path)
-    if not depth or (isinstance(root, ir.Name) and len(reaching(root)) > 1):
-        return False  # it is filled in later
-    if isinstance(made, ir.Choice) and not path and _is_left_to_the_model(made, frame):
-        return True
-    if isinstance(made, ir.Record) and len(path) == 1 and all(e.name for e in made.fields):
-        given = made.get(path[0])
-        return given is None or _is_never_given(given, frame, (), depth - 1)
-    while frame and isinstance(made, ir.Param) and frame.function is not made.scope:
-        frame = frame.outer
-    if not (isinstance(made, ir.Param) and frame and path):
-        return False
-    if arguments := passed(frame.call, made):
-        return all(
-            _is_never_given(arg, frame.outer, rest + path, depth - 1) for arg, rest in arguments
-        )
-    return made.default is None or _is_never_given(made.default, None, path, depth - 1)
-
-
-def _is_left_to_the_model(limit: ir.Choice, frame: Frame | None) -> bool:
-    """Recognise `input.timeout ? input.timeout * 1000 : undefined` in a tool."""
-    otherwise = limit.options[-1]
-    given = (definition_of(part) for part in (limit.test.walk() if limit.test else ()))
-    params = [
-        part for each in given for part in each.walk() if isinstance(definition_of(part), ir.Param)
-    ]
-    return (
-        isinstance(otherwise, ir.Const)
-        and otherwise.value is None
-        and bool(params)
-        and (is_handler(limit.scope) or not _is_set(values(limit.test or limit, (), frame)))
-        and all(
-            limit_of(part, None) is None
-            for part in limit.walk()
-            if _TIME_LIMIT.search(name_of(part))
-        )
-    )
-
-
-class _Request(Flow):
-    """Finds out whether a limit is a tool's optional input, and whether it has a default."""
-
-    most_steps = 200
-    through_unknown = True
-    is_an_input = has_default = False
-
-    def visit(self, step: Step) -> bool:
-        node = step.node
-        if isinstance(node, ir.Param) and is_handler(node.scope):
-            self.is_an_input |= not is_required(node, step.path)
-        elif isinstance(node, ir.Choice) and node.test is None:
-            self.has_default = True
-        elif isinstance(node, (ir.Name, ir.Attr)) and not step.path:
-            self.has_default |= bool(limit_of(node, step.frame))
-        return not self.has_default
-
-
-def _is_on_request(timer: ir.Call, frame: Frame | None) -> bool:
-    """Recognise a timer that is set only if the model gives the tool a timeout."""
-    tested = (part for test in conditions(timer) for part in test.walk())
-    limit = next((part for part in tested if _TIME_LIMIT.search(name_of(part))), None)
-    if limit is None or len(timer.block.arms) > 1:
-        return False
-    flow = _Request()
-    flow.run(Step(limit, frame=frame))
-    return flow.is_an_input and not (flow.has_default or flow.cut_short)
+    @property
+    def confidence(self) -> Confidence:
+        guessed = {tool.handler for tool in shell_tools(self.call.file)}
+        is_guessed = any(step.node.scope in guessed for step in self.route.route())
+        return Confidence.MEDIUM if is_guessed else Confidence.HIGH
 
 
 def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
     limit = next(filter(None, map(call.option, ("timeout", "timeoutMs", "timeout_ms"))), None)
-    if limit is not None and _is_never_given(limit, frame):
+    if limit is not None and is_never_given(limit, frame):
         return False
     if limit is not None:
         made = definition_of(limit)
         is_fallback = isinstance(made, ir.Choice) and made.test is None  # `given or default`
-        return _is_set(values(made.children()[-1] if is_fallback else limit, (), frame, climbs=1))
+        return is_set(values(made.children()[-1] if is_fallback else limit, (), frame, climbs=1))
     if call.name == "setTimeout":  # `setTimeout(resolve, delay)` is a sleep
         is_timer = bool(call.args) and not isinstance(definition_of(call.args[0]), ir.Param)
-        return is_timer and not (
-            _is_never_given(call.args[-1], frame) or _is_on_request(call, frame)
-        )
+        return is_timer and not (is_never_given(call.args[-1], frame) or is_on_request(call, frame))
     return call.name in _TIMERS or (call.name == "wait" and bool(call.args))
 
 
@@ -179,7 +101,7 @@ def _is_timed(dispatch: ir.Node) -> bool:
         around.append(node)
         node = node.parent
     return any(
-        isinstance(call, ir.Call) and (_sets_deadline(call, None) or _TIME_LIMIT.search(call.name))
+        isinstance(call, ir.Call) and (_sets_deadline(call, None) or TIME_LIMIT.search(call.name))
         for call in around
         if not (isinstance(call, ir.Call) and _bounds_something_else(call))
     )
@@ -214,8 +136,9 @@ def _lists_names(test: ir.Op) -> bool:
 
 
 def _has_deadline(
-    scope: Scope, frame: Frame | None, depth: int = 1, beside: Scope | None = None
+    scope: Scope, frame: Frame | None, route: set[ir.Node], beside: Scope | None, depth: int = 1
 ) -> bool:
+    """The helpers on the route are left out, since each is judged with what it is given."""
     if scope.kind is not ScopeKind.FUNCTION or scope is beside:
         return False
     facts = scope.facts
@@ -232,11 +155,12 @@ def _has_deadline(
         any(
             _sets_deadline(call, frame) and not _bounds_something_else(call) for call in facts.calls
         )
-        or any(_TIME_LIMIT.search(name_of(operand)) for operand in compared)
-        or any(_has_deadline(nested, frame, depth, beside) for nested in facts.scopes)
+        or any(TIME_LIMIT.search(name_of(operand)) for operand in compared)
+        or any(_has_deadline(nested, frame, route, beside, depth) for nested in facts.scopes)
         or any(
-            _has_deadline(helper, None, depth - 1, beside)
+            _has_deadline(helper, None, route, beside, depth - 1)
             for call in (facts.calls if depth else ())
+            if call not in route
             for helper in callees(call)
             if not _runs_its_own(helper)
         )
@@ -275,18 +199,19 @@ def _is_waited_for(spawn: ir.Call) -> bool:
 
 def _command(call: ir.Call, route: Step, frame: Frame | None, tool: str) -> Command:
     scopes = {step.node.scope.named: step.frame for step in route.route()}
+    entered: set[ir.Node] = {step.frame.call for step in route.route() if step.frame}
     limits = option_values(call, "timeout", frame, climbs=2)
     given = call.option("timeout")
     module = "" if _is_waited_for(call) else call.file.path.rpartition("/")[2]
     bounded = (
         (
-            not _is_never_given(given, frame) and _is_set(limits)
+            not is_never_given(given, frame) and is_set(limits)
             if given
-            else bool(limits) and _is_set(limits)
+            else bool(limits) and is_set(limits)
         )
         # No timer beside a call that blocks can end it, but one around it can.
         or any(
-            _has_deadline(s, f, beside=call.scope if call.name in BLOCKING else None)
+            _has_deadline(s, f, entered, call.scope if call.name in BLOCKING else None)
             for s, f in scopes.items()
         )
         or any(
@@ -330,7 +255,9 @@ def commands(file: SourceFile) -> list[Command]:
 def _is_left_running(spawn: ir.Call) -> bool:
     """Recognise a job whose starter returns at once, so that nothing waits for it."""
     function = spawn.scope
-    if spawn.name not in ("spawn", "Popen") or not is_handler(function):
+    is_kept = isinstance(spawn.parent, ir.Binding) and spawn.parent.name == ir.THIS
+    is_a_session = is_kept and spawn.option("stdin") is not None
+    if spawn.name not in ("spawn", "Popen") or not (is_a_session or is_handler(function)):
         return False
     facts = function.facts
     later = [call for call in facts.calls if call.end > spawn.end]
@@ -355,16 +282,12 @@ def _may_wait(call: ir.Call) -> bool:
 
 
 def _is_in_process(call: ir.Call) -> bool:
-    is_exec = call.file.kind is Kind.PYTHON and library_names(call.callee) == ["exec"]
-    return is_exec and not _ISOLATES.search(call.file.data)
+    return is_evaluation(call) and not _ISOLATES.search(call.file.data)
 
 
 def _evaluations(file: SourceFile) -> Iterator[Command]:
     """Yield the calls of Python's `exec` that run a model's code in the harness's own process."""
-    is_possible = file.kind is Kind.PYTHON and b"exec" in file.words and tools(file)
-    for name in mentions(file, "exec", CALLED, (b" ",)) if is_possible else ():
-        call = name.parent
-        if isinstance(name, ir.Name) and isinstance(call, ir.Call) and call.callee is name:
-            at = subject_of(call, None, is_handler, climbs=2).chosen_at
-            if at and _is_in_process(call):
-                yield _command(call, at, None, handler_name(at.node.scope) or "")
+    for call in filter(_is_in_process, evaluations(file)):
+        at = subject_of(call, None, partial(is_shell_tool, file), climbs=3).chosen_at
+        if at:
+            yield _command(call, at, None, handler_name(at.node.scope) or "")

@@ -1,6 +1,7 @@
 """The places at which only the start of a command's output is kept for the model."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ctxlint.code.ir import Call, Node, Param, Slice, name_of, place_of
@@ -12,18 +13,20 @@ from ctxlint.findings import Confidence, Label
 from ctxlint.harness.bulk import bulk_of
 from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap
 from ctxlint.harness.late_cuts import feedback_cuts
+from ctxlint.harness.lost_ends import BACKSTOP, is_head_only, is_only_reported
 from ctxlint.harness.offers import offers
-from ctxlint.harness.outputs import (
-    BACKSTOP,
-    is_head_only,
-    is_only_reported,
-    payloads,
-    shared_head_cuts,
-)
+from ctxlint.harness.outputs import payloads, shared_head_cuts
 from ctxlint.harness.promises import Promise
 from ctxlint.harness.routes import head_span, hops
 from ctxlint.harness.runners import runners
-from ctxlint.harness.stream_cuts import STREAMS, full_collectors, is_stream, quoted_streams
+from ctxlint.harness.shell_tools import route_confidence
+from ctxlint.harness.stream_cuts import (
+    STREAMS,
+    cuts_beside_a_shell,
+    full_collectors,
+    is_stream,
+    quoted_streams,
+)
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -73,6 +76,8 @@ def head_cuts(file: SourceFile) -> Iterator[HeadCut]:
         if cap.node.scope.named not in judged and is_head_only(cap):
             judged.add(cap.node.scope.named)
             yield HeadCut(cap, "", (), Confidence.MEDIUM)
+    beside = () if judged else filter(is_head_only, cuts_beside_a_shell(file))
+    yield from (HeadCut(cap, "", (), Confidence.MEDIUM) for cap in islice(beside, 1))
 
 
 def _in_runners(file: SourceFile) -> Iterator[Cap]:
@@ -102,7 +107,8 @@ def _followed(file: SourceFile) -> Iterator[HeadCut]:
     cuts = (cut for each in followed for cut in (each.head_cut, *each.later_cuts) if cut)
     for route, cap in cuts:
         start = head_span(route.call).label("the command runs here")
-        yield HeadCut(cap, route.tool_name, (start, *hops(route.step, "given to the model")))
+        related = (start, *hops(route.step, "given to the model"))
+        yield HeadCut(cap, route.tool_name, related, route_confidence(route))
     for cap, sender in feedback_cuts(file):
         if is_head_only(cap):
             yield HeadCut(cap, "", (head_span(sender).label("given to the model"),))

@@ -10,6 +10,7 @@ from ctxlint.harness.limits import has_default_limit, has_owners_limit
 from ctxlint.harness.making import is_failure
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload
 from ctxlint.harness.promises import Promise, promised_by_name
+from ctxlint.harness.shell_tools import route_confidence
 from ctxlint.patterns import lazy_pattern
 
 # These read a file to work on it, and return a small part.
@@ -143,7 +144,7 @@ def may_print_much(payload: Payload) -> Confidence | None:
     if subject.is_interpreted and not is_chosen and _is_parsed(payload):
         return None  # the program's own script, which answers in JSON
     if payload.runs_any_command or payload.first.kind == "terminal":
-        return Confidence.HIGH
+        return route_confidence(payload.first)
     if any(route.cap for route in payload.routes) or any(
         flag in text for text in subject.literals for flag in _LIMITING_FLAGS
     ):
@@ -151,6 +152,10 @@ def may_print_much(payload: Payload) -> Confidence | None:
     if all(map(_is_only_errors, payload.routes)):
         return None
     words = subject.leading_words
+    tool = payload.first.tool
+    is_declared = not tool.is_guessed if tool else payload.first.tool_name
+    if not is_declared and not words.isdisjoint(AGENT_PROGRAMS):
+        return None  # the program is the harness's model, and its output is a reply
     if not subject.hands_on_command and (words & {"tail", "head"} or _is_limited(payload)):
         return None
     raised = payload.expects_much and subject.chosen_at

@@ -4,23 +4,31 @@ from functools import cached_property
 
 from ctxlint.code import ir
 from ctxlint.code.calls import callees
+from ctxlint.code.flow import Step
 from ctxlint.code.identifiers import words_in
-from ctxlint.code.ir_questions import comparisons, conditions, expanded, facts_of, inside, measured
-from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.ir_questions import (
+    comparisons,
+    conditions,
+    expanded,
+    facts_of,
+    measured,
+)
+from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of, reaching
-from ctxlint.harness.asides import is_for_the_record
-from ctxlint.harness.caps import NO_CAP, PREVIEW, SMALLEST_BUDGET, Cap, slice_cap
-from ctxlint.harness.carry import Carried
+from ctxlint.harness.caps import NO_CAP, SMALLEST_BUDGET, Cap, slice_cap
+from ctxlint.harness.carry import Carried, Carry
 from ctxlint.harness.dispatch import answerer
-from ctxlint.harness.flags import depends_on_a_flag
+from ctxlint.harness.handlers import Tool
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
 from ctxlint.harness.likely_caps import general_cuts, seems_to_cap_results, unfollowed_caps
+from ctxlint.harness.lost_ends import BACKSTOP, WRITES, is_head_only
 from ctxlint.harness.own_caps import is_cut_after_its_table
 from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.harness.results import carried, dispatches
 from ctxlint.harness.route_caps import buffer_size
 from ctxlint.harness.shared_caps import is_sent, library_caps, shared_caps
+from ctxlint.harness.shell_tools import shell_tools
 from ctxlint.harness.sources import source_kind
 from ctxlint.harness.spawns import RUNNING_KINDS
 from ctxlint.patterns import lazy_pattern
@@ -32,20 +40,12 @@ AGENT_PROGRAMS = frozenset({"codex", "claude", "gemini", "aider", "opencode", "c
 _QUERIES = frozenset(
     {"grep", "rg", "find", "ls", "which", "status", "rev-parse", "taskkill", "--version"}
 )
-_WRITES = frozenset({"write", "write_text", "writeFile", "writeFileSync"})
 _RUNS_JOBS = frozenset({"docker", "kubectl", "npm", "npx", "pnpm", "yarn", "make", "cargo"})
 _RUNS_CODE = frozenset({"python", "python3", "node", "pytest", "bash", "sh", "go", "journalctl"})
 _ALLOWS = lazy_pattern(r"(?i)_?(?:allowed|safe|whitelisted)_?(?:commands|cmds|programs)")
 _CHECKS = frozenset({"test", "tests", "verification", "build", "install"})
 _VERDICT_LAST = frozenset({"pytest", "jest", "vitest", "rspec", "unittest", "journalctl", "logs"})
-BACKSTOP = 200_000  # characters; a longer head holds all but a runaway output
-_FEWEST_LINES = 2
-_SAVES = lazy_pattern(
-    r"(?i)spill|overflow|mkstemp|NamedTemporaryFile|(?:save|persist|store)_?(?:full|large|tool|output)"
-)
-_SCRIPT = lazy_pattern(r"suffix=[\"']\.(?:py|[jt]s|sh)\b")  # a file for the code, not its output
 _SAVED = lazy_pattern(r"(?i)persist|spill|saved|write_?(?:text|file)")
-_ASIDES = frozenset({"raw", "trace", "preview"})
 _RUNS_COMMANDS = lazy_pattern(r"(?i)exec|command|shell|bash")
 
 
@@ -123,7 +123,7 @@ class Payload:
         return (
             tool is not None
             and promised_by_name(tool.name) is Promise.OUTPUT
-            and not _WRITES.isdisjoint(tool.handler.facts.mentions)
+            and not WRITES.isdisjoint(tool.handler.facts.mentions)
             and _QUERIES.isdisjoint(self.subject.literals)
         )
 
@@ -214,7 +214,7 @@ class Payload:
     def later_cuts(self) -> list[tuple[Carried, Cap]]:
         """The harness's head cuts. One matters only if more than it keeps can reach it."""
         is_followed = not self.first.tool and any(route.cap for route in self.routes)
-        shared = [] if is_followed or self._keeps_tail else shared_head_cuts(self.call.project)
+        shared = [] if is_followed else shared_head_cuts(self.call.project)
         size = max((route.cap.limit or 0) if route.cap else NO_CAP for route in self.routes)
         return [(self.first, cap) for cap in shared if (cap.limit or NO_CAP - 1) < size]
 
@@ -266,67 +266,6 @@ def _heads_among(caps: list[Cap]) -> list[Cap]:
     return [cap for cap in caps if cap.keeps == "head" and (cap.limit or 0) >= SMALLEST_BUDGET]
 
 
-def _saves_the_rest(cut: ir.Node) -> bool:
-    """A file with the whole output lets the model page to its end."""
-    calls = cut.scope.facts_at(cut.start).calls if cut.scope.kind is ScopeKind.FUNCTION else ()
-    whole = cut.base.source_text if isinstance(cut, ir.Slice) else None
-    writes = (call for call in calls if _writes_a_file(call))
-    if any(_is_told_of(call) for call in writes for arg in call.args if arg.source_text == whole):
-        return True
-    return any(_SAVES.search(call.name) and not _SCRIPT.search(call.source_text) for call in calls)
-
-
-def _writes_a_file(call: ir.Call) -> bool:
-    return call.name in _WRITES and call.name != "write"  # which a screen has too
-
-
-def _is_told_of(write: ir.Call) -> bool:
-    """Tell a file whose path goes into the result from a log that the model never hears of."""
-    path = write.receiver if write.name == "write_text" else write.args[0]
-    pieces = path.args if isinstance(path, ir.Call) else [path]  # `Path(name)`, `join(DIR, name)`
-    names = set(filter(None, (ir.text_of(part) or ir.name_of(part) for part in pieces)))
-    returned = [part for result in write.scope.results for part in expanded(result)]
-    writes = (b for name in set(map(ir.name_of, returned)) for b in write.scope.bindings(name))
-    added = (each.value for each in writes if each.write is not ir.Write.ASSIGN)
-    told = (*returned, *(part for value in added for part in value.walk()))
-    return not names or any(
-        name == ir.name_of(part) or name in (ir.text_of(part) or "")
-        for part in told
-        for name in names
-    )
-
-
-def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
-    """Tell whether a function takes nothing but the start of the value that it cuts."""
-    cut = cap.node
-    if cap.keeps != "head" or (cap.limit or 0) > backstop or _saves_the_rest(cut):
-        return False
-    if not isinstance(cut, ir.Slice):
-        return True
-    holder = cut.parent.parent if isinstance(cut.parent, ir.Choice) else cut.parent
-    if words_in(ir.name_of(holder)) & _ASIDES and not isinstance(holder, ir.Call):
-        return False  # beside what was parsed from all of the output
-    if is_for_the_record(holder):
-        return False
-    is_stream = any(ir.name_of(part) in ("stdout", "stderr") for part in cut.base.walk())
-    if inside(ir.BlockKind.HANDLER, cut) and not is_stream:
-        return False  # a fallback for when the proper cut fails
-    of_lines = "line" in cut.base.source_text.lower() or any(
-        ir.name_of(part) in ("split", "splitlines") for part in expanded(cut.base, 1)
-    )
-    if (cap.limit or NO_CAP) < (_FEWEST_LINES if of_lines else PREVIEW):
-        return False
-    uses = cut.scope.facts_at(cut.start).mentions.get(ir.name_of(cut.base), ())
-    others = (
-        use.parent for use in uses if isinstance(use.parent, ir.Slice) and use.parent.base is use
-    )
-    return not any(
-        other.low and other.low.source_text != "0" and not is_only_reported(other)
-        for other in others
-        if other.block is cut.block or not depends_on_a_flag(other)  # a flow tells which is made
-    )
-
-
 def _is_when_long(cap: Cap) -> bool:
     """Recognise a cut under a test of size. What passes uncut is then short."""
     tests = (each for test in conditions(cap.node) for each in comparisons(test, 0))
@@ -343,16 +282,18 @@ def _overwrites(cut: ir.Node, passed: set[ir.Node]) -> bool:
     return is_alone and any(write in reaching(read) for read in reads)
 
 
-def is_only_reported(value: ir.Node) -> bool:
-    """Recognise an argument of a call that stands as a statement, such as a logger's."""
-    while value.parent is not None:
-        value = value.parent
-    return isinstance(value, ir.Call) and value.name not in ("append", "push", "resolve", "write")
-
-
 @memo
 def payloads(file: SourceFile, whole: bool = False) -> list[Payload]:
-    return grouped(carried(file, whole))
+    routes = carried(file, whole)
+    reached = {route.call for route in routes}
+    guessed = (route for tool in shell_tools(file) for route in _outputs_of(tool))
+    return grouped([*routes, *(route for route in guessed if route.call not in reached)])
+
+
+def _outputs_of(tool: Tool) -> list[Carried]:
+    flow = Carry(tool)
+    flow.run(*map(Step, tool.handler.results))
+    return [route for route in flow.found if route.is_output]
 
 
 def grouped(routes: list[Carried]) -> list[Payload]:

@@ -13,8 +13,7 @@ from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.matching import MAY_CUT
 from ctxlint.harness.outputs import Payload, grouped, payloads
 from ctxlint.harness.results import carried_into
-from ctxlint.harness.spawns import is_handler
-from ctxlint.harness.stream_cuts import may_serve_a_model
+from ctxlint.harness.spawns import is_handler, may_serve_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -72,7 +71,9 @@ def _runs_any_command(payload: Payload, runner: Scope) -> bool:
     call, frame = payload.call, payload.first.step.frame
     around = set(runner.outwards())
     subject = subject_of(call, frame, around.__contains__)
-    if not (subject.is_any_command or subject.hands_on_command) or is_popular(runner):
+    if not (subject.chosen_at and (subject.is_any_command or subject.hands_on_command)):
+        return False
+    if is_popular(runner):
         return False
     given = subject_of(call, frame, is_handler, climbs=2)
     return given.is_any_command or not (

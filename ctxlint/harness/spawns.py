@@ -7,21 +7,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.flow import Step
+from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import mentions, module_of, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.branches import tool_in_branch
 from ctxlint.harness.caps import NO_CAP, PREVIEW, is_capping_call, slice_cap
+from ctxlint.harness.dispatch import is_a_trial
 from ctxlint.harness.inputs import subject_of
 from ctxlint.harness.libraries import listed
+from ctxlint.harness.matching import CALLED
+from ctxlint.harness.names import is_display, path_words
 from ctxlint.harness.size_tests import has_size_test
 from ctxlint.harness.sources import source_kind, source_names
 from ctxlint.harness.tools import tools
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import CODE, Kind, SourceFile
 
 RUNNING_KINDS = ("process", "command-output")
 BLOCKING = ("run", "check_output", "getoutput", "execSync", "execFileSync", "spawnSync")
@@ -33,6 +38,8 @@ _CAPTURES = lazy_pattern(rb"stdout|capture_output|check_output|execSync|pexpect"
 _NOT_KEPT = lazy_pattern(r"stdout=subprocess\.DEVNULL|stdio: [\"'](?:inherit|ignore)")
 _PIPED = lazy_pattern(rb"stdout\??\.pipe\(")
 _OPENS_A_FILE = ("open", "NamedTemporaryFile", "TemporaryFile", "fdopen")
+_ASIDES = words("hook hooks statusline install installer setup update updater doctor lsp mcp")
+_PROMISED = lazy_pattern(rb"(\w+) = (?:\(0, )?[\w.]*promisify\)?\([\w.]*exec")
 _REACH = 1500  # bytes after a process call in which its output is taken
 
 
@@ -52,6 +59,11 @@ def handler_name(scope: Scope) -> str | None:
 
 def is_handler(scope: Scope) -> bool:
     return handler_name(scope) is not None
+
+
+def may_serve_a_model(file: SourceFile) -> bool:
+    is_aside = is_a_trial(file) or is_display(file) or path_words(file) & _ASIDES
+    return not is_aside and calls_a_model(file.project)
 
 
 def starts_processes(file: SourceFile) -> bool:
@@ -75,13 +87,25 @@ def _shell_calls(file: SourceFile) -> Iterator[ir.Call]:
         return is_captured and not _PIPED.search(file.data, at, end)
 
     names = (name for kind in RUNNING_KINDS for name in source_names(file.project, kind))
-    for word in dict.fromkeys(name.rpartition(".")[2] for name in names):
+    aliases = _PROMISED.findall(file.data) if b"promisify" in file.words else ()
+    for word in dict.fromkeys(n.rpartition(".")[2] for n in (*names, *map(bytes.decode, aliases))):
         for node in mentions(file, word, _CALLED, where=may_be_shell):
             call = node.parent
             if isinstance(call, ir.Call) and call.callee is node and may_be_shell(node.start):
                 is_dropped = call.parent is None and call.name in ("Popen", "spawn")
                 is_kept = not is_dropped and not _NOT_KEPT.search(call.source_text)
                 yield from [call] if is_kept and source_kind(call) in RUNNING_KINDS else ()
+
+
+def is_evaluation(call: ir.Call) -> bool:
+    return call.file.kind is Kind.PYTHON and library_names(call.callee) == ["exec"]
+
+
+def evaluations(file: SourceFile) -> list[ir.Call]:
+    """Return the calls of Python's `exec`."""
+    names = mentions(file, "exec", CALLED, (b" ",)) if file.kind is Kind.PYTHON else ()
+    calls = (name.parent for name in names if isinstance(name, ir.Name))
+    return [call for call in calls if isinstance(call, ir.Call) and is_evaluation(call)]
 
 
 @memo

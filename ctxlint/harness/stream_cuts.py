@@ -15,17 +15,15 @@ from ctxlint.code.modules import module_of
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.values import largest, values
 from ctxlint.harness.caps import LIMIT_NAME, NO_CAP, SMALLEST_BUDGET, Cap, slice_cap
-from ctxlint.harness.dispatch import is_a_trial
-from ctxlint.harness.names import is_display, path_words
-from ctxlint.harness.spawns import starts_processes
-from ctxlint.harness.usual_tools import calls_a_model
+from ctxlint.harness.matching import MAY_CUT
+from ctxlint.harness.names import path_words
+from ctxlint.harness.spawns import may_serve_a_model, starts_processes
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 from ctxlint.scanning import matches_at
 
 STREAMS = ("stdout", "stderr")
 _STREAM_WORDS = tuple(map(str.encode, STREAMS))
-_ASIDES = words("hook hooks statusline install installer setup update updater doctor lsp mcp")
 _RUNS = words("shell bash exec process sandbox terminal command subprocess runner executor")
 _TO_THE_ROOM = lazy_pattern(
     rb" ?(?:remaining|room|take|space|avail|left|budget|allowed|keep)\w*[\])]"
@@ -34,12 +32,10 @@ _HEADS = (b"[:", b".slice(0,", b".substring(0,", b".subarray(0,")
 _OF_A_STREAM = lazy_pattern(rb"\??(?:\.(?:trim|strip)\(\))?(?:\[:|\.(?:slice|substring)\(0,)")
 _PIECES = words("chunk data buf buffer output")
 _LOOKS = words("git grep rg ls find cat pdftotext pandoc curl")
+_SHELLS = words("shell bash terminal")
+_OUTPUTS = words("output out stdout stderr")
+_TAKES_AN_END = lazy_pattern(rb"\[-[^\]\n]+: ?\]|slice\((?:-|\w+\.length -)|(?<![Dd]e)[Tt]ail")
 _PROMPT_WORDS = words("role prompt messages")
-
-
-def may_serve_a_model(file: SourceFile) -> bool:
-    is_aside = is_a_trial(file) or is_display(file) or path_words(file) & _ASIDES
-    return not is_aside and calls_a_model(file.project)
 
 
 def full_collectors(file: SourceFile) -> Iterator[Cap]:
@@ -76,6 +72,18 @@ def quoted_streams(file: SourceFile) -> Iterator[Cap]:
         yield from [cap for cap in caps if cap and (cap.limit or 0) >= SMALLEST_BUDGET][:1]
 
 
+def cuts_beside_a_shell(file: SourceFile) -> Iterator[Cap]:
+    """Yield the cuts to an output in a shell's own module, if nothing there keeps an end."""
+    is_a_shell = words_in(file.path.rpartition("/")[2]) & _SHELLS and starts_processes(file)
+    if not is_a_shell or _TAKES_AN_END.search(file.data):
+        return
+    for function in _functions_at(file, (m.start() for m in MAY_CUT.finditer(file.data))):
+        returned = {part for result in function.results for part in expanded(result)}
+        cuts = (cut for cut in slices_in(function) if cut in returned)
+        caps = (slice_cap(cut, None) for cut in cuts if words_under(cut.base) & _OUTPUTS)
+        yield from (cap for cap in caps if cap and (cap.limit or 0) >= SMALLEST_BUDGET)
+
+
 def _functions_at(file: SourceFile, places: Iterator[int]) -> list[Scope]:
     scopes = dict.fromkeys(module_of(file).innermost(at) for at in sorted(places))
     functions = [scope for scope in scopes if scope.kind is ScopeKind.FUNCTION]
@@ -85,7 +93,10 @@ def _functions_at(file: SourceFile, places: Iterator[int]) -> list[Scope]:
 def _is_added(cut: ir.Slice) -> bool:
     writes = (write for found in facts_of(cut).bindings.values() for write in found)
     fed = [w for w in writes if name_of(cut.base) in map(name_of, w.value.walk())]
-    adds = any(write.write is not ir.Write.ASSIGN and cut in write.walk() for write in fed)
+    adds = any(
+        write.write is not ir.Write.ASSIGN and not write.key and cut in write.walk()
+        for write in fed
+    )
     # A second buffer, which is made from itself and the chunk, keeps the end.
     others = (w for w in fed if w.write is ir.Write.ASSIGN and name_of(w) != name_of(cut.base))
     return adds and not any(name_of(w) in map(name_of, w.value.walk()) for w in others)
