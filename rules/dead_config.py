@@ -122,7 +122,7 @@ _KEEPS_WATCH = lazy_pattern(
 )
 
 
-@check("dead-config", CODE | DATA | {Kind.SHELL, Kind.MARKDOWN}, Topic.SETTINGS)
+@check("dead-config", CODE | DATA | {Kind.TYPES, Kind.SHELL, Kind.MARKDOWN}, Topic.SETTINGS)
 def dead_config(file: SourceFile) -> Iterator[Finding]:
     return map(_finding, settings.dead_settings(file))
 

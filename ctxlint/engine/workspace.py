@@ -21,7 +21,7 @@ from ctxlint.processes import Progress
 from ctxlint.project.discovery import Discovery
 from ctxlint.project.project import Project
 from ctxlint.project.root import StrPath, absolute, find_root
-from ctxlint.project.source import CODE, DATA, EVERY_KIND, Kind, SourceFile
+from ctxlint.project.source import CODE, DATA, Kind, SourceFile
 from ctxlint.project.stamps import Seen
 from ctxlint.registry import Registry, installed
 from ctxlint.results import Report
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ctxlint.engine.cache import Cache
 
 _SYNTAX = Scan("syntax error", CODE | DATA, report_syntax_errors)
-_SUPPRESSIONS = Scan("suppression", EVERY_KIND - {Kind.OTHER}, suppressions_in)
+_SUPPRESSIONS = Scan("suppression", frozenset(Kind) - {Kind.OTHER}, suppressions_in)
 
 
 class Workspace:

@@ -160,7 +160,7 @@ class Discovery:
             if file := self._file(path, kind, named):
                 self.files[path] = file
         except Unreadable as error:
-            if named or kind is not Kind.OTHER:
+            if named or kind not in (Kind.OTHER, Kind.TYPES):
                 self.problems.add(Problem(_printable(path), f"skipped: {error}"))
 
     def _file(self, path: str, kind: Kind, named: bool) -> SourceFile | None:

@@ -42,7 +42,7 @@ _TEST_CODE = lazy_pattern(
     rb"|[ \t]*(?:assert |(?:async )?def test\w*\((?:self)?\)))|\.assert\w*\("
 )
 _GENERATED_FILE = lazy_pattern(
-    r"[.-](?:(?<=\.)d\.[cm]?ts|min\.[cm]?js|lock\.(?:json|ya?ml))\Z"
+    r"[.-](?:min\.[cm]?js|lock\.(?:json|ya?ml))\Z"
     r"|\A\._"  # what macOS puts beside each file on other file systems
 )
 _MINIFIED_SIZE = 1000
@@ -62,6 +62,8 @@ def kind_of(path: str) -> Kind | None:
         return None
     if name.startswith(".env."):
         return Kind.ENV
+    if stem.endswith(".d") and _KINDS.get(suffix) is Kind.TYPESCRIPT:
+        return Kind.TYPES
     if suffix in _SAMPLE_SUFFIXES:
         return Kind.ENV if stem == "env" else kind_of(stem)
     return _KINDS.get(suffix)

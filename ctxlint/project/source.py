@@ -20,6 +20,7 @@ class Kind(StrEnum):
     JAVASCRIPT = "javascript"
     TYPESCRIPT = "typescript"
     TSX = "tsx"
+    TYPES = "types"  # .d.ts, which holds no code
     MARKDOWN = "markdown"
     SHELL = "shell"
     YAML = "yaml"
@@ -35,7 +36,7 @@ STRUCTURED = frozenset({Kind.YAML, Kind.JSON, Kind.TOML})
 DATA = STRUCTURED | {Kind.ENV}
 INSTRUCTION_FILES = frozenset({Kind.MARKDOWN, Kind.TEMPLATE})
 PROMPT_KINDS = INSTRUCTION_FILES | STRUCTURED | CODE
-EVERY_KIND = frozenset(Kind)
+EVERY_KIND = frozenset(Kind) - {Kind.TYPES}  # those only repeat the names in the code
 
 _SPACE = ord(" ")
 _WORD_BYTES = bytes(

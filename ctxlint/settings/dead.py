@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxlint.project.source import CODE, DATA, Kind, SourceFile
-from ctxlint.settings.in_code import dead_in_code
+from ctxlint.settings.in_code import dead_in_code, dead_in_declarations
 from ctxlint.settings.in_data import dead_in_data, dead_in_shell
 from ctxlint.settings.in_prompts import dead_in_prompt
 from ctxlint.settings.setting import DeadSetting
@@ -11,6 +11,7 @@ from ctxlint.settings.setting import DeadSetting
 _SEARCHES = {
     **dict.fromkeys(CODE, dead_in_code),
     **dict.fromkeys(DATA, dead_in_data),
+    Kind.TYPES: dead_in_declarations,
     Kind.SHELL: dead_in_shell,
     Kind.MARKDOWN: dead_in_prompt,
 }

@@ -22,13 +22,15 @@ from ctxlint.settings.line_filters import is_settings_module
 from ctxlint.settings.mere_reads import is_log, outwards
 from ctxlint.settings.names import (
     has_part,
+    is_a_carrier,
     is_library_option,
     is_loader,
     is_monitor_interval,
     known,
 )
+from ctxlint.settings.namesakes import has_library_base
 from ctxlint.settings.ownership import holds_settings
-from ctxlint.settings.value_trail import Access, has_library_base, is_getter
+from ctxlint.settings.value_trail import Access, is_getter
 
 _NUMERIC_TYPE = lazy_pattern(r"\b(?:int|float|number|timedelta)\b")
 
@@ -175,19 +177,19 @@ def _is_numeric_default(default: Node, annotation: str) -> bool:
 
 
 def _may_keep_to_an_interface(function: Scope) -> bool:
-    if function.owner is None:
+    if function.owner is None or function.name in CONSTRUCTORS:
         return False
     is_python = function.file.kind is Kind.PYTHON
     if function.owner.bases or (not is_python and b"implements" in function.file.words):
         return True
     leads = (b"def ",) if is_python else (b"async ", b"  ", b"\t")
     definitions = function.project.count(search_word(function.name), family(function.file), leads)
-    return function.name not in CONSTRUCTORS and definitions > 1
+    return definitions > 1
 
 
 def _field(binding: ir.Binding) -> Declaration | None:
     cls = binding.scope
-    if has_part(cls.name, "carriers") or any("Enum" in name_of(base) for base in cls.bases):
+    if is_a_carrier(cls.name) or any("Enum" in name_of(base) for base in cls.bases):
         return None
     is_bare_option = is_library_option(binding.name) and not _has_default(binding.value)
     if is_bare_option and not (
@@ -205,11 +207,24 @@ def _field(binding: ir.Binding) -> Declaration | None:
     is_constant = binding.name.isupper() or binding.file.kind is not Kind.PYTHON
     if is_constant and _is_fixed_limit(binding) and not has_library_base(cls):
         return Declaration(binding, binding.value, "field", Confidence.MEDIUM)
-    if binding.annotation and not binding.name.isupper() and _has_default(binding.value):
-        is_own = has_part(cls.name, "actors") and not _is_sent(cls)
+    if not binding.annotation or binding.name.isupper():
+        return None
+    is_a_cap = _is_a_cap(binding)
+    if is_a_cap or _has_default(binding.value):
+        is_own = (is_a_cap or has_part(cls.name, "actors")) and not _is_sent(cls)
+        is_own &= number(binding.value) != 0 or has_part(binding.name, "caps")  # or it counts
         confidence = Confidence.MEDIUM if is_own else Confidence.LOW
-        return Declaration(binding, binding.value, "field", confidence)
+        return Declaration(binding, binding.value, "field", confidence, cls if is_a_cap else None)
     return None
+
+
+def _is_a_cap(field: ir.Binding) -> bool:
+    """Tell a limit on a task or a profile from a count, and from a fact about a model."""
+    if has_part(field.scope.name, "facts") or not has_part(field.name, "caps"):
+        return False
+    if _has_default(field.value):
+        return number(field.value) != 0
+    return "max" in parts(field.name)[:2] and field.value.source_text == "None"
 
 
 @memo
@@ -237,12 +252,15 @@ def other_fields(field: Node) -> list[str]:
 
 def _stored(binding: ir.Binding) -> Declaration | None:
     cls = binding.scope.owner
-    if cls is None or has_part(cls.name, "carriers"):
+    if cls is None or is_a_carrier(cls.name):
         return None
     origin = _unwrapped(binding.value)
     if isinstance(origin, ir.Param) and origin.name:
         default = origin.default
-        if default and (_is_number(default, origin.annotation) or isinstance(default, ir.Name)):
+        is_given = _NUMERIC_TYPE.search(origin.annotation) and has_part(cls.name, "actors")
+        if is_given or (
+            default and (_is_number(default, origin.annotation) or isinstance(default, ir.Name))
+        ):
             return Declaration(binding, default, "field", Confidence.MEDIUM, origin=origin)
     elif _reads_environment(binding.value):
         return Declaration(binding, binding.value, "field", Confidence.HIGH, origin=binding)
@@ -284,8 +302,8 @@ def _entry(entry: ir.Field) -> Declaration | None:
         return None  # the default of a field, whose keys are data
     is_settings = (
         has_part(title, "holders") or (is_schema and holds_settings(entry.file))
-    ) and not has_part(title, "carriers")
-    is_table = title.isupper() and (entry.name or "").isupper() and not has_part(title, "carriers")
+    ) and not is_a_carrier(title)
+    is_table = title.isupper() and (entry.name or "").isupper() and not is_a_carrier(title)
     if (is_settings and (is_lasting or is_loader(title))) or (is_table and is_lasting):
         return Declaration(entry, entry.value, "field", Confidence.MEDIUM, holder=holder)
     return None

@@ -17,6 +17,7 @@ _FORMATS = (b"yaml", b"yml", b"toml")
 # A line of such a text may be a string of its own.
 _GIVEN_A_NUMBER = lazy_pattern(rb"(?:: | = )(\d+(?:\.\d+)?) *(?:#[^\n]*|(?:\\n)?[\"'`],?)?\r?\n")
 _KEY = lazy_pattern(rb"(?m)^[ \t]*[\"'`]?( *)\[?([a-z_]\w*)(?::| = |\]$)")
+_ENDS_A_STRING = lazy_pattern(rb"[\"']")
 _NEAR = 400
 
 
@@ -58,7 +59,8 @@ def _section_of(data: bytes, at: int) -> str:
 def _is_only_written(project: Project, key: str) -> bool:
     """Whether code neither quotes a key nor reads it as a field, in a spelling it may get."""
     if len(parts(key)) == 1:
-        return not is_read_by_name(project, key)
+        is_quoted = project.holds(search_word(key), CODE, (b'"', b"'"), _ENDS_A_STRING)
+        return not is_quoted and not is_read_by_name(project, key)
     is_respelt = any(project.holds(word.encode(), CODE) for word in sorted(known("respellers")))
     forms = spellings(key) if is_respelt else [key]
     return all(

@@ -12,14 +12,12 @@ from ctxlint.code.modules import family, mentions, project_mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
-from ctxlint.project.source import CODE, SourceFile
-from ctxlint.settings.line_filters import lead_of
-from ctxlint.settings.mere_reads import is_log
+from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.settings.mere_reads import is_log, outwards
 from ctxlint.settings.names import is_limit, known, snake
-from ctxlint.settings.value_trail import are_related
+from ctxlint.settings.namesakes import are_related, sections_of_type
 
 _CALLED = lazy_pattern(rb"\)?\(")
-_ANNOTATED = lazy_pattern(rb" +(\w+): ")
 _MOST_CALLS = 20
 _MOST_KEYS = 12
 _LOOKUPS = (b".", b'["', b'("', b"['", b"('")
@@ -63,6 +61,26 @@ def is_handed_over(node: Node, depth: int = 3, *, surely: bool = False) -> bool:
     return False
 
 
+def is_taken_apart(entry: ir.Field) -> bool:
+    """Whether the project itself looks up most other keys of an entry's object."""
+    record = entry.parent
+    if record is None or any(isinstance(each, (ir.Call, ir.Items)) for each in outwards(record)):
+        return False
+    names = (name_of(each) for each in record.children() if each is not entry)
+    keys = [name for name in names if len(parts(name)) > 1][:_MOST_KEYS]
+    leads = _LOOKUPS[entry.file.kind is Kind.PYTHON :]
+
+    def is_looked_up(key: str) -> bool:
+        word = search_word(key)
+        inside = sum(
+            entry.file.data.endswith(leads, 0, at)
+            for at in entry.file.offsets_between(word, record.start, record.end)
+        )
+        return entry.project.count(word, family(entry.file), leads) > inside
+
+    return sum(map(is_looked_up, keys)) > len(keys) / 2 and not is_handed_over(record, surely=True)
+
+
 def is_section_handed_over(file: SourceFile, section: str, *, surely: bool = False) -> bool:
     reads = islice(project_mentions(file, section), 2 * _MOST_CALLS)
     return any(isinstance(read, ir.Attr) and is_handed_over(read, surely=surely) for read in reads)
@@ -98,7 +116,7 @@ def is_read_by_name(project: Project, key: str) -> bool:
 @memo
 def exports_of(cls: Scope) -> list[Node]:
     """Return the expressions that may turn an instance into a mapping."""
-    names = [snake(cls.name), *(ancestor.name for ancestor in lineage(cls)), *_fields_of_type(cls)]
+    names = [snake(cls.name), *(ancestor.name for ancestor in lineage(cls)), *sections_of_type(cls)]
     files = (
         f for name in names for f in cls.project.containing(search_word(name), family(cls.file))
     )
@@ -117,19 +135,12 @@ def exports_of(cls: Scope) -> list[Node]:
     return found
 
 
-@memo
-def _fields_of_type(cls: Scope) -> list[str]:
-    """Return the names under which the classes beside it hold a class as a section."""
-    leads = (lead_of(cls.file.data, at) for at in cls.file.offsets(search_word(cls.name)))
-    return [match[1].decode() for lead in leads if (match := _ANNOTATED.fullmatch(lead))]
-
-
 def _may_be(node: Node, cls: Scope) -> bool:
     if snake(name_of(node)) == snake(cls.name):
         return True
     if classes := [meaning.of for meaning in meanings(node) if isinstance(meaning, Instance)]:
         return any(are_related(cls, other) for other in classes)
-    return isinstance(node, ir.Attr) and node.name in _fields_of_type(cls)
+    return isinstance(node, ir.Attr) and node.name in sections_of_type(cls)
 
 
 def _sends(call: ir.Call, given: Node) -> bool:

@@ -37,7 +37,8 @@ from ctxlint.settings.handover import (
     is_read_by_name,
     is_section_handed_over,
 )
-from ctxlint.settings.in_types import dead_in_types
+from ctxlint.settings.idle import is_an_index
+from ctxlint.settings.in_types import dead_in_types, is_a_second_build
 from ctxlint.settings.leftovers import is_left_over
 from ctxlint.settings.line_filters import (
     is_plainly_used,
@@ -54,8 +55,9 @@ from ctxlint.settings.names import (
     limit_words,
     spellings,
 )
+from ctxlint.settings.namesakes import has_library_base, has_namesake, is_only_stored
 from ctxlint.settings.setting import DeadSetting, Setting
-from ctxlint.settings.value_trail import Trail, Use, has_library_base
+from ctxlint.settings.value_trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
 # It only decides what to parse.
@@ -63,7 +65,7 @@ _OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
 _ALIAS = lazy_pattern(rb"\w+ as (\w+)")
 _MOST_FIELDS = 40
 _FEWEST_OWN_NAMES = 4
-_COPYING = (b"setattr(", b"fields(", b"model_fields", b"asdict", b"_dump(", b"__dict__", b"vars(")
+_COPYING = (b"getattr(", b"fields(", b"model_fields", b"asdict", b"_dump(", b"__dict__", b"vars(")
 _UNPACKED = lazy_pattern(rb"[\w.\[\]\"']*\)")
 _OPTION_CALLS = ("add_argument", "option", "addOption")
 
@@ -79,17 +81,26 @@ def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
         if not ownership.is_bundle(file):
             yield from dead_in_text(file, name)
             yield from dead_dotted_keys(file, name)
-        if file.kind is Kind.TYPESCRIPT and not file.path.endswith(".d.ts"):
-            yield from (
-                dead for dead in dead_in_types(file, name) if not _has_dead_value(dead, file)
-            )
+        if file.kind is Kind.TYPESCRIPT:
+            yield from _dead_members(file, name)
     yield from () if ownership.is_bundle(file) else _dead_options(file)
 
 
-def _has_dead_value(member: DeadSetting, file: SourceFile) -> bool:
-    """Whether the finding for a type's member stands where that is given its default."""
-    name = member.setting.name
-    return any(_dead_named(each, name) for each in files_mentioning(file, name, family(file)))
+def dead_in_declarations(file: SourceFile) -> Iterator[DeadSetting]:
+    """Yield the options that the types of a built package offer, and that its code ignores."""
+    project = file.project
+    if b": number" not in file.data or is_a_second_build(file):
+        return
+    for name in limit_words(file) if ownership.has_agent_code(project) else ():
+        if not project.holds(name.encode(), frozenset({Kind.TYPESCRIPT})):
+            yield from _dead_members(file, name)
+
+
+def _dead_members(file: SourceFile, name: str) -> Iterator[DeadSetting]:
+    """The finding for a type's member stands where that is given its default, if it is."""
+    for dead in dead_in_types(file, name):
+        if not any(_dead_named(each, name) for each in files_mentioning(file, name, family(file))):
+            yield dead
 
 
 def _is_reported(store: Node, upstream: DeadSetting) -> bool:
@@ -110,11 +121,18 @@ def _dead_named(file: SourceFile, name: str) -> list[tuple[DeadSetting, list[Nod
         return []
     candidates = (*possible_declarations(file, name), *_schema_entries(file, name))
     places = tuple(at for at in candidates if ownership.is_own_code(file, at))
-    if not places or not is_limit(name) or is_plainly_used(file.project, name, False, file):
+    if not places or not is_limit(name):
         return []
-    if is_used_as_a_parameter(file, name):
-        return []
-    return _judged(file, name, places)
+    if is_plainly_used(file.project, name, False, file) or is_used_as_a_parameter(file, name):
+        places = tuple(at for at in places if _may_be_hidden(file, name, at))
+    return _judged(file, name, places) if places else []
+
+
+def _may_be_hidden(file: SourceFile, name: str, at: int) -> bool:
+    """Whether the uses that the text shows may all be those of another class's field."""
+    if file.data.endswith(b"\n    ", 0, at):
+        return has_namesake(file, name)
+    return is_only_stored(file, name, at)
 
 
 def _schema_entries(file: SourceFile, name: str) -> Iterator[int]:
@@ -142,13 +160,15 @@ def _judged(
         trail.stores.append(node)
         if declared.holder and not _unpacks_settings(file.project):
             trail.key_file = file
-        trail.is_never_a_key = is_library_option(name) and _stays_an_object(declared)
-        setting = Setting(name, node.span)
+        trail.is_never_a_key = _stays_an_object(declared)
+        trail.is_offered = declared.confidence is Confidence.HIGH or bool(declared.holder)
+        if declared.access == "field" and not declared.class_name.startswith("_"):
+            at = file.data.find(name.encode(), node.start)
+            trail.twin = node.scope.owner if _may_be_hidden(file, name, at) else None
+        default = number(declared.value) if declared.value else None
+        setting = Setting(name, node.span, default, owner=declared.class_name)
         dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
         if dead and not _is_read_elsewhere(declared):
-            default = number(declared.value) if declared.value else None
-            setting = Setting(name, node.span, default, owner=declared.class_name)
-            dead = replace(dead, setting=setting)
             owner = declared.owner if declared.access == "field" else None
             is_elsewhere = owner and (_is_for_callers(owner, name) or _is_mirrored(owner, name))
             is_doubtful = is_elsewhere or dead.confidence is Confidence.LOW
@@ -160,7 +180,7 @@ def _judged(
 
 def _stays_an_object(declared: Declaration) -> bool:
     cls = declared.owner if declared.access == "field" else None
-    if cls is None or cls.file.kind is not Kind.PYTHON:
+    if cls is None or cls.file.kind is not Kind.PYTHON or cls.name.startswith("_"):
         return False
     return not (members(cls, "get") or members(cls, "__getitem__") or exports_of(cls))
 
@@ -175,7 +195,9 @@ def _is_mirrored(cls: Scope, name: str) -> bool:
     if not is_plainly_used(cls.project, name, False, None):
         return False
     users = cls.project.containing(search_word(name), family(cls.file))
-    may_copy = cls.file.kind is not Kind.PYTHON or any(holds_any(f.data, *_COPYING) for f in users)
+    may_copy = cls.file.kind is not Kind.PYTHON or any(
+        holds_any(f.data, *_COPYING) and f.holds(search_word(cls.name)) for f in users
+    )
     return may_copy and any(
         isinstance(node, ir.Binding)
         and node.scope.kind is ScopeKind.CLASS
@@ -189,12 +211,11 @@ def _is_for_callers(cls: Scope, name: str) -> bool:
     if "BaseSettings" in map(name_of, cls.bases):
         return False  # the program loads it for itself
     users = cls.project.containing(search_word(cls.name), family(cls.file))
-    if (
-        is_settings_module(cls.file)
-        and users == [cls.file]
-        and cls.project.count(search_word(cls.name), family(cls.file)) > 1
-    ):
-        return False  # a section of a program's own settings
+    is_named = cls.project.count(search_word(cls.name), family(cls.file)) > 1
+    if is_named and has_part(cls.name, "holders") and not any(map(is_an_index, users)):
+        return False  # the program's own settings
+    if is_named and is_settings_module(cls.file) and users == [cls.file]:
+        return False  # a section of them
     fields = [
         field
         for field, bindings in islice(cls.parts[0].facts.bindings.items(), _MOST_FIELDS)

@@ -14,8 +14,10 @@ limit_pairs: >
   retention+days after+days reserve+tokens reserved+tokens stop+at alert+at
 # ... unless it also has one of these: it then measures, or concerns looks.
 not_limits: >
-  width height reached exceeded hit remaining used seen observed count_so_far error message code
+  width height reached exceeded hit remaining used seen observed count_so_far
   id is has should enabled enable at last current actual spent exit
+# ... or ends in one of these: it is then what the program says when a limit is reached.
+notices: error message code
 # A window is a limit when it is on one of these.
 windows: context history memory token tokens
 # A constant or a field with one of these parts is about a user interface, or a type's range.
@@ -49,6 +51,8 @@ units: >
 holders: >
   config configs configuration conf cfg settings setting options opts defaults limits timeouts
   policy preferences prefs env overrides
+# So does a TypeScript type with one of these.
+plans: budget strategy
 # These parts of a file's name say nothing of what it is about.
 module_parts: schema schemas model models types base loader manager file index init
 # With one of the holders, these parts name a function that makes a settings object.
@@ -57,10 +61,16 @@ loaders: get load parse resolve normalize merge read validate default defaults
 actors: >
   agent loop runner executor monitor worker supervisor trainer conversation session memory manager
   tool client engine sandbox budget
+# With one of these parts after it, the next list's word only says what a class works on.
+machines: bus queue handler processor store buffer router service
 # A class with one of these parts carries data for a caller, a model or a protocol.
 carriers: >
   error exception result response request input output args arguments params event info stats
-  status metrics record report payload message dto query snapshot
+  status metrics record report payload message dto query snapshot decision
+# A field with one of these parts is a limit in any other class,
+caps: max timeout limit
+# ... unless that has one of these, and so states facts.
+facts: model capabilities capability caps spec score schema data parameter button
 # Beside a name, these say that its authors know it to have no effect.
 disclaimers: deprecated unused reserved ignored compatibility legacy
 # Parts that a limit's name can do without: `MAX_OPEN_FILES` and `max_files` are one limit.
@@ -127,6 +137,8 @@ foreign_folders: >
   fixtures schemas evals docs runs outputs results artifacts checkpoints wandb
 # Folders in which a module of settings that no code imports is for a deployed program.
 deploy_folders: docker deploy deployment deployments infra
+# A file or a folder with one of these names holds stand-ins, a site's build or a screen's looks.
+asides: testing mock mocks fake fakes docs ui tui
 # Folders of text for a user interface.
 translation_folders: locales locale i18n translations
 # Folders of a skill that hold files for the user's own product.

@@ -7,6 +7,7 @@ from ctxlint.code.modules import family, mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.unwired import is_an_entry, is_never_read, is_unwired
 from ctxlint.findings import Confidence
+from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, DATA, SourceFile
 from ctxlint.settings.declarations import Declaration
@@ -14,6 +15,8 @@ from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.line_filters import is_settings_module, possible_reads
 from ctxlint.settings.names import known
 
+_GIVEN_A_NUMBER = lazy_pattern(rb"=\d")
+_MOST_ROWS = 10
 _MOST_USERS = 2
 _FEWEST_IGNORED = 4
 _FROM_ENVIRONMENT = tuple(
@@ -24,6 +27,8 @@ _FROM_SETTINGS = (b"config.", b"settings.", b"cfg.")
 
 def is_left_over(declared: Declaration) -> bool:
     origin = declared.origin
+    if _is_aside(declared) or _is_a_fact(declared):
+        return True
     if declared.access is None and isinstance(origin, ir.Param):
         function = origin.scope
         return _mirrors_a_twin(origin) or _is_a_stand_in(function) or _is_never_called(function)
@@ -35,6 +40,22 @@ def is_left_over(declared: Declaration) -> bool:
         or _is_superseded(declared)
         or _is_abandoned(declared.node.file)
     )
+
+
+def _is_aside(declared: Declaration) -> bool:
+    """Tell a stand-in for tests, the build of a site, and a constant for a screen."""
+    names = declared.node.file.path.rpartition(".")[0].split("/")
+    return declared.confidence is not Confidence.HIGH and not known("asides").isdisjoint(names)
+
+
+def _is_a_fact(declared: Declaration) -> bool:
+    """Tell what a model can take, in a table of models, from a limit that a user sets."""
+    node = declared.node
+    if {"model", "limits"} <= set(parts(_stem_of(node.file.path))):
+        return True
+    name = search_word(ir.name_of(node))
+    is_a_models = "model" in parts(declared.class_name)
+    return is_a_models and node.project.count(name, CODE, (b" ",), _GIVEN_A_NUMBER) > _MOST_ROWS
 
 
 def _is_only_declared(cls: Scope) -> bool:

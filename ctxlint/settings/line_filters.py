@@ -193,7 +193,8 @@ def _may_declare(file: SourceFile, at: int, lead: bytes, value: bytes, name: str
     if max(file.data.rfind(outer + word, start, at) for word in (b"def ", b"async def ")) >= 0:
         return False
     header = file.data[start : file.data.find(b"\n", start)].decode()
-    has_default = value.startswith(b":") and b"=" in value and not value.endswith(b"None")
+    is_set = not value.endswith(b"None") or "max" in parts(name)
+    has_default = value.startswith(b":") and b"=" in value and is_set
     return "class " in header and (has_default or b"env" in value or has_part(header, "holders"))
 
 
@@ -373,14 +374,17 @@ def _is_used_in(file: SourceFile, name: str, bare: bool, skips_self: bool, depth
         lead = lead.removesuffix(b"int(").removesuffix(b"float(")
         is_clamped = b"max(" in lead or b"min(" in lead
         if is_clamped or lead.endswith(_USING_LEADS) or _USING_TAIL.match(data, end):
-            if idle_method_at(file, at) or (is_settings_module(file) and _REFUSED.match(data, end)):
+            is_refused = is_settings_module(file) and _REFUSED.match(data, end)
+            if is_refused or idle_method_at(file, at, or_inner=True):
                 continue
             return True
         # It is handed on under a name that a library takes, or that is itself plainly used.
         if depth < _LONGEST_CHASE and (target := _TARGET.search(lead[-50:])):
             onward = target[1].decode()
-            if lead.endswith(b"=") and _is_foreign_keyword(file.project, onward):
-                return True
-            if onward != name and is_plainly_used(file.project, onward, True, None, depth + 1):
+            is_used = lead.endswith(b"=") and _is_foreign_keyword(file.project, onward)
+            is_used = is_used or (
+                onward != name and is_plainly_used(file.project, onward, True, None, depth + 1)
+            )
+            if is_used and not idle_method_at(file, at, or_inner=True):
                 return True
     return False

@@ -41,6 +41,18 @@ def is_a_label(name: ir.Const) -> bool:
     return is_log(call) or (is_beside_its_value and call.name in known("setters"))
 
 
+def only_lists_names(names: ir.Items) -> bool:
+    """Tell `key in ("a", "b")` and a list of the valid keys from a list that is looped over."""
+    holder = names.parent
+    if isinstance(holder, ir.Op):
+        return holder.operator in ("in", "not in") and names.block.source is None
+    scope = names.scope
+    text = scope.file.data[scope.start : scope.end]
+    if b"setattr(" in text and b"getattr(" not in text:
+        return True  # the fields that a loader fills
+    return name_of(holder) == "__slots__" or has_part(name_of(holder), "catalogues")
+
+
 def is_in_a_form(read: Node) -> bool:
     """Tell a read in the component in which a person edits the settings."""
     name = read.file.path.rpartition("/")[2]
@@ -104,7 +116,8 @@ def is_validation(node: Node, read: Node) -> bool:
     for block in read.scope.facts_at(read.start).blocks:
         if block.test is test and block.kind is BlockKind.BRANCH:
             body = read.file.data[block.start : block.end].lstrip(b"{ \t\n")
-            return word in body or body.startswith((b"raise ", b"throw "))
+            is_passed_on = word in body and word + b" -= " not in body
+            return is_passed_on or body.startswith((b"raise ", b"throw "))
     return False
 
 

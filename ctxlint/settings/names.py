@@ -42,7 +42,18 @@ def is_limit(name: str) -> bool:
     is_target = "target" in parts(name) and has_part(name, "upkeep")
     if any(f"{first}+{second}" in known("limit_pairs") for first, second in pairwise(parts(name))):
         return True
-    return (is_window or is_target or has_part(name, "limits")) and not has_part(name, "not_limits")
+    if not (is_window or is_target or has_part(name, "limits")) or has_part(name, "not_limits"):
+        return False
+    *others, last = parts(name)
+    return last not in known("notices") or "per" in others
+
+
+@cache
+def is_a_carrier(title: str) -> bool:
+    """Go by the last telling word: a `QueryResult` carries data, and a `QueryEngine` does not."""
+    kinds = known("carriers") | known("holders") | known("actors") | known("machines")
+    telling = [part for part in parts(title) if part in kinds]
+    return bool(telling) and telling[-1] in known("carriers")
 
 
 def is_monitor_interval(name: str) -> bool:

@@ -8,22 +8,22 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ctxlint.code import ir
-from ctxlint.code.calls import arguments_of, callees, entered
+from ctxlint.code.calls import arguments_of, callees, entered, methods_defined
 from ctxlint.code.identifiers import parts
 from ctxlint.code.ir import THIS, BlockKind, Node, name_of
-from ctxlint.code.meanings import Instance, library_names, lineage, meanings, members
+from ctxlint.code.meanings import library_names, members
 from ctxlint.code.modules import family, mentions, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import home
 from ctxlint.findings import Label
 from ctxlint.project.project import Project
 from ctxlint.project.source import CODE, Kind, SourceFile
+from ctxlint.settings.handover import is_taken_apart
 from ctxlint.settings.idle import idle_method_at
 from ctxlint.settings.line_filters import (
     QUOTES,
     SIGILS,
     has_own,
-    has_own_field,
     is_plainly_used,
     is_settings_module,
     lead_of,
@@ -32,8 +32,21 @@ from ctxlint.settings.line_filters import (
     possible_reads,
     sets_own_field,
 )
-from ctxlint.settings.mere_reads import is_a_label, is_in_a_form, is_shown, is_validation
-from ctxlint.settings.names import has_part, is_library_option, is_limit, is_loader, known
+from ctxlint.settings.mere_reads import (
+    is_a_label,
+    is_in_a_form,
+    is_shown,
+    is_validation,
+    only_lists_names,
+)
+from ctxlint.settings.names import (
+    has_part,
+    is_library_option,
+    is_limit,
+    is_loader,
+    known,
+)
+from ctxlint.settings.namesakes import are_related, has_library_base, is_a_namesakes
 from ctxlint.settings.passages import Passage, uses_outside_code
 
 Use = Node | Passage | None  # None is a use that has no place, or whose place does not matter
@@ -53,14 +66,22 @@ class Trail:
         # Of the key of a settings object from which it starts, until the value is stored elsewhere.
         self.key_file: SourceFile | None = None
         self.is_never_a_key = False  # of a field whose class never becomes a mapping
+        self.is_offered = False  # to a user, who may set it: it is no inner constant
+        # The class whose field it starts from, if another has a field of the same name.
+        self.twin: Scope | None = None
+        self._owners: dict[str, Scope] = {}
         self._seen: set[object] = set()
 
     def named(self, name: str, access: Access, owner: Scope | None = None) -> Iterator[Use]:
         """Yield the uses of all that has a name. `owner` rules out other classes' own fields."""
+        if owner and owner.kind is ScopeKind.CLASS:
+            self._owners.setdefault(name, owner)
         if not self._is_new((name, access, owner)):
             return
+        is_shared = owner is not None and owner is self.twin
         bare = access == "any" or (access == "variable" and name.isupper())
-        if is_plainly_used(self.project, name, bare, owner.file if owner else self.key_file):
+        place = owner.file if owner else self.key_file
+        if not is_shared and is_plainly_used(self.project, name, bare, place):
             yield None
         files = self.project.containing(search_word(name), CODE)
         if owner and owner.kind is ScopeKind.MODULE:
@@ -68,7 +89,7 @@ class Trail:
         places = {file: possible_reads(file, name, access == "field") for file in files}
         if self.is_never_a_key:
             places = {file: outside_keys(file, found) for file, found in places.items()}
-        if sum(map(len, places.values())) > _MOST_READS:
+        if sum(map(len, places.values())) > _MOST_READS * (3 if is_shared else 1):
             yield None
         for file in files:
             if not places[file]:
@@ -120,10 +141,7 @@ class Trail:
         is_called = isinstance(read.parent, ir.Call) and read.parent.callee is read
         if is_called or _is_an_argument(read.base):
             return bool(self.key_file or owner)
-        if owner is None or not has_own_field(read.file, read.name):
-            return False
-        classes = [each.of for each in meanings(read.base) if isinstance(each, Instance)]
-        return bool(classes) and not any(are_related(owner, cls) for cls in classes)
+        return owner is not None and is_a_namesakes(read, owner)
 
     def _quoted(self, name: ir.Const) -> Iterator[Use]:
         """A name in a string is a key that is looked up at run time, unless it is being defined."""
@@ -135,7 +153,7 @@ class Trail:
                 is_lookup = parts(holder.name)[:1] in (("get",), ("getenv",), ("pop",), ("env",))
                 yield from self.value(holder) if is_lookup else [None]
         elif isinstance(holder, ir.Items):
-            if not _only_lists_names(holder):
+            if not only_lists_names(holder):
                 yield None
         elif isinstance(holder, ir.Field):
             # Under the name of an environment variable, it says where that is stored.
@@ -171,7 +189,7 @@ class Trail:
             node = node.parent
         node = _copy_of(read) or node
         holder = node.parent
-        if idle := _idle_method_of(read):
+        if idle := _idle_method_of(read, self.is_offered):
             self.route.append(read.span.label(f"used in `{idle}`, which nothing calls"))
         elif is_shown(node):
             self.route.append(read.span.label("only shown here"))
@@ -219,7 +237,7 @@ class Trail:
             is_ours &= is_field or binding.name == "overrides"
             made = (each.value for each in scope.bindings(binding.name))
             is_ours &= not any(isinstance(each, ir.Import) and library_names(each) for each in made)
-            yield from self.named(name, "field") if is_ours else [binding]
+            yield from self._copied(name) if is_ours else [binding]
         elif binding.scope.owner and has_library_base(binding.scope.owner):
             yield binding
         else:
@@ -237,11 +255,19 @@ class Trail:
             yield read
         elif describes:
             self.route.append(read.span.label("only written out here"))
-            yield from self.named(name, "field")
+            yield from self._copied(name)
         elif entry in self.stores or is_loader(function) or _is_copied_by_settings(entry, read):
+            yield from self._copied(name)
+        elif is_limit(name) and is_taken_apart(entry):
+            self.route.append(read.span.label(f"copied to `{name}` here"))
+            self.key_file, self.is_never_a_key = None, False
             yield from self.named(name, "field")
         else:
             yield read
+
+    def _copied(self, name: str) -> Iterator[Use]:
+        """A setting that is loaded or saved under its own name is still its class's."""
+        return self.named(name, "field", self._owners.get(name))
 
     def _argument(self, call: ir.Call, argument: Node, read: Node) -> Iterator[Use]:
         targets = callees(call)
@@ -268,7 +294,7 @@ class Trail:
                 is_ours = is_loaded_back or has_part(target.name, "holders")
                 is_ours &= not has_library_base(target)
                 is_ours &= is_loaded_back or not is_library_option(keyword)
-                yield from self.named(keyword, "field") if is_ours else [read]
+                yield from self.named(keyword, "field", target) if is_ours else [read]
             else:
                 yield read
 
@@ -276,8 +302,8 @@ class Trail:
         return self.variable(param.scope.bindings(param.name)[0])
 
     def _note_store(self, binding: Node, name: str) -> None:
-        self.key_file, self.is_never_a_key = None, False
         if binding not in self.stores:
+            self.key_file, self.is_never_a_key = None, False
             self.stores.append(binding)
             self.route.append(binding.span.label(f"stored as `{name}` here"))
 
@@ -324,42 +350,14 @@ def _is_given_to_a_neighbour(entry: ir.Field) -> bool:
     return bool(targets) and all(target.file is entry.file for target in targets)
 
 
-def _only_lists_names(names: ir.Items) -> bool:
-    """Tell `key in ("a", "b")` and a list of the valid keys from a list that is looped over."""
-    holder = names.parent
-    if isinstance(holder, ir.Op):
-        return holder.operator in ("in", "not in") and names.block.source is None
-    scope = names.scope
-    text = scope.file.data[scope.start : scope.end]
-    if b"setattr(" in text and b"getattr(" not in text:
-        return True  # the fields that a loader fills
-    return name_of(holder) == "__slots__" or has_part(name_of(holder), "catalogues")
-
-
 def _field_mentions(file: SourceFile, name: str) -> list[Node]:
     if file.kind is not Kind.PYTHON or name.isupper():
         return mentions(file, name)
     return mentions(file, name, before=tuple(bytes([lead]) for lead in SIGILS + QUOTES))
 
 
-def are_related(owner: Scope, other: Scope) -> bool:
-    return other is owner or owner in lineage(other) or other in lineage(owner)
-
-
-def has_library_base(cls: Scope) -> bool:
-    """Whether a class inherits from code that is not in the project, which may read its fields."""
-    ancestors = lineage(cls)
-    ours = known("plain_bases") | {ancestor.name for ancestor in ancestors[1:]}
-    return any(
-        name_of(base.base if isinstance(base, ir.Index) else base) not in ours
-        for ancestor in ancestors
-        for base in ancestor.bases
-        if isinstance(base, (ir.Name, ir.Attr, ir.Index, ir.Call))
-    )
-
-
-def _idle_method_of(read: Node) -> str:
-    idle, owner = idle_method_at(read.file, read.start), read.scope.owner
+def _idle_method_of(read: Node, or_inner: bool) -> str:
+    idle, owner = idle_method_at(read.file, read.start, or_inner=or_inner), read.scope.owner
     return "" if idle and owner and has_library_base(owner) else idle
 
 
@@ -380,10 +378,9 @@ def _may_be_replaced(function: Scope) -> bool:
         return True
     if function.owner is None or function.name in ("__init__", "constructor"):
         return False
-    return (
-        len(function.project.containing(search_word(function.owner.name), family(function.file)))
-        > 2
-    )
+    if not {"Protocol", "ABC"}.isdisjoint(map(name_of, function.owner.bases)):
+        return True
+    return len(methods_defined(function.project, function.name, family(function.file))) > 1
 
 
 def _passes_through(holder: Node, node: Node) -> bool:

@@ -43,7 +43,8 @@ def judge(
         return None
     if gates:
         return DeadSetting(setting, "gated", Confidence.MEDIUM, tuple(reads), gates[0])
-    if is_about_quality(setting.name):
+    is_a_count = setting.default is not None and setting.default > 1 and setting.default % 1 == 0
+    if is_about_quality(setting.name) and not is_a_count:
         confidence = Confidence.LOW
     route = tuple(dict.fromkeys(trail.route))[:_LONGEST_ROUTE]
     return DeadSetting(setting, "dropped" if route else "unread", confidence, route)
