@@ -6,7 +6,7 @@ Whoever sets a step limit, an output cap or a polling interval believes that it 
 applies it, the agent runs, prints and polls without it, and the bill is the first sign.
 
 A setting is dead when it is never read; when it is parsed, validated, logged, passed on or stored
-and then dropped; when only a settings form reads it, or a trimming or checking function that
+and then dropped; when only a settings form reads it, or a trimming, checking or inner function that
 nothing calls; when it stands in an agent's settings file that nothing loads; or when its only use
 is behind a flag that is off by default while the default path does the same job without it. It may
 be declared in code (a constant, a field, a key, a schema, a type, a parameter, or the text of a
@@ -75,6 +75,7 @@ These have low confidence:
 - A parameter of a function that ignores most of its options, as a stand-in for another does.
 - A limit that a public method applies, in a class that the package exports and never builds.
 - A setting in an inner module that nothing imports, unless it is a module of settings.
+- A setting in a stand-in for tests or a site's build, or a constant in a user interface.
 - A field of a class of hooks that no code names.
 - A setting in a module that only a deployment hands to another program.
 - A parameter of a helper that nothing calls, or one that only mirrors a sync or async twin.

@@ -28,7 +28,7 @@ from ctxlint.settings.names import (
     is_monitor_interval,
     known,
 )
-from ctxlint.settings.namesakes import has_library_base
+from ctxlint.settings.namesakes import has_library_base, is_enum
 from ctxlint.settings.ownership import holds_settings
 from ctxlint.settings.value_trail import Access, is_getter
 
@@ -189,7 +189,7 @@ def _may_keep_to_an_interface(function: Scope) -> bool:
 
 def _field(binding: ir.Binding) -> Declaration | None:
     cls = binding.scope
-    if is_a_carrier(cls.name) or any("Enum" in name_of(base) for base in cls.bases):
+    if is_a_carrier(cls.name) or is_enum(cls):
         return None
     is_bare_option = is_library_option(binding.name) and not _has_default(binding.value)
     if is_bare_option and not (

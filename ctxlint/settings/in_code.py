@@ -45,6 +45,7 @@ from ctxlint.settings.line_filters import (
     is_settings_module,
     is_used_as_a_parameter,
     possible_declarations,
+    reads_by_name,
 )
 from ctxlint.settings.mere_reads import outwards
 from ctxlint.settings.names import (
@@ -65,7 +66,7 @@ _OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
 _ALIAS = lazy_pattern(rb"\w+ as (\w+)")
 _MOST_FIELDS = 40
 _FEWEST_OWN_NAMES = 4
-_COPYING = (b"getattr(", b"fields(", b"model_fields", b"asdict", b"_dump(", b"__dict__", b"vars(")
+_COPYING = (b"fields(", b"model_fields", b"asdict", b"_dump(", b"__dict__", b"vars(")
 _UNPACKED = lazy_pattern(rb"[\w.\[\]\"']*\)")
 _OPTION_CALLS = ("add_argument", "option", "addOption")
 
@@ -168,6 +169,8 @@ def _judged(
         default = number(declared.value) if declared.value else None
         setting = Setting(name, node.span, default, owner=declared.class_name)
         dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
+        if dead and dead.gate and trail.twin and is_plainly_used(file.project, name, False, file):
+            continue  # a use on the default path may be this field's too
         if dead and not _is_read_elsewhere(declared):
             owner = declared.owner if declared.access == "field" else None
             is_elsewhere = owner and (_is_for_callers(owner, name) or _is_mirrored(owner, name))
@@ -196,7 +199,7 @@ def _is_mirrored(cls: Scope, name: str) -> bool:
         return False
     users = cls.project.containing(search_word(name), family(cls.file))
     may_copy = cls.file.kind is not Kind.PYTHON or any(
-        holds_any(f.data, *_COPYING) and f.holds(search_word(cls.name)) for f in users
+        f.holds(search_word(cls.name)) and (reads_by_name(f) or holds_any(f.data, *_COPYING)) for f in users
     )
     return may_copy and any(
         isinstance(node, ir.Binding)

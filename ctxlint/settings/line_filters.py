@@ -290,7 +290,7 @@ def may_name_a_field(file: SourceFile, at: int) -> bool:
     if lookup := _LOOKUP.search(lead):
         start = file.data.rfind(b" %b = " % lookup[1], max(at - _NEAR_A_LOOKUP, 0), at)
         return start >= 0 and _OF_SETTINGS.match(file.data, start + len(lookup[1])) is not None
-    if not _reads_by_name(file):
+    if not reads_by_name(file):
         return False
     # What a function keeps or answers, as a status is, reaches no other function's lookup.
     function = next(stretches_around(file, [at])) if lead[:-1].endswith(_VALUE_LEADS) else None
@@ -298,7 +298,7 @@ def may_name_a_field(file: SourceFile, at: int) -> bool:
 
 
 @memo
-def _reads_by_name(file: SourceFile) -> bool:
+def reads_by_name(file: SourceFile) -> bool:
     calls = (_BY_NAME.match(file.data, at) for at in file.offsets(b"getattr"))
     return any(calls) or file.holds(b"attrgetter")
 

@@ -44,6 +44,10 @@ def is_a_label(name: ir.Const) -> bool:
 def only_lists_names(names: ir.Items) -> bool:
     """Tell `key in ("a", "b")` and a list of the valid keys from a list that is looped over."""
     holder = names.parent
+    if isinstance(holder, ir.Call) and holder.name in ("frozenset", "set", "tuple", "Set"):
+        holder = holder.parent
+    if isinstance(holder, ir.Field):  # of a schema, or where a variable of the environment goes
+        return holder.name == "required" or name_of(holder).isupper()
     if isinstance(holder, ir.Op):
         return holder.operator in ("in", "not in") and names.block.source is None
     scope = names.scope

@@ -118,6 +118,10 @@ def sections_of_type(cls: Scope) -> list[str]:
     return [match[1].decode() for lead in leads if (match := _ANNOTATED.fullmatch(lead))]
 
 
+def is_enum(cls: Scope) -> bool:
+    return any("Enum" in ir.name_of(base) for base in cls.bases)
+
+
 def are_related(owner: Scope, other: Scope) -> bool:
     return other is owner or owner in lineage(other) or other in lineage(owner)
 

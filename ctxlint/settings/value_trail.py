@@ -46,7 +46,7 @@ from ctxlint.settings.names import (
     is_loader,
     known,
 )
-from ctxlint.settings.namesakes import are_related, has_library_base, is_a_namesakes
+from ctxlint.settings.namesakes import are_related, has_library_base, is_a_namesakes, is_enum
 from ctxlint.settings.passages import Passage, uses_outside_code
 
 Use = Node | Passage | None  # None is a use that has no place, or whose place does not matter
@@ -159,7 +159,7 @@ class Trail:
             # Under the name of an environment variable, it says where that is stored.
             if "alias" not in (holder.name or "") and not (holder.name or "").isupper():
                 yield None
-        elif holder is not None and not isinstance(holder, ir.Op):
+        elif holder is not None and not isinstance(holder, ir.Op) and not is_enum(holder.scope):
             yield None
 
     def variable(self, binding: ir.Binding) -> Iterator[Use]:
@@ -231,7 +231,7 @@ class Trail:
                 and is_settings_module(binding.file)
                 and any(name in (name_of(part), ir.text_of(part)) for part in binding.value.walk())
             )
-            is_ours = (is_ours or is_loaded) and not is_library_option(name)
+            is_ours = (is_ours or is_loaded) and is_limit(name) and not is_library_option(name)
             is_ours |= is_loaded and has_part(binding.name, "holders")
             is_field = binding.source_text.partition(" =")[0].endswith(f".{name}")
             is_ours &= is_field or binding.name == "overrides"

@@ -179,6 +179,30 @@ CASES = {
                     continue
                 break
     """,
+    "listed by name": {
+        "config.py": """
+            import openai
+            class RunConfig:
+                max_history: int = 9  # fires
+            _INT_FIELDS = frozenset({"max_history"})
+            VARIABLES = {"RUN_MAX_HISTORY": ("max_history", int)}
+            def show(config, key):
+                return getattr(config, key)
+        """
+    },
+    "renamed in a request's options": {
+        "run.ts": """
+            import OpenAI from "openai";
+            export interface RunOptions {
+              agentName: string;
+              contextWindowSize?: number;
+            }
+            export function fill(request, given: RunOptions) {
+              request.user = given.agentName;
+              request.options.span = given.contextWindowSize;
+            }
+        """
+    },
     "a stand-in for tests": {
         "kit/testing.py": """
             import openai
