@@ -199,7 +199,8 @@ def _is_mirrored(cls: Scope, name: str) -> bool:
         return False
     users = cls.project.containing(search_word(name), family(cls.file))
     may_copy = cls.file.kind is not Kind.PYTHON or any(
-        f.holds(search_word(cls.name)) and (reads_by_name(f) or holds_any(f.data, *_COPYING)) for f in users
+        f.holds(search_word(cls.name)) and (reads_by_name(f) or holds_any(f.data, *_COPYING))
+        for f in users
     )
     return may_copy and any(
         isinstance(node, ir.Binding)
