@@ -1,7 +1,9 @@
 """The tool list changes inside a conversation.
 
 The harness chooses the tools anew, gives a phase or a plan mode its own, or leaves them out to get
-an answer. Or a framework's option does, such as `activeTools` or a tool retriever.
+an answer. Or a framework's option does, such as `activeTools` or a tool retriever. A list that is
+made for each request counts if it goes by the newest message, the count of steps, a plan mode or
+the tools loaded so far.
 
 ## Why it costs
 

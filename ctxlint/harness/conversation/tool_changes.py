@@ -13,36 +13,28 @@ from ctxlint.code.ir_questions import (
     bindings_in,
     conditions,
     expanded,
-    facts_of,
     inside,
     words_of,
     words_under,
 )
-from ctxlint.code.modules import family, files_mentioning, mentions
+from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.loops import agent_loops
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     TOOL_LISTS,
-    functions_run_by,
     tools_given,
 )
-from ctxlint.patterns import lazy_pattern
-from ctxlint.project.source import CODE, SourceFile
+from ctxlint.project.source import SourceFile
 
 _OF_TOOLS = TOOL_LISTS | words("tool toolset allowed available")
 _SAID = words("query question utterance input message msg text prompt")
 _NOT_SAID = words("system id type config options count tokens")
 _LEFT_OUT = words("disabled broken failed blocked banned excluded exhausted dropped")
-_LOADED = words("loaded activated discovered unlocked revealed promoted")
-_LOADING_TOOLS = [
-    f"{verb}_{noun}".encode()
-    for verb in ("load", "enable", "activate", "unlock")
-    for noun in ("tool", "tools", "toolset")
-]
-_ADDED_TO = lazy_pattern(rb"\.(?:add|update)\(")
-_SETTLED = words("support supports supported enabled disabled native capabilities provider mode")
+_SETTLED = words(
+    "support supports supported enabled disabled native capabilities calling provider mode"
+)
 
 
 class ToolChange(Struct, eq=False):
@@ -74,8 +66,7 @@ def _changed_in_loop(tools: Node, loop: Block) -> Iterator[ToolChange]:
             yield ToolChange(place, tools, "request", confidence)
             return
     for part in (part for part in expanded(tools, 2) if loop.holds(part.start)):
-        varies = _follows_history(part, loop) or _is_filtered_by_outcomes(part, loop)
-        if varies or _lists_loaded_tools(part, 2) or _is_relisted(part):
+        if _follows_history(part, loop) or _is_filtered_by_outcomes(part, loop):
             yield ToolChange(part, tools, "request", Confidence.MEDIUM)
             return
 
@@ -107,35 +98,6 @@ def _follows_history(node: Node, loop: Block) -> bool:
         words_of(part) & HISTORY and loop.holds(part.start) and isinstance(part.parent, Call)
         for part in given
     )
-
-
-def _lists_loaded_tools(node: Node, depth: int) -> bool:
-    """Tell a list that goes by a set of names to which tools are added as they are asked for."""
-    if isinstance(node, Call):
-        functions = functions_run_by(node) if depth and words_of(node) & TOOL_LISTS else []
-        facts = [each.facts for outer in functions for each in (outer, *outer.facts.scopes)]
-        names = (n for each in facts for group in each.mentions.values() for n in group)
-        calls = (call for each in facts for call in each.calls)
-        return any(map(_is_loaded_set, names)) or any(
-            _lists_loaded_tools(call, depth - 1) for call in calls
-        )
-    if isinstance(node, ir.Items) and node.items and node.items[0].block is not node.block:
-        groups = facts_of(node).mentions.values()
-        return any(node.start < n.start < node.end and _is_loaded_set(n) for g in groups for n in g)
-    return False
-
-
-def _is_relisted(node: Node) -> bool:
-    """Tell a list that is made anew for each step, in a project with a tool that loads tools."""
-    if not isinstance(node, Call) or not words_of(node) & TOOL_LISTS:
-        return False
-    return any(node.project.holds(name, CODE, (b'"', b"'")) for name in _LOADING_TOOLS)
-
-
-def _is_loaded_set(node: Node) -> bool:
-    if not isinstance(node, (ir.Name, ir.Attr)) or not words_of(node) & _LOADED:
-        return False
-    return bool(files_mentioning(node, node.name, family(node.file), _ADDED_TO))
 
 
 def _choices(tools: Node, loop: Block) -> Iterator[tuple[Node, list[Node]]]:

@@ -106,10 +106,10 @@ def _narrowed_lists(file: SourceFile) -> Iterator[ir.Binding]:
 def _narrows(value: Node) -> bool:
     if isinstance(value, Call):
         return selects_tools(value) or {"tools", "for"} <= words_of(value)
-    return _is_comprehension(value) or (isinstance(value, ir.Choice) and value.test is not None)
+    return is_comprehension(value) or (isinstance(value, ir.Choice) and value.test is not None)
 
 
-def _is_comprehension(node: Node) -> bool:
+def is_comprehension(node: Node) -> bool:
     return isinstance(node, ir.Items) and bool(node.items) and node.items[0].block is not node.block
 
 
@@ -118,7 +118,7 @@ def _inputs(node: Node, depth: int, seen: set[Node]) -> Iterator[Node]:
     for part in (each for each in node.walk() if each not in seen):
         seen.add(part)
         yield part
-        for name in _names_within(part):
+        for name in names_within(part):
             yield from _inputs(name, depth, seen)
         if depth and isinstance(part, ir.Name) and part.name != ir.THIS:
             for write in reaching(part):
@@ -127,9 +127,9 @@ def _inputs(node: Node, depth: int, seen: set[Node]) -> Iterator[Node]:
                     yield from _inputs(write.value, depth - 1, seen)
 
 
-def _names_within(node: Node) -> list[ir.Name]:
+def names_within(node: Node) -> list[ir.Name]:
     callback = defined_scope(node)
-    if not callback and not _is_comprehension(node):
+    if not callback and not is_comprehension(node):
         return []
     names = _names_of(callback or node.scope)
     first, last = (bisect_left(names, at, key=attrgetter("start")) for at in (node.start, node.end))

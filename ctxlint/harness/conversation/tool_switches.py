@@ -11,18 +11,22 @@ from ctxlint.code.ir_questions import (
     are_exclusive,
     bindings_in,
     calls_in,
+    expanded,
     facts_of,
+    holders_of,
     inside,
     loop_around,
     words_of,
     words_under,
 )
 from ctxlint.code.meanings import CONSTRUCTORS
-from ctxlint.code.modules import family, mentions
+from ctxlint.code.modules import family, mentions, words_matching
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.turns import HISTORY, TOOL_LISTS, is_turn, tools_given
 from ctxlint.harness.conversation.uses import field_reads
+from ctxlint.harness.matching import CALLED
+from ctxlint.harness.model_call import call_of
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 from ctxlint.scanning import occurrences
@@ -43,6 +47,14 @@ _SET_TO_PLAN = lazy_pattern(rb" = [\"']plan\b")
 _NOT_OFFERED = words("saved previous original used called names name text prompt description count")
 # A list of allowed or blocked tools is a gate on their calls, which is the remedy.
 _OFFERED_LISTS = TOOL_LISTS | words("tool active available current agent llm")
+_CLOSING = [
+    lazy_pattern(rb"[Ff]inal(?:i[sz]|_?(?i:answer|summary|response|reply|turn|call))"),
+    lazy_pattern(rb"[Ww]rap_?[Uu]p"),
+    lazy_pattern(rb"[Ff]orced?_?(?i:answer|summary|response|reply|conclu)"),
+    lazy_pattern(rb"[Mm]ax_?(?i:iter|step|turn|round)"),
+    lazy_pattern(rb"[Ss]ummary_?[Tt]urn"),
+]
+_NO_TOOLS = ("None", "[]", "undefined", "null")
 _NEAR = 300
 
 
@@ -115,7 +127,41 @@ def _is_unpacked(node: Node) -> bool:
 
 def _history_of(request: Call) -> Node | None:
     named = (argument for argument in request.args if words_of(argument) & HISTORY)
-    return request.option("messages") or next(named, None)
+    spread = (part for each in request.keywords if not each.name for part in expanded(each, 1))
+    in_options = (each.get("messages") for each in spread if isinstance(each, ir.Record))
+    return request.option("messages") or next(named, None) or next(in_options, None)
+
+
+def closing_requests(file: SourceFile) -> Iterator[Switch]:
+    """Yield where a helper asks for the final answer, with the history but not with its tools."""
+    names = words_matching(file, _CLOSING) if b"tools" in file.words else ()
+    stretches = text_outline.stretches(file) if names else ()
+    named = (each for each in stretches if each.name.decode() in names)
+    for function in filter(None, (text_outline.function_of(file, each) for each in named)):
+        for call in filter(_sends_on_without_tools, function.facts.calls):
+            others = filter(None, map(call_of, mentions(file, call.name, CALLED)))
+            elsewhere = (other for other in others if other.scope is not function)
+            if offer := next((each for other in elsewhere for each in _offer(other)), None):
+                yield call.callee, offer
+                break
+
+
+def _offer(request: Call) -> Iterator[Node]:
+    return (each for each in tools_given(request) if each.source_text not in _NO_TOOLS)
+
+
+def _sends_on_without_tools(call: Call) -> bool:
+    history = _history_of(call)
+    if history is None or any(_offer(call)) or any(map(_is_unpacked, call.keywords)):
+        return False
+    if not (is_turn(call) or call.option("tools") or call.option("system")):
+        return False
+    given = {param.name for param in call.scope.params}
+    parts = (each for each in expanded(history, 2) if words_of(each) & HISTORY)
+    reads = (each for each in parts if isinstance(each, (ir.Name, ir.Attr)))
+    kept = (each for each in reads if isinstance(each, ir.Attr) or each.name in given)
+    # A history that is printed into a message opens another conversation.
+    return any(not any(isinstance(h, ir.Concat) for h in holders_of(each)) for each in kept)
 
 
 def switches_by_mode(file: SourceFile) -> Iterator[Switch]:
