@@ -3,7 +3,8 @@
 Claude caches only a request that carries a cache marker, whether it is reached through its SDK,
 plain HTTP, Bedrock, a gateway or a framework. A loop that sends one new message with the same
 system prompt at each step counts as a conversation. A tool loop whose model the user chooses counts
-if the project's code names a Claude model, unless a prefix such as `ollama/` rules that out.
+if the project's code names a Claude model, unless a prefix such as `ollama/` rules that out. For an
+OpenAI client that must be a router's name, such as `anthropic/claude-sonnet-4.6`.
 
 ## Why it costs
 
@@ -45,11 +46,11 @@ A provider or framework that caches by itself. A one-shot call. A call to which 
 project may add markers; a loop that keeps its history to itself is judged alone. A request for a
 summary, or for one forced tool.
 
-These have low confidence: a wrapper in a project that shows no conversation, a client named for
-another maker's model, an OpenAI client beside one for Claude, a spare wrapper that nothing calls, a
-file that nothing loads, a class that nothing builds, a file that imports a dependency's helper for
-markers, and a call that hands on its caller's options, if it is for any maker's model or no loop is
-seen to use it.
+These have low confidence: a wrapper in a project that shows no conversation, a client library that
+only translates tool calls, a client named for another maker's model, an OpenAI client beside one
+for Claude, a spare wrapper that nothing calls, a file that nothing loads, a class that nothing
+builds, a file that imports a dependency's helper for markers, and a call that hands on its caller's
+options, if it is for any maker's model or no loop is seen to use it.
 
 ## In a trace
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from ctxlint import scanning
 from ctxlint.code import ir
+from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Node
 from ctxlint.code.meanings import Meaning, meanings
 from ctxlint.code.modules import module_of
@@ -15,7 +16,7 @@ from ctxlint.findings import Confidence
 from ctxlint.harness.bundles import bundled_package, bundled_packages
 from ctxlint.harness.libraries import Library
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import CODE, SourceFile
 
 # What follows a name that is called, and a word that is the whole of a string value.
 CALLED = lazy_pattern(rb"\(")
@@ -145,6 +146,17 @@ def denotes(node: Node, library: Library, name: str) -> Confidence | None:
     return Confidence.MEDIUM if "." in name and isinstance(node, ir.Attr) and is_unknown else None
 
 
+def _is_handed_in(file: SourceFile, library: Library, name: str) -> bool:
+    """Tell a method of a telling name, such as `bind_tools`, on an object from another file."""
+    if not name.startswith(_ANY_OBJECT) or len(words_in(name)) < 2:
+        return False
+    roots = (package.rpartition("/")[2].lstrip("@") for package in library.packages)
+    return any(
+        file.project.some(lambda user: names_package(user, library), root.encode(), CODE)
+        for root in roots
+    )
+
+
 def named_uses(file: SourceFile, library: Library, name: str) -> Iterator[tuple[Node, Confidence]]:
     """Yield the expressions of a file that are the library's `name`."""
     *owners, last = name.split(".")
@@ -152,7 +164,7 @@ def named_uses(file: SourceFile, library: Library, name: str) -> Iterator[tuple[
     owner = owners[-1] if owners and owners[-1][0].islower() else ""
     if library.packages and owners and owners[-1][0].isupper() and not holds(file, owners[-1]):
         return
-    if owner or names_package(file, library):
+    if owner or names_package(file, library) or _is_handed_in(file, library, name):
         for node in uses(file, last, owner):
             if confidence := denotes(node, library, name):
                 yield node, confidence

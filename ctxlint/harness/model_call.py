@@ -51,6 +51,11 @@ class ModelCall(Struct, frozen=True, eq=False):
         return has_unseen_options(self.holders)
 
     @property
+    def is_opaque(self) -> bool:
+        """It sends a request whose messages are among the options that the code does not show."""
+        return self.form.does == "request" and not self.messages and self.has_unseen_options
+
+    @property
     def system(self) -> list[Step]:
         return self.given(self.form.system)
 

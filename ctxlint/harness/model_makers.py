@@ -8,6 +8,7 @@ from ctxlint.code.flow import Flow, Step
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.meanings import library_names
 from ctxlint.code.modules import in_comment, module_of
+from ctxlint.code.text_outline import scope_at
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.bundles import bundled_package
@@ -20,7 +21,7 @@ from ctxlint.project.source import CODE, DATA, SourceFile
 
 _OTHER_MODEL = lazy_pattern(
     r"(?i)gpt-|gemini|deepseek|llama|qwen|mistral|nova-|grok"
-    r"|glm|minimax|kimi|moonshot|zhipu"
+    r"|glm|minimax|kimi|moonshot|zhipu|groq|mimo"
 )
 _PROVIDER_MAKER = lazy_pattern(r"(?:Chat|create)[A-Z]")
 _ROUTER = lazy_pattern(r"(?i)gateway|router|init_?chat_?model")
@@ -42,6 +43,8 @@ _MODEL_NAMES = (
 )
 _CASES = ("default", "mostly", "offered")
 _BEFORE_A_MODEL = (b'"', b"'", b"anthropic/", b"anthropic:")
+_AT_A_ROUTER = (b"anthropic/",)
+_RESULT_WORDS = (b"tool_use_id", b"tool_call_id", b"toolCallId")
 _VERSION = lazy_pattern(rb"-(?:\d|sonnet|opus|haiku)")
 _DEPENDENCIES = lazy_pattern(rb'"dependencies": *\{([^{}]*)')
 _SETTINGS_FILE = lazy_pattern(r"(?i)config|settings|defaults|constants|env\.")
@@ -91,16 +94,13 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
     flow = _model_names(call)
     if call.library.provider == "anthropic":
         # Other makers serve the same protocol, and most of them cache without being asked.
-        names = [
-            call.call.file.path.rpartition("/")[2],
-            *(s.name for s in call.call.scope.outwards()),
-        ]
+        names = _names_around(call)
         own = [name for name in names if not _NAMES_CLAUDE.search(name)]
         # A class that is named for Claude may share its settings with those of other makers.
         texts = flow.local_texts if own == names else flow.texts_in.get(call.call.file, [])
         other = not model_name(call) and any(map(_OTHER_MODEL.search, texts + own))
         return Confidence.LOW if other else Confidence.HIGH
-    if not call.model and not (call.has_unseen_options and call.tools):
+    if not call.model and not (call.has_unseen_options and (call.tools or call.is_opaque)):
         by_default = "default" in signs and not call.has_unseen_options
         return Confidence.MEDIUM if by_default else None
     in_text = [sign for sign in signs if sign.islower() and sign not in _CASES]
@@ -116,7 +116,7 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
         defaults = _default_models(call.project)
         if any(sign in text for text in defaults for sign in in_text):
             return Confidence.MEDIUM
-    if is_open and "offered" in signs and _is_a_loop_for_any_maker(call):
+    if is_open and "offered" in signs and _is_a_loop_for_any_maker(call, signs):
         return Confidence.MEDIUM
     # A setting that all providers share may default to a model that this one does not serve.
     served = flow.local_texts or any("." in text.partition("-")[0] for text in flow.texts)
@@ -132,21 +132,36 @@ def is_claude(call: ModelCall, signs: Sequence[str]) -> Confidence | None:
     return None
 
 
-def _is_a_loop_for_any_maker(call: ModelCall) -> bool:
-    """Tell a call with tools whose model a user chooses, in a project that names one of Claude."""
-    name = call.call.file.path.rpartition("/")[2]
-    if not call.tools or _OTHER_MODEL.search(name) or "openai" in name:
+def _names_around(call: ModelCall) -> list[str]:
+    scopes = call.call.scope.outwards()
+    return [call.call.file.path.rpartition("/")[2], *(scope.name for scope in scopes)]
+
+
+def _is_a_loop_for_any_maker(call: ModelCall, signs: Sequence[str]) -> bool:
+    """Tell an agent's call whose model a user chooses, in a project that names one of Claude."""
+    name = call.call.file.path.rpartition("/")[2].lower()
+    is_for_openai = "openai" in name and "compat" not in name
+    if is_for_openai or any(map(_OTHER_MODEL.search, _names_around(call))):
         return False
-    runs_the_loop = call.form.does == "request" or bool(call.form.system)
-    return runs_the_loop and _offers_claude(call.project)
+    # Where a project has native tools, a call that offers none does some job on the side.
+    if not (call.tools or call.is_opaque) and answers_tool_calls(call.project):
+        return False
+    # Another maker's protocol reaches Claude only through a router, under the router's name for it.
+    return _offers_claude(call.project, _BEFORE_A_MODEL if "claude" in signs else _AT_A_ROUTER)
+
+
+def answers_tool_calls(project: Project) -> bool:
+    return any(project.holds(word, CODE) for word in _RESULT_WORDS)
 
 
 @memo
-def _offers_claude(project: Project) -> bool:
+def _offers_claude(project: Project, leads: tuple[bytes, ...]) -> bool:
     return any(
         _VERSION.match(file.data, at + len(b"claude")) and not in_comment(file.data, at)
-        for file in project.containing(b"claude", CODE, _BEFORE_A_MODEL, _VERSION)
-        for at in file.offsets_after(_BEFORE_A_MODEL, b"claude")
+        for file in project.containing(b"claude", CODE, leads, _VERSION)
+        for at in file.offsets_after(leads, b"claude")
+        # An example in a docstring does not show that a router is in use.
+        if leads != _AT_A_ROUTER or not scope_at(file, at).facts_at(at).sentence_at(at)
     )
 
 

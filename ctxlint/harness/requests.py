@@ -84,7 +84,7 @@ def _library_calls(file: SourceFile) -> Iterator[ModelCall]:
                 binds_tools = name.startswith("_.") and not form.system and found.tools
                 if confidence is Confidence.HIGH or found.messages or found.system or binds_tools:
                     yield found
-                elif library.provider and names_package(file, library) and found.has_unseen_options:
+                elif found.is_opaque and names_package(file, library):
                     yield found  # the whole request is built out of sight
 
 

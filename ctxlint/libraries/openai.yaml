@@ -15,7 +15,7 @@ calls:
     settings: model reasoning.effort text.format text.verbosity service_tier
 caching:
   switches: cache_control cacheControl
-  claude: anthropic/
+  claude: offered anthropic/
   help: add `cache_control` to the request body; a router passes it on to Claude
 cache-keys: prompt_cache_key cache_salt x-session-id
 reply-fields: tool_calls

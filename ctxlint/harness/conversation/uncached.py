@@ -15,12 +15,14 @@ from ctxlint.code.meanings import lineage
 from ctxlint.code.modules import mentions, project_mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.text_outline import scope_at
 from ctxlint.code.unwired import is_in_unused_class, is_never_read, is_uncalled
 from ctxlint.code.values import values
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
 from ctxlint.harness.conversation.loops import agent_loops
 from ctxlint.harness.conversation.sending import ASIDE
+from ctxlint.harness.conversation.tool_runs import runs_tool
 from ctxlint.harness.conversation.turns import given_names
 from ctxlint.harness.libraries import Caching
 from ctxlint.harness.marker_reach import (
@@ -32,7 +34,12 @@ from ctxlint.harness.marker_reach import (
 from ctxlint.harness.markers import marker_sites
 from ctxlint.harness.matching import holds
 from ctxlint.harness.model_call import ModelCall
-from ctxlint.harness.model_makers import is_claude, is_for_other_makers, model_name
+from ctxlint.harness.model_makers import (
+    answers_tool_calls,
+    is_claude,
+    is_for_other_makers,
+    model_name,
+)
 from ctxlint.harness.names import is_history
 from ctxlint.harness.origins import origins
 from ctxlint.harness.requests import model_calls
@@ -42,7 +49,8 @@ from ctxlint.project.source import CODE, SourceFile
 
 _SYSTEM_WORDS = (b"system", b"system_prompt", b"systemPrompt", b"SYSTEM_PROMPT")
 _ONE_OFF = words("compact compaction compress summarize summarise summary title test ping health")
-_RESULT_WORDS = (b"tool_use_id", b"tool_call_id", b"toolCallId")
+_CALL_WORDS = b"tool_call_id tool_use_id toolCallId tool_calls toolCalls tool_use".split()
+_READING = (b".", b'.get("')
 _LOOP_WORDS = (b"tool_calls", b"toolCalls", b"tool_use", b"assistant")
 _ABOUT_CACHING = lazy_pattern(r"(?i)cach|ttl|retention")
 
@@ -84,7 +92,9 @@ def _uncached(file: SourceFile) -> Iterator[Uncached]:
             doubts = [conversation, claude, call.confidence]
             doubts += [Confidence.MEDIUM] if switching else []
             doubts += [Confidence.LOW] if is_out_of_use(file) or _is_an_unused_relay(call) else []
-            doubts += [Confidence.LOW] if is_in_unused_class(call.call) else []
+            doubts += (
+                [Confidence.LOW] if is_in_unused_class(call.call) or _only_converts(call) else []
+            )
             doubts += [Confidence.LOW] if is_for_other_makers(call) else []
             doubts += [Confidence.LOW] if borrows_a_marker(file) else []
             doubts += [Confidence.LOW] if _is_left_to_the_caller(call, caching) else []
@@ -143,7 +153,7 @@ def _is_conversation(call: ModelCall) -> Confidence | None:
         if form.does == "setup":
             return None
     if not call.messages:
-        is_opaque = call.library.provider and (call.is_http or call.has_unseen_options)
+        is_opaque = call.is_opaque or (call.library.provider and call.is_http)
         return Confidence.MEDIUM if is_opaque and _is_an_agents_provider(call) else None
     if not call.tools and words_in(call.call.scope.named.name) & _ONE_OFF:
         return None
@@ -209,7 +219,9 @@ def _is_an_agents_provider(call: ModelCall) -> bool:
     params = (*call.history.parameters, *function.params)
     handed = [*params, *(part for step in call.messages for part in step.node.walk())]
     # A provider's own SDK is called with a history, whatever its name, unless one is written out.
-    is_direct = call.library.provider and function.params and not call.history.lists
+    is_direct = (
+        (call.library.provider or call.is_opaque) and function.params and not call.history.lists
+    )
     if not (call.tools or is_direct or any(is_history(name_of(each)) for each in handed)):
         return False
     # Beside a request with tools, one without is for titles and summaries.
@@ -238,15 +250,33 @@ def _is_called_for(call: ModelCall) -> bool:
     return function.name not in ("", call.name) and not is_never_read(function)
 
 
-@memo
 def _holds_conversations(project: Project) -> bool:
-    """Say whether any code answers a tool call, keeps a reply in a list or has an agent loop."""
-    if any(project.holds(word, CODE) for word in _RESULT_WORDS):
+    return answers_tool_calls(project) or _leads_conversations(project)
+
+
+def _only_converts(call: ModelCall) -> bool:
+    """Tell a client library, which translates the tool calls of its users and runs none."""
+    converts = any(call.project.holds(word, CODE, _READING) for word in _CALL_WORDS)
+    if call.form.does != "request" or not converts or _leads_conversations(call.project):
+        return False
+    return not origins(call.messages, climbs=2).accumulates
+
+
+@memo
+def _leads_conversations(project: Project) -> bool:
+    """Say whether any code runs a tool call, keeps a reply in a list or has an agent loop."""
+    if any(project.some(_runs_asked_tools, word, CODE) for word in _CALL_WORDS):
         return True
     if any(map(_is_kept_reply, project_mentions(project, "assistant", before=(b'"', b"'")))):
         return True
     files = (file for word in _LOOP_WORDS for file in project.containing(word, CODE))
     return any(map(agent_loops, dict.fromkeys(files)))
+
+
+def _runs_asked_tools(file: SourceFile) -> bool:
+    places = (at for word in _CALL_WORDS for at in file.offsets(word))
+    around = dict.fromkeys(scope_at(file, at).facts_at(at) for at in places)
+    return any(runs_tool(call) for facts in around for call in facts.calls)
 
 
 def _is_kept_reply(role: Node) -> bool:
@@ -280,7 +310,8 @@ def _forces_one_tool(call: ModelCall) -> bool:
     choices = [step.node for step in call.given(["tool_choice"])]
     if call.form.does == "setup":
         is_structured = "structured" in words_in(name_of(call.call.parent))
-        return is_structured or any(ir.text_of(choice) != "auto" for choice in choices)
+        fixed = (each for each in choices if not isinstance(each, (ir.Call, ir.Choice)))
+        return is_structured or any(ir.text_of(choice) != "auto" for choice in fixed)
     return bool(choices) and all(
         isinstance(choice, ir.Record) and choice.get("name") and choice.block is call.call.block
         for choice in choices
