@@ -86,6 +86,16 @@ CASES = {
         }
         """,
     },
+    "answers_in_a_callback": {
+        "agent.ts": """
+        async function solve(reply) {
+          while (reply.output.length) { // fires
+            const input = reply.output.map((o) => ({ type: "function_call_output", output: f(o) }));
+            reply = await client.responses.create({ model, input, tools });
+          }
+        }
+        """,
+    },
     "helper_limits_a_text": {
         "agent.py": """
         def ask(messages, limit=None):
@@ -122,3 +132,27 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_marked_lines_are_reported(name):
     assert_marked(CASES[name], "unbounded-agent-loop")
+
+
+@pytest.mark.parametrize(("options", "mark"), [("{}", "// fires"), ("{ maxSteps: 40 }", "")])
+@pytest.mark.parametrize(
+    "test",
+    [
+        "options.maxSteps && step >= options.maxSteps",
+        "options.maxSteps !== undefined && step >= options.maxSteps",
+        "step >= (options.maxSteps ?? Infinity)",
+    ],
+)
+def test_a_cap_that_may_be_left_out(test, options, mark):
+    source = f"""
+        async function solve(messages, options) {{
+          for (let step = 0; ; step++) {{ {mark}
+            if ({test}) return;
+            const reply = await llm.chat(messages, tools);
+            if (!reply.toolCalls.length) return reply;
+            messages.push(await runTools(reply.toolCalls));
+          }}
+        }}
+        solve([], {options});
+    """
+    assert_marked({"agent.ts": source}, "unbounded-agent-loop")

@@ -2,7 +2,6 @@
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, Node, Write
 from ctxlint.code.ir_questions import (
     bindings_in,
@@ -111,7 +110,7 @@ def newest_spared(write: Node, loop: Block) -> Node | None:
             is_count = is_given or words_under(side) & (_KEEPING | SIZES)
             if is_count and ir.name_of(other) in counted and runs_backwards(loop):
                 return side
-            if {"last", "user"} <= words_of(side):
+            if "last" in words_of(side) and words_of(side) & {"user", "human"}:
                 return side  # the turn that has just ended is edited as the next begins
     # A window that the loop runs over spares none of the messages in it.
     walked = set(expanded(loop.source, 2)) if loop.source else set()
@@ -142,8 +141,11 @@ def _more_than_last(keep: Node | None) -> Node | None:
 
 def number_kept(function: Scope) -> Node | None:
     """Return how many results a function spares that says so, however it goes on to choose."""
-    if not words_in(function.name) & {"old", "older", "stale"}:
-        return None
     if any(is_rounded(each.value) for group in function.facts.bindings.values() for each in group):
         return None
-    return next((each for each in function.params if {"keep", "recent"} <= words_of(each)), None)
+    return next((each for each in function.params if _says_what_is_kept(each)), None)
+
+
+def _says_what_is_kept(size: Node) -> bool:
+    own = words_of(size)
+    return bool(own & {"keep", "protect", "preserve"} and own & {"recent", "last"})

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.ir import Node
-from ctxlint.code.ir_questions import expanded, words_of
+from ctxlint.code.ir_questions import expanded, holders_of, words_of, words_under
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.code.values import number
-from ctxlint.harness.conversation.turns import functions_run_by
+from ctxlint.harness.conversation.history import kept_from_end
+from ctxlint.harness.conversation.turns import first_turn, functions_run_by
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
@@ -25,6 +26,7 @@ _FROM_THE_END = lazy_pattern(
 )
 _ROW_LIMIT = lazy_pattern(rb"(?:LIMIT\s+|limit\(\s*|take: )(?!1\b)(?=\S)")
 _DESCENDING = (b"desc", b"DESC", b"ascending", b"-1")
+_LIST_READS = (b"lrange", b"lRange", b"order_by")
 _QUERY_REACH = 500
 _LOADED = words(
     """history messages recent_messages recent_history recent_turns last_messages
@@ -47,6 +49,7 @@ Loaded = tuple[Node, Node, Node | None]
 def newest_loaded(file: SourceFile) -> Iterator[Loaded]:
     yield from _newest_rows(file)
     yield from _limited_loads(file)
+    yield from _newest_in_lists(file)
 
 
 def _newest_rows(file: SourceFile) -> Iterator[Loaded]:
@@ -59,8 +62,28 @@ def _newest_rows(file: SourceFile) -> Iterator[Loaded]:
         around = [part for part in parts if part.start <= at < part.end]
         if limit := min(around, key=lambda part: part.end - part.start, default=None):
             limit = limit.parent if isinstance(limit.parent, ir.Choice) else limit
-            rows = (each.value for each in function.results)
-            yield from ((limit, limit, each) for each in rows if not _is_empty(each))
+            rows = [each.value for each in function.results if not _is_empty(each.value)]
+            if first_turn(function.facts.calls, 0):  # it sends the rows itself
+                rows = [each for each in holders_of(limit) if isinstance(each, ir.Binding)]
+            yield from ((limit, limit, each) for each in rows)
+
+
+def _newest_in_lists(file: SourceFile) -> Iterator[Loaded]:
+    """Yield the reads of the end of a list in Redis, and of the top of a Django query."""
+    for at in (at for word in _LIST_READS for at in file.offsets(word)):
+        calls = text_outline.scope_at(file, at).facts_at(at).calls
+        for call in (each for each in calls if each.callee.end == at + len(each.name)):
+            top = call.parent
+            if call.name != "order_by":
+                size = kept_from_end(call.args[1]) if len(call.args) == 3 else None
+                yield from [(call, size, call)] if size else ()
+            elif isinstance(top, ir.Slice) and top.high and not top.low and _is_descending(call):
+                yield top, top.high, top
+
+
+def _is_descending(order: ir.Call) -> bool:
+    is_of_messages = words_under(order.callee) & {"message", "messages"}
+    return bool(is_of_messages and order.args) and (ir.text_of(order.args[0]) or "").startswith("-")
 
 
 def _is_empty(rows: Node | None) -> bool:

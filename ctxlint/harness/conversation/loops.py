@@ -35,6 +35,7 @@ from ctxlint.harness.conversation.loop_places import (
 from ctxlint.harness.conversation.tool_runs import (
     TOOL_WORDS,
     answers_calls,
+    callbacks_in,
     direct_tool_run,
     feeds_back,
     is_about_calls,
@@ -54,7 +55,10 @@ from ctxlint.harness.conversation.turns import (
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 
-_TOOL_CALL_WORDS = frozenset(b"tool_call toolCall tool_call_id tool_use_id toolCallId".split())
+_TOOL_CALL_WORDS = frozenset(
+    b"""tool_call toolCall tool_call_id tool_use_id toolCallId function_call_output
+    functionResponse""".split()
+)
 
 _ANSWERS = words("result results observation outputs")
 _WAITING = words(
@@ -166,8 +170,7 @@ def _answered_turn(loop: Block) -> Route:
 
 def _hidden_turn(loop: Block, calls: list[Call]) -> Route:
     """Return a turn that is taken in a callback, or in a method of any name."""
-    callbacks = (each for each in facts_of(loop).scopes if loop.holds(each.start) and not each.name)
-    for callback in callbacks:
+    for callback in callbacks_in(loop):
         call = callback.definition.parent if callback.definition else None
         if isinstance(call, Call) and call in calls and (route := turn_of(callback, 1)):
             return (call, *route)

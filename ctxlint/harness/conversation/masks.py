@@ -1,6 +1,7 @@
 """Edits to the content of sent messages: rolling masks, and results that are stored shortened."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
@@ -15,6 +16,7 @@ from ctxlint.code.ir_questions import (
     expanded,
     facts_of,
     guards,
+    holders_of,
     loop_around,
     measured,
     words_of,
@@ -22,6 +24,7 @@ from ctxlint.code.ir_questions import (
 )
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.ages import (
     age_test,
@@ -41,9 +44,11 @@ from ctxlint.harness.conversation.thresholds import (
     SUMMARISING,
     happens_every_turn,
     in_tokens,
+    is_routine,
     limit_that_ends,
 )
 from ctxlint.harness.conversation.turns import HISTORY, first_turn, may_ask
+from ctxlint.harness.conversation.views import is_a_view
 from ctxlint.harness.conversation.windows import sliding_windows
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
@@ -53,13 +58,14 @@ _EDITING_NAME = lazy_pattern(
     rb"|evict|collaps|context|messages|history|recent|observation|result|slim|stub|age_|decay|save|persist|store|record"
 )
 _RECENCY_TEXT = lazy_pattern(
-    rb"\[: ?-|slice\(0, -|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |last_?[uU]ser|, -1, -1\)"
+    rb"\[: ?-|slice\(0, -|(?:\)|length) - [A-Za-z_2-9]|reversed\(|--\) |, -1, -1\)"
     rb"|<= ?[\w.]*(?:budget|max|limit)|\[-(?!1\])[\w(][^\]\n]*\]"
-    rb"|while [^\n]*> ?[\w.]*(?i:budget|max|limit)|findLastIndex|keep_?[Rr]ecent|\bage\b|\[::-1\]"
+    rb"|while [^\n]*> ?[\w.]*(?i:budget|max|limit)|findLastIndex|\bage\b|\[::-1\]"
+    rb"|last_?(?i:user|human)|keep_?(?i:recent|last)"
 )
 _STUB_TEXT = lazy_pattern(
     rb"omit|remov|clear|truncat|elid|prun|mask|placeholder|stub|compact|\[image|\[screenshot|\[old"
-    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6|\bclip|stale|shorten|dropped|discard|trimmed|summari[sz]e_?(?:tool|output|result)"
+    rb"|\[prev|\.\.\.[\"'`\]]|\xe2\x80\xa6|\bclip|stale|shorten|collaps|snipped|dropped|discard|trimmed|summari[sz]e_?(?:tool|output|result)"
 )
 _STUB_WORDS = (b"omitted", b"elided", b"cleared", b"pruned", b"masked", b"Previous")
 _CUT_TEXT = lazy_pattern(rb"\[: ?[\w.]+\]|(?:slice|substring)\(0, [\w.]+\)")
@@ -76,15 +82,15 @@ _STUBS = words(
 )
 _CUT_CONTENT = lazy_pattern(rb"content[\"']?\]?(?:\[: ?\w|\.(?:slice|substring)\(0)")
 _SHORT_EDIT = lazy_pattern(
-    rb"content[\"']?\]?(?: =|:) (?:f?[\"'`][\[(<\"']|[\w.]*(?:[sS]ummary|content\.filter))"
+    rb"content[\"']?\]?(?: = |: |=)(?:f?[\"'`][\[(<\"']|[\w.]*(?:[sS]ummary|content\.filter))"
     rb"|\.summary\b"
 )
 _CUT_IN_PLACE = lazy_pattern(
     rb"content[\"']?\]? = (?:\(\s+)?[^\n]*(?:\[: ?\w|\.(?:slice|substring)\(0)"
 )
-# A loop that compares a position, or that shares out a budget.
-_SIZED_EDIT = lazy_pattern(rb"\b(?:i|idx|index|remaining|turn|step) (?:[<>]=? [a-zA-Z]|-= )")
-_SHRINKING = words("stub truncate mask clip shorten shrink elide compress compact summarize")
+_SHRINKING = words(
+    "stub truncate mask clip shorten shrink elide compress compact summarize collapse collapsed"
+)
 _RESULT_ROLES = ("tool", "tool_result")
 _MOST_CALLERS = 8
 _SAVING = words("save persist store record commit")
@@ -104,16 +110,20 @@ def content_rewrites(file: SourceFile) -> Iterator[Rewrite]:
             continue
         text = text_outline.text_of_stretch(file, stretch)
         is_transcript = b"ranscript" in stretch.name  # text for a summary or a log
-        if is_transcript or not text_outline.holds_any(text, *_EDITED_KINDS):
+        is_edit = stretch in with_edit and b"history" in text
+        if is_transcript or not (is_edit or text_outline.holds_any(text, *_EDITED_KINDS)):
             continue
         saves = (
             words_in(stretch.name.decode()) & _SAVING and _CUT_TEXT.search(text) and b"role" in text
         )
-        masks = _RECENCY_TEXT.search(text) and (
-            _STUB_TEXT.search(text.lower()) or _CUT_CONTENT.search(text) or _SHORT_EDIT.search(text)
+        masks = stretch in with_edit or (
+            _RECENCY_TEXT.search(text)
+            and (
+                _STUB_TEXT.search(text.lower())
+                or _CUT_CONTENT.search(text)
+                or _SHORT_EDIT.search(text)
+            )
         )
-        if not masks and stretch in with_edit:
-            masks = _SIZED_EDIT.search(text) or _RECENCY_TEXT.search(text)
         cuts_in_place = _CUT_IN_PLACE.search(text)
         is_likely = saves or masks or cuts_in_place
         function = text_outline.function_of(file, stretch) if is_likely else None
@@ -169,7 +179,8 @@ def _is_stub(value: Node) -> bool:
         return True
     if isinstance(value, ir.Const) and not value.value and _replaces_a_message(value):
         return True  # it is emptied
-    if (ir.text_of(value) or "").startswith(("[", "<")) or "summary" in words_of(value):
+    opening = value.parts[0] if isinstance(value, ir.Concat) and value.parts else value
+    if (ir.text_of(opening) or "").startswith(("[", "<")) or "summary" in words_of(value):
         return True
     if ir.name_of(value) == "filter" and "mage" in value.source_text:
         return True
@@ -193,6 +204,7 @@ def _replaces_a_message(value: Node) -> bool:
 def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
     for write, value in (*_content_writes(function), *_shrinking_calls(function)):
         loops = [] if _is_to_be_summarised(write) else list(_loops_around(write))
+        loops = list(takewhile(lambda loop: not first_turn(calls_in(loop), 1), loops))
         spared = (newest_spared(write, loop) or newest_tier(value, loop) for loop in loops)
         budgets = (limit_that_ends(loop) for loop in loops)
         budget = next((limit for limit in budgets if limit and in_tokens(limit)), None)
@@ -214,15 +226,25 @@ def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
         ):
             return  # it is reported where the list is split
         outermost = Node(loops[-1].start, loops[-1].end, loops[-1].parent or loops[-1])
-        if not happens_every_turn(outermost, keep, compacts_rarely=False):
+        is_constant = happens_every_turn(outermost, keep, compacts_rarely=False)
+        if not is_constant and (_is_in_place(write) or not is_routine(outermost)):
             return
-        trail = _sent_from(function)
+        copy = _copy_sent(function, write)
+        if not is_constant and not (copy and is_a_view(copy)):
+            return
+        trail = copy or _original_sent(function)
         if trail or _is_used_on_a_conversation(function):
             kept = None if budget else number(keep)
-            sure = Confidence.HIGH if trail and not budget else Confidence.MEDIUM
+            sure = Confidence.HIGH if trail and is_constant and not budget else Confidence.MEDIUM
             confidence = Confidence.LOW if in_tokens(keep) and not budget else sure
             yield Rewrite(Change.MASK, write, trail, abs(kept) if kept else None, confidence)
         return
+
+
+def _is_in_place(write: Node) -> bool:
+    """Tell an edit of a message, or of its place in a list, from a copy for a new list."""
+    stores = (each for each in (write, *holders_of(write)) if isinstance(each, ir.Binding))
+    return any(each.call is None and (each.path or each.key) for each in stores)
 
 
 def _is_to_be_summarised(write: Node) -> bool:
@@ -251,7 +273,7 @@ def _is_used_on_a_conversation(function: Scope) -> bool:
     """
     if is_aside(function.name) or words_in(function.name) & _SAVING:
         return False
-    if _tests_for_results(function):
+    if _tests_for_results(function) or number_kept(function):
         return bool(callers(function))
     return any(
         first_turn(facts_of(call).calls, 1) or _agent_loops_beside(call) or _is_in_steps(call)
@@ -302,11 +324,20 @@ def _is_about_results(write: Node) -> bool:
     return any(text in _RESULT_ROLES for text in texts)
 
 
-def _sent_from(function: Scope) -> Trail | None:
-    """Return the way to a request from the list that a function returns or edits in place."""
-    for result in function.results:
-        if result.value and is_message_list(result.value) and (trail := request_of(result.value)):
-            return trail
+def _copy_sent(function: Scope, write: Node) -> Trail | None:
+    """Return the way to a request from the list that a function maps, fills or returns."""
+    results = (each.value for each in function.results if each.value)
+    lists = (
+        each
+        for each in results
+        if is_message_list(each) or isinstance(definition_of(each), ir.Items)
+    )
+    made = filter(None, (_mapped_by(write.scope), *lists))
+    return next(filter(None, map(request_of, made)), None)
+
+
+def _original_sent(function: Scope) -> Trail | None:
+    """Return the way to a request from the list that a function edits in place."""
     for head in filter(None, (block.source or block.test for block in function.facts.blocks)):
         for part in expanded(head, 2):
             if isinstance(part, (ir.Name, ir.Attr)) and words_of(part) & HISTORY:

@@ -40,7 +40,9 @@ SUMMARISING = words("summarize summarise summary")
 _COMPACTION_WORDS = (b"compact", b"compaction", b"consolidate", b"consolidation")
 _LOW_MARKS = words("target keep recent tail preserve protect retain")
 _RECOVERING = words("recover recovery overflow emergency force forced retry fallback")
-_OCCASIONAL = words("undo reset reseed rewind fork restore resume command cmd slash migrate import")
+_OCCASIONAL = words(
+    "undo reset reseed rewind fork restore resume switch command cmd slash migrate import"
+)
 # Work that a timer starts comes too seldom to find the cache warm.
 _TIMED = words("idle expired heartbeat")
 _PREDICATES = words("should needs need over exceeds exceeded overflow full near")
@@ -204,6 +206,8 @@ def _is_rare(condition: Node) -> bool:
     """Tell `should_compact()`, a failure, a person's `/command`, or a test for every nth step."""
     own = words_of(condition)
     if own & _PREDICATES and own & (_COMPACTING | SIZES | {"context", "prune", "trim"}):
+        return True
+    if any({"compact", "level"} <= words_of(part) for part in expanded(condition, 1)):
         return True
     if _tells_of_compaction(condition) or own & {"err", "error"}:
         return True

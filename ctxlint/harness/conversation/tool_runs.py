@@ -16,6 +16,7 @@ from ctxlint.code.ir_questions import (
     words_of,
     words_under,
 )
+from ctxlint.code.scopes import Scope
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     Route,
@@ -98,7 +99,7 @@ def direct_tool_run(block: Block) -> Node | None:
 
 
 def tool_run_in(block: Block, turn: Route) -> Node | None:
-    if run := direct_tool_run(block):
+    if run := direct_tool_run(block) or _answer_in_callback(block):
         return run
     steps = (call for step in turn[1:] for call in facts_of(step).calls)
     handling = _handling_calls(calls_in(block), turn[0], _DEEPEST)
@@ -107,6 +108,16 @@ def tool_run_in(block: Block, turn: Route) -> Node | None:
     # Without native tools, a model writes its commands as text.
     parsings = (call for call in calls_in(block) if _parses_commands(call))
     return next(chain(tools_given(turn[0]), parsings), None) if _grows_history(block) else None
+
+
+def callbacks_in(loop: Block) -> list[Scope]:
+    return [each for each in facts_of(loop).scopes if loop.holds(each.start) and not each.name]
+
+
+def _answer_in_callback(loop: Block) -> Node | None:
+    callbacks = callbacks_in(loop)
+    found = (each.facts.mentions.get(key, ()) for each in callbacks for key in sorted(_ANSWER_KEYS))
+    return next(chain.from_iterable(found), None)
 
 
 def _handling_calls(calls: list[Call], turn: Call, depth: int) -> Iterator[Call]:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Call, Node
-from ctxlint.code.ir_questions import calls_in, comparisons, loop_around, words_of
+from ctxlint.code.ir_questions import comparisons, loop_around, words_of
 from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.history import Cut, kept_from_end
@@ -18,42 +17,23 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import SourceFile
 
-_VERBS = words("trim window fit truncate prune drop evict manage enforce")
-_NOUNS = words("messages history conversation oldest turns window context fit")
-_CONVERSATIONS = words("messages history conversation")
-_TRAINING = words("dataset training finetune sft collate tokenize")
+_VERBS = words("trim window fit truncate prune drop evict manage enforce limit cap bound")
+_NOUNS = words("message messages history conversation oldest turns window context fit")
 _NAME_TEXT = lazy_pattern(
-    rb"(?i)trim|window|fit|oldest|(?:truncate|prune|drop|evict|manage)_?[mhc]"
+    rb"(?i)trim|window|fit|oldest|(?:truncate|prune|drop|evict|manage|limit|cap|bound)_?[mhc]"
 )
 
 
 @memo
 def trimmers(file: SourceFile) -> list[Scope]:
     named = (each for each in text_outline.stretches(file) if _NAME_TEXT.search(each.name))
-    likely = (each for each in named if _says_it_trims(each.name.decode()))
+    likely = (each for each in named if says_it_trims(each.name.decode()))
     return list(filter(None, (text_outline.function_of(file, each) for each in likely)))
 
 
-def _says_it_trims(name: str) -> bool:
+def says_it_trims(name: str) -> bool:
     own = words_in(name)
     return len(own) > 1 and bool(own & _VERBS and own & _NOUNS) and not is_aside(name)
-
-
-def trims_a_conversation(cut: Cut) -> bool:
-    """Tell a cut to a budget of tokens, which only a model has, if its result stays a list."""
-    function = cut.node.scope
-    is_named = function in trimmers(function.file) and words_in(function.name) & _CONVERSATIONS
-    return bool(is_named) and in_tokens(cut.keep) and any(map(_may_be_sent, callers(function)))
-
-
-def _may_be_sent(trimmed: Call) -> bool:
-    """Tell a list that is handed on from one that is joined, shown or trained on."""
-    user = trimmed.scope
-    if is_aside(user.name) or words_in(user.name) & _TRAINING:
-        return False
-    loops = (b for b in user.facts.blocks if b.source and definition_of(b.source) is trimmed)
-    is_printed = any(call.name in ("print", "log") for loop in loops for call in calls_in(loop))
-    return not is_printed and all(call.name != "join" for call in user.facts.calls)
 
 
 def tails_in(function: Scope) -> Iterator[ir.Slice]:

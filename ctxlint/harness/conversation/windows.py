@@ -1,6 +1,6 @@
 """Sliding windows: cuts that drop the oldest messages a few at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
@@ -201,15 +201,21 @@ def _is_replayed(tail: ir.Slice) -> bool:
 
 def _count_from_end(tail: ir.Slice) -> Node | None:
     """Return the number of turns after which a loop from the newest message cuts."""
-    moves = facts_of(tail).bindings.get(ir.name_of(tail.low), ())
+    moves: Iterable[Node] = facts_of(tail).bindings.get(ir.name_of(tail.low), ())
+    made = definition_of(tail.low) if tail.low else None
+    if isinstance(made, ir.Attr) and made.name == "-1":  # the last of the starts that it collects
+        starts = facts_of(tail).bindings.get(ir.name_of(made.base), ())
+        filled = {loop_around(each) for each in starts}
+        moves = [each for each in facts_of(tail).exits if loop_around(each) in filled]
     for place in (tail, *moves):
         loop = loop_around(place)
         if loop is None or not runs_backwards(loop):
             continue
-        counts = {b.name for b in bindings_in(loop) if b.write is ir.Write.EXTEND and not b.call}
+        counts = {b.name for b in bindings_in(loop) if b.write is not ir.Write.ASSIGN}
         for test in conditions(place, loop):
             sides = test.operands if isinstance(test, ir.Op) else []
-            if len(sides) == 2 and ir.name_of(sides[0]) in counts and not in_tokens(test):
+            is_count = len(sides) == 2 and ir.name_of(measured(sides[0]) or sides[0]) in counts
+            if is_count and not in_tokens(test):
                 return sides[1]
     return None
 
@@ -268,9 +274,16 @@ def _is_few(node: Node | None) -> bool:
 def _size_limit(node: Node) -> Node | None:
     """Return the limit of the innermost test of size that a node runs under."""
     repeated = [loop.test for loop in loops_around(node) if loop.test]
-    tests = [*conditions(node, loop_around(node)), *repeated, *guards(node)]
-    limits = (limit_in(each) for test in tests for each in comparisons(test, 1))
-    return next(filter(None, limits), None)
+    tests = [*conditions(node, loop_around(node)), *repeated]
+    # A loop that looks at the first message only tidies up after the cut.
+    tests += [] if any(map(_looks_at_first, repeated)) else guards(node)
+    limits = list(filter(None, (limit_in(each) for test in tests for each in comparisons(test, 1))))
+    # A small literal only makes sure that something is left.
+    return min(limits, key=_is_few, default=None)
+
+
+def _looks_at_first(test: Node) -> bool:
+    return any(isinstance(part, ir.Attr) and part.name == "0" for part in test.walk())
 
 
 def _dropped_front(node: Node, facts: Facts) -> Cut | None:
@@ -294,7 +307,8 @@ def _dropped_front(node: Node, facts: Facts) -> Cut | None:
         is_early = any(
             _is_few(arg) or isinstance(arg, ir.Name) or ir.name_of(arg) == "0" for arg in node.args
         )
-        target = node.receiver if node.name != "pop" or is_early else None
+        is_dropped = "system" not in words_of(node.parent)  # else it is set aside to be put back
+        target = node.receiver if is_dropped and (node.name != "pop" or is_early) else None
     if target is None or not is_message_list(target) or _holds_typed_lines(target, facts):
         return None
     keep = _size_limit(node) if amount is None or _is_few(amount) else kept_from_end(amount)
