@@ -62,7 +62,8 @@ def _dead_member(file: SourceFile, name: str, at: int) -> DeadSetting | None:
     others = [member.decode() for member in members if member != word]
     if file.kind is Kind.TYPES:  # it may only mirror another package's options
         telling = [other for other in others if len(parts(other)) > 1 and not is_limit(other)]
-        return dead if len(telling) > 1 and are_read_one_by_one(project, telling) else None
+        # Built code often takes its options apart in a pattern, with no dot.
+        return dead if len(telling) > 1 and are_read_one_by_one(project, telling, ()) else None
     if are_read_one_by_one(project, others) or (
         all(map(is_limit, others)) and any(is_plainly_used(project, o, False, None) for o in others)
     ):

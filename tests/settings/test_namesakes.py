@@ -215,6 +215,13 @@ CASES = {
         "dist/index.d.mts": TYPES.format(mark=""),
         "dist/index.js": BUILT.format(more=""),
     },
+    "left out of a pattern": {
+        "dist/index.d.ts": TYPES.format(mark="// fires"),
+        "dist/index.js": """
+            import OpenAI from "openai";
+            export const run = ({ agentName, workFolder }) => start(agentName, workFolder);
+        """,
+    },
     "offered by built types and applied": {
         "dist/index.d.ts": TYPES.format(mark=""),
         "dist/index.js": BUILT.format(more=", options.maxThinkingMs"),
