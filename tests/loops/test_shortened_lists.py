@@ -112,6 +112,33 @@ CASES = {
             return client.chat.completions.create(model=M, messages=messages)
         """,
     },
+    "takes_out_a_note": {
+        "agent.py": """
+        def ask(messages, limit, at):
+            if len(messages) > limit:
+                messages.append(renewed(messages.pop(at)))
+            return client.chat.completions.create(model=M, messages=messages)
+        """,
+    },
+    "one_way_to_compact": {
+        "agent.py": """
+        class Compactor:
+            def hybrid(self, messages):
+                kept, used = [], 0
+                for message in reversed(messages):
+                    used += count_tokens(message)
+                    if used > self.target_tokens:
+                        break
+                    kept.insert(0, message)
+                note = client.chat.completions.create(model=M, messages=describe(messages))
+                return [note, *kept]
+
+        class Agent:
+            def ask(self):
+                self.messages = Compactor().hybrid(self.messages)
+                return client.chat.completions.create(model=M, messages=self.messages)
+        """,
+    },
     "back_in_its_store": {
         "bot.ts": """
         export async function chat(id, text) {

@@ -298,7 +298,8 @@ def _namesakes_called(method: Scope) -> list[Call]:
 
 
 def _has_a_model_compact(function: Scope) -> bool:
-    return bool(words_in(function.name) & _COMPACTING and first_turn(function.facts.calls, 0))
+    own = words_in(function.name) | words_in(function.owner.name if function.owner else "")
+    return bool(own & (_COMPACTING | {"compactor"}) and first_turn(function.facts.calls, 0))
 
 
 def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
@@ -318,6 +319,8 @@ def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
     if trust_names and own & _COMPACTING and not summarises and not guards(node):
         return any(map(_runs_each_round, callers(function)[:_MOST_CALLERS]))
     if (trust_names and own & _COMPACTING) or (own & _RECOVERING and gate is not Gate.TIGHT):
+        return False
+    if trust_names and _has_a_model_compact(function):
         return False
     if not depth or not function.name or first_turn(function.facts.calls, 0):
         return True

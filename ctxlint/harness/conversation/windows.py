@@ -282,6 +282,13 @@ def _size_limit(node: Node) -> Node | None:
     return min(limits, key=_is_few, default=None)
 
 
+def _is_taken(pop: Call) -> bool:
+    """Tell one message that is set aside or handed on from one that is dropped."""
+    is_handed_on = isinstance(pop.parent, Call) and not loop_around(pop) and bool(pop.args)
+    is_picked = is_handed_on and isinstance(pop.args[0], ir.Name)
+    return is_picked or "system" in words_of(pop.parent)
+
+
 def _looks_at_first(test: Node) -> bool:
     return any(isinstance(part, ir.Attr) and part.name == "0" for part in test.walk())
 
@@ -307,8 +314,7 @@ def _dropped_front(node: Node, facts: Facts) -> Cut | None:
         is_early = any(
             _is_few(arg) or isinstance(arg, ir.Name) or ir.name_of(arg) == "0" for arg in node.args
         )
-        is_dropped = "system" not in words_of(node.parent)  # else it is set aside to be put back
-        target = node.receiver if is_dropped and (node.name != "pop" or is_early) else None
+        target = node.receiver if (node.name != "pop" or is_early) and not _is_taken(node) else None
     if target is None or not is_message_list(target) or _holds_typed_lines(target, facts):
         return None
     keep = _size_limit(node) if amount is None or _is_few(amount) else kept_from_end(amount)
