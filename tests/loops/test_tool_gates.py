@@ -85,6 +85,31 @@ CASES = {
                     reply = self.llm.chat(self.messages, tools=self.tool_specs())
                     self.messages.extend(map(run_tool, reply.tool_calls))
     """,
+    "by_names.py": """
+        class Agent:
+            def say(self, user_message):
+                self.history.append({"role": "user", "content": user_message})
+                names = self.narrow(user_message)
+                specs = self.registry.specs(names)  # fires
+                return self.llm.chat(self.history, tools=specs)
+    """,
+    "own_argument.py": """
+        class Agent:
+            def say(self, user_message):
+                def ask(question):
+                    return input(question)
+                self.history.append({"role": "user", "content": user_message})
+                tools = make_tools(ask)
+                return self.llm.chat(self.history, tools=tools)
+    """,
+    "thread.js": """
+        export async function answer(query, threadId) {
+          const topic = await classify(query);
+          const tools = ALL.filter((tool) => topic.names.includes(tool.name)); // fires
+          const agent = createReactAgent({ llm, tools, checkpointer });
+          return agent.invoke({ messages: [query] }, { configurable: { thread_id: threadId } });
+        }
+    """,
     "by_step.py": """
         def run(llm, messages, tools):
             for step in range(20):

@@ -69,12 +69,17 @@ def choices_by_message(file: SourceFile) -> Iterator[Choice]:
     told = {place.scope for place, _ in found}
     for write in _narrowed_lists(file):
         function = write.scope
-        if function in told or not any(map(_is_said, _inputs(write.value, _DEEPEST, set()))):
+        if function in told or not any(said_behind(write.value)):
             continue
         turn = first_turn(call for call in function.facts.calls if call.start > write.end)
         if turn and (_continues_conversation(turn[0], function) or _goes_on(write)):
             told.add(function)
             yield write.value, turn[-1]
+
+
+def said_behind(value: Node) -> Iterator[Node]:
+    """Yield the reads of the user's message from which a value is worked out."""
+    return filter(_is_said, _inputs(value, _DEEPEST, set()))
 
 
 def _goes_on(write: ir.Binding) -> bool:

@@ -13,8 +13,13 @@ from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import family, project_mentions
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching
-from ctxlint.harness.conversation.recurrence import counts_steps, is_newest_message, recurs
-from ctxlint.harness.conversation.tool_choices import is_comprehension, names_within
+from ctxlint.harness.conversation.recurrence import (
+    counts_steps,
+    is_newest_message,
+    keeps_history,
+    recurs,
+)
+from ctxlint.harness.conversation.tool_choices import is_comprehension, names_within, said_behind
 from ctxlint.harness.conversation.turns import (
     HISTORY,
     TOOL_LISTS,
@@ -30,14 +35,14 @@ from ctxlint.project.source import CODE, SourceFile
 from ctxlint.scanning import matches_at
 
 _MADE = lazy_pattern(
-    rb"\w*(?::[^=\n]{1,60})? ?[=:] ?(?:await )?(?:[\w.]+\(|\[[^\n]*\n?[^\n]* for )"
+    rb"\w*(?::[^=\n]{1,60})? ?[=:] ?(?:await )?(?:[\w.]+\s*\.?\w*\(|\[[^\n]*\n?[^\n]* for )"
 )
 _LISTED = lazy_pattern(rb"\w*\(\)[,)]")
 _WRITTEN = lazy_pattern(rb" \+?= |\+\+|\.(?:add|update)\(")
 _LOADED = words("loaded activated discovered unlocked revealed promoted")
 _SHOWN = words("active visible exposed hidden")
 _LOADING = words("load activate unlock reveal promote search")
-_SAID = words("current last latest user input message msg prompt query text content")
+_SAID = words("current last latest user input message msg prompt query question text content")
 _PHASES = words("plan planning phase")
 _COUNTS = words("turn turns step steps iteration round")
 _LOADING_TOOLS = [
@@ -45,6 +50,7 @@ _LOADING_TOOLS = [
     for verb in ("load", "enable", "activate", "unlock")
     for noun in ("tool", "tools", "toolset")
 ]
+_KEPT = HISTORY | words("checkpoint checkpointer")
 _DEEPEST = 2
 
 
@@ -76,12 +82,12 @@ def _listing_functions(file: SourceFile) -> Iterator[Scope]:
     )
     for stretch in dict.fromkeys(text_outline.stretches_around(file, places) if places else ()):
         text = text_outline.text_of_stretch(file, stretch) if stretch else b""
-        if stretch and text_outline.holds_any(text, b"essages", b"istory", b"msgs"):
+        if stretch and text_outline.holds_any(text, b"essages", b"istory", b"msgs", b"heckpoint"):
             yield from filter(None, [text_outline.function_of(file, stretch)])
 
 
 def _offered(call: Call) -> Iterator[Node]:
-    has_history = any(words_in(name) & HISTORY for name in given_names(call))
+    has_history = any(words_in(name) & _KEPT for name in given_names(call))
     if is_turn(call) or (has_history and not words_of(call) & {"tools", "tool", "tokens"}):
         yield from tools_given(call)
 
@@ -97,6 +103,9 @@ def _is_listing(node: Node) -> bool:
 
 def _state_behind(made: Node) -> Node | None:
     """Return something that a list goes by, and that does not stay the same."""
+    for said in said_behind(made) if keeps_history(made.scope) else ():
+        if said.scope is made.scope and words_of(said) <= _SAID:  # and no tool's own argument
+            return said
     inner = [each for part in made.walk() for each in (part, *names_within(part))]
     read = [each for node in inner for each in (node, node.parent) if each]
     if isinstance(made, Call):
