@@ -121,20 +121,25 @@ _FEWEST_UNEXPLAINED = 3
 
 @check("volatile-prefix", CODE, Topic.PREFIXES)
 def in_code(file: SourceFile) -> Iterator[Finding]:
-    seen = set()
+    seen: set[object] = set()
     openings = [*code.opening_messages(file), *loops.ahead_of_transcripts(file)]
     for sink in (*code.prefixes(file), *openings):
         content = code.content_of(sink)
-        for value in loops.by_section([*content.volatile, *loops.live_state(sink)]):
+        changing = loops.by_section([*content.volatile, *loops.live_state(sink)])
+        if not changing:
+            continue
+        rates = rates_for(file.project.config)
+        texts = [str(literal.value) for literal in content.literals]
+        if content.one_shot and estimates.tokens_in(sum(map(len, texts))) < rates.min_prefix:
+            seen.update(value.step.node for value in changing)
+            continue
+        telling = code.telling_texts(texts)
+        for value in changing:
             # An opening message may hold a variable that was already judged by its name.
             passed = value.step.route() if sink in openings else [value.step]
             if any(step.node in seen for step in passed):
                 continue
             seen.add(value.step.node)
-            rates = rates_for(file.project.config)
-            texts = [str(literal.value) for literal in content.literals]
-            if content.one_shot and estimates.tokens_in(sum(map(len, texts))) < rates.min_prefix:
-                continue
             part = "system prompt" if sink.part == "system" else "tool list"
             part = "opening message" if sink in openings else part
             repeats = value.cadence >= code.Cadence.TURN
@@ -162,9 +167,7 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
                 ),
                 confidence=value.confidence,
                 estimate=estimates.broken_prefix(rates, every),
-                evidence=Evidence(
-                    *code.text_beside(value.step), texts=code.telling_texts(texts), every=every
-                ),
+                evidence=Evidence(*code.text_beside(value.step), texts=telling, every=every),
             )
 
 

@@ -32,7 +32,7 @@ Meaning = Scope | Instance | ir.Record | str
 
 @memo
 def meanings(node: Node) -> tuple[Meaning, ...]:
-    return tuple(dict.fromkeys(_Resolver().of(node, _DEPTH)))
+    return tuple(_Resolver().of(node, _DEPTH))
 
 
 def library_names(node: Node) -> list[str]:
@@ -135,13 +135,17 @@ class _Resolver:
     def __init__(self, fields: bool = True) -> None:
         self.fields = fields  # off while a class's ancestors are being found
         self.active: set[Node] = set()
+        self.known: dict[tuple[Node, int], list[Meaning]] = {}
 
     def of(self, node: Node, depth: int) -> list[Meaning]:
         if depth == 0 or node in self.active:
             return []
-        self.active.add(node)
-        found = list(self._of(node, depth - 1))
-        self.active.discard(node)
+        # A variable that is assigned from itself in many branches is reached by every subset.
+        found = self.known.get((node, depth))
+        if found is None:
+            self.active.add(node)
+            found = self.known[node, depth] = list(dict.fromkeys(self._of(node, depth - 1)))
+            self.active.discard(node)
         return found
 
     def _of(self, node: Node, depth: int) -> Iterator[Meaning]:
@@ -150,14 +154,14 @@ class _Resolver:
         elif isinstance(node, ir.Attr) and (item := _item_at(node)):
             yield from self.of(item, depth)
         elif isinstance(node, ir.Attr):
-            for base in dict.fromkeys(self.of(node.base, depth)):
+            for base in self.of(node.base, depth):
                 yield from self.member(base, node.name, depth)
         elif isinstance(node, ir.Definition):
             yield node.defined
         elif isinstance(node, ir.Import):
             yield from self._imported(node, depth)
         elif isinstance(node, ir.Call):
-            for callee in dict.fromkeys(self.of(node.callee, depth)):
+            for callee in self.of(node.callee, depth):
                 yield from self._result(callee, depth)
         elif isinstance(node, ir.Param):
             yield from self.annotated(node.scope, node.annotation, depth)

@@ -117,13 +117,24 @@ def assigning(use: Name) -> Sequence[Binding]:
     """Like `reaching`, but spares the additions to a variable that has many and one assignment."""
     scope = use.block.scope
     is_busy = scope.kind is ScopeKind.FUNCTION and len(scope.bindings(use.name)) > _NEARBY_WRITES
-    assigned = _assignments(scope, use.name) if is_busy else []
-    return assigned if len(assigned) == 1 and assigned[0].block.holds(use.start) else reaching(use)
+    if not is_busy:
+        return reaching(use)
+    assigned = _assignments(scope, use.name)
+    if len(assigned) == 1 and assigned[0].block.holds(use.start):
+        return assigned
+    return [each for each in reaching(use) if not _is_chained(each)]
 
 
 @memo
 def _assignments(scope: Scope, name: str) -> list[Binding]:
-    return [each for each in writes(scope, name) if each.write is Write.ASSIGN and not each.path]
+    whole = (each for each in writes(scope, name) if each.write is Write.ASSIGN and not each.path)
+    return [each for each in whole if not _is_chained(each)]
+
+
+def _is_chained(write: Binding) -> bool:
+    """Recognise `builder = builder.add(...)`, after which it is the same sort of thing."""
+    receiver = write.value.receiver if isinstance(write.value, ir.Call) else None
+    return isinstance(receiver, Name) and receiver.name == write.name
 
 
 def _nearest(bindings: Sequence[Binding], use: Name) -> Sequence[Binding]:

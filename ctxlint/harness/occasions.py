@@ -4,11 +4,12 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import BlockKind, Node
-from ctxlint.code.ir_questions import facts_of, loops_around
+from ctxlint.code.ir_questions import loops_around
 from ctxlint.code.meanings import CONSTRUCTORS
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Part, Scope
 from ctxlint.code.variables import shared_loop
 from ctxlint.patterns import lazy_pattern, name_pattern
+from ctxlint.project.project import memo
 
 _OCCASIONS = words(
     """compact compaction compress summarize summarise clear reset switch resume restore reload
@@ -41,8 +42,13 @@ def switches_a_setting(function: Scope) -> bool:
 
 def precedes_dialogue(node: Node) -> bool:
     """Tell a node that stands before the loop in which its function reads the user's messages."""
-    later = (call for call in facts_of(node).calls if call.start > node.start)
-    return any(reads_user(call) and not shared_loop(call, node) for call in later)
+    reads = _user_reads(node.scope, node.scope.part_at(node.start))
+    return any(call.start > node.start and not shared_loop(call, node) for call in reads)
+
+
+@memo
+def _user_reads(scope: Scope, part: Part) -> list[ir.Call]:
+    return list(filter(reads_user, part.facts.calls))
 
 
 def reads_user(call: ir.Call) -> bool:

@@ -137,7 +137,8 @@ class _Order(PrefixFlow):
         elif each and each.receiver:
             self._run_over(step, step.frame, [each.receiver])
         elif depth and step.climbs < self.most_climbs:
-            for call in callers(write.scope.named):
+            # Calls in one block have the same loops around them.
+            for call in {each.block: each for each in callers(write.scope.named)}.values():
                 self._fill_order(step, call, depth - 1)
 
 
