@@ -3,7 +3,8 @@
 The order comes from a Python set, a directory listing, an MCP server's tool listing, or tasks as
 they finish. A listing of MCP tools, of tool modules that are imported, or of skills that the model
 is offered counts even where its way to the request is out of sight, unless the project sorts them.
-So do MCP servers that connect side by side and register their tools as they answer.
+So do MCP servers that connect side by side and register their tools as they answer. A sort for a
+log, of another folder, or for a text beside the tools' definitions does not put them in order.
 
 ## Why it costs
 

@@ -29,6 +29,7 @@ _WORKSPACE = lazy_pattern(r"(?i)_?(?:get)?cwd|_?work(?:ing|space)?_?(?:dir|direc
 _COMMAND_LENGTH = 120
 _TAKE_PROSE = TEXT | {"append", "push", "extend", "add"}
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
+_TELL_THE_TIME = ("now", "utcnow", "utc_now", "now_iso", "nowIso", "perf_counter")
 _TODOS = name_pattern(r"(?i)_?(?:todos|todo_?(?:list|items))|(?:get|render|format)\w*todo\w*")
 _TOKEN_COUNT = name_pattern(
     r"(?i)(?!.*(?:max|limit|threshold|window))_?(?:\w*context_?(?:size|usage)"
@@ -109,6 +110,8 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
         given = len(call.args) - (call.name == "strftime")
         if not given or call.name in ("now", "utcnow"):
             return "clock", "the clock"
+    if whole and call.name in _TELL_THE_TIME and not (call.args or callees(call)):
+        return "clock", "the clock"  # one that is injected, or that a library wraps
     if kind == "random" and whole and not step.climbs and not _is_fallback(step):
         return "id", "a random value"
     if kind == "gauge":

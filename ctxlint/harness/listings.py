@@ -27,10 +27,18 @@ from ctxlint.harness.bundles import bundled_package
 from ctxlint.harness.dispatch import files_with_tool_messages, tool_messages
 from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
-from ctxlint.harness.mcp import client_calls, starts_own_server
+from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.races import racing_calls, racing_maps
-from ctxlint.harness.sorting import SORTS, gives_names, is_for_display, is_sorted_when_read, sorts
+from ctxlint.harness.sorting import (
+    FOLDER_KINDS,
+    OF_TOOL_CALLS,
+    SORTS,
+    gives_names,
+    is_for_display,
+    is_sorted_when_read,
+    sorts,
+)
 from ctxlint.harness.sources import source_kind, source_names
 from ctxlint.harness.tools import tools
 from ctxlint.harness.usual_tools import WEB_ROUTES
@@ -38,7 +46,6 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, Kind, SourceFile
 
-FOLDER_KINDS = ("listing", "file-search")
 MCP_LISTING, COMPLETION = "an MCP server's tool listing", "tasks as they finish"
 _MOST_USERS, _LONGEST_USE = 6, 3
 _NAMING = ("name", "description", "length")
@@ -48,10 +55,11 @@ _READDIR = ("readdir", "readdirSync")
 _STARTS_BUN = lazy_pattern(rb'"(?:start|dev)": *"bun [^"]*\.[jt]sx?\b')
 _NAMES_MCP = lazy_pattern(rb"[Mm]cp|MCP|tools/list|modelcontextprotocol")
 _CONNECTIONS = words("session sessions client clients")
-_OF_TOOL_CALLS = (b"functionResponse", b"tool_calls", b"toolCalls", b"bind_tools")
 _OF_CONVERSATIONS = (b"role", b"messages", b"history", b"prompt", b"tool_result", b"Observation")
 _TESTS = ("any", "next", "len", "length")
 _EXTENSIONS = words("tool tools skill skills plugin plugins")
+_WANTS_A_SKILL = lazy_pattern(rb"(?i)(?<!!= [\"'])(?<!!== [\"'])skill\.md")
+_FINDING = words("load discover scan reload refresh")
 _BROWSING = words("list describe search inspect")
 _UPKEEP = words(
     """install uninstall copy sync remove delete validate check count import export seed package
@@ -59,7 +67,8 @@ _UPKEEP = words(
 )
 _OFFERS = ((b"available_skills", b"<"), (b"skills", b"Available "), (b"Skills", b"Available "))
 _SKILLS_IN_PROMPT = lazy_pattern(
-    rb"(?i)skills?_?(?:for_?)?(?:prompt|summary|section|index|catalog|block|context|xml|template)"
+    rb"(?i)skills?_?(?:for_?)?(?:prompt|summary|section|index|catalog|block|context|xml|template"
+    rb"|guidance|metadata_?prompt|descriptions|listing|manifest)"
     rb"|(?:format|describe|render)_?skills"
 )
 
@@ -80,7 +89,8 @@ def _server_listings(file: SourceFile) -> Iterator[Listing]:
     for race in racing_maps(file) if "mcp" in file.path.lower() else ():
         if offers_tools(project) and not (sorts(project, "tools") or is_sorted_when_read(race)):
             yield Listing(race, "tools", COMPLETION)
-    for call in client_calls(file, "tool-listing"):
+    adapted = adapter_calls(file)
+    for call in (*client_calls(file, "tool-listing"), *adapted):
         if bundled_package(file, call.start) or is_own_registry(call):
             continue
         function = call.scope.named
@@ -91,7 +101,8 @@ def _server_listings(file: SourceFile) -> Iterator[Listing]:
         if function in listers:
             continue  # a retry, or the next page
         listers.add(function)
-        if offers_tools(project) and not (sorts(project, "tools") or is_sorted_when_read(call)):
+        is_offered = call in adapted or offers_tools(project)
+        if is_offered and not (sorts(project, "tools") or is_sorted_when_read(call)):
             if _answers_a_tool(call):
                 continue
             yield Listing(_place_of(call), "tools", MCP_LISTING)
@@ -162,7 +173,7 @@ def is_for_the_model(listing: Call) -> bool:
 
 def offers_tools(project: Project) -> bool:
     """Say whether any code answers a tool call, or has a framework do so."""
-    if any(project.holds(word, CODE) for word in _OF_TOOL_CALLS):
+    if any(project.holds(word, CODE) for word in OF_TOOL_CALLS):
         return True
     # Those files are picked by words such as "Result of", which any comment may hold.
     return any(
@@ -173,7 +184,8 @@ def offers_tools(project: Project) -> bool:
 
 def _extension_listings(file: SourceFile) -> Iterator[Listing]:
     project = file.project
-    has_skills = b"SKILL" in file.words and not file.path.startswith("scripts/")
+    has_skills = b"SKILL" in file.words or "skill" in file.path.lower()
+    has_skills = has_skills and not (file.path.startswith("scripts/") or "/scripts/" in file.path)
     if not has_skills and file.words.isdisjoint(name.encode() for name in _IMPORTERS):
         return
     for call in _folder_listings(file):
@@ -292,12 +304,17 @@ def _finds_skills(listing: Call) -> bool:
     function = listing.scope.named
     if not function.name or words_in(function.name) & (_UPKEEP | {"status"}):
         return False
+    if not words_in(listing.file.path).isdisjoint(("installer", "install", "hub", "marketplace")):
+        return False
     if words_under(listing) & _PARTS_OF_A_SKILL:
         return False
     is_for_one = any("name" in words_in(param.name) for param in function.params)
-    return (
-        not is_for_one and b"skill.md" in listing.file.data[function.start : function.end].lower()
-    )
+    if is_for_one:
+        return False
+    if _WANTS_A_SKILL.search(listing.file.data, function.start, function.end):
+        return True
+    # Each entry of a folder of skills is mostly read by a helper.
+    return "skills" in words_under(listing) and bool(words_in(function.name) & _FINDING)
 
 
 def _use_of_skills(file: SourceFile) -> Literal["system", "tools"] | None:

@@ -19,7 +19,7 @@ from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.announcements import TEMPLATE_SLOT
 from ctxlint.harness.names import HISTORY_OPTIONS, is_history
-from ctxlint.harness.occasions import precedes_dialogue
+from ctxlint.harness.occasions import is_occasional, precedes_dialogue
 from ctxlint.harness.requests import library_sinks
 from ctxlint.harness.sinks import Cadence, Sink
 from ctxlint.harness.system_messages import (
@@ -205,9 +205,7 @@ def _usage_in(scope: Scope, depth: int) -> tuple[Cadence, bool]:
         return Cadence.TURN, True
     if not uses and depth:
         uses = [
-            (Cadence.SESSION, False)
-            if precedes_dialogue(call)
-            else _usage_in(call.scope, depth - 1)
+            (Cadence.SESSION, False) if is_occasional(call) else _usage_in(call.scope, depth - 1)
             for call in callers(scope)[:6]
         ]
     if not uses:

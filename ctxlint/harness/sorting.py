@@ -15,10 +15,14 @@ from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import is_display
+from ctxlint.harness.sources import source_kind
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 
 SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
+FOLDER_KINDS = ("listing", "file-search")
+OF_TOOL_CALLS = (b"functionResponse", b"tool_calls", b"toolCalls", b"bind_tools")
+_LOGGING = words("debug info warn warning error log print")
 _REACH = 300  # bytes from the name of a function to a sort in it
 _SUBJECTS = {
     "tools": words("tools definitions schemas defs"),
@@ -76,9 +80,20 @@ def _sorts_in(file: SourceFile, subject: Subject) -> bool:
             in_registry = in_registry or _is_the_list_of(subject, call)
             is_other = bool((words_under(items) | words_of(call.parent)) & _STATISTICS)
             is_other = is_other or (subject == "tools" and _only_names_them(call))
+            is_other = is_other or _is_logged(call) or _is_of_a_folder(call)
             if (about & nouns or in_registry) and not is_other and _serves_model(call):
                 return True
     return False
+
+
+def _is_logged(sort: Call) -> bool:
+    return any(isinstance(each, Call) and each.name in _LOGGING for each in holders_of(sort))
+
+
+def _is_of_a_folder(sort: Call) -> bool:
+    """A sorted folder puts only its own files in order, and no other listing."""
+    parts = _sorted_items(sort).walk()
+    return any(isinstance(each, Call) and source_kind(each) in FOLDER_KINDS for each in parts)
 
 
 def _is_the_list_of(subject: Subject, sort: Call) -> bool:
@@ -103,7 +118,10 @@ def _only_names_them(sort: Call) -> bool:
     is_printed = isinstance(sort.parent, ir.Concat) and sort.parent.interpolated
     is_joined, items = name_of(sort.parent) == "join", _sorted_items(sort)
     is_a_difference = isinstance(items, ir.Op) and items.operator != "|"
-    return is_told or is_printed or is_joined or is_a_difference
+    is_worded = sort.scope.named.annotation.lstrip(": ") in ("str", "string")
+    # Where tools go to the provider as definitions, a text about them is not their list.
+    is_worded = is_worded and any(sort.project.holds(word, CODE) for word in OF_TOOL_CALLS)
+    return is_told or is_printed or is_joined or is_a_difference or is_worded
 
 
 def _serves_model(sort: Call) -> bool:

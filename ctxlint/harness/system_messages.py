@@ -162,8 +162,8 @@ def _fills_a_gap(insertion: ir.Call) -> bool:
     history = insertion.receiver
     if not isinstance(history, ir.Attr) and not _is_handed_back(name_of(history), insertion.scope):
         return False
-    # The other arm of a branch mostly replaces the message that is there.
-    tests = (b.test for b in insertion.block.outwards() if b.test and len(b.arms) == 1)
+    # A later arm of the branch mostly replaces the message that is there.
+    tests = (b.test for b in insertion.block.outwards() if b.test and b.arms[-1:] == [b])
     parts = (part for test in tests for part in expanded(test, 1))
     tested = [part.source_text for part in parts if isinstance(part, (ir.Op, ir.Call))]
     return any("role" in text and "system" in text for text in tested)
@@ -212,7 +212,7 @@ def _in_list(message: Node, holder: ir.Items) -> Cadence | None:
     if not all(map(_is_system, holder.items[: holder.items.index(message)])):
         return None
     joined = holder.parent.parts if isinstance(holder.parent, ir.Concat) else [holder]
-    if joined[0] is not holder and not _is_system(joined[0]):
+    if not all(map(_is_system, joined[: joined.index(holder)])):
         return None
     spread = (item for item in holder.items[1:] if isinstance(item, ir.Spread))
     if len(joined) > 1 or not all(map(_is_omitted, spread)):

@@ -20,6 +20,7 @@ sources:
   file-search:
     [fast-glob, fast-glob.glob, fast-glob.async, fast-glob.sync, fast-glob.globSync, glob.globSync,
      globby.globby, globby.globbySync, tinyglobby.glob, tinyglobby.globSync,
+     fs/promises.glob, fs.promises.glob, fs.globSync,
      bun.Glob().scan, bun.Glob().scanSync, Bun.Glob().scan, Bun.Glob().scanSync]
   tool-listing:
     [.list_tools, .listTools, langchain_mcp_adapters.tools.load_mcp_tools,

@@ -1,5 +1,6 @@
 """An agent's long-term memory: the calls that read it, and whether a run writes to it."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from ctxlint.code import ir
@@ -19,7 +20,9 @@ from ctxlint.project.source import CODE, SourceFile
 
 _MEMORY = words("memory memories recall journal lessons")
 _ALL_FACTS = words("get load list read all known core user saved facts")
-NO_RECALL = words("dir path file paths instructions guidance guidelines enabled config usage rules")
+NO_RECALL = words(
+    "dir path file paths instructions guidance guidelines enabled config usage rule rules"
+)
 _TOOLS = ["remember"] + [
     name
     for verb in ("save", "write", "add", "store", "update", "append", "remember")
@@ -37,6 +40,10 @@ _WRITER = lazy_pattern(
     rb"|remember\w*)\("
 )
 _STORES = lazy_pattern(rb"\.(?:add|save|store|upsert|write|remember)\w*\(")
+_HOLDERS = [
+    name for each in ("memory", "memory_store", "memory_manager") for name in spellings(each)
+]
+_OF_A_TALK = HISTORY_WORDS | words("message user assistant turn step tool session")
 _KEPT = _MEMORY | words("fact facts lesson summary remember")
 _MOST_MODULES, _MOST_CALLS = 16, 6
 _LITERALS = (ir.Const, ir.Items, ir.Concat)
@@ -80,6 +87,8 @@ def is_memory_written(project: Project) -> bool:
     files = [project.get(path) for path in project.paths() if "memor" in path.lower()]
     if any(file and _is_a_tool_that_stores(file) for file in files):
         return True
+    if any("tool" in call.file.path.lower() or recurs(call) for call in _stores(project)):
+        return True
     files += project.containing(b"memories", CODE)
     modules = islice(
         (file for file in dict.fromkeys(files) if file and file.kind in CODE), _MOST_MODULES
@@ -93,6 +102,18 @@ def is_memory_written(project: Project) -> bool:
             filter(None, map(call_of, project_mentions(project, name, after=CALLED))), _MOST_CALLS
         )
     )
+
+
+def _stores(project: Project) -> Iterator[ir.Call]:
+    """Yield calls such as `memory.save(fact)`, whatever stands behind them."""
+    named = (node for name in _HOLDERS for node in project_mentions(project, name, after=_STORES))
+    calls = (call_of(node.parent) for node in named if isinstance(node.parent, ir.Attr))
+    storing = (
+        call
+        for call in calls
+        if call and _STORES.match(f".{call.name}(".encode()) and not words_of(call) & _OF_A_TALK
+    )
+    return islice(storing, _MOST_CALLS)
 
 
 def _is_a_tool_that_stores(file: SourceFile) -> bool:
