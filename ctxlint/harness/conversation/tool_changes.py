@@ -32,9 +32,7 @@ _OF_TOOLS = TOOL_LISTS | words("tool toolset allowed available")
 _SAID = words("query question utterance input message msg text prompt")
 _NOT_SAID = words("system id type config options count tokens")
 _LEFT_OUT = words("disabled broken failed blocked banned excluded exhausted dropped")
-_SETTLED = words(
-    "support supports supported enabled disabled native capabilities calling provider mode"
-)
+_SETTLED = words("support supports supported enabled disabled native capabilities provider mode")
 
 
 class ToolChange(Struct, eq=False):
