@@ -46,8 +46,8 @@ def _names_fixed_tools(call: ir.Call) -> bool:
     """Tell a program's own use of a server from a bridge, whose tool a model or a listing names."""
     name = asked_tool(call)
     made = [step.node for step in values(name, climbs=3)] if name else []
-    starts = (node.parts[0] if isinstance(node, ir.Concat) else node for node in made)
-    return bool(made) and all(map(ir.text_of, starts))
+    prefixed = (n for n in made if isinstance(n, ir.Concat) and n.scope is call.scope)
+    return bool(made) and (all(map(ir.text_of, made)) or any(ir.text_of(n.parts[0]) for n in prefixed))
 
 
 def _is_cut(call: ir.Call) -> bool:

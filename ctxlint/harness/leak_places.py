@@ -4,6 +4,7 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import READS
 from ctxlint.code.calls import callers, is_popular
 from ctxlint.code.flow import Frame
+from ctxlint.code.ir_questions import in_loop
 from ctxlint.harness.carry import WHOLE_PAGES, Carried
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.sources import source_kind
@@ -39,6 +40,8 @@ def place_of_read(route: Carried) -> ir.Node:
     if route.kind == "http":
         return next((read for read in taken if read.file is route.call.file), route.call)
     call, frame = route.call, route.step.frame
+    if route.kind == "file" and frame and in_loop(frame.call):
+        return frame.call  # a cap on each file would not bound them all
     if route.kind == "file" and call.name == "open":
         nodes = (step.node for step in route.step.route())
         read = next((n for n in nodes if isinstance(n, ir.Call) and n.name in READS), call)

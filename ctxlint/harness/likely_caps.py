@@ -83,6 +83,7 @@ _CAP_NAMES = (
     ("max", "tool", "result output response", "chars length size tokens bytes"),
     ("max", "result", "size_chars"),
     ("action observation", "compressor truncator"),
+    ("obs observation", "cap limit"),
     ("max", "observation", "chars length size tokens"),
     (
         "tool",

@@ -114,7 +114,10 @@ def _is_handed_on(call: ir.Call, kind: str) -> bool:
     if call.parent is None or isinstance(call.parent, ir.Definition):
         # The answer to a request may be read by another call.
         return kind == "tool-listing" and bool(call.args) and "tools" in facts.mentions
+    shown = [each for each in facts.calls if each.name in _SHOWN]
+    if kind == "mcp":
+        is_returned = any(call in expanded(result) for result in call.scope.results)
+        return is_returned or not any(call in expanded(each) for each in shown)
     # A function that connects reports how many tools it has found, and keeps them.
     keeps = any(write.start > call.start for write in facts.bindings.get(ir.THIS, ()))
-    connects = kind == "tool-listing" and (keeps or bool(words_in(call.scope.name) & _CONNECTING))
-    return connects or not any(each.name in _SHOWN for each in facts.calls)
+    return keeps or bool(words_in(call.scope.name) & _CONNECTING) or not shown

@@ -145,6 +145,8 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                 if isinstance(bound, ir.Const) and bound.value in (0, 1):
                     continue  # as with most tests; what they measure is not worth following
                 subjects = frozenset(_measured(size))
+                if name_of(size) in ("len", "length"):
+                    subjects -= {ANY}  # its entries may hold the sizes of files
                 limit = number(bound) if subjects else None
                 if limit is None:
                     measures = any(MEASURES.fullmatch(name_of(each)) for each in bound.walk())
@@ -152,8 +154,7 @@ def _size_tests(block: Block, test: Node) -> Iterator[_Guard]:
                     is_limit = is_named or bool(subjects and _is_a_length_to_keep(bound))
                     is_limit = is_limit and not _MEGABYTES.search(bound.source_text)
                 else:
-                    is_of_a_file = ANY in subjects and name_of(size) not in ("len", "length")
-                    smallest = _SMALLEST_FILE if is_of_a_file else SMALLEST_LIMIT
+                    smallest = _SMALLEST_FILE if ANY in subjects else SMALLEST_LIMIT
                     is_limit = smallest <= limit < NO_CAP
                 is_of_the_run = "usage" in words_under(size) or words_under(bound) & _ROUNDS
                 if subjects and is_limit and not is_of_the_run:
