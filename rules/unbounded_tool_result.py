@@ -7,7 +7,9 @@ So is an adapter that hands a server's tools to a framework as they are. A pictu
 reported where the project has no way to send one as an image. The whole pages that a search
 service gives as `raw_content` count as web pages.
 
-A function in a `tools` folder that no code calls is taken for a tool, at medium confidence.
+A search is reported if none of the code that it runs has a cut or a limit, even where its matches
+cannot be followed. A function in a `tools` folder that no code calls is taken for a tool. Both
+have medium confidence.
 
 A stored definition of a reading tool is reported if it offers no limit or paging.
 
@@ -59,6 +61,7 @@ cap in the dispatcher or in code that wraps the tool. A file, address or query t
 fixes, since its author knows the size. A field of the result that the loop does not send. A
 service's answer to a request that failed. JSON that the program stored under a name of its own.
 Calls to an MCP server whose tools the program names itself. A document that is attached as bytes.
+A picture that is sent as one. The text of one element of a page that the program picks.
 
 A stored definition whose description states a cap, or whose handler is in the project: then the
 code is judged. An MCP client that only starts the project's own server has low confidence.

@@ -17,7 +17,7 @@ from ctxlint.harness.wrappers import cuts_after, is_cut_by_a_helper
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import SourceFile
 
-_NAMES_A_CAP = lazy_pattern(rb"(?i)truncat|max_?\w{0,9}(?:result|output|response|chars)")
+_NAMES_A_CAP = lazy_pattern(rb"(?i)truncat\w*[(\]]|max_?\w{0,9}(?:result|output|response|chars)")
 _LOCAL = ("options", "opts", "registry")  # their `call_tool` runs the program's own code
 _DEPTH = 3  # levels of callers
 
@@ -47,7 +47,9 @@ def _names_fixed_tools(call: ir.Call) -> bool:
     name = asked_tool(call)
     made = [step.node for step in values(name, climbs=3)] if name else []
     prefixed = (n for n in made if isinstance(n, ir.Concat) and n.scope is call.scope)
-    return bool(made) and (all(map(ir.text_of, made)) or any(ir.text_of(n.parts[0]) for n in prefixed))
+    return bool(made) and (
+        all(map(ir.text_of, made)) or any(ir.text_of(n.parts[0]) for n in prefixed)
+    )
 
 
 def _is_cut(call: ir.Call) -> bool:

@@ -18,6 +18,7 @@ from ctxlint.harness.limits import applies_a_limit
 from ctxlint.harness.making import Making
 from ctxlint.harness.offers import Offer
 from ctxlint.harness.routes import run_reporting
+from ctxlint.harness.searches import unbounded_search
 from ctxlint.harness.shared_caps import is_sent
 from ctxlint.harness.size_tests import has_size_test
 from ctxlint.harness.spawns import starts_processes
@@ -85,6 +86,10 @@ def bulk_of(handler: Scope, offer: Offer) -> Bulk:
     flow = Making(offer)
     if roots := [Step(result) for result in reversed(offer.results)]:
         run_reporting(flow, *roots)
+    is_lost = not (flow.contents or flow.hands_over or flow.caps)
+    if is_lost and (search := unbounded_search(offer)):
+        is_uncapped = not (applies_a_limit(offer, []) or wrapper_cap(handler))
+        return Bulk(offer, Step(search), is_uncapped, False, [], flow.kind)
     if flow.cut_short or flow.hands_over or not flow.contents:
         return Bulk(offer, None, False, False, [], flow.kind)
     free = list(filter(is_sent, flow.uncapped()))

@@ -40,7 +40,8 @@ def place_of_read(route: Carried) -> ir.Node:
     if route.kind == "http":
         return next((read for read in taken if read.file is route.call.file), route.call)
     call, frame = route.call, route.step.frame
-    if route.kind == "file" and frame and in_loop(frame.call):
+    is_one_tool = route.tool is not None and not is_dispatcher(route.tool)
+    if route.kind == "file" and frame and is_one_tool and in_loop(frame.call):
         return frame.call  # a cap on each file would not bound them all
     if route.kind == "file" and call.name == "open":
         nodes = (step.node for step in route.step.route())

@@ -175,7 +175,7 @@ def _walks(step: Step, call: ir.Call, kind: str) -> bool:
     if call.name not in _LISTS_ONE_FOLDER:
         return kind in (*OUTPUT_KINDS, "listing") or call.name in _GLOBS
     scope, facts = call.scope.named, facts_of(call)
-    options = mentions(call.file, "recursive", within=scope)
+    options = mentions(call.file, "recursive", within=call.scope)
     hands_on = any(isinstance(each.parent, (ir.Call, ir.Record, ir.Field)) for each in options)
     return hands_on or any(each.name == scope.name for each in facts.calls)
 

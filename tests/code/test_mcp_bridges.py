@@ -79,3 +79,14 @@ def test_a_client_that_the_project_only_declares():
         return Tool(name=listed.name, description=listed.description, handler=invoke)
     """
     assert_marked({"app/mcp.py": text, **MODEL}, RULE)
+
+
+@pytest.mark.parametrize(("use", "mark"), [("return answer", FIRES), ("print(answer)", "")])
+def test_a_client_that_also_prints(use, mark):
+    text = f"""
+    async def forward(session, name, arguments):
+        print("calling", name)
+        answer = await session.call_tool(name, arguments){mark}
+        {use}
+    """
+    assert_marked({"app/remote.py": text, **MODEL}, RULE)

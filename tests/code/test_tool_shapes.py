@@ -140,3 +140,42 @@ def test_a_loop_that_cuts_a_copy_of_what_a_plain_dispatcher_gave(run, limit, mar
     table = "def dispatch(name, args):\n    return find(name).start(args)\n"
     files = {"files.py": READER.replace("MARK", mark), "table.py": table, "loop.py": loop}
     assert_marked(files, RULE)
+
+
+@pytest.mark.parametrize(
+    ("stop", "mark"), [("", "  // fires"), ("if (found.length >= 200) return;", "")]
+)
+def test_a_search_that_fills_a_list_which_it_passes_down(stop, mark):
+    text = f"""
+    import fs from "node:fs";
+    function descend(folder, visit) {{
+      for (const entry of fs.readdirSync(folder)) {{{mark}
+        visit.each(entry);
+      }}
+    }}
+    function gather(folder, found) {{
+      {stop}
+      descend(folder, collector(found));
+    }}
+    server.tool("search_files", "Find files by name.", async (input) => {{
+      const found = [];
+      gather(input.path, found);
+      return found.join(" ");
+    }});
+    """
+    assert_marked({"search.ts": text}, RULE)
+
+
+def test_a_read_of_many_files_is_reported_at_its_loop():
+    text = """
+    def load(path):
+        return open(path).read()
+
+    @tool
+    def show_all(paths):
+        texts = []
+        for path in paths:
+            texts.append(load(path))  # fires
+        return texts
+    """
+    assert_marked({"files.py": text}, RULE)
