@@ -91,7 +91,9 @@ _CAP_NAMES = (
         "limit limits max_chars max_length max_tokens compressor truncator limiter",
     ),
 )
-_MCP_CAP_NAMES = (("max", "mcp", "result output response", "chars length size tokens bytes"),)
+_MCP_CAP_NAMES = (
+    ("max_mcp default_max_mcp mcp_max", "result output response", "chars length size tokens bytes"),
+)
 # Those of a function that cuts what is already in the history.
 _HISTORY_CAP_NAMES = (
     ("enforce apply", "tool tool_result tool_output", "limits budget"),
@@ -123,7 +125,7 @@ def seems_to_cap_results(project: Project) -> bool:
 
 @memo
 def seems_to_cap_mcp(project: Project) -> bool:
-    is_named = any(_may_be_applied(project, name) for name in _held(project, _MCP_CAP_NAMES))
+    is_named = any(project.count(name.encode()) > 1 for name in _held(project, _MCP_CAP_NAMES))
     return is_named or any(map(_is_for_mcp, _cuts_of_any_result(project)))
 
 

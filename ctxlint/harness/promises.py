@@ -31,6 +31,8 @@ _DOCUMENTS = words(
     notebook dataset spreadsheet sheet body wiki dom source csv xml json"""
 )
 _PLACES = words("url web http")
+# The names of a tool for whichever endpoint it is given.
+_ANY_REQUEST = frozenset(map(words, ("http", "http get", "requests", "api request", "api call")))
 _LOGS = words("logs diff diffs blame")
 _QUERIES = words("query cypher sproc procedure select")
 _STORES = words(
@@ -112,7 +114,7 @@ def _names_document(held: frozenset[str], last: str) -> object:
         or last in ("read", "cat", "fetch")
         or held & {"scrape", "crawl", "download"}
         or (held & _PLACES and held & {"fetch", "read", "request"})
-        or held == {"http", "get"}
+        or held in _ANY_REQUEST
         or (last == "snapshot" and held & {"browser", "page", "dom", "ui", "accessibility"})
     )
 

@@ -90,3 +90,20 @@ def test_a_client_that_also_prints(use, mark):
         {use}
     """
     assert_marked({"app/remote.py": text, **MODEL}, RULE)
+
+
+@pytest.mark.parametrize(("subject", "mark"), [("OUTPUT", ""), ("PROMPT", FIRES)])
+def test_a_limit_on_mcp_results_in_another_module(subject, mark):
+    files = {
+        "app/remote.py": f"""
+            def forward(name, args):
+                return SESSION.call_tool(name, args){mark}
+            """,
+        "app/sizes.py": f"""
+            DEFAULT_MAX_MCP_{subject}_TOKENS = 20_000
+
+            def fits(tokens):
+                return tokens <= DEFAULT_MAX_MCP_{subject}_TOKENS
+            """,
+    }
+    assert_marked({**files, **MODEL}, RULE)

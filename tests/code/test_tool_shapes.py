@@ -179,3 +179,15 @@ def test_a_read_of_many_files_is_reported_at_its_loop():
         return texts
     """
     assert_marked({"files.py": text}, RULE)
+
+
+@pytest.mark.parametrize(("name", "mark"), [("HttpTool", FIRES), ("WeatherTool", "")])
+def test_a_tool_for_whichever_endpoint_it_is_given(name, mark):
+    text = f"""
+    import requests
+
+    class {name}(BaseTool):
+        def execute(self, **query):
+            return requests.get(self.address, params=query).text{mark}
+    """
+    assert_marked({"endpoints.py": text}, RULE)
