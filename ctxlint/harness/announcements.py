@@ -13,7 +13,7 @@ _HEADINGS = (
     r"(?:current|active|live|latest|pending|open|remaining|running) (?:\w+ ){0,2}(?:task list|tasks"
     r"|plan|to-?dos?|state|status|progress|snapshot|step|turn|iteration|errors|diagnostics"
     r"|files|tabs?|page|url|screen|selection|variables|document|board|cart|inventory|notes"
-    r"|(?:browser|page|editor|screen|session|kernel|game) context|reminders|jobs)",
+    r"|(?:browser|page|editor|screen|kernel|game) context|reminders|jobs)",
     r"(?<!\w )(?:to-?do(?:s| list)|task list)(?=\W*$)",
     # Git is known by its command.
     r"recent(?:ly)? (?!commit|git|year|quarter|month|week|(?:or|and|to|in|as)\b)\w+",

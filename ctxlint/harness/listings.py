@@ -29,6 +29,7 @@ from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.mcp import adapter_calls, client_calls, starts_own_server
 from ctxlint.harness.model_call import call_of
+from ctxlint.harness.names import is_history
 from ctxlint.harness.races import racing_calls, racing_maps
 from ctxlint.harness.sorting import (
     FOLDER_KINDS,
@@ -157,6 +158,8 @@ def _serves_upkeep(function: Scope, levels: int = 2) -> bool:
 
 def _is_a_command(function: Scope) -> bool:
     is_a_page = any(name_of(each) in WEB_ROUTES for each in function.decorators)
+    # A route that handles a history is where the agent runs.
+    is_a_page = is_a_page and not any(map(is_history, function.facts.mentions))
     return is_a_page or not words_in(function.name).isdisjoint(("cmd", "print", "show", "display"))
 
 

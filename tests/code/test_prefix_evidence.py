@@ -151,3 +151,16 @@ def skills_prompt(hub):
     return hub.describe()
 """
     assert len(messages({"shelf.py": source, "loop.py": LOOP}, "unstable-order")) == count
+
+
+@pytest.mark.parametrize(
+    ("then", "count"), [("await hub.answer(body.messages, listed.tools)", 1), ("listed.tools", 0)]
+)
+def test_a_web_route_that_runs_the_agent(then, count):
+    source = f"""
+@app.post("/v1")
+async def serve(body):
+    listed = await session.list_tools()
+    return {then}
+"""
+    assert len(messages({"routes.py": source, "loop.py": LOOP}, "unstable-order")) == count
