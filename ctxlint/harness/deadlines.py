@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import callees
+from ctxlint.code.calls import callees, callers
 from ctxlint.code.flow import Frame, Step
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import expanded, facts_of
@@ -42,6 +42,7 @@ _TIMERS = words(
     settimeout expect expect_exact race"""
 )
 _STARTERS = words("Popen spawn create_subprocess_shell create_subprocess_exec")
+_BLOCKS = words("get result sleep is_alive")
 _ISOLATES = lazy_pattern(rb"(?:Thread|Process|PoolExecutor|alarm|setitimer)\(")
 _WAITS = lazy_pattern(r"(?i)promise|wait|communicate|^read|^join$|^poll$|^once$")
 _TIMEOUT_OPTION = lazy_pattern(r"--(?!connect|stop)[\w.-]*(?:timeout|max-time)\b|g?timeout(?: |$)")
@@ -58,9 +59,14 @@ class Command(NamedTuple):
 
     @property
     def confidence(self) -> Confidence:
-        guessed = {tool.handler for tool in shell_tools(self.call.file)}
-        is_guessed = any(step.node.scope in guessed for step in self.route.route())
-        return Confidence.MEDIUM if is_guessed else Confidence.HIGH
+        """A function that is only taken for a tool may be timed by the code that calls it."""
+        on_route = {step.node.scope for step in self.route.route()}
+        guessed = [tool.handler for tool in shell_tools(self.call.file) if tool.handler in on_route]
+        users = (call.scope.owner or call.scope for each in guessed for call in callers(each))
+        texts = (user.file.data[user.start : user.end].decode(errors="ignore") for user in users)
+        if any(map(TIME_LIMIT.search, texts)):
+            return Confidence.LOW
+        return Confidence.MEDIUM if guessed else Confidence.HIGH
 
 
 def _sets_deadline(call: ir.Call, frame: Frame | None) -> bool:
@@ -248,7 +254,7 @@ def commands(file: SourceFile) -> list[Command]:
         if spawn.call not in traced and spawn.route.previous:
             found.append(_command(spawn.call, spawn.route, None, spawn.tool))
     found += _evaluations(file)
-    found = [each for each in found if not _is_left_running(each.call)]
+    found = [each for each in found if not (_is_left_running(each.call) or _is_aside(each.call))]
     return found if all(each.has_deadline for each in found) or not is_out_of_use(file) else []
 
 
@@ -268,6 +274,22 @@ def _is_left_running(spawn: ir.Call) -> bool:
             block.kind is ir.BlockKind.LOOP and block.start > spawn.end for block in facts.blocks
         )
         or function.file.data.find(b"await ", spawn.end, function.end) >= 0
+    )
+
+
+def _is_aside(spawn: ir.Call) -> bool:
+    """Recognise a job that only a thread waits for, while the function that starts it goes on."""
+    worker, starter = spawn.scope, spawn.scope.parent
+    calls = starter.facts.calls if starter and starter.kind is ScopeKind.FUNCTION else ()
+    threads = (
+        c for c in calls if c.name == "Thread" and name_of(c.option("target")) == worker.name
+    )
+    return any(
+        not any(
+            call.start > thread.end and (_WAITS.search(call.name) or call.name in _BLOCKS)
+            for call in calls
+        )
+        for thread in threads
     )
 
 

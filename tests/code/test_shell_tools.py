@@ -187,3 +187,36 @@ def test_the_start_of_one_line_is_a_label():
         return subprocess.check_output(command, shell=True).splitlines()[0][:80]
     """
     assert_marked({"shell.py": text}, HEAD)
+
+
+@pytest.mark.parametrize(("then", "mark"), [("pass", ""), ("worker.join()", "  # fires")])
+def test_a_job_that_a_thread_waits_for(then, mark):
+    text = f"""
+    import subprocess, threading
+
+    @tool
+    def submit(command):
+        def work():
+            subprocess.Popen(command, shell=True, stdout=log).wait(){mark}
+        worker = threading.Thread(target=work)
+        worker.start()
+        {then}
+        return "submitted"
+    """
+    assert_marked({"jobs.py": text}, TIMEOUT)
+
+
+@pytest.mark.parametrize(("field", "found"), [("timeout", []), ("name", [(TIMEOUT, "medium")])])
+def test_the_caller_of_a_guessed_tool_may_time_it(field, found):
+    text = f"""
+    def evaluate(code):
+        exec(code, {{}})
+
+    class Interpreter:
+        def answer(self, reply):
+            return guarded(self.{field})(self.work)(reply)
+
+        def work(self, reply):
+            evaluate(reply.text)
+    """
+    assert shown({"actions/python.py": text, **CLIENT}) == found
