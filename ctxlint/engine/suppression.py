@@ -8,7 +8,7 @@ from ctxlint.findings import Edit, Finding, Fix, IdleSuppression, Span, Suppress
 from ctxlint.project.source import CODE, Kind, SourceFile
 
 _COMMENTS = {
-    **dict.fromkeys(CODE, "// {}"),
+    **dict.fromkeys(CODE | {Kind.TYPES}, "// {}"),
     **dict.fromkeys((Kind.PYTHON, Kind.SHELL, Kind.YAML, Kind.TOML, Kind.ENV), "# {}"),
     Kind.MARKDOWN: "<!-- {} -->",
 }

@@ -118,10 +118,16 @@ def _only_names_them(sort: Call) -> bool:
     is_printed = isinstance(sort.parent, ir.Concat) and sort.parent.interpolated
     is_joined, items = name_of(sort.parent) == "join", _sorted_items(sort)
     is_a_difference = isinstance(items, ir.Op) and items.operator != "|"
-    is_worded = sort.scope.named.annotation.lstrip(": ") in ("str", "string")
-    # Where tools go to the provider as definitions, a text about them is not their list.
-    is_worded = is_worded and any(sort.project.holds(word, CODE) for word in OF_TOOL_CALLS)
-    return is_told or is_printed or is_joined or is_a_difference or is_worded
+    return is_told or is_printed or is_joined or is_a_difference or _words_them(sort.scope.named)
+
+
+def _words_them(function: Scope) -> bool:
+    """Where tools go to the provider as definitions, a text about them is not their list."""
+    return (
+        function.annotation.lstrip(": ") in ("str", "string")
+        and not any(isinstance(each, ir.Field) for each in function.facts.mentions.get("tools", ()))
+        and any(function.project.holds(word, CODE) for word in OF_TOOL_CALLS)
+    )
 
 
 def _serves_model(sort: Call) -> bool:

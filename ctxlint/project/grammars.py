@@ -13,6 +13,7 @@ GRAMMARS = {
     Kind.PYTHON: ("tree_sitter_python", "language"),
     Kind.JAVASCRIPT: ("tree_sitter_javascript", "language"),
     Kind.TYPESCRIPT: ("tree_sitter_typescript", "language_typescript"),
+    Kind.TYPES: ("tree_sitter_typescript", "language_typescript"),
     Kind.TSX: ("tree_sitter_typescript", "language_tsx"),
     Kind.SHELL: ("tree_sitter_bash", "language"),
     Kind.ENV: ("tree_sitter_bash", "language"),
