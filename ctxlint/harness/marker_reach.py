@@ -4,9 +4,11 @@ from ctxlint.code import ir
 from ctxlint.code.calls import callees
 from ctxlint.code.imports import imported_file
 from ctxlint.code.meanings import library_names
-from ctxlint.code.modules import in_comment, mentions, module_of, words_matching
+from ctxlint.code.modules import in_comment, mentions, module_of, search_word, words_matching
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.stale import is_out_of_use
+from ctxlint.code.text_outline import scope_at
+from ctxlint.code.unwired import is_an_entry, is_uncalled
 from ctxlint.code.variables import home
 from ctxlint.harness.arguments import given
 from ctxlint.harness.bundles import bundled_package
@@ -21,6 +23,7 @@ from ctxlint.project.source import CODE, DATA, SourceFile
 
 _HELPER_DEPTH = 2
 _OF_CACHING = lazy_pattern(rb"ach(?:e|ing)")
+_EVERYTHING = lazy_pattern(rb" \*")
 _MARKS = lazy_pattern(
     r"(?i)_?(?:set|add|apply|with|inject|insert|enable)\w*"
     r"(?:cache_?(?:control|(?:break)?point|marker)s?|prompt_?cach(?:e|ing))"
@@ -49,6 +52,31 @@ def _is_inert(file: SourceFile, at: int) -> bool:
     return bool(bundled_package(file, at)) or in_comment(file.data, at)
 
 
+def _is_left_unused(marking: SourceFile, call: ModelCall) -> bool:
+    """Tell markers that nothing sets, in a project that makes the request itself."""
+    switches = call.library.caching.switches if call.library.caching else ()
+    places = (at for word in switches for at in marking.offsets(word.encode()))
+    setters = (scope_at(marking, at).named for at in places if not _is_inert(marking, at))
+    return all(map(_is_forgotten, setters)) and not is_uncalled(call.call.scope.named)
+
+
+@memo
+def _is_forgotten(function: Scope) -> bool:
+    """Tell a plain function that nothing calls, and that no entry offers to the project's users."""
+    file = function.file
+    if function.kind is not ScopeKind.FUNCTION or function.owner or is_an_entry(file):
+        return False
+    naming = file.project.containing(search_word(function.name))
+    if any(each.kind not in CODE or is_an_entry(each) for each in naming):
+        return False
+    helpers = (each for call in function.facts.calls for each in callees(call))
+    # One that leads to a request is where a user starts.
+    if not is_uncalled(function) or any(model_calls(each.file) for each in (function, *helpers)):
+        return False
+    exporting = file.project.containing(b"export", CODE, after=_EVERYTHING)
+    return not any(_imports(each, file) for each in exporting)
+
+
 def borrows_a_marker(file: SourceFile) -> bool:
     """Say whether a file imports a dependency's helper that is named for setting markers."""
     names = filter(_MARKS.fullmatch, words_matching(file, [_OF_CACHING]))
@@ -59,7 +87,11 @@ def borrows_a_marker(file: SourceFile) -> bool:
 def may_reach(marking: SourceFile, call: ModelCall) -> bool:
     """A marker may be added anywhere on the way, unless it belongs to another client's requests."""
     file = call.call.file
-    if marking is file or marking.kind in DATA or call.form.does != "request":
+    if marking is file or marking.kind in DATA:
+        return True
+    if _is_left_unused(marking, call):
+        return False
+    if call.form.does != "request":
         return True
     own_client = any(each.library is call.library for each in model_calls(marking))
     return (

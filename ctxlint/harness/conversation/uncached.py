@@ -18,6 +18,7 @@ from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.text_outline import scope_at
 from ctxlint.code.unwired import is_in_unused_class, is_never_read, is_uncalled
 from ctxlint.code.values import values
+from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence
 from ctxlint.harness.arguments import satisfying
 from ctxlint.harness.conversation.loops import agent_loops
@@ -32,8 +33,8 @@ from ctxlint.harness.marker_reach import (
     switching_files,
 )
 from ctxlint.harness.markers import marker_sites
-from ctxlint.harness.matching import holds
-from ctxlint.harness.model_call import ModelCall
+from ctxlint.harness.matching import CALLED, holds
+from ctxlint.harness.model_call import ModelCall, call_of
 from ctxlint.harness.model_makers import (
     answers_tool_calls,
     is_claude,
@@ -110,7 +111,8 @@ def _is_left_to_the_caller(call: ModelCall, caching: Caching) -> bool:
         return False
     if not caching.fix:
         spread = (part for holder in call.holders for part in expanded(holder.node, 1))
-        return any(isinstance(each, ir.Spread) and _is_a_field(each.value) for each in spread)
+        kept = any(isinstance(each, ir.Spread) and _is_a_field(each.value) for each in spread)
+        return kept and not _is_built_without_options(call.call.scope.owner)
     given = call.call.option(caching.fix.partition(".")[0])
     return isinstance(given, ir.Attr) and not values(given, climbs=2)
 
@@ -127,6 +129,13 @@ def _relays_everything(call: ModelCall) -> bool:
 
 def _is_a_field(options: Node) -> bool:
     return isinstance(options, ir.Attr) and name_of(options.base) == ir.THIS
+
+
+def _is_built_without_options(provider: Scope | None) -> bool:
+    """Tell a class that the project makes itself, and never with options that a user gives."""
+    named = project_mentions(provider, provider.name, after=CALLED) if provider else ()
+    builds = list(filter(None, map(call_of, named)))
+    return bool(builds) and all(option.name for each in builds for option in each.keywords)
 
 
 def _bare_system(call: ModelCall) -> Node | None:
@@ -264,7 +273,9 @@ def _only_converts(call: ModelCall) -> bool:
 
 @memo
 def _leads_conversations(project: Project) -> bool:
-    """Say whether any code runs a tool call, keeps a reply in a list or has an agent loop."""
+    """Say whether any code is an agent, runs a tool call or keeps a reply in a list."""
+    if project.holds(b"Agent", CODE, (b"class ",)):
+        return True
     if any(project.some(_runs_asked_tools, word, CODE) for word in _CALL_WORDS):
         return True
     if any(map(_is_kept_reply, project_mentions(project, "assistant", before=(b'"', b"'")))):
@@ -310,7 +321,8 @@ def _forces_one_tool(call: ModelCall) -> bool:
     choices = [step.node for step in call.given(["tool_choice"])]
     if call.form.does == "setup":
         is_structured = "structured" in words_in(name_of(call.call.parent))
-        fixed = (each for each in choices if not isinstance(each, (ir.Call, ir.Choice)))
+        made = map(definition_of, choices)
+        fixed = (each for each in made if not isinstance(each, (ir.Call, ir.Choice)))
         return is_structured or any(ir.text_of(choice) != "auto" for choice in fixed)
     return bool(choices) and all(
         isinstance(choice, ir.Record) and choice.get("name") and choice.block is call.call.block
