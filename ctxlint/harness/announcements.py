@@ -41,6 +41,11 @@ _MEMORY = name_pattern(r"(?i)\b(?:memor(?:y|ies)|facts|lessons|learnings)\b|记�
 _OF_THE_MOMENT = words("current active live pending open recent")
 TEMPLATE_SLOT = lazy_pattern(r"\{\{? ?([A-Za-z_]\w*) ?\}")
 _ASIDE = lazy_pattern(r"(?:^|\()[^()]*\)")  # it may have begun in an earlier literal
+_ENTRY = lazy_pattern(r"[-*• ]*(\w[\w ]{0,30})\**[:\uff1a]\**")
+_STEADY_ENTRY = lazy_pattern(
+    r"(?i)date|time|day|dir|path|root|work|project|model|mode|user|name|platform|os\b|id\b|目录"
+)
+_SHORT_TITLE = 6  # words
 _LONGEST_HEADING = 160
 _LONGEST_TITLE = 12  # words; a longer one ends in an explanation
 
@@ -85,14 +90,25 @@ def announces(function: str) -> bool:
 
 
 def _heading(text: str) -> str:
-    line = text[-2 * _LONGEST_HEADING :].rstrip(" \n`-\"'").rpartition("\n")[2].strip()
+    """Return what the last line announces, or the title above it if it only labels an entry."""
+    above, _, line = text[-2 * _LONGEST_HEADING :].rstrip(" \n`-\"'").rpartition("\n")
+    if found := _announced(line.strip(), text.endswith("\n")):
+        return found
+    if not (entry := _ENTRY.fullmatch(line)) or _STEADY_ENTRY.search(entry[1]):
+        return ""
+    title = above.rstrip(" \n-=═─").rpartition("\n")[2].strip()
+    is_short = title.count(" ") < _SHORT_TITLE and _LIVE.search(title.replace("_", " "))
+    return _announced(title, ends_line=False) if is_short else ""
+
+
+def _announced(line: str, ends_line: bool) -> str:
     said = line.replace("_", " ")
     if _is_title(line):
         if said.count(" ") > _LONGEST_TITLE or said.count(")") > said.count("("):
             said = _ASIDE.sub("", said)
         found = _LIVE.search(said) or (_MEMORY.search(said) if said.count(" ") < 6 else None)
     else:
-        found = _LIVE.match(said) if text.endswith("\n") else None
+        found = _LIVE.match(said) if ends_line else None
     return found[0] if found else ""
 
 

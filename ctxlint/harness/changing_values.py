@@ -26,6 +26,7 @@ GIT_STATE = tuple(_GIT_NOUNS.values())
 SNAPSHOTS = (_FILE_LIST, *GIT_STATE)
 _GIT_COMMAND = lazy_pattern(r"(?:^|&& )git (?:-[Cc] (?:[^-\s]\S* )??|--\S+ )*(status|log|diff)\b")
 _WORKSPACE = lazy_pattern(r"(?i)_?(?:get)?cwd|_?work(?:ing|space)?_?(?:dir|directory|root|path)?")
+READDIR = ("readdir", "readdirSync")
 _COMMAND_LENGTH = 120
 _TAKE_PROSE = TEXT | {"append", "push", "extend", "add"}
 _TIME_PARTS = ("hour", "minute", "second", "microsecond", "hex", "int", "tm_hour", "tm_min")
@@ -118,7 +119,9 @@ def _described_call(step: Step, call: ir.Call) -> tuple[VolatileKind, str] | Non
         return "state", "the machine's load"
     if noun := git_state(call):
         return "state", noun
-    if kind == "listing" and not _SURVEYS.match(call.scope.name) and _lists_workspace(call):
+    # Node sorts a folder's entries, so they are no source of order, but they change all the same.
+    is_listing = kind == "listing" or call.name in READDIR
+    if is_listing and not _SURVEYS.match(call.scope.name) and _lists_workspace(call):
         return "state", _FILE_LIST
     if _FILE_TREE.fullmatch(call.name):
         return "state", _FILE_LIST

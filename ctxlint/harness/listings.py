@@ -24,6 +24,7 @@ from ctxlint.code.scopes import Scope
 from ctxlint.code.stale import is_out_of_use
 from ctxlint.code.unwired import is_uncalled
 from ctxlint.harness.bundles import bundled_package
+from ctxlint.harness.changing_values import READDIR
 from ctxlint.harness.dispatch import files_with_tool_messages, tool_messages
 from ctxlint.harness.keeping import is_kept
 from ctxlint.harness.matching import CALLED
@@ -52,8 +53,9 @@ _MOST_USERS, _LONGEST_USE = 6, 3
 _NAMING = ("name", "description", "length")
 _PARTS_OF_A_SKILL = words("script scripts refs references assets resources")
 _IMPORTERS = ("import_module", "spec_from_file_location", "__import__", "run_path")
-_READDIR = ("readdir", "readdirSync")
-_STARTS_BUN = lazy_pattern(rb'"(?:start|dev)": *"bun [^"]*\.[jt]sx?\b')
+_STARTS_BUN = lazy_pattern(
+    rb'(?:"(?:start|dev)": *"bun |"bun (?:run )?(?:\./)?src/)[^"]*\.[jt]sx?\b'
+)
 _NAMES_MCP = lazy_pattern(rb"[Mm]cp|MCP|tools/list|modelcontextprotocol")
 _CONNECTIONS = words("session sessions client clients")
 _OF_CONVERSATIONS = (b"role", b"messages", b"history", b"prompt", b"tool_result", b"Observation")
@@ -150,7 +152,11 @@ def _holds_only_names(scope: Scope, variable: str, depth: int) -> bool:
 
 
 def _serves_upkeep(function: Scope, levels: int = 2) -> bool:
-    if words_in(function.name) & _UPKEEP - {"sync"} or _is_a_command(function):
+    said = words_in(function.name)
+    # An agent's own run is often called `execute`.
+    if said & _UPKEEP - {"sync", "execute"} or said >= {"execute", "tool"}:
+        return True
+    if _is_a_command(function):
         return True
     calls = callers(function) if levels and function.name else []
     return bool(calls) and all(_serves_upkeep(call.scope.named, levels - 1) for call in calls)
@@ -234,10 +240,21 @@ def _is_looked_up(table: Node) -> bool:
 
 def _place_of(listing: Call) -> Node:
     """In a request that is written out, the method's name tells more than the call."""
+    if shared := common_caller(listing):
+        return shared
     methods = facts_of(listing).mentions.get("method", ())
     named = (each for each in methods if isinstance(each, ir.Field))
     asking = (each for each in named if ir.text_of(each.value) == "tools/list")
     return listing if source_kind(listing) else next(asking, listing)
+
+
+def common_caller(listing: Call) -> Call | None:
+    """Return the call that asks any of several transports, where one sort serves them all."""
+    function = listing.scope.named
+    if not function.owner or words_in(function.name) != {"list", "tools"}:
+        return None
+    shared = (call for call in callers(function) if len(callees(call)) > 1)
+    return next((c for c in shared if is_for_the_model(c) and not _is_only_named(c)), None)
 
 
 def is_own_registry(listing: Call) -> bool:
@@ -250,7 +267,7 @@ def is_own_registry(listing: Call) -> bool:
 def _folder_listings(file: SourceFile) -> Iterator[Call]:
     """Yield the listings of folders in functions that neither sort nor print."""
     names = (name for kind in FOLDER_KINDS for name in source_names(file.project, kind))
-    of_bun = () if file.kind is Kind.PYTHON or not _runs_on_bun(file.project) else _READDIR
+    of_bun = () if file.kind is Kind.PYTHON or not _runs_on_bun(file.project) else READDIR
     for name in dict.fromkeys((*(name.rpartition(".")[2] for name in names), *of_bun)):
         for call in filter(None, map(call_of, mentions(file, name, CALLED))):
             others = {each.name for each in facts_of(call).calls}

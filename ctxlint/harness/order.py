@@ -18,6 +18,7 @@ from ctxlint.findings import Confidence
 from ctxlint.harness.listings import (
     COMPLETION,
     MCP_LISTING,
+    common_caller,
     is_for_the_model,
     is_own_registry,
     offers_tools,
@@ -298,5 +299,7 @@ def unordered_values(file: SourceFile) -> Iterator[Unordered]:
                 if function in listers or not is_for_the_model(place):
                     continue
                 listers.add(function)
+                shared = common_caller(place)
+                step = next((each for each in step.route() if each.node is shared), step)
             if not is_out_of_use(place.file):
                 yield Unordered(noun, step, sink)

@@ -30,9 +30,10 @@ from ctxlint.harness.system_messages import (
 from ctxlint.harness.template_functions import template_functions
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
-from ctxlint.project.source import SourceFile
+from ctxlint.project.source import Kind, SourceFile
 
 _GIVEN = lazy_pattern(rb"[\"']?\]?(?::\s(?!str\b|string\b|list\b|Optional)|=| \+?= )(?!None|\[\])")
+_GIVEN_OR_SHORT = lazy_pattern(_GIVEN.pattern + rb"|,|\s*\}")  # as in `{ system, messages }`
 _MADE = lazy_pattern(
     rb"\(|[\"']?\]?(?::[^=\n]+(?= = ))?(?::\s| ?\+?= ?)"
     rb"(?!None|null|str\b|string\b|Optional|[\w.]*(?i:system_?prompt)[,\n;)])"
@@ -77,7 +78,7 @@ def _request_fields(file: SourceFile) -> Iterator[Sink]:
     if file.words.isdisjoint((b"messages", b"history")):
         return
     for part in ("system", "tools"):
-        for node in mentions(file, part, _GIVEN):
+        for node in mentions(file, part, _GIVEN if file.kind is Kind.PYTHON else _GIVEN_OR_SHORT):
             if part == "system" and _describes_a_machine(node):
                 continue
             if isinstance(node, ir.Field) and node.parent and node.name == part:
@@ -178,7 +179,8 @@ def _asks_once(function: Scope) -> bool:
     asking = [
         call
         for call in facts.calls
-        if any("system" in words_of(each) for each in call.keywords) and call.option("prompt")
+        if call.option("prompt")
+        and (call.option("system") or any("system" in words_of(each) for each in call.keywords))
     ]
     return bool(asking) and all(
         words_of(call) & _SINGLE_ANSWERS

@@ -25,7 +25,7 @@ from ctxlint.harness.given import is_left_empty
 from ctxlint.harness.libraries import listed
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.model_call import call_of
-from ctxlint.harness.names import ANY_HISTORY_WORD, is_history
+from ctxlint.harness.names import ANY_HISTORY_WORD, HISTORY_OPTIONS, is_history
 from ctxlint.harness.occasions import is_occasional, switches_a_setting
 from ctxlint.harness.origins import origins
 from ctxlint.harness.sinks import Cadence, Sink
@@ -349,4 +349,12 @@ def _used_once(message: Node) -> bool:
     if isinstance(holder, ir.Binding):
         returned = any(name_of(exit.value) == holder.name for exit in holder.scope.results)
         return not (holder.path or returned or later_writes(holder))
+    if isinstance(holder, ir.Field) and is_history(holder.name or "") and len(beside) == 1:
+        return holder.name in HISTORY_OPTIONS and not _is_stored(holder)
     return isinstance(holder, (ir.Field, ir.Call))
+
+
+def _is_stored(entry: ir.Field) -> bool:
+    """Tell a field of a record that is returned or assigned, from an option of a request."""
+    record = entry.parent
+    return isinstance(record, ir.Record) and isinstance(record.parent, (ir.Exit, ir.Binding))

@@ -21,7 +21,12 @@ from ctxlint.findings import Confidence
 from ctxlint.harness.announcements import announced_slot, announces, only_names_memory
 from ctxlint.harness.changing_values import LOOKED_UP, VolatileKind
 from ctxlint.harness.conversation.frozen import is_frozen, printed_arguments
-from ctxlint.harness.conversation.memory import NO_RECALL, is_memory_written, reads_memory
+from ctxlint.harness.conversation.memory import (
+    NO_RECALL,
+    is_memory_written,
+    reads_memory,
+    reads_whole_memory,
+)
 from ctxlint.harness.conversation.recurrence import (
     ELSEWHERE,
     counts_steps,
@@ -30,6 +35,7 @@ from ctxlint.harness.conversation.recurrence import (
     keeps_history,
     recurs,
 )
+from ctxlint.harness.conversation.state_reports import PLAIN_CALLS, reports_state, shows_the_plan
 from ctxlint.harness.given import is_discarded
 from ctxlint.harness.keeping import builder_site, is_kept, is_set_once, limits, stores_on
 from ctxlint.harness.model_call import call_of
@@ -51,17 +57,10 @@ _STEADY = lazy_pattern(
 )
 _RAISED = lazy_pattern(rb" \+= 1\b|\+\+")
 _EDITING = words("write edit read create delete todo task note plan")
-_PLANS = words("plan tasks tracker")
-_SHOWING = words("render format formatted summary summarize to as context snapshot")
-_NO_PLAN = words("mode instructions guidance rules template schema tool tools system")
 _NEAR = 3  # hops from the prompt
 _RETRIEVED = words("rag retrieved recalled")
 _RETRIEVING = words("retrieve aretrieve recall relevant similar similarity semantic")
 _CHOOSING = _RETRIEVING | words("select match search route classify detect pick")
-_PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQUE) - {
-    "search",
-    "match",
-}
 _NO_LOOKUP = words("convert normalize split hook hooks callback callbacks emit submit messages")
 _MOST_SIGNS = 2  # a prompt that has more is reported often enough
 
@@ -182,6 +181,8 @@ def _is_fresh(slot: Step) -> bool:
     """Say whether a value may be made anew, and is no constant or copy from the start."""
     if isinstance(slot.node, ir.Const):
         return True
+    if _is_left_out(slot):
+        return False
     made = [
         each
         for each in values(slot.node, (), slot.frame, climbs=1)
@@ -194,6 +195,18 @@ def _is_fresh(slot: Step) -> bool:
         and (recurs(each.node) if _is_from_afar(each) else not is_occasional(each.node))
         and _is_renewed(each, _stores(each))
         for each in made
+    )
+
+
+def _is_left_out(slot: Step) -> bool:
+    """Tell an option that the record which the builder is given does not have."""
+    read = slot.node.receiver if isinstance(slot.node, ir.Call) else slot.node
+    if not isinstance(read, ir.Attr) or not isinstance(definition_of(read.base), ir.Param):
+        return False
+    given = [each.node for each in values(read.base, (), slot.frame, climbs=1)]
+    return bool(given) and all(
+        isinstance(each, ir.Record) and all(f.name not in (None, read.name) for f in each.fields)
+        for each in given
     )
 
 
@@ -233,14 +246,15 @@ def _looks_up(call: ir.Call) -> bool:
     said = next(filter(is_newest_message, given), None)
     if said is None or name_of(said) == name_of(call.parent):  # it only cleans the message
         return False
-    return not (call.name in _PLAIN_CALLS or words_of(call) & _NO_LOOKUP or is_discarded(said))
+    return not (call.name in PLAIN_CALLS or words_of(call) & _NO_LOOKUP or is_discarded(said))
 
 
 def _sign_in_name(step: Step, call: ir.Call) -> _Sign | None:
     own = words_of(call)
-    if _shows_the_plan(call):
+    if shows_the_plan(call):
         return _Sign("state", "the plan or task list", step)
-    if call.name in _PLAIN_CALLS or call.name in builtins.EACH or call.name[:1].isupper():
+    is_plain = call.name in PLAIN_CALLS and not reads_whole_memory(call)
+    if is_plain or call.name in builtins.EACH or call.name[:1].isupper():
         return None
     is_whole = not step.path or is_positional(step.path[0])
     if own & _RETRIEVING and (call.args or call.keywords) and is_whole and not own & NO_RECALL:
@@ -249,19 +263,10 @@ def _sign_in_name(step: Step, call: ir.Call) -> _Sign | None:
         return _Sign("state", "the memory that the run writes to", step, is_memory=True)
     if "count" in own and any(is_history(name_of(each)) for each in call.args):
         return _Sign("counter", "a count over the history", step)
-    if announces(call.name) and not is_history(call.name):
+    is_report = step.hops <= _NEAR and all(map(is_positional, step.path)) and reports_state(call)
+    if (announces(call.name) or is_report) and not is_history(call.name):
         return _Sign("state", f"what `{call.name}` returns", step)
     return None
-
-
-def _shows_the_plan(call: ir.Call) -> bool:
-    """Recognise `plan.render()`, `tasks.summary()` and `format_task_list()`."""
-    own = words_of(call)
-    if own.isdisjoint(_SHOWING) or (call.name in _PLAIN_CALLS and (call.args or call.keywords)):
-        return False  # with arguments, it fills in a template
-    said = own | words_of(call.receiver)
-    is_of_tasks = "task" in said and said & {"list", "manager", "board", "store", "ledger", "queue"}
-    return bool(said & _PLANS or is_of_tasks) and not said & _NO_PLAN
 
 
 def _changes_in_run(step: Step, write: ir.Binding) -> bool:

@@ -39,7 +39,7 @@ _WRITER = lazy_pattern(
     rb"(?:def|function|async) ((?:add|save|store|update|upsert|write|append|create|extract)\w+"
     rb"|remember\w*)\("
 )
-_STORES = lazy_pattern(rb"\.(?:add|save|store|upsert|write|remember)\w*\(")
+_STORES = lazy_pattern(rb"\.(?:add|save|store|upsert|write|remember|put|record)\w*\(")
 _HOLDERS = [
     name for each in ("memory", "memory_store", "memory_manager") for name in spellings(each)
 ]
@@ -57,10 +57,17 @@ def reads_memory(call: ir.Call) -> bool:
     is_kept_as = kept_as == "memories"
     if not (is_named or is_of_a_store or (is_kept_as and call.receiver)) or own & NO_RECALL:
         return False
-    return not (call.name[:1].isupper() or is_history(call.name) or _looks_nothing_up(call))
+    return not (call.name[:1].isupper() or is_history(call.name) or looks_nothing_up(call))
 
 
-def _looks_nothing_up(call: ir.Call) -> bool:
+def reads_whole_memory(call: ir.Call) -> bool:
+    """Recognise `memory.all()`, whose name is also that of a built-in function."""
+    is_bare = not (call.args or call.keywords)
+    is_of_memory = last_word(name_of(call.receiver)) in ("memory", "memories")
+    return is_bare and is_of_memory and call.name in ("all", "get", "dump", "format", "render")
+
+
+def looks_nothing_up(call: ir.Call) -> bool:
     """Tell a fixed text, and a field, whose writes the flow goes on to."""
     results = [result.value for each in callees(call) for result in each.results]
     return bool(results) and all(
