@@ -48,8 +48,16 @@ def _names_fixed_tools(call: ir.Call) -> bool:
     made = [step.node for step in values(name, climbs=3)] if name else []
     prefixed = (n for n in made if isinstance(n, ir.Concat) and n.scope is call.scope)
     return bool(made) and (
-        all(map(ir.text_of, made)) or any(ir.text_of(n.parts[0]) for n in prefixed)
+        all(map(_is_fixed, made)) or any(ir.text_of(n.parts[0]) for n in prefixed)
     )
+
+
+def _is_fixed(name: ir.Node) -> bool:
+    """A text that stands in for a missing name, as in `entry.get("name", "")`, fixes nothing."""
+    holder = name.parent
+    is_default = isinstance(holder, ir.Call) and holder.name in ("get", "getattr")
+    is_fallback = isinstance(holder, ir.Choice) and holder.test is None
+    return bool(ir.text_of(name)) and not (is_default or is_fallback)
 
 
 def _is_cut(call: ir.Call) -> bool:

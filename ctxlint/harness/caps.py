@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ctxlint.code import ir
-from ctxlint.code.builtins import words
+from ctxlint.code.builtins import ENDLESS, words
 from ctxlint.code.flow import Frame
 from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import Node, Write, name_of
@@ -21,6 +21,7 @@ PREVIEW = 300  # characters; a shorter cut makes a label or a line of a log
 SMALLEST_BUDGET = 1000  # characters that a harness would allow a whole result
 SMALLEST_LIMIT = 10  # below it, a test of length asks whether there is anything at all
 _INPUTS = words("args arguments params input")
+_ENDS = ("end", "stop", "last_line", "lastLine", "to_line", "toLine", "line_end", "lineEnd")
 _NOTICES = words("hint notice note marker warning footer")  # these say that something was cut
 MEASURES = name_pattern(
     r"(?i)len|length|size|byteLength|(?:count|estimate|num)\w*tokens?\w*|token_?count"
@@ -107,14 +108,17 @@ def _may_be_length(bound: Node, depth: int = 4) -> bool:
     """Recognise an end that falls back on the whole: `end_line or len(lines)`."""
     if isinstance(bound, (ir.Call, ir.Attr)) and bound.name in ("len", "length"):
         return True
+    if name_of(bound) in ENDLESS:
+        return True
     if isinstance(bound, ir.Param):
         is_optional = isinstance(bound.default, ir.Const) and bound.default.value is None
-        return is_optional and bound.name.startswith("end")
+        return is_optional and bound.name.startswith(_ENDS)
     if isinstance(bound, ir.Const):
         return bound.value is None and isinstance(bound.parent, ir.Choice)
-    if isinstance(bound, ir.Attr) and bound.name.startswith("end"):
-        return isinstance(definition_of(bound.base), ir.Param) and bound.base.source_text in _INPUTS
-    if isinstance(bound, ir.Call) and bound.name == "min" and depth:
+    if isinstance(bound, ir.Attr) and bound.name.startswith(_ENDS):
+        given = definition_of(bound.base)
+        return isinstance(given, ir.Param) and (not given.name or given.name in _INPUTS)
+    if isinstance(bound, ir.Call) and bound.name in ("min", "int", "Number") and depth:
         return all(_may_be_length(arg, depth - 1) for arg in bound.args)
     options = bound.children() if isinstance(bound, (ir.Choice, ir.Concat)) else []
     if isinstance(bound, ir.Choice):

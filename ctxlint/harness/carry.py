@@ -1,5 +1,6 @@
 """The flow from a result back to the output, file or response in it, with its caps."""
 
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import cast
 
@@ -13,7 +14,7 @@ from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir import BlockKind, Node, name_of
 from ctxlint.code.ir_questions import loop_around, words_of
 from ctxlint.code.meanings import functions_meant, meanings
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.asides import (
     is_a_complaint,
@@ -109,10 +110,11 @@ class Carried(Struct, frozen=True):
     @property
     def is_whole(self) -> bool:
         """The content is handed on as it is: not parsed, searched or sent to another service."""
-        for step in self.step.route():
-            node = step.node
-            if isinstance(node, ir.Call) and step is not self.step and not callees(node):
-                if node.name not in _HANDING_ON and not node.name[:1].isupper():
+        for before, step in pairwise(self.step.route()):
+            inner, node = before.node, step.node
+            if isinstance(node, ir.Call) and not callees(node):
+                is_entered = inner.scope is not node.scope and _is_a_callback(inner.scope)
+                if not (is_entered or node.name in _HANDING_ON or node.name[:1].isupper()):
                     return False
             elif isinstance(node, ir.Binding) and node.write is not ir.Write.ASSIGN:
                 blocks = list(node.block.outwards())
@@ -162,7 +164,7 @@ class Carry(Flow):
             return False
         if isinstance(node, ir.Field):
             return bool(step.path) or not is_beside_the_content(node)
-        if isinstance(node, ir.Slice):
+        if isinstance(node, ir.Slice) and not _cuts_each_line(node):
             if is_ruled_out(node, step.frame):
                 return False
             step.mark = deciding_cap(step, slice_cap(node, step.frame)) or without_guess(step, node)
@@ -262,6 +264,16 @@ class Carry(Flow):
         if self.tool and is_picture_as_text(call):
             self.found.append(Carried("picture", step, cast("Cap | None", step.mark), self.tool))
         return not encodes_base64(call) and not _NOT_THE_CONTENT.search(call.name)
+
+
+def _is_a_callback(function: Scope) -> bool:
+    return function.parent is not None and function.parent.kind is ScopeKind.FUNCTION
+
+
+def _cuts_each_line(cut: ir.Slice) -> bool:
+    """A limit on the length of a line leaves the number of lines open."""
+    is_in_a_callback = cut.scope is not cut.scope.named
+    return name_of(cut.base) == "line" and (is_in_a_callback or loop_around(cut) is not None)
 
 
 def _may_serve_a_tool(method: Scope) -> bool:

@@ -29,6 +29,7 @@ from ctxlint.harness.shared_caps import (
     may_cut_results,
     shared_caps,
 )
+from ctxlint.harness.shell_tools import route_confidence
 from ctxlint.harness.sources import OUTPUT_KINDS, source_kind
 from ctxlint.harness.spawns import Spawn, gathers_uncut, has_cut, spawns
 from ctxlint.harness.tools import tools
@@ -60,8 +61,7 @@ def _leak(file: SourceFile, leak: Leak) -> Leak:
 
 
 def _traced(payload: Payload, route: Carried, place: ir.Node, confidence: Confidence) -> Leak:
-    if route.tool and route.tool.is_guessed:
-        confidence = min(confidence, Confidence.MEDIUM)
+    confidence = min(confidence, route_confidence(route), key=lambda level: level.rank)
     confidence = Confidence.LOW if is_in_unused_class(route.step.root.node) else confidence
     related = hops(route.step, "given to the model, whatever its size")
     if place.file is not route.call.file:

@@ -53,6 +53,8 @@ _NOT_THE_LOOP = words("acp log logs logger logging trace tracing audit telemetry
 # A limit that only these files name is not applied, or is applied only to old turns.
 _NOT_AT_ONCE = words("config settings constants compact compaction compactor compressor")
 _STORES = words("memory compact compaction context history")
+_COMPACTS = lazy_pattern(r"(?i)compact|compress|summar|overflow")
+_JOBS = words("read fetch grep glob bash shell")  # a function with such a name serves one tool
 _ADDS = words("add append push")
 _OLD = words("old older stale previous history micro messages")
 _HOOKS = (
@@ -120,7 +122,8 @@ def seems_to_cap_results(project: Project) -> bool:
         return True
     if shared_caps(project).caps:
         return not shared_caps(project).in_every_loop and _is_cut_beside_each_message(project)
-    return bool(_is_cut_on_some_routes(project) or late_cuts(project) or general_cuts(project))
+    at_once = (cap for cap in late_cuts(project) if not _is_a_last_resort(cap.node.scope.named))
+    return bool(_is_cut_on_some_routes(project) or any(at_once) or general_cuts(project))
 
 
 @memo
@@ -134,6 +137,16 @@ def has_capping_worker(project: Project) -> bool:
     """Recognise the far end of a remote tool: code that runs commands, with a limit on output."""
     homes = (file for name in _OUTPUT_LIMITS for file in project.containing(name, CODE))
     return any(starts_processes(file) and _SERVES.search(file.data) for file in homes)
+
+
+def _is_a_last_resort(function: Scope) -> bool:
+    """Recognise code that only compaction or a failed request runs, long after a result came."""
+    users = callers(function)
+    return bool(users) and all(
+        _COMPACTS.search(call.scope.named.name)
+        or any(block.kind is ir.BlockKind.HANDLER for block in call.block.outwards())
+        for call in users
+    )
 
 
 def _has_cutting_hook(project: Project) -> bool:
@@ -354,6 +367,8 @@ def _cuts_one_value(call: ir.Call) -> bool:
 def _serves_single_tools(function: Scope, depth: int = 3) -> bool:
     if served := [tool for tool in tools(function.file) if tool.handler is function]:
         return not any(map(is_dispatcher, served))
+    if "tools/" in function.file.path and words_in(function.name) & _JOBS:
+        return True
     beside = [
         t for t in tools(function.file) if function.owner and t.handler.owner is function.owner
     ]

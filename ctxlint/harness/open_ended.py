@@ -10,7 +10,6 @@ from ctxlint.harness.limits import has_default_limit, has_owners_limit
 from ctxlint.harness.making import is_failure
 from ctxlint.harness.outputs import AGENT_PROGRAMS, Payload
 from ctxlint.harness.promises import Promise, promised_by_name
-from ctxlint.harness.shell_tools import route_confidence
 from ctxlint.patterns import lazy_pattern
 
 # These read a file to work on it, and return a small part.
@@ -144,7 +143,7 @@ def may_print_much(payload: Payload) -> Confidence | None:
     if subject.is_interpreted and not is_chosen and _is_parsed(payload):
         return None  # the program's own script, which answers in JSON
     if payload.runs_any_command or payload.first.kind == "terminal":
-        return route_confidence(payload.first)
+        return Confidence.HIGH
     if any(route.cap for route in payload.routes) or any(
         flag in text for text in subject.literals for flag in _LIMITING_FLAGS
     ):

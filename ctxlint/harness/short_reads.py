@@ -1,10 +1,11 @@
 """The calls that give only a part of what they are given."""
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.calls import callees
 from ctxlint.code.flow import Step
 from ctxlint.code.ir import name_of
-from ctxlint.code.ir_questions import conditions, expanded, facts_of, guards, in_loop
+from ctxlint.code.ir_questions import conditions, expanded, facts_of, guards, in_loop, words_of
 from ctxlint.code.meanings import CONSTRUCTORS, members
 from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -12,6 +13,8 @@ from ctxlint.code.values import number
 from ctxlint.harness.caps import NO_CAP, SMALLEST_BUDGET, is_capping_call, slice_cap
 from ctxlint.harness.size_tests import may_cut
 from ctxlint.project.project import memo
+
+_PLACES = words("path filepath filename uri url")  # these say what to read, not how much
 
 
 def is_trusted_to_cut(call: ir.Call) -> bool:
@@ -43,6 +46,7 @@ def takes_little(step: Step, call: ir.Call) -> bool:
         size = number(call.args[0], step.frame) if call.args else None
         return (
             not repeats
+            and not any(words_of(arg) & _PLACES for arg in call.args[:1] if size is None)
             and (size or 0) < NO_CAP
             and (len(call.args) == 1 or size is not None or call.name == "readline")
             and call.receiver is not None

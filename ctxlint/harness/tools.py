@@ -48,7 +48,7 @@ _PYTHON_HANDLER_KEYS = (*_SCRIPT_HANDLER_KEYS, "function", "runner", "callable",
 _CALLED = lazy_pattern(rb"\)?[(<\n]")
 _KEY = lazy_pattern(rb"[:,\n]| \}|\((?:[^\n]*[{,])?\n")
 _LONGEST_TOOL = 12_000  # bytes between a tool's description and its handler
-_TOOLS = lazy_pattern(rb"(?i)(?<![a-z])tools\b")
+_TOOLS = lazy_pattern(rb"(?i)(?<![a-z])(?:tools\b|tools?_(?:list|cache|functions|funcs|fns)\b)")
 _LONGEST_DECORATOR = 600  # bytes
 _NOT_FOR_A_MODEL = words("get post put patch delete route command prompt resource")
 _COMMAND_TABLE = lazy_pattern(r"command|slash|cli|hook")
@@ -343,7 +343,7 @@ def _declared_name(cls: Scope) -> str:
 
 def _lists(file: SourceFile) -> Iterator[Tool]:
     """Yield the plain Python functions of a list that is named for tools, or of its getter."""
-    for word in words_matching(file, [_TOOLS], (b"tools",)) if file.kind is Kind.PYTHON else ():
+    for word in words_matching(file, [_TOOLS], (b"tool",)) if file.kind is Kind.PYTHON else ():
         for node in mentions(file, word, _LIST):
             given = [node] if isinstance(node, (ir.Field, ir.Binding)) else []
             getter = defined_scope(given[0].value) if given else None

@@ -16,6 +16,7 @@ from ctxlint.harness.branches import is_tool_name
 from ctxlint.harness.handlers import HANDLER_NAMES, Tool
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.names import is_a_test, is_display
+from ctxlint.harness.promises import promised_by_name
 from ctxlint.harness.usual_tools import WEB_ROUTES, calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import Kind, SourceFile
@@ -32,7 +33,7 @@ _FETCHES = lazy_pattern(
     rb"subprocess|popen|spawn|exec(?:Sync|File|Async)?\(|open\(|read_text|readFile|requests\.|httpx"
     rb"|(?:run|execute)_command\(|fetchall|aiohttp|fetch\(|axios"
 )
-_PARSES = words("load parse config json yaml hash")
+_PARSES = words("parse config json yaml hash")
 
 
 def uncalled(file: SourceFile, known: list[Tool]) -> Iterator[Tool]:
@@ -62,6 +63,7 @@ def _may_be_a_tool(function: Scope) -> bool:
         is_described
         and function.name not in HANDLER_NAMES
         and not words_in(function.name) & _PARSES
+        and ("load" not in words_in(function.name) or bool(promised_by_name(function.name)))
         and not any(map(is_tool_name, function.params[:1]))
         and not any(_is_for_people(each) for each in function.decorators)
         and not is_display(file)

@@ -47,7 +47,7 @@ sources:
     [open, io.open, codecs.open, aiofiles.open, pathlib.Path().open, .read_text, .read_bytes,
      .readFile, .readFileSync, fs.readFile, fs.readFileSync, fs/promises.readFile,
      fs.promises.readFile, fs-extra.readFile, Bun.file, shelljs.cat, pandas.read_csv,
-     pandas.read_excel]
+     pandas.read_excel, os.fdopen]
   http:
     [requests.get, requests.post, requests.request, requests.Session().get,
      requests.Session().request, httpx.get, httpx.post, httpx.request, httpx.Client().get,
