@@ -109,6 +109,8 @@ def in_code(file: SourceFile) -> Iterator[Finding]:
 def in_library_options(file: SourceFile) -> Iterator[Finding]:
     for found in requests.exposures(file, "no-step-limit"):
         call = found.call
+        if loops.is_capped_from_outside(call):
+            continue
         option = next((f"`{name}`" for name in call.form.step_limit), "a step limit")
         yield exposure_finding(
             found,

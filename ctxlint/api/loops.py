@@ -3,6 +3,7 @@
 from ctxlint.harness.conversation.evidence import system_lines
 from ctxlint.harness.conversation.history import Change, Rewrite
 from ctxlint.harness.conversation.live_state import live_state
+from ctxlint.harness.conversation.loop_aborts import is_capped_from_outside
 from ctxlint.harness.conversation.loop_caps import cap_of
 from ctxlint.harness.conversation.loops import AgentLoop, agent_loops
 from ctxlint.harness.conversation.masks import content_rewrites
@@ -30,6 +31,7 @@ __all__ = [
     "cap_of",
     "content_rewrites",
     "fillings",
+    "is_capped_from_outside",
     "live_state",
     "routings",
     "sliding_windows",

@@ -1,7 +1,7 @@
 # Read from claude-agent-sdk 0.2.184 and @anthropic-ai/claude-agent-sdk 0.3.328. It caches by
 # default, keeps a session's system prompt, and caps an MCP result at 25,000 tokens.
 name: claude-agent-sdk
-packages: claude_agent_sdk claude_code_sdk @anthropic-ai/claude-agent-sdk
+packages: claude_agent_sdk claude_code_sdk @anthropic-ai/claude-agent-sdk @anthropic-ai/claude-code
 provider: anthropic
 calls:
   - names: ClaudeAgentOptions ClaudeCodeOptions

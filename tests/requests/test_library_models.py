@@ -305,6 +305,13 @@ CASES = [
         ", useStateSignals: true",
     ),
     (
+        "pi-agent-core",
+        "unbounded-agent-loop",
+        'import { Agent } from "@mariozechner/pi-agent-core";\nconst agent = new Agent({});@@',
+        "",
+        "\nsetTimeout(() => agent.abort(), 90000);",
+    ),
+    (
         "copilot-sdk",
         "unbounded-tool-result",
         'import { defineTool } from "@@";\n'

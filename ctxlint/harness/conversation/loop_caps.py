@@ -112,10 +112,10 @@ def _caps(loop: AgentLoop) -> Iterator[Node]:
                 yield call
     for helper in helpers:
         yield from _limits_in(helper, _DEEPEST - 1)
-    yield from filter(_names_a_cap, loop.turn[0].keywords)
+    yield from filter(names_a_cap, loop.turn[0].keywords)
     runs = (loop.tool_run, *filter(runs_tool, calls_in(body)))
     for run in (run for run in dict.fromkeys(runs) if isinstance(run, Call)):
-        yield from filter(_names_a_cap, run.keywords)
+        yield from filter(names_a_cap, run.keywords)
         yield from _call_limits(run, _DEEPEST)
     if loop.recursion:
         yield from (d for d in body.scope.decorators if words_under(d) & {"limit", "depth"})
@@ -145,7 +145,7 @@ def _consumers_limits(events: Call) -> Iterator[Node]:
     aborts = (call for call in facts.calls if words_of(call) & {"abort", "cancel"})
     for stop in (*_stops(events), *aborts) if loops else ():
         tests = conditions(stop, loops[0]) if loops[0].holds(stop.start) else []
-        yield from (each for test in tests for each in comparisons(test, 0) if _names_a_cap(each))
+        yield from (each for test in tests for each in comparisons(test, 0) if names_a_cap(each))
 
 
 def _ends_in_practice(end: Node, loop: Block) -> bool:
@@ -154,7 +154,7 @@ def _ends_in_practice(end: Node, loop: Block) -> bool:
     return len(counts_of(loop)) == 1 or not is_off(end)
 
 
-def _names_a_cap(node: Node) -> bool:
+def names_a_cap(node: Node) -> bool:
     own = words_under(node)
     return bool(own & {"max", "limit"} and own & (_STEPS | {"call"}) and not own & _SETBACKS)
 
@@ -163,7 +163,7 @@ def _call_limits(run: Call, depth: int) -> Iterator[Node]:
     """Yield the limits on the number of calls that the code which runs tools enforces."""
     for function in functions_run_by(run):
         tests = (block.test for block in function.facts.blocks if block.test and block.exits)
-        yield from (each for test in tests for each in comparisons(test, 0) if _names_a_cap(each))
+        yield from (each for test in tests for each in comparisons(test, 0) if names_a_cap(each))
         for call in filter(runs_tool, function.facts.calls if depth > 1 else ()):
             yield from _call_limits(call, depth - 1)
 
@@ -290,7 +290,7 @@ def _limits_on_arguments(call: Call, counters: set[str]) -> Iterator[Node]:
 def _is_asked_about_a_cap(call: Call) -> bool:
     """Tell `state.can_continue(max_steps)`, whose code need not be in sight."""
     asks = words_of(call) & {"can", "should", "may", "within", "has", "is"}
-    return bool(asks) and any(map(_names_a_cap, (*call.args, *call.keywords)))
+    return bool(asks) and any(map(names_a_cap, (*call.args, *call.keywords)))
 
 
 def _is_verdict(node: Node) -> bool:

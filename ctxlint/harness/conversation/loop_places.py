@@ -34,7 +34,8 @@ _TALK_TEXT = (
 _RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult tool_results
     toolResults function_call_output functionResponse ToolMessage execute_tool executeTool tool_use
     tool_calls toolCalls function_call functionCall function_calls functionCalls execute_tools
-    executeTools get_tool_calls getToolCalls""".split()
+    executeTools get_tool_calls getToolCalls callTool call_tool runTool run_tool toolUse toolUseId
+    callFunction call_function""".split()
 _REPLY_TEXT = (b"tool_call", b"toolcall", b"tool_use", b"function_call", b"functioncall")
 _OWN_CALL = lazy_pattern(rb"(?:self|this)\.#?(\w+)\(")
 _LINE_ENDS = (b'\\n" in ', b"\\n' in ", b'Of("\\n', b"Of('\\n", b'includes("\\n')
@@ -43,18 +44,7 @@ LONGEST_CYCLE = 3
 # The functions of a recursion stand within this many bytes of each other, and have few callers.
 _CYCLE_REACH = 40_000
 _MOST_CALLS = 8
-_CALL_LEADS = (
-    b"self.",
-    b"this.",
-    b"await ",
-    b"return ",
-    b"from ",
-    b"* ",
-    b"= ",
-    b" in ",
-    b"  ",
-    b"\t",
-)
+_CALL_LEADS = (b".", b" ", b"\t", b"(")
 
 
 def loop_heads(file: SourceFile) -> list[int]:
@@ -121,9 +111,9 @@ def recursive_functions(file: SourceFile) -> Iterator[Scope]:
                     seen.update(path if caller == start else ())
                     paths.setdefault(caller, [*path, caller])
     for stretch in sorted(seen):
-        scope = text_outline.function_of(file, stretch)
-        if scope and may_take_turn(text_outline.text_of_stretch(file, stretch).lower()):
-            yield scope
+        text = text_outline.text_of_stretch(file, stretch).lower()
+        if text_outline.holds_any(text, *_TALK_TEXT):
+            yield from filter(None, [text_outline.function_of(file, stretch)])
 
 
 @memo

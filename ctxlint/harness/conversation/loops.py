@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
-from ctxlint.code.calls import target_of
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node
 from ctxlint.code.ir_questions import (
@@ -23,9 +22,9 @@ from ctxlint.code.ir_questions import (
     words_under,
 )
 from ctxlint.code.scopes import Scope
-from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
 from ctxlint.findings import Confidence, Span
+from ctxlint.harness.conversation.loop_cycles import parts_of, taker_of, waits_for_input, way_back
 from ctxlint.harness.conversation.loop_places import (
     LONGEST_CYCLE,
     loop_heads,
@@ -33,7 +32,6 @@ from ctxlint.harness.conversation.loop_places import (
     recursive_functions,
 )
 from ctxlint.harness.conversation.tool_runs import (
-    TOOL_WORDS,
     answers_calls,
     callbacks_in,
     direct_tool_run,
@@ -61,19 +59,10 @@ _TOOL_CALL_WORDS = frozenset(
 )
 
 _ANSWERS = words("result results observation outputs")
-_WAITING = words(
-    "input readline question recv receive consume listen accept updates dequeue stdin prompt ask"
-)
-_BESIDE_WAITING = words(
-    "get read wait for next user cli async sync message line inbound text json multiline styled"
-)
-_READING = words("read prompt ask wait smart interactive terminal console boxed")
 _ASIDE = words("compact compress summarize summarise summary title reflect memory check maybe")
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
 _STUCK = words("cycle stuck repeated malformed invalid")
 _HANDING_OVER = words("transfer handoff")
-_WAKERS = words("setInterval on once addEventListener")
-_LONGEST_PAUSE = 1000  # milliseconds; such a timer only paces the steps of one run
 _TRIES = words("retry retries attempt continues continuation continuations")
 _BELOW_A_STEP = 4  # how deep a function that runs the tools may hide its request
 
@@ -124,7 +113,10 @@ def agent_loops(file: SourceFile) -> list[AgentLoop]:
         if may_be_agent_loop(file, at):
             blocks[loop_at(file, at)] = None
     found = [_as_agent_loop(block) for block in blocks if block]
-    found += map(_recursion_in, recursive_functions(file))
+    cycles = filter(None, map(_recursion_in, recursive_functions(file)))
+    # Each function of one cycle may seem to ask the model. The one nearest to the request counts.
+    nearest_last = sorted(cycles, key=lambda loop: -len(loop.turn))
+    found += {frozenset(loop.recursion): loop for loop in nearest_last}.values()
     return sorted(filter(None, found), key=lambda loop: loop.span)
 
 
@@ -171,8 +163,8 @@ def _answered_turn(loop: Block) -> Route:
 def _hidden_turn(loop: Block, calls: list[Call]) -> Route:
     """Return a turn that is taken in a callback, or in a method of any name."""
     for callback in callbacks_in(loop):
-        call = callback.definition.parent if callback.definition else None
-        if isinstance(call, Call) and call in calls and (route := turn_of(callback, 1)):
+        call = taker_of(callback)
+        if call and call in calls and (route := turn_of(callback, 1)):
             return (call, *route)
     own = (call for call in calls if ir.name_of(call.receiver) == ir.THIS and not runs_tool(call))
     for call in own:
@@ -249,19 +241,6 @@ def _skipped_after_tools(question: Call, loop: Block) -> bool:
     )
 
 
-def waits_for_input(call: Call) -> bool:
-    own, holder = words_of(target_of(call)), words_of(call.receiver)
-    if own & {"get", "empty"} and holder & {"input", "inbox"}:
-        return True
-    if own == {"get"}:
-        return "queue" in holder
-    if own & {"prompt", "ask"} and (holder & {"llm", "model", "agent"} or "get" in own):
-        return False
-    if "input" in own and own & _READING and not own & TOOL_WORDS:
-        return True
-    return bool(own & _WAITING) and own <= _WAITING | _BESIDE_WAITING
-
-
 def _passes_inner_loop(turn: Route, outer: Block) -> bool:
     """Tell whether the turn belongs to another agent loop, which this code only starts."""
     return any(
@@ -304,37 +283,26 @@ def body_of(call: Call) -> Block:
 
 def _recursion_in(function: Scope) -> AgentLoop | None:
     """The work may be in a nameless function, as that of a `new Promise` or of compiled `async`."""
-    bodies = [function]
-    for body in bodies:
-        if loop := _as_recursion(body, function):
-            return loop
-        bodies += (each for each in body.facts.scopes if not (each.name or _is_woken(each)))
-    return None
-
-
-def _is_woken(callback: Scope) -> bool:
-    """Tell a callback that runs when a person answers, an event comes or a timer is due."""
-    call = callback.definition.parent if callback.definition else None
-    if not isinstance(call, Call):
-        return False
-    if call.name == "setTimeout":
-        delay = number(call.args[1]) if len(call.args) > 1 else 0
-        return delay is None or delay > _LONGEST_PAUSE
-    return call.name in _WAKERS or waits_for_input(call)
+    found = (_as_recursion(body, function) for body in parts_of(function))
+    return next(filter(None, found), None)
 
 
 def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:
     calls = body.facts.calls
-    cycle = _way_back(body, function, LONGEST_CYCLE if body is function else 1)
+    cycle = way_back(body, function, LONGEST_CYCLE if body is function else 1)
     if not cycle or any(inside(BlockKind.HANDLER, call) for call in cycle):
         return None
-    turn = first_turn((c for c in calls if c is not cycle[0] and c.start < cycle[0].start), 1)
-    if not turn or any(_passes_inner_loop(turn, body_of(call)) for call in turn[:1]):
+    runs = (run for call in cycle for run in facts_of(call).calls if run.start < call.start)
+    run = next(filter(runs_tool, runs), None)
+    earlier = [call for call in calls if call is not cycle[0] and call.start < cycle[0].start]
+    turn = first_turn(earlier, 1)
+    is_guessed = not turn
+    if is_guessed and run:
+        turn = _turn_before(run, earlier)
+    if not turn or _passes_inner_loop(turn, body_of(turn[0])):
         return None
     if any(waits_for_input(c) and not conditions(c) for c in calls if c.end <= turn[0].start):
         return None  # each round starts with a person
-    runs = (run for call in cycle for run in facts_of(call).calls if run.start < call.start)
-    run = next(filter(runs_tool, runs), None)
     if any(words_under(test) & _HANDING_OVER for test in conditions(cycle[-1])):
         return None  # another agent takes over
     if run is None and any(words_under(test) & _STUCK for test in conditions(cycle[-1])):
@@ -343,33 +311,16 @@ def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:
     run_or_test = run or next(filter(is_about_tools, tested), None)
     if run_or_test is None:
         return None
-    return AgentLoop(body_of(cycle[0]), turn, run_or_test, cycle)
+    confidence = Confidence.MEDIUM if is_guessed else Confidence.HIGH
+    return AgentLoop(body_of(cycle[0]), turn, run_or_test, cycle, confidence)
 
 
-def _follows_tools(call: Call) -> bool:
-    """Tell the call that goes on after tools have run from one that retries a bad reply."""
-    branches = [block for block in call.block.outwards() if block.kind is BlockKind.BRANCH]
-    return any(
-        run.start < call.start and any(b.holds(run.start) for b in branches) and runs_tool(run)
-        for run in facts_of(call).calls
-    )
-
-
-def _way_back(function: Scope, goal: Scope, depth: int) -> Route:
-    """Return the calls, within one file, that lead from a function to another."""
-    local = {stretch.name.decode() for stretch in text_outline.stretches(goal.file)}
-    calls = [
-        call
-        for call in reversed(function.facts.calls)
-        if call.name in local
-        and ir.name_of(call.receiver) in ("", ir.THIS)
-        and not inside(BlockKind.HANDLER, call)
-    ]
-    direct = [call for call in calls if call.name == goal.name and goal in functions_run_by(call)]
-    if direct:
-        return (next(filter(_follows_tools, direct), direct[0]),)
-    for call in calls if depth > 1 else ():
-        for callee in functions_run_by(call):
-            if callee.file is goal.file and (rest := _way_back(callee, goal, depth - 1)):
-                return (call, *rest)
+def _turn_before(run: Call, calls: list[Call]) -> Route:
+    """Return a request that a helper of any name makes before the tools run."""
+    for call in calls:
+        is_early = call.scope is not run.scope or call.end <= run.start
+        if is_early and not (runs_tool(call) or words_of(call) & _ASIDE):
+            for function in functions_run_by(call):
+                if route := turn_of(function, 1):
+                    return (call, *route)
     return ()

@@ -22,6 +22,7 @@ from ctxlint.code.ir_questions import (
     words_of,
     words_under,
 )
+from ctxlint.code.modules import defined_scope
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
 from ctxlint.code.variables import definition_of
@@ -38,6 +39,7 @@ from ctxlint.harness.conversation.history import (
     Rewrite,
     is_message_list,
 )
+from ctxlint.harness.conversation.loop_cycles import taker_of
 from ctxlint.harness.conversation.loops import agent_loops, repeats_freely
 from ctxlint.harness.conversation.sending import Trail, is_aside, request_of, request_of_changed
 from ctxlint.harness.conversation.thresholds import (
@@ -78,7 +80,7 @@ _KIND_WORDS = frozenset(
 ) | {b"function_response"}
 _STUBS = words(
     """placeholder stub truncate truncated omitted cleared pruned elided mask masked clip shorten
-    summarize summarise compress"""
+    summarize summarise compress snip"""
 )
 _CUT_CONTENT = lazy_pattern(rb"content[\"']?\]?(?:\[: ?\w|\.(?:slice|substring)\(0)")
 _SHORT_EDIT = lazy_pattern(
@@ -159,8 +161,8 @@ def _content_writes(function: Scope) -> Iterator[tuple[Node, Node]]:
 
 
 def _mapped_by(callback: Scope) -> ir.Call | None:
-    call = callback.definition.parent if callback.definition else None
-    return call if isinstance(call, ir.Call) and call.name in ("map", "forEach") else None
+    call = taker_of(callback)
+    return call if call and call.name in ("map", "forEach") else None
 
 
 def _loops_around(node: Node) -> Iterator[Block]:
@@ -189,6 +191,10 @@ def _is_stub(value: Node) -> bool:
         if isinstance(part, ir.Slice) and part.high and words_of(part.base) & _CONTENT:
             return True
         if _STUB_TEXT.search(f"{text.lower()}]".encode()) if text else words_of(part) & _STUBS:
+            return True
+        inner = defined_scope(part)  # it maps the blocks of a message
+        results = inner.results if inner and _mapped_by(inner) else ()
+        if any(each.value and _is_stub(each.value) for each in results):
             return True
     return False
 

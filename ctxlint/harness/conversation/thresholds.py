@@ -107,6 +107,12 @@ def in_tokens(node: Node) -> bool:
     )
 
 
+def is_a_budget(keep: Node) -> bool:
+    """Tell a size in tokens, by its own name or by what it is compared with."""
+    test = keep.parent
+    return in_tokens(test if isinstance(test, ir.Op) and test.operator in ORDERINGS else keep)
+
+
 def is_a_cap(limit: Node) -> bool:
     """Tell a limit from the low mark of a compaction, which leaves room to grow."""
     own = words_under(limit)
@@ -244,7 +250,10 @@ def gate_at(node: Node, keep: Node) -> Gate:
         if holds != is_inequality and _is_rare(condition):
             return Gate.ROOMY
         if limit := _limit_passed(condition, holds):
-            if in_tokens(condition) > in_tokens(keep) or _leaves_room(limit, keep):
+            is_few = isinstance(limit, ir.Const) and 0 < (number(limit) or 0) <= _LEAST_SLACK
+            if in_tokens(condition) > is_a_budget(keep) or (
+                not is_few and _leaves_room(limit, keep)
+            ):
                 return Gate.ROOMY
             # A small literal only makes sure that there is something to cut.
             if not isinstance(limit, ir.Const) or abs(number(keep) or 0) > _LEAST_SLACK:

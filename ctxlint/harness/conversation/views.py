@@ -13,18 +13,25 @@ from ctxlint.code.ir_questions import (
     words_of,
 )
 from ctxlint.code.variables import definition_of, home
-from ctxlint.harness.conversation.loops import waits_for_input
+from ctxlint.harness.conversation.history import Cut
+from ctxlint.harness.conversation.loop_cycles import waits_for_input
+from ctxlint.harness.conversation.loops import repeats_freely
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.thresholds import SUMMARISING, is_given_a_summary, is_routine
 from ctxlint.harness.conversation.turns import first_turn, is_turn
 
 _STORING = words("set replace save store persist splice reset rewrite commit update extend push")
+_COPYING = words("list copy deepcopy slice structuredClone")
 _SESSIONS = words("sessions conversations histories agents chats")
 
 
-def may_be_a_view(cut: Node) -> bool:
+def may_be_a_view(window: Cut) -> bool:
     """A summary that a model wrote is too dear to be thrown away."""
-    if not isinstance(cut, (ir.Slice, ir.Op)) or not is_routine(cut) or _is_kept(cut):
+    cut = window.node
+    new = _copy_behind(window.changed) if window.changed else cut
+    if new is None or (new is cut and not isinstance(cut, (ir.Slice, ir.Op))):
+        return False
+    if not is_routine(cut) or _is_kept(new):
         return False
     if is_given_a_summary(cut.scope):
         return False
@@ -33,6 +40,16 @@ def may_be_a_view(cut: Node) -> bool:
         return False  # a fallback, for when nothing else is left
     calls = facts_of(cut).calls
     return not first_turn((call for call in calls if words_of(call) & SUMMARISING), 2)
+
+
+def _copy_behind(changed: Node) -> Node | None:
+    """Return the copy that a function makes of a list, to cut it in place."""
+    facts = facts_of(changed)
+    bindings = facts.bindings.get(changed.name, ()) if isinstance(changed, ir.Name) else ()
+    made = next((each.value for each in bindings if not each.call and not each.path), None)
+    is_spread = isinstance(made, ir.Items) and any(isinstance(p, ir.Spread) for p in made.items)
+    is_copy = is_spread or isinstance(made, ir.Slice) or ir.name_of(made) in _COPYING
+    return made if is_copy and not first_turn(facts.calls, 0) else None
 
 
 def is_a_view(trail: Trail) -> bool:
@@ -66,7 +83,14 @@ def _outlasts_the_call(binding: ir.Binding) -> bool:
 def _is_an_objects(call: ir.Call) -> bool:
     """Set aside an addition to a list that the function has just made."""
     made = definition_of(call.receiver) if call.receiver else None
-    return not isinstance(made, ir.Items) or loop_around(made) is not loop_around(call)
+    if not isinstance(made, ir.Items):
+        return True
+    loops = (loop for loop in loops_around(call) if not loop.holds(made.start))
+    return made.scope is not call.scope or any(map(_may_span_turns, loops))
+
+
+def _may_span_turns(loop: ir.Block) -> bool:
+    return repeats_freely(loop) or bool(first_turn(calls_in(loop), 1))
 
 
 def _replaces_its_source(node: Node) -> bool:

@@ -27,7 +27,8 @@ from ctxlint.code.values import number
 from ctxlint.code.variables import reaching
 from ctxlint.cost.pace import Pace, pace_of
 from ctxlint.cost.rates import Rates, rates_for
-from ctxlint.harness.conversation.loops import leaves_on_success, repeats_freely, waits_for_input
+from ctxlint.harness.conversation.loop_cycles import waits_for_input
+from ctxlint.harness.conversation.loops import leaves_on_success, repeats_freely
 from ctxlint.harness.conversation.turns import HISTORY, first_turn, is_agent_run
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo

@@ -38,6 +38,7 @@ from ctxlint.harness.conversation.sending import Trail, request_of, request_of_c
 from ctxlint.harness.conversation.thresholds import (
     happens_every_turn,
     in_tokens,
+    is_a_budget,
     is_a_cap,
     limit_in,
     limit_that_ends,
@@ -94,14 +95,14 @@ def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
     for cut in cuts.values():
         kept = largest(values(cut.keep, climbs=2))
         kept = abs(kept) if kept else None
-        is_budget = in_tokens(cut.keep) or isinstance(cut.made, ir.Binding)
+        is_budget = is_a_budget(cut.keep) or isinstance(cut.made, ir.Binding)
         least = 2 if cut.changed or _is_stored_back(cut.node) else _SMALLEST_WINDOW
         if kept and not is_budget and not least <= kept <= _LARGEST_WINDOW:
             continue
         if keeps_all(cut.keep):
             continue
         is_constant = cut.is_ring or happens_every_turn(cut.node, cut.keep)
-        if not is_constant and (cut.changed or not may_be_a_view(cut.node)):
+        if not is_constant and not may_be_a_view(cut):
             continue
         trail = request_of_changed(cut.changed) if cut.changed else request_of(cut.made or cut.node)
         if not (is_constant or (trail and is_a_view(trail))):
@@ -110,11 +111,11 @@ def _find_windows(file: SourceFile) -> Iterator[Rewrite]:
             continue
         if not trail and (cut.made is cut.node or not is_meant_for_a_model(cut)):
             continue
-        sure = is_constant and trail is not None and cut.made is None and not in_tokens(cut.keep)
+        sure = is_constant and trail is not None and cut.made is None and not is_budget
         confidence = Confidence.HIGH if sure else Confidence.MEDIUM
         if is_doubtful(cut) or (cut.made and not is_budget and (kept or 0) >= WIDE_WINDOW):
             confidence = Confidence.LOW
-        count = None if in_tokens(cut.keep) or cut.made else kept
+        count = None if is_budget or cut.made else kept
         # Where a loop moves the start, what to change is that loop's test.
         test = cut.keep.parent
         in_loop = test and (loop := loop_around(test)) and loop.end <= cut.node.start

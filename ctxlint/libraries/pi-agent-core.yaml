@@ -1,0 +1,11 @@
+# Read from @mariozechner/pi-agent-core 0.73.1. Its loop counts no steps, and has no option for it.
+name: pi-agent-core
+packages: "@mariozechner/pi-agent-core @earendil-works/pi-agent-core"
+calls:
+  - names: Agent
+    does: setup
+    hazards:
+      - kind: no-step-limit
+        unless: shouldStopAfterTurn
+        help: count the `turn_end` events, and call `abort()` at about twice the p95 of good runs
+        minor: true
