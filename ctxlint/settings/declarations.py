@@ -67,6 +67,8 @@ def declaration_at(node: Node) -> Declaration | None:
         return _getter(node, getter)
     if node.scope.kind is ScopeKind.FUNCTION:
         return None if node.path else _local(node)
+    if not node.path and node.scope.kind is ScopeKind.MODULE and _is_derived_limit(node):
+        return Declaration(node, node.value, "variable", Confidence.MEDIUM, node.scope)
     if node.path or not _is_number(node.value, node.annotation):
         return None
     if node.scope.kind is ScopeKind.CLASS:
@@ -86,6 +88,15 @@ def _is_fixed_limit(binding: ir.Binding) -> bool:
     if not is_written or binding.value.source_text.lower().endswith("ff"):
         return False
     return bool(number(binding.value)) and not has_part(name_of(binding), "looks")
+
+
+def _is_derived_limit(binding: ir.Binding) -> bool:
+    """Tell `INPUT_LIMIT = WINDOW - RESERVE` from a second name for a constant."""
+    value = binding.value
+    if not binding.name.isupper() or has_part(binding.name, "looks"):
+        return False
+    is_computed = isinstance(value, ir.Op) and value.operator in ("-", "*", "/", "//")
+    return is_computed and any(name_of(part).isupper() for part in value.children())
 
 
 def _local(binding: ir.Binding) -> Declaration | None:

@@ -14,7 +14,6 @@ from ctxlint.code.modules import (
     family,
     files_mentioning,
     mentions,
-    module_of,
     project_mentions,
     search_word,
 )
@@ -26,6 +25,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import Project, memo
 from ctxlint.project.source import Kind, SourceFile
 from ctxlint.settings import ownership
+from ctxlint.settings.command_line import dead_options
 from ctxlint.settings.declarations import Declaration, declaration_at, other_fields
 from ctxlint.settings.dotted import dead_dotted_keys
 from ctxlint.settings.embedded import dead_in_text
@@ -50,6 +50,7 @@ from ctxlint.settings.line_filters import (
 from ctxlint.settings.mere_reads import outwards
 from ctxlint.settings.names import (
     has_part,
+    is_a_coinage,
     is_library_option,
     is_limit,
     known,
@@ -57,18 +58,16 @@ from ctxlint.settings.names import (
     spellings,
 )
 from ctxlint.settings.namesakes import has_library_base, has_namesake, is_only_stored
+from ctxlint.settings.objects import options_behind, reads_of_field
 from ctxlint.settings.setting import DeadSetting, Setting
 from ctxlint.settings.value_trail import Trail, Use
 from ctxlint.settings.verdict import judge
 
-# It only decides what to parse.
-_OPTION = lazy_pattern(rb"--([a-z]+(?:-[a-z]+)*)(?=[\"'] ?[,)]| <)")
 _ALIAS = lazy_pattern(rb"\w+ as (\w+)")
 _MOST_FIELDS = 40
 _FEWEST_OWN_NAMES = 4
 _COPYING = (b"fields(", b"model_fields", b"asdict", b"_dump(", b"__dict__", b"vars(")
 _UNPACKED = lazy_pattern(rb"[\w.\[\]\"']*\)")
-_OPTION_CALLS = ("add_argument", "option", "addOption")
 
 
 def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
@@ -84,7 +83,9 @@ def dead_in_code(file: SourceFile) -> Iterator[DeadSetting]:
             yield from dead_dotted_keys(file, name)
         if file.kind is Kind.TYPESCRIPT:
             yield from _dead_members(file, name)
-    yield from () if ownership.is_bundle(file) else _dead_options(file)
+    for dead, stores in () if ownership.is_bundle(file) else dead_options(file):
+        if not any(_is_reported(store, dead) for store in stores):
+            yield dead
 
 
 def dead_in_declarations(file: SourceFile) -> Iterator[DeadSetting]:
@@ -234,6 +235,8 @@ def _is_for_callers(cls: Scope, name: str) -> bool:
             for at in file.offsets(field.encode())
         )
     ]
+    if is_named and any(map(is_limit, read)):
+        return False  # it keeps to another of these limits itself
     return len(fields) > 2 and len(read) < len(fields) / 3
 
 
@@ -247,8 +250,8 @@ def _uses(trail: Trail, name: str, declared: Declaration) -> Iterator[Use]:
     elif isinstance(origin, ir.Binding) and declared.access is None:
         yield from trail.variable(origin)
     elif isinstance(origin, ir.Attr):
-        for read in project_mentions(origin, origin.name, family(origin.file)):
-            yield from trail.value(read) if isinstance(read, ir.Attr) else ()
+        for read in _reads_like(origin):
+            yield from trail.value(read)
     elif declared.holder:
         for form in spellings(name)[1:]:  # a loader may change the keys' case
             yield from trail.named(form, "field")
@@ -256,6 +259,17 @@ def _uses(trail: Trail, name: str, declared: Declaration) -> Iterator[Use]:
             yield from trail.named(name, "any")  # `**` turns a key into a parameter
     elif (cls := declared.node.scope.owner) and exports_of(cls):
         yield from trail.named(name, "any")
+
+
+def _reads_like(origin: ir.Attr) -> list[Node]:
+    """Many classes may share one object of settings, while each is given options of its own."""
+    param = options_behind(origin)
+    if param and param.name in ("options", "opts"):
+        own = list(reads_of_field(param.scope, param.name, origin.name))
+        if None not in own:
+            return list(filter(None, own))
+    named = project_mentions(origin, origin.name, family(origin.file))
+    return [read for read in named if isinstance(read, ir.Attr)]
 
 
 @memo
@@ -273,7 +287,9 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
         made = (each.value for each in entry.scope.results if isinstance(each.value, ir.Record))
         return any(r.get(name_of(entry)) and is_handed_over(r, surely=True) for r in made)
     others = other_fields(entry)
-    surely = not is_library_option(name_of(entry)) and are_read_one_by_one(entry.project, others)
+    surely = (holder is not None and is_a_coinage(name_of(entry))) or (
+        not is_library_option(name_of(entry)) and are_read_one_by_one(entry.project, others)
+    )
     if holder is None:
         cls = entry.scope.owner
         return cls is not None and (
@@ -321,37 +337,3 @@ def _part_of(read: Node, entry: Node) -> Node:
     while isinstance(read.parent, ir.Attr) and read.parent.name in sections:
         read = read.parent
     return read
-
-
-def _dead_options(file: SourceFile) -> Iterator[DeadSetting]:
-    """Yield the command-line options whose value is never used."""
-    if file.words.isdisjoint(call.encode() for call in _OPTION_CALLS):
-        return
-    for match in _OPTION.finditer(file.data):
-        flag = match[1].decode()
-        name = spellings(flag)[1 if "-" in flag else 0]
-        name = name if file.kind is Kind.PYTHON or "-" not in flag else spellings(flag)[3]
-        if not is_limit(flag):
-            continue
-        is_bare = file.kind is not Kind.PYTHON or _unpacks_options(file.project)
-        if is_plainly_used(file.project, name, is_bare, None):
-            continue
-        facts = module_of(file).innermost(match.start()).facts_at(match.start())
-        for call in facts.calls:
-            given = [arg for arg in call.args if arg.start <= match.start() < arg.end]
-            if call.name not in _OPTION_CALLS or not given or call.option("dest"):
-                continue
-            if any((ir.text_of(arg) or "").isidentifier() for arg in call.args[1:]):
-                continue  # it goes by another name
-            trail = Trail(file.project)
-            default = call.option("default")
-            setting = Setting(f"--{flag}", given[0].span, number(default) if default else None)
-            uses = trail.named(name, "any" if is_bare else "field")
-            dead = judge(setting, trail, uses, Confidence.MEDIUM)
-            if dead and not any(_is_reported(store, dead) for store in trail.stores):
-                yield dead
-
-
-def _unpacks_options(project: Project) -> bool:
-    """Whether a parser's options may become variables."""
-    return any(project.holds(word.encode(), PYTHON) for word in sorted(known("option_spreaders")))

@@ -14,9 +14,10 @@ from ctxlint.prose.discovery import prompts_in
 from ctxlint.prose.durations import parse_duration
 from ctxlint.prose.loading import imports_of
 from ctxlint.settings import ownership
-from ctxlint.settings.handover import is_read_by_name, is_section_handed_over
+from ctxlint.settings.handover import are_read_one_by_one, is_read_by_name, is_section_handed_over
 from ctxlint.settings.names import (
     has_part,
+    is_a_coinage,
     is_library_option,
     is_limit,
     known,
@@ -183,9 +184,16 @@ def _is_read_by_key(file: SourceFile) -> bool:
         is_usual |= "/" not in file.path and has_part(file.path, "holders")
         return is_usual or bool(_naming(file, _PROGRAMS)) or _share_mentioned(values(file)) > 2 / 3
     if len(values(file)) > _FEW_VALUES:
-        return False
+        return ownership.holds_settings(file) and _is_read_by_section(file)
     is_named = bool(_naming(file, _PROGRAMS))
     return is_named and any(is_read_by_name(file.project, v.key) for v in values(file) if v.key)
+
+
+def _is_read_by_section(file: SourceFile) -> bool:
+    """Whether code names a file and looks up most of its sections, however few of their keys."""
+    sections = [each.key for top in documents(file) for each in top.children if each.children]
+    is_named = len(sections) > 2 and bool(_naming(file, CODE))
+    return is_named and are_read_one_by_one(file.project, sections)
 
 
 @memo
@@ -208,7 +216,8 @@ def _naming(file: SourceFile, kinds: frozenset[Kind]) -> list[SourceFile]:
 def _is_read_as_a_whole(value: Value) -> bool:
     """Whether code hands the key's section to a library, or looks keys up in it at run time."""
     section = value.path[-2] if len(value.path) > 1 else ""
-    return bool(section) and is_section_handed_over(value.file, section)
+    surely = is_a_coinage(value.key)
+    return bool(section) and is_section_handed_over(value.file, section, surely=surely)
 
 
 def dead_in_shell(file: SourceFile) -> Iterator[DeadSetting]:

@@ -15,7 +15,7 @@ from ctxlint.settings.setting import DeadSetting, Setting
 from ctxlint.settings.value_trail import Trail
 from ctxlint.settings.verdict import judge
 
-_NUMERIC_MEMBER = lazy_pattern(rb"\??: number[;,]?\r?\n")
+_NUMERIC_MEMBER = lazy_pattern(rb"\??: number(?: \| (?:null|undefined))*[;,]?[ \t]*(?:\r?\n|/[/*])")
 _HEAD = lazy_pattern(rb"\n(?:export )?(?:declare )?(?:interface (\w+)[^\n]*|type (\w+) =) \{")
 _MEMBER = lazy_pattern(rb"\n\s+(?:readonly )?(\w+)\??:")
 
@@ -44,9 +44,11 @@ def _dead_member(file: SourceFile, name: str, at: int) -> DeadSetting | None:
     head = _HEAD.search(data, max(data.rfind(b"\n}", 0, at), 0), at)
     title = (head[1] or head[2]).decode() if head else ""
     is_for_settings = has_part(title, "holders") or has_part(title, "plans")
-    if not head or not is_for_settings or is_a_carrier(title):
+    is_only_a_type = _is_only_a_type(file, word)
+    is_for_a_call = is_only_a_type and parts(title)[-1:] in (("params",), ("args",))
+    if not head or not (is_for_a_call or (is_for_settings and not is_a_carrier(title))):
         return None
-    if (is_library_option(name) or len(parts(name)) < 2) and not _is_only_a_type(file, word):
+    if (is_library_option(name) or len(parts(name)) < 2) and not is_only_a_type:
         return None
     if has_part(title, "looks"):
         return None
@@ -64,6 +66,8 @@ def _dead_member(file: SourceFile, name: str, at: int) -> DeadSetting | None:
         telling = [other for other in others if len(parts(other)) > 1 and not is_limit(other)]
         # Built code often takes its options apart in a pattern, with no dot.
         return dead if len(telling) > 1 and are_read_one_by_one(project, telling, ()) else None
+    if is_only_a_type and all(map(is_limit, others)) and project.count(title.encode(), CODE) == 1:
+        return dead  # a type of limits that no value has
     if are_read_one_by_one(project, others) or (
         all(map(is_limit, others)) and any(is_plainly_used(project, o, False, None) for o in others)
     ):
@@ -73,9 +77,10 @@ def _dead_member(file: SourceFile, name: str, at: int) -> DeadSetting | None:
 
 def _is_only_a_type(file: SourceFile, word: bytes) -> bool:
     users = file.project.containing(word, CODE)
-    return all(each is file for each in users) and all(
-        _NUMERIC_MEMBER.match(file.data, at + len(word)) or is_comment(lead_of(file.data, at))
-        for at in file.offsets(word)
+    return all(
+        _NUMERIC_MEMBER.match(each.data, at + len(word)) or is_comment(lead_of(each.data, at))
+        for each in users
+        for at in each.offsets(word)
     )
 
 

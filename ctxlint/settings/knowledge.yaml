@@ -35,6 +35,8 @@ enforcers: validate check should exceeds exceeded cleanup clean evict limit cap 
 upkeep: trim prune compact compaction compress truncate window summarize fit enforce
 # So does a getter with one of these, which gives a window of them.
 histories: messages history
+# A web framework or an editor calls what a module with one of these names exports.
+framework_modules: route page layout middleware hooks instrumentation extension handler worker
 # A threshold is a limit when it is on one of these.
 resources: >
   token tokens context compact compaction compression summarize truncate truncation size bytes chars

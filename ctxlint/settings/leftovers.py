@@ -11,7 +11,7 @@ from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import CODE, DATA, SourceFile
 from ctxlint.settings.declarations import Declaration
-from ctxlint.settings.idle import idle_method_at
+from ctxlint.settings.idle import idle_method_at, word_of_module
 from ctxlint.settings.line_filters import is_settings_module, possible_reads
 from ctxlint.settings.names import known
 
@@ -163,7 +163,7 @@ def _is_abandoned(file: SourceFile) -> bool:
 def _users_of(file: SourceFile) -> list[SourceFile]:
     """Return the other files that name a module, in an import, a manifest or any other way."""
     stem = _stem_of(file.path)
-    named = file.project.containing(_word_of(stem), family(file) | DATA)
+    named = file.project.containing(word_of_module(stem), family(file) | DATA)
     is_one_word = stem.isidentifier()
     return [f for f in named if f is not file and (is_one_word or stem.encode() in f.data)]
 
@@ -174,7 +174,3 @@ def _folder_of(path: str) -> str:
 
 def _stem_of(path: str) -> str:
     return path.rpartition("/")[2].lstrip(".").partition(".")[0]
-
-
-def _word_of(stem: str) -> bytes:
-    return search_word(max(stem.split("-"), key=len))

@@ -34,7 +34,7 @@ _INERT_LEADS = (b"import ", b"from ", b"export {", b"exports.", b"print(", b"con
 _ENDS_A_HEADER = lazy_pattern(rb"[:{]\n")
 _NUMERIC = lazy_pattern(rb"\b(?:\d|int\b|float\b|[A-Z_]{4})|env|parseInt|Number")
 _NEW_OBJECT = lazy_pattern(
-    rb"[^=]*= (?:None$|null|undefined|[Ff]alse|[Tt]rue|[\d{\[(]|new |[\w.]*[A-Z]\w*\()"
+    rb"[^=]*= (?:None$|null|undefined|[Ff]alse|[Tt]rue|[\d{\[]|\((?!\n)|new |[\w.]*[A-Z]\w*\()"
 )
 _VARIABLE_LEADS = (b"const ", b"let ", b"var ", b"exports.")
 _FIELD_LEADS = (b"readonly ", b"private ", b"public ", b"static ", b"{ ", b", ", b"{")

@@ -47,7 +47,8 @@ def only_lists_names(names: ir.Items) -> bool:
     if isinstance(holder, ir.Call) and holder.name in ("frozenset", "set", "tuple", "Set"):
         holder = holder.parent
     if isinstance(holder, ir.Field):  # of a schema, or where a variable of the environment goes
-        return holder.name == "required" or name_of(holder).isupper()
+        is_a_path = len(names.children()) > 1 and ir.text_of(names.children()[-1]) == holder.name
+        return holder.name == "required" or name_of(holder).isupper() or is_a_path
     if isinstance(holder, ir.Op):
         return holder.operator in ("in", "not in") and names.block.source is None
     scope = names.scope

@@ -64,6 +64,11 @@ def is_library_option(name: str) -> bool:
     return snake(name) in known("library_options")
 
 
+def is_a_coinage(name: str) -> bool:
+    """Whether a name is so long that only code which spells it out is likely to apply it."""
+    return len(parts(name)) > 2 and not is_library_option(name)
+
+
 def is_loader(function: str) -> bool:
     return has_part(function, "holders") and has_part(function, "loaders")
 

@@ -77,7 +77,10 @@ def is_own_settings_file(file: SourceFile) -> bool:
         return False
     if is_translation(file.path) or _is_in_another_programs_folder(file):
         return False
-    if "schema" in parts(name) or not known("foreign_files").isdisjoint(parts(name)[:1]):
+    # A platform looks for its `app.yaml` beside the code, and not in a folder of settings.
+    is_the_apps = name.startswith("app.") and holds_settings(file)
+    is_foreign = not is_the_apps and not known("foreign_files").isdisjoint(parts(name)[:1])
+    if is_foreign or "schema" in parts(name):
         return False
     return (
         file.kind is Kind.ENV

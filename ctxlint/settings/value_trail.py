@@ -47,6 +47,7 @@ from ctxlint.settings.names import (
     known,
 )
 from ctxlint.settings.namesakes import are_related, has_library_base, is_a_namesakes, is_enum
+from ctxlint.settings.objects import is_never_given
 from ctxlint.settings.passages import Passage, uses_outside_code
 
 Use = Node | Passage | None  # None is a use that has no place, or whose place does not matter
@@ -139,7 +140,7 @@ class Trail:
             # A mixin reads the fields of a class that it does not know.
             return not are_related(owner, holder) and "Mixin" not in holder.name + owner.name
         is_called = isinstance(read.parent, ir.Call) and read.parent.callee is read
-        if is_called or _is_an_argument(read.base):
+        if is_called or _is_an_argument(read.base) or (self.key_file and is_never_given(read)):
             return bool(self.key_file or owner)
         return owner is not None and is_a_namesakes(read, owner)
 
