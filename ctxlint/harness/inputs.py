@@ -7,16 +7,19 @@ from ctxlint.code import ir
 from ctxlint.code.builtins import words
 from ctxlint.code.calls import arguments_of
 from ctxlint.code.flow import Flow, Frame, Step, is_positional
-from ctxlint.code.identifiers import last_word
+from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import THIS, Node, Write, name_of
+from ctxlint.code.ir_questions import facts_of
 from ctxlint.code.meanings import constructor
-from ctxlint.code.scopes import Scope
+from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import definition_of
 from ctxlint.harness.branches import tool_in_branch
+from ctxlint.harness.lost_ends import WRITES
 from ctxlint.harness.usual_tools import calls_a_model
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.source import CODE
 
+_CHECKS = words("test tests pytest lint linter typecheck verify verification")
 _MODEL_ARGUMENTS = words("arguments input args params parameters")
 _SUBJECT_OPTIONS = words("args cmd command url file path sql query")
 # Programs that run whatever they are given, and the variables that hold one.
@@ -46,11 +49,13 @@ class Subject(NamedTuple):
     is_fed: bool  # it is given no script, and takes commands on its input
     openings: list[str]  # the literal text with which it may start
     literals: list[str]
+    is_a_check: bool  # a setting or a caller gives it, and it is named as a test, a build or a lint
 
     @property
     def leading_words(self) -> set[str]:
         """The words that may name a program, its subcommand or a first flag."""
-        return {word for text in self.literals for word in text.split()[:3]}
+        said = {word for text in self.literals for word in text.split()[:3]}
+        return said | {"test"} if self.is_a_check else said
 
     @property
     def hands_on_command(self) -> bool:
@@ -108,9 +113,12 @@ class _Choice(Flow):
         self.chosen: list[Step] = []
         self.texts: list[Step] = []
         self.names_interpreter = False
+        self.names_check = False
 
     def visit(self, step: Step) -> bool:
         node = step.node
+        if isinstance(node, (ir.Name, ir.Attr)) and not (step.mark or self.names_check):
+            self.names_check = _names_a_check(step)
         if ir.text_of(node) is not None:
             self.texts.append(step)
         elif self._is_model_input(step):
@@ -195,9 +203,16 @@ def _input_name(step: Step) -> str:
     )
 
 
+def _names_a_check(step: Step) -> bool:
+    """Recognise `test_command`, and a `command` that is read in `run_tests`."""
+    said = words_in(_input_name(step))
+    is_command = not said.isdisjoint(("command", "commands", "cmd"))
+    return is_command and bool((said | words_in(step.node.scope.named.name)) & _CHECKS)
+
+
 def _rank(step: Step) -> tuple[bool, bool]:
     name = _input_name(step)
-    return name not in _COMMANDS, name not in _COMMAND_LINES
+    return last_word(name) not in _COMMANDS, name not in _COMMAND_LINES
 
 
 def _is_reply(node: ir.Name | ir.Attr) -> bool:
@@ -232,6 +247,23 @@ def _operands(call: ir.Call) -> Iterator[tuple[Node, ir.Path]]:
     yield from ((entry, ("url",)) for entry in call.keywords if entry.name is None)
 
 
+def _scripts(run: ir.Call) -> Iterator[Node]:
+    """Yield what an interpreter may run unnamed: its input, and the files written before it."""
+    yield from filter(None, [run.option("input")])
+    for call in facts_of(run).calls if run.scope.kind is ScopeKind.FUNCTION else ():
+        if call.name in WRITES and call.end <= run.start:
+            yield from call.args[1:2] if call.name.startswith("writeFile") else call.args[:1]
+
+
+def _written_code(
+    run: ir.Call, frame: Frame | None, is_handler: Callable[[Scope], bool], climbs: int
+) -> Step | None:
+    """Return where the model's code enters, if it reaches an interpreter by a file or a pipe."""
+    flow = _Choice(is_handler, climbs)
+    flow.run(*(Step(script, (), frame, True) for script in _scripts(run)))
+    return next((at for at in flow.chosen if last_word(_input_name(at)) in _COMMANDS), None)
+
+
 def subject_of(
     call: ir.Call, frame: Frame | None, is_handler: Callable[[Scope], bool], climbs: int = 0
 ) -> Subject:
@@ -253,6 +285,12 @@ def subject_of(
     interprets = (
         flow.names_interpreter or bool(programs & _INTERPRETERS) or ("exec" in literals and is_open)
     )
+    if (
+        interprets
+        and _CHECK_FLAGS.isdisjoint(literals)
+        and not (chosen_at and not _rank(chosen_at)[0])
+    ):
+        chosen_at = _written_code(call, frame, is_handler, climbs) or chosen_at
     has_own_script = any(text.startswith(("import ", "from ")) for text in literals)
     # In `python fit.py --name {name} --size {size}`, the model gives only the options of a script.
     has_options = sum(text.startswith("--") for text in literals) > 2 and _SCRIPT_FLAGS.isdisjoint(
@@ -278,6 +316,7 @@ def subject_of(
         and all(" " not in text for text in literals),
         openings=openings,
         literals=literals,
+        is_a_check=flow.names_check and not openings,
     )
 
 

@@ -77,6 +77,19 @@ def _is_told_of(write: ir.Call) -> bool:
     )
 
 
+def _stands_in_for_parsing(cut: ir.Slice) -> bool:
+    """Recognise the cut to an output that was no JSON, as when its program crashed."""
+    handlers = (block for block in cut.block.outwards() if block.kind is ir.BlockKind.HANDLER)
+    parses = [call for call in facts_of(cut).calls if call.name in ("loads", "parse")]
+    return any(
+        call.block.kind is ir.BlockKind.TRY
+        and call.block.parent is handler.parent
+        and ir.name_of(cut.base) in map(ir.name_of, call.walk())
+        for handler in handlers
+        for call in parses
+    )
+
+
 def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
     """Tell whether a function takes nothing but the start of the value that it cuts."""
     cut = cap.node
@@ -85,12 +98,13 @@ def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
     if not isinstance(cut, ir.Slice):
         return True
     holder = cut.parent.parent if isinstance(cut.parent, ir.Choice) else cut.parent
-    if words_in(ir.name_of(holder)) & _ASIDES and not isinstance(holder, ir.Call):
+    is_unparsed = _stands_in_for_parsing(cut)
+    if words_in(ir.name_of(holder)) & _ASIDES and not (isinstance(holder, ir.Call) or is_unparsed):
         return False  # beside what was parsed from all of the output
     if is_for_the_record(holder):
         return False
     is_stream = any(ir.name_of(part) in ("stdout", "stderr") for part in cut.base.walk())
-    if inside(ir.BlockKind.HANDLER, cut) and not is_stream:
+    if inside(ir.BlockKind.HANDLER, cut) and not (is_stream or is_unparsed):
         return False  # a fallback for when the proper cut fails
     of_lines = "line" in cut.base.source_text.lower() or any(
         ir.name_of(part) in ("split", "splitlines") for part in expanded(cut.base, 1)

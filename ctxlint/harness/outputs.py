@@ -18,6 +18,7 @@ from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.caps import NO_CAP, SMALLEST_BUDGET, Cap, slice_cap
 from ctxlint.harness.carry import Carried, Carry
 from ctxlint.harness.dispatch import answerer
+from ctxlint.harness.feedback import fed_back
 from ctxlint.harness.handlers import Tool
 from ctxlint.harness.inputs import Subject, subject_of
 from ctxlint.harness.late_cuts import late_cuts
@@ -84,7 +85,9 @@ class Payload:
         """The end of the output matters most: a verdict, an error or the newest lines of a log."""
         said = self.subject.leading_words
         is_check = words_in(self.first.tool_name) & _CHECKS or said & _VERDICT_LAST
-        return (self.runs_any_command and not self.only_looks) or bool(is_check)
+        return (self.runs_any_command and not self.only_looks) or bool(
+            is_check or self.subject.is_a_check
+        )
 
     @property
     def only_looks(self) -> bool:
@@ -287,7 +290,8 @@ def payloads(file: SourceFile, whole: bool = False) -> list[Payload]:
     routes = carried(file, whole)
     reached = {route.call for route in routes}
     guessed = (route for tool in shell_tools(file) for route in _outputs_of(tool))
-    return grouped([*routes, *(route for route in guessed if route.call not in reached)])
+    others = (*guessed, *fed_back(file))
+    return grouped([*routes, *(route for route in others if route.call not in reached)])
 
 
 def _outputs_of(tool: Tool) -> list[Carried]:
