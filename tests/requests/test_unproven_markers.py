@@ -69,7 +69,7 @@ def test_a_marker_in_a_function_that_is_called_or_offered(files):
 
 
 @both
-def test_a_project_with_an_agent_is_no_client_library(is_fault):
+def test_a_project_whose_agent_has_tools_is_no_client_library(is_fault):
     client = """
         import anthropic
 
@@ -77,7 +77,8 @@ def test_a_project_with_an_agent_is_no_client_library(is_fault):
             turns = [{"id": each.tool_call_id, "content": each.text} for each in messages]
             return client.messages.create(model=MODEL, messages=turns, tools=tools)  # mark
     """
-    check({"client.py": client, "core.py": "class Agent: ..." * is_fault}, is_fault)
+    agent = f"class Agent:\n    {'tools' if is_fault else 'topics'} = []"
+    check({"client.py": client, "core.py": agent}, is_fault)
 
 
 @both

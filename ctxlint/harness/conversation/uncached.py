@@ -273,8 +273,8 @@ def _only_converts(call: ModelCall) -> bool:
 
 @memo
 def _leads_conversations(project: Project) -> bool:
-    """Say whether any code is an agent, runs a tool call or keeps a reply in a list."""
-    if project.holds(b"Agent", CODE, (b"class ",)):
+    """Say whether any code is an agent with tools, runs a tool call or keeps a reply in a list."""
+    if project.some(_names_tools, b"Agent", CODE, (b"class ",)):
         return True
     if any(project.some(_runs_asked_tools, word, CODE) for word in _CALL_WORDS):
         return True
@@ -282,6 +282,10 @@ def _leads_conversations(project: Project) -> bool:
         return True
     files = (file for word in _LOOP_WORDS for file in project.containing(word, CODE))
     return any(map(agent_loops, dict.fromkeys(files)))
+
+
+def _names_tools(file: SourceFile) -> bool:
+    return b"tools" in file.words
 
 
 def _runs_asked_tools(file: SourceFile) -> bool:
