@@ -6,7 +6,7 @@ from ctxlint.code import text_outline
 from ctxlint.findings import Confidence
 from ctxlint.harness.conversation.tool_changes import ToolChange, changes_in_loops
 from ctxlint.harness.conversation.tool_choices import choices_by_message
-from ctxlint.harness.conversation.tool_gates import gated_lists
+from ctxlint.harness.conversation.tool_gates import gated_lists, overridden_lists
 from ctxlint.harness.conversation.tool_switches import (
     Switch,
     closing_requests,
@@ -21,6 +21,8 @@ from ctxlint.project.source import SourceFile
 
 def tool_changes(file: SourceFile) -> list[ToolChange]:
     found = [_switched(each) for each in _mode_switches(file)]
+    for made, sent, _ in overridden_lists(file):
+        found.append(ToolChange(made, sent, "request", Confidence.MEDIUM))
     if not text_outline.speaks_of_messages(file):
         return found
     in_loops = list(changes_in_loops(file))

@@ -10,9 +10,9 @@ from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Call, Node, Write
 from ctxlint.code.ir_questions import expanded, in_loop, words_of
 from ctxlint.code.meanings import CONSTRUCTORS
-from ctxlint.code.modules import family, project_mentions
+from ctxlint.code.modules import family, mentions, project_mentions
 from ctxlint.code.scopes import Scope, ScopeKind
-from ctxlint.code.variables import reaching
+from ctxlint.code.variables import definition_of, reaching
 from ctxlint.harness.conversation.recurrence import (
     counts_steps,
     is_newest_message,
@@ -28,9 +28,10 @@ from ctxlint.harness.conversation.turns import (
     is_turn,
     tools_given,
 )
+from ctxlint.harness.model_call import call_of
 from ctxlint.harness.occasions import is_occasional
 from ctxlint.patterns import lazy_pattern
-from ctxlint.project.project import memo
+from ctxlint.project.project import Project, memo
 from ctxlint.project.source import CODE, SourceFile
 from ctxlint.scanning import matches_at
 
@@ -50,6 +51,19 @@ _LOADING_TOOLS = [
     for verb in ("load", "enable", "activate", "unlock")
     for noun in ("tool", "tools", "toolset")
 ]
+# These are as often the names of plain functions, so they count only as the name of a tool.
+_ADDING_TOOLS = [
+    f"{verb}_{noun}".encode()
+    for verb in ("create", "add", "register", "connect")
+    for noun in ("tool", "mcp", "mcp_server")
+]
+_AS_A_NAME = tuple(
+    key + quote
+    for key in (b"name=", b"name = ", b"name: ", b'name": ', b"name: str = ")
+    for quote in (b'"', b"'")
+)
+_READ = lazy_pattern(rb"(?:=|: )(?:\w+\.){2,}\w+[,)]")
+_GIVEN_TOOLS = lazy_pattern(rb"\([^)]*tools=")
 _KEPT = HISTORY | words("checkpoint checkpointer")
 _DEEPEST = 2
 
@@ -72,6 +86,16 @@ def gated_lists(file: SourceFile) -> Iterator[Gated]:
                 break
 
 
+def overridden_lists(file: SourceFile) -> Iterator[Gated]:
+    """Yield the lists that a framework's hook puts in each request, if they may change."""
+    hooks = mentions(file, "override", _GIVEN_TOOLS, (b"request.",))
+    for call in filter(None, map(call_of, hooks)):
+        for sent in tools_given(call):
+            made = definition_of(sent)
+            if _is_listing(made) and (state := _state_behind(made)):
+                yield Gated(made, sent, state)
+
+
 def _listing_functions(file: SourceFile) -> Iterator[Scope]:
     """It only decides what to parse: the text works out a list, and names a history."""
     places = sorted(
@@ -80,6 +104,9 @@ def _listing_functions(file: SourceFile) -> Iterator[Scope]:
         for pattern in (_MADE, _LISTED)
         for match in matches_at(file.data, end, pattern)
     )
+    reads = [match.start() for match in matches_at(file.data, b"tools", _READ)]
+    if reads and _has_a_loading_tool(file.project):
+        places = sorted(places + reads)
     for stretch in dict.fromkeys(text_outline.stretches_around(file, places) if places else ()):
         text = text_outline.text_of_stretch(file, stretch) if stretch else b""
         if stretch and text_outline.holds_any(text, b"essages", b"istory", b"msgs", b"heckpoint"):
@@ -93,6 +120,8 @@ def _offered(call: Call) -> Iterator[Node]:
 
 
 def _is_listing(node: Node) -> bool:
+    if _is_a_registrys_list(node):
+        return _has_a_loading_tool(node.project)
     if not isinstance(node, Call):
         return is_comprehension(node)
     is_stored = (
@@ -101,8 +130,16 @@ def _is_listing(node: Node) -> bool:
     return bool(node.name == "filter" or words_of(node) & TOOL_LISTS or is_stored)
 
 
+def _is_a_registrys_list(node: Node) -> bool:
+    if not isinstance(node, ir.Attr) or isinstance(node.parent, ir.Attr):
+        return False
+    return bool(words_of(node) & TOOL_LISTS) and "registry" in words_of(node.base)
+
+
 def _state_behind(made: Node) -> Node | None:
     """Return something that a list goes by, and that does not stay the same."""
+    if _is_a_registrys_list(made):
+        return made
     for said in said_behind(made) if keeps_history(made.scope) else ():
         if said.scope is made.scope and words_of(said) <= _SAID:  # and no tool's own argument
             return said
@@ -112,15 +149,18 @@ def _state_behind(made: Node) -> Node | None:
         given = (each for each in made.args if isinstance(each, ir.Name))
         if count := next((n for n in given if any(map(counts_steps, reaching(n)))), None):
             return count
-        if words_of(made) & TOOL_LISTS and _has_a_loading_tool(made):
+        if words_of(made) & TOOL_LISTS and _has_a_loading_tool(made.project):
             return made
         read += (each for lister in functions_run_by(made) for each in _reads(lister, _DEEPEST))
     phases = _PHASES | {"mode"} if "plan" in map(ir.text_of, read) else _PHASES
     return next((each for each in read if _changes(each, phases)), None)
 
 
-def _has_a_loading_tool(node: Node) -> bool:
-    return any(node.project.holds(name, CODE, (b'"', b"'")) for name in _LOADING_TOOLS)
+@memo
+def _has_a_loading_tool(project: Project) -> bool:
+    if any(project.holds(name, CODE, (b'"', b"'")) for name in _LOADING_TOOLS):
+        return True
+    return any(project.holds(name, CODE, _AS_A_NAME) for name in _ADDING_TOOLS)
 
 
 @memo

@@ -42,7 +42,8 @@ _PLAN_FLAGS = frozenset(b"plan_mode _plan_mode planMode _planMode in_plan_mode i
 _SETTERS = frozenset(b"set_tools setTools set_active_tools setActiveTools update_tools".split())
 _PLAN_ENTRIES = frozenset(b"enter_plan_mode _enter_plan_mode enterPlanMode".split())
 _ENTERING = words("enter toggle switch mode")
-_TOGGLED = lazy_pattern(rb" = (?:not |!|[Tt]rue|enabled|on\b)")
+_TOGGLED = lazy_pattern(rb"(?:[\"']\])? = (?:not |!|[Tt]rue|enabled|on\b)")
+_OF_STATE = (b".", b'["', b"['")
 _SET_TO_PLAN = lazy_pattern(rb" = [\"']plan\b")
 _NOT_OFFERED = words("saved previous original used called names name text prompt description count")
 # A list of allowed or blocked tools is a gate on their calls, which is the remedy.
@@ -171,11 +172,13 @@ def switches_by_mode(file: SourceFile) -> Iterator[Switch]:
         def is_near_tools(at: int) -> bool:
             return b"tools" in file.data[max(at - _NEAR // 3, 0) : at + _NEAR].lower()
 
-        for flag in mentions(file, word.decode(), where=is_near_tools):
-            chosen = _list_chosen_by(flag) if flag.scope.name not in CONSTRUCTORS else None
-            if chosen and file.project.holds(word, family(file), (b".",), _TOGGLED):
-                yield chosen, flag
-                return
+        flags = mentions(file, word.decode(), where=is_near_tools)
+        later = (flag for flag in flags if flag.scope.name not in CONSTRUCTORS)
+        found = [(chosen, flag) for flag in later if (chosen := _list_chosen_by(flag))]
+        if found and file.project.holds(word, family(file), _OF_STATE, _TOGGLED):
+            # Another list may only be described in the prompt.
+            yield max(found, key=lambda switch: _binds_tools(switch[0]))
+            return
 
 
 def switches_by_named_mode(file: SourceFile) -> Iterator[Switch]:
@@ -225,8 +228,13 @@ def _list_chosen_by(flag: Node) -> Node | None:
     for branch in (block for block in facts_of(flag).blocks if block.test is flag):
         exits = (each for each in facts_of(flag).exits if each.block is branch and each.value)
         writes = (each for each in bindings_in(branch) if each.block is branch)
-        return next(filter(_takes_tools, (*writes, *exits)), None)
+        bound = filter(_binds_tools, calls_in(branch))
+        return next(bound, None) or next(filter(_takes_tools, (*writes, *exits)), None)
     return None
+
+
+def _binds_tools(node: Node) -> bool:
+    return isinstance(node, Call) and words_of(node) == {"bind", "tools"}
 
 
 def _takes_tools(taker: Node | None) -> bool:
