@@ -66,7 +66,7 @@ def announced_slot(literal: Step) -> tuple[str, Step] | None:
     is_line = "\n" not in text.strip() and not isinstance(
         node.parent, (ir.Exit, ir.Choice, ir.Concat)
     )
-    is_open = is_line and not _is_a_whole_text(node.parent)
+    is_open = is_line and not (_is_a_whole_text(node.parent) or text.endswith((".", "。")))
     return (heading, literal) if is_open and _is_title(text.strip()) else None
 
 

@@ -49,6 +49,9 @@ def test_a_history_that_is_started_in_a_record(use, count):
     [
         ('"Rules." + shop.describe_state()', 1),
         ('"Rules." + shop.get_balances()', 1),
+        ('"Rules." + shop.format_state_variables()', 0),
+        ('"Rules." + shop.get_kernel_context()', 1),
+        ('"Rules." + shop.get_company_context()', 0),
         ('"Rules." + shop.describe_status_rules()', 0),
         ('"Rules." + shop.get_state().owner', 0),
         ('f"Rules.\\n## Current state\\n- Till: {shop.till()}"', 1),
@@ -130,3 +133,38 @@ export const asked = (reply) => reply.tool_calls;
 """,
     }
     assert len(lines(files, "unstable-order")) == count
+
+
+@pytest.mark.parametrize(("asked", "count"), [("user_text", 1), ('"hours"', 0)])
+def test_a_memory_that_is_searched_elsewhere(asked, count):
+    files = desk('f"Rules.\\n## Memory\\n{shop.slate()}"')
+    files["clerk.py"] = (
+        f"def prepare(shop, user_text):\n    shop.keep(shop.memory.search({asked}))\n"
+    )
+    assert len(lines(files)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("memory_context", 1), ("house_rules", 0)])
+def test_a_section_that_is_named_for_the_memory(name, count):
+    source = f"""
+def answer(gateway, shop, history, message):
+    history.append({{"role": "user", "content": message}})
+    {name} = shop.timed(shop.shelf)
+    reply = gateway.send(system="Rules." + {name}, messages=history)
+    shop.memory.save(reply)
+"""
+    assert len(lines({"answer.py": source})) == count
+
+
+@pytest.mark.parametrize(
+    ("line", "count"), [("**Recent orders**", 1), ("**Never** read out recent orders.", 0)]
+)
+def test_a_sentence_is_no_heading(line, count):
+    files = desk("wording(shop)")
+    files["desk.py"] += f"""
+def wording(shop):
+    parts = ["Rules", "{line}"]
+    parts.extend(shop.slips)
+    return " ".join(parts)
+"""
+    assert len(lines(files)) == count

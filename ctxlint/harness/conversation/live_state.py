@@ -23,6 +23,7 @@ from ctxlint.harness.changing_values import LOOKED_UP, VolatileKind
 from ctxlint.harness.conversation.frozen import is_frozen, printed_arguments
 from ctxlint.harness.conversation.memory import (
     NO_RECALL,
+    is_memory_searched,
     is_memory_written,
     reads_memory,
     reads_whole_memory,
@@ -109,7 +110,8 @@ def live_state(sink: Sink) -> Iterator[Volatile]:
             continue
         if sign.kind == "state" and _only_words_a_frozen_text(sign.step):
             continue
-        if not sign.is_memory or is_memory_written(sink.node.project):
+        project = sink.node.project
+        if not sign.is_memory or is_memory_written(project) or is_memory_searched(project):
             known.append(step)
             nouns.add(sign.noun)
             confidence = Confidence.LOW if is_never_run(step) else Confidence.MEDIUM

@@ -10,7 +10,7 @@ from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import name_of
 from ctxlint.code.ir_questions import words_of
 from ctxlint.code.modules import project_mentions
-from ctxlint.harness.conversation.recurrence import recurs
+from ctxlint.harness.conversation.recurrence import is_newest_message, recurs
 from ctxlint.harness.matching import CALLED
 from ctxlint.harness.model_call import call_of
 from ctxlint.harness.names import HISTORY_WORDS, is_history, spellings
@@ -23,6 +23,8 @@ _ALL_FACTS = words("get load list read all known core user saved facts")
 NO_RECALL = words(
     "dir path file paths instructions guidance guidelines enabled config usage rule rules"
 )
+_SECTION = lazy_pattern(r"mem(?:ory)?_?(?i:context|ctx|block|section)")
+_SEARCHES = lazy_pattern(rb"\.a?(?:search|recall|retrieve|query)\w*\(")
 _TOOLS = ["remember"] + [
     name
     for verb in ("save", "write", "add", "store", "update", "append", "remember")
@@ -41,7 +43,9 @@ _WRITER = lazy_pattern(
 )
 _STORES = lazy_pattern(rb"\.(?:add|save|store|upsert|write|remember|put|record)\w*\(")
 _HOLDERS = [
-    name for each in ("memory", "memory_store", "memory_manager") for name in spellings(each)
+    name
+    for each in ("memory", "memory_store", "memory_manager", "long_term_memory")
+    for name in spellings(each)
 ]
 _OF_A_TALK = HISTORY_WORDS | words("message user assistant turn step tool session")
 _KEPT = _MEMORY | words("fact facts lesson summary remember")
@@ -53,8 +57,8 @@ def reads_memory(call: ir.Call) -> bool:
     own = words_of(call)
     is_named = (own | words_of(call.receiver)) & _MEMORY or ("facts" in own and own <= _ALL_FACTS)
     is_of_a_store = words_of(call.receiver) in ({"fact", "store"}, {"facts", "store"})
-    kept_as = last_word(name_of(call.parent)) if isinstance(call.parent, ir.Binding) else ""
-    is_kept_as = kept_as == "memories"
+    kept_as = name_of(call.parent) if isinstance(call.parent, ir.Binding) else ""
+    is_kept_as = last_word(kept_as) == "memories" or bool(_SECTION.fullmatch(kept_as))
     if not (is_named or is_of_a_store or (is_kept_as and call.receiver)) or own & NO_RECALL:
         return False
     return not (call.name[:1].isupper() or is_history(call.name) or looks_nothing_up(call))
@@ -109,6 +113,15 @@ def is_memory_written(project: Project) -> bool:
             filter(None, map(call_of, project_mentions(project, name, after=CALLED))), _MOST_CALLS
         )
     )
+
+
+@memo
+def is_memory_searched(project: Project) -> bool:
+    """What is recalled for each message differs from turn to turn, even if nothing is stored."""
+    named = (n for name in _HOLDERS for n in project_mentions(project, name, after=_SEARCHES))
+    calls = (call_of(node.parent) for node in named if isinstance(node.parent, ir.Attr))
+    searches = (call for call in calls if call and _SEARCHES.match(f".{call.name}(".encode()))
+    return any(any(map(is_newest_message, call.args)) for call in islice(searches, _MOST_CALLS))
 
 
 def _stores(project: Project) -> Iterator[ir.Call]:

@@ -2,6 +2,7 @@
 
 from ctxlint.code import builtins, ir
 from ctxlint.code.builtins import words
+from ctxlint.code.identifiers import last_word
 from ctxlint.code.ir_questions import words_of
 from ctxlint.harness.conversation.memory import NO_RECALL, looks_nothing_up
 
@@ -9,6 +10,7 @@ _PLANS = words("plan tasks tracker")
 _SHOWING = words("render format formatted summary summarize to as context snapshot")
 _NO_PLAN = words("mode instructions guidance rules template schema tool tools system")
 _STATE = words("state status progress stats balance balances positions portfolio inventory")
+_SURROUNDINGS = words("kernel notebook editor screen scene canvas game")
 _REPORTING = _SHOWING | words("describe get fetch read text prompt block")
 _NO_STATE = _NO_PLAN | NO_RECALL | words("initial default git mcp sandbox auth")
 PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQUE) - {
@@ -20,9 +22,10 @@ PLAIN_CALLS = (builtins.TEXT | builtins.SAME | builtins.ELEMENT | builtins.OPAQU
 def reports_state(call: ir.Call) -> bool:
     """Recognise `job.describe_state()` and `fetchBalances()`."""
     own = words_of(call)
-    if own & _NO_STATE:
+    if own & _NO_STATE or last_word(call.name) not in _STATE | _REPORTING:
         return False
-    return bool(own & _STATE and own & _REPORTING) and not looks_nothing_up(call)
+    is_of_state = own & _STATE or (own & _SURROUNDINGS and own & {"context", "summary", "snapshot"})
+    return bool(is_of_state and own & _REPORTING) and not looks_nothing_up(call)
 
 
 def shows_the_plan(call: ir.Call) -> bool:
