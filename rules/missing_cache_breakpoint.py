@@ -44,7 +44,8 @@ def solve(client: anthropic.Anthropic, task, tools):
 
 A provider or framework that caches by itself. A one-shot call. A call to which other code in the
 project may add markers; a loop that keeps its history to itself is judged alone. A request for a
-summary, or for one forced tool.
+summary, or for one forced tool. A marker in a function that nothing calls is no excuse, unless the
+project offers that function to its users.
 
 These have low confidence: a wrapper in a project that shows no conversation, a client library that
 only translates tool calls, a client named for another maker's model, an OpenAI client beside one

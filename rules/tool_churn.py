@@ -3,7 +3,7 @@
 The harness chooses the tools anew, gives a phase or a plan mode its own, or leaves them out to get
 an answer. Or a framework's option does, such as `activeTools` or a tool retriever. A list that is
 made for each request counts if it goes by the newest message, the count of steps, a plan mode or
-the tools loaded so far.
+the tools loaded so far, or if the model has a tool that creates tools or connects an MCP server.
 
 ## Why it costs
 
