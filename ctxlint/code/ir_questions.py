@@ -9,6 +9,8 @@ from ctxlint.code.ir import Block, BlockKind, Facts, Node
 from ctxlint.code.scopes import Scope, ScopeKind
 from ctxlint.code.variables import reaching
 
+_LOGGING = frozenset({"debug", "info", "warn", "warning", "error", "log", "print"})
+
 
 def words_of(node: Node | None) -> frozenset[str]:
     return words_in(ir.name_of(node))
@@ -134,3 +136,7 @@ def measured(node: Node) -> Node | None:
     if isinstance(node, ir.Call) and node.name == "len" and node.args:
         return node.args[0]
     return node.base if isinstance(node, ir.Attr) and node.name == "length" else None
+
+
+def is_logged(node: Node) -> bool:
+    return any(isinstance(each, ir.Call) and each.name in _LOGGING for each in holders_of(node))

@@ -8,7 +8,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.calls import callers
 from ctxlint.code.identifiers import last_word, words_in
 from ctxlint.code.ir import Call, Node, name_of
-from ctxlint.code.ir_questions import expanded, holders_of, words_of, words_under
+from ctxlint.code.ir_questions import expanded, holders_of, is_logged, words_of, words_under
 from ctxlint.code.modules import mentions
 from ctxlint.code.scopes import Scope
 from ctxlint.harness.keeping import is_kept
@@ -22,7 +22,6 @@ from ctxlint.project.source import CODE, SourceFile
 SORTS = ("sorted", "sort", "toSorted", "sortBy", "orderBy")
 FOLDER_KINDS = ("listing", "file-search")
 OF_TOOL_CALLS = (b"functionResponse", b"tool_calls", b"toolCalls", b"bind_tools")
-_LOGGING = words("debug info warn warning error log print")
 _REACH = 300  # bytes from the name of a function to a sort in it
 _SUBJECTS = {
     "tools": words("tools definitions schemas defs"),
@@ -80,14 +79,10 @@ def _sorts_in(file: SourceFile, subject: Subject) -> bool:
             in_registry = in_registry or _is_the_list_of(subject, call)
             is_other = bool((words_under(items) | words_of(call.parent)) & _STATISTICS)
             is_other = is_other or (subject == "tools" and _only_names_them(call))
-            is_other = is_other or _is_logged(call) or _is_of_a_folder(call)
+            is_other = is_other or is_logged(call) or _is_of_a_folder(call)
             if (about & nouns or in_registry) and not is_other and _serves_model(call):
                 return True
     return False
-
-
-def _is_logged(sort: Call) -> bool:
-    return any(isinstance(each, Call) and each.name in _LOGGING for each in holders_of(sort))
 
 
 def _is_of_a_folder(sort: Call) -> bool:

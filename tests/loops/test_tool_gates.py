@@ -154,3 +154,11 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_marked_lines_are_reported(name):
     assert_marked({name: CASES[name]}, "tool-churn")
+
+
+@pytest.mark.parametrize(
+    ("test", "mark"), [("self.step < 5", "  # fires"), ("not log.debug(self.step)", "")]
+)
+def test_a_count_that_is_only_logged_chooses_no_tools(test, mark):
+    text = AGENT.format(test=test, method="advance", write="self.step += 1", mark=mark)
+    assert_marked({"agent.py": text}, "tool-churn")

@@ -75,6 +75,7 @@ def test_a_list_made_anew_beside_a_tool_that_loads_tools():
     loader = 'register("load_tools", load_group)'
     assert_marked({"agent.py": loop % "  # fires", "groups.py": loader}, "tool-churn")
     assert_marked({"agent.py": loop % ""}, "tool-churn")
+    assert_marked({"agent.py": loop % "", "groups.py": '__all__ = ["load_tools"]'}, "tool-churn")
 
 
 def test_a_filter_that_reads_what_was_made_of_the_message():

@@ -1,6 +1,7 @@
 """Tool lists that are made anew for each request, from state that changes as the agent works."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from ctxlint.code import ir, text_outline
 from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Call, Node, Write
-from ctxlint.code.ir_questions import expanded, in_loop, words_of
+from ctxlint.code.ir_questions import expanded, in_loop, is_logged, words_of
 from ctxlint.code.meanings import CONSTRUCTORS
 from ctxlint.code.modules import family, mentions, project_mentions
 from ctxlint.code.scopes import Scope, ScopeKind
@@ -65,6 +66,7 @@ _AS_A_NAME = tuple(
 _READ = lazy_pattern(rb"(?:=|: )(?:\w+\.){2,}\w+[,)]")
 _GIVEN_TOOLS = lazy_pattern(rb"\([^)]*tools=")
 _KEPT = HISTORY | words("checkpoint checkpointer")
+_QUOTES = (b'"', b"'")
 _DEEPEST = 2
 
 
@@ -158,9 +160,16 @@ def _state_behind(made: Node) -> Node | None:
 
 @memo
 def _has_a_loading_tool(project: Project) -> bool:
-    if any(project.holds(name, CODE, (b'"', b"'")) for name in _LOADING_TOOLS):
-        return True
+    for name in _LOADING_TOOLS:
+        if project.some(partial(_names_a_tool, name.decode()), name, CODE, _QUOTES):
+            return True
     return any(project.holds(name, CODE, _AS_A_NAME) for name in _ADDING_TOOLS)
+
+
+def _names_a_tool(name: str, file: SourceFile) -> bool:
+    """A list of names, such as `__all__`, declares none."""
+    texts = (each for each in mentions(file, name, before=_QUOTES) if isinstance(each, ir.Const))
+    return any(not isinstance(text.parent, ir.Items) for text in texts)
 
 
 @memo
@@ -171,7 +180,7 @@ def _reads(lister: Scope, depth: int) -> list[Node]:
     # A test that only raises an error chooses nothing.
     raising = (e.block.test for each in facts for e in each.exits if e.keyword == "raise")
     checks = {part for test in raising if test for part in test.walk()}
-    found = [node for node in found if node not in checks]
+    found = [node for node in found if node not in checks and not is_logged(node)]
     for call in (call for each in facts for call in each.calls) if depth else ():
         if words_of(call) & TOOL_LISTS or ir.name_of(call.receiver) == ir.THIS:
             found += (node for each in functions_run_by(call) for node in _reads(each, depth - 1))
