@@ -54,6 +54,25 @@ export async function solve(task) {
   await helper.prompt(task);
 }
 """
+CALLED_BACK = """
+function talk(messages) {
+  client.messages.%s async (reply) => {
+    const uses = reply.content.filter((block) => block.type === "tool_use");
+    if (reply.stop_reason !== "tool_use") return;
+    messages.push(await runTools(uses));
+    talk(messages); // fires
+  });
+}
+"""
+ANSWERED = """
+async function talk(messages) {
+  const reply = await client.chat.completions.create({ model, messages, tools });
+  const calls = reply.choices[0].message.tool_calls;
+  if (!calls) return reply;
+  const more = calls.map((each) => ({ role: %s, content: look(each) }));
+  return talk([...messages, ...more]);%s
+}
+"""
 FIRES = " }); // fires"
 CASES = {
     "at_once": RESCHEDULED % ("", "setImmediate(() => this.step(job)); // fires"),
@@ -63,6 +82,9 @@ CASES = {
     "counted": RESCHEDULED % (" && job.steps < MAX_STEPS", "setImmediate(() => this.step(job));"),
     "through_a_store": STORE % (" // fires", "get().advance();"),
     "another_object": STORE % ("", "progress.advance();"),
+    "then": CALLED_BACK % "create({ model, messages, tools }).then(",
+    "end_of_stream": CALLED_BACK % 'stream({ model, messages, tools }).on("finalMessage",',
+    "answered_in_a_callback": ANSWERED % ('"tool"', " // fires"),
     "library": LIBRARY % (FIRES, ""),
     "library_stopped_by_hand": LIBRARY % (FIRES, 'process.on("SIGINT", () => helper.abort());'),
     "library_beside_a_timeout": LIBRARY % (FIRES, "setTimeout(() => download.abort(), 900);"),

@@ -62,7 +62,61 @@ async function answer(chat) {
   return client.messages.create({ model, messages: chat.messages });
 }
 """
+HELPED = """
+function shorten(messages) {
+  if (estimateTokens(messages) <= MAX_TOKENS) return messages;
+  return messages.slice(-20); // fires
+}
+function obtain(messages) {
+  return client.messages.create({ model, messages });
+}
+async function answer(chat) {
+  const reply = await obtain(shorten(chat.messages));
+  chat.messages.push({ role: "assistant", content: reply.content });
+}
+"""
+RETURNED = """
+def squeeze(messages):
+    return [{"role": "system", "content": NOTE}] + messages[-6:]%s
+
+def prepare(chat):
+    if count_tokens(chat.messages) > 90000:
+        %s squeeze(chat.messages)
+"""
+STAGED = """
+function shorten(messages) {
+  return messages.slice(-20);%s
+}
+async function answer(chat) {
+  if (%s) {
+    const stage = () => {
+      chat.messages = shorten(chat.messages);
+    };
+    await runStages([stage]);
+  }
+  return client.messages.create({ model, messages: chat.messages });
+}
+"""
+BACKWARDS = """
+function fit(messages, maxTokens) {
+  const kept = [];
+  let used = 0;
+  for (const each of [...messages].reverse()) {
+    used += cost(each);
+    if (used > maxTokens) break; // fires
+    kept.push(each);
+  }
+  return kept.reverse();
+}
+const answer = (chat) => client.messages.create({ model, messages: fit(chat.messages, 9000) });
+"""
 CASES = {
+    "sent_by_a_helper": {"agent.js": HELPED},
+    "returned": {"agent.py": RETURNED % ("  # fires", "return")},
+    "returned_and_stored": {"agent.py": RETURNED % ("", "chat.messages =")},
+    "staged": {"agent.js": STAGED % (" // fires", "chat.isOpen")},
+    "staged_when_full": {"agent.js": STAGED % ("", "chat.tokens > MAX_TOKENS")},
+    "walked_backwards": {"agent.js": BACKWARDS},
     "converted": {"agent.js": CONVERTED % (" // fires", "")},
     "converted_and_stored": {"agent.js": CONVERTED % ("", "chat.messages = kept;")},
     "copied": {"agent.py": COPIED % ("  # fires", "")},

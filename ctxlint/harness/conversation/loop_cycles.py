@@ -9,8 +9,9 @@ from ctxlint.code.ir import BlockKind, Call
 from ctxlint.code.ir_questions import facts_of, inside, words_of
 from ctxlint.code.scopes import Scope
 from ctxlint.code.values import number
+from ctxlint.code.variables import definition_of
 from ctxlint.harness.conversation.tool_runs import TOOL_WORDS, runs_tool
-from ctxlint.harness.conversation.turns import Route, functions_run_by
+from ctxlint.harness.conversation.turns import Route, first_turn, functions_run_by
 
 _WAITING = words(
     "input readline question recv receive consume listen accept updates dequeue stdin prompt ask"
@@ -83,8 +84,15 @@ def _onward_calls(function: Scope) -> Iterator[Route]:
     yield from ((call,) for call in reversed(function.facts.calls))
     for callback in function.facts.scopes:
         timer = taker_of(callback)
-        if timer and timer.name in _SCHEDULERS and not _is_woken(callback):
+        is_timed = timer and timer.name in _SCHEDULERS and not _is_woken(callback)
+        if timer and (is_timed or _awaits_a_reply(timer)):
             yield from ((timer, call) for call in callback.facts.calls)
+
+
+def _awaits_a_reply(listening: Call) -> bool:
+    """Tell `stream.on(...)`, where the stream is that of a model's reply."""
+    stream = definition_of(listening.receiver) if listening.receiver else None
+    return listening.name in _WAKERS and isinstance(stream, Call) and bool(first_turn([stream], 0))
 
 
 def _own_callees(call: Call) -> list[Scope]:

@@ -30,12 +30,13 @@ _TALK_TEXT = (
     b"step_",
     b"respon",
     b"reply",
+    b"chat",
 )
 _RESULT_WORDS = b"""tool_call_id tool_use_id toolCallId tool_result toolResult tool_results
     toolResults function_call_output functionResponse ToolMessage execute_tool executeTool tool_use
     tool_calls toolCalls function_call functionCall function_calls functionCalls execute_tools
     executeTools get_tool_calls getToolCalls callTool call_tool runTool run_tool toolUse toolUseId
-    callFunction call_function""".split()
+    callFunction call_function execute_action executeAction finishReason""".split()
 _REPLY_TEXT = (b"tool_call", b"toolcall", b"tool_use", b"function_call", b"functioncall")
 _OWN_CALL = lazy_pattern(rb"(?:self|this)\.#?(\w+)\(")
 _LINE_ENDS = (b'\\n" in ', b"\\n' in ", b'Of("\\n', b"Of('\\n", b'includes("\\n')

@@ -1,6 +1,6 @@
 """Agent loops: code that asks a model, runs the tools that it asks for, and asks again."""
 
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from ctxlint.code.builtins import words
 from ctxlint.code.identifiers import words_in
 from ctxlint.code.ir import Block, BlockKind, Call, Node
 from ctxlint.code.ir_questions import (
+    are_exclusive,
     between,
     bindings_in,
     calls_in,
@@ -58,6 +59,7 @@ _TOOL_CALL_WORDS = frozenset(
     functionResponse""".split()
 )
 
+_ANSWER_MARKS = ("tool_call_id", "tool_use_id", "functionResponse", "function_call_output", "tool")
 _ANSWERS = words("result results observation outputs")
 _ASIDE = words("compact compress summarize summarise summary title reflect memory check maybe")
 _LEAVING = ("/exit", "/quit", "/clear", "/help", "quit")
@@ -292,9 +294,8 @@ def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:
     cycle = way_back(body, function, LONGEST_CYCLE if body is function else 1)
     if not cycle or any(inside(BlockKind.HANDLER, call) for call in cycle):
         return None
-    runs = (run for call in cycle for run in facts_of(call).calls if run.start < call.start)
-    run = next(filter(runs_tool, runs), None)
-    earlier = [call for call in calls if call is not cycle[0] and call.start < cycle[0].start]
+    run = next(filter(None, map(_tool_work_before, cycle)), None)
+    earlier = [call for call in calls if call.end <= cycle[0].callee.end]
     turn = first_turn(earlier, 1)
     is_guessed = not turn
     if is_guessed and run:
@@ -315,7 +316,23 @@ def _as_recursion(body: Scope, function: Scope) -> AgentLoop | None:
     return AgentLoop(body_of(cycle[0]), turn, run_or_test, cycle, confidence)
 
 
-def _turn_before(run: Call, calls: list[Call]) -> Route:
+def _tool_work_before(call: Call) -> Node | None:
+    """Return where a function runs a tool, or else writes a tool's result, ahead of a call."""
+    facts = [part.facts for part in parts_of(call.scope)]
+    runs = (run for each in facts for run in each.calls if run.start < call.start)
+    marks = (node for each in facts for key in _ANSWER_MARKS for node in each.mentions.get(key, ()))
+    written = (node for node in marks if node.start < call.end and _marks_an_answer(node))
+    answers = (node for node in written if not are_exclusive(node, call))
+    return next(chain((run for run in runs if runs_tool(run)), answers), None)
+
+
+def _marks_an_answer(node: Node) -> bool:
+    if isinstance(node, ir.Const):
+        return isinstance(node.parent, ir.Field) and node.parent.name in ("role", "type")
+    return isinstance(node, ir.Field) and node.name != "tool"
+
+
+def _turn_before(run: Node, calls: list[Call]) -> Route:
     """Return a request that a helper of any name makes before the tools run."""
     for call in calls:
         is_early = call.scope is not run.scope or call.end <= run.start

@@ -49,7 +49,7 @@ from ctxlint.harness.conversation.thresholds import (
     is_routine,
     limit_that_ends,
 )
-from ctxlint.harness.conversation.turns import HISTORY, first_turn, may_ask
+from ctxlint.harness.conversation.turns import HISTORY, first_turn, is_turn, may_ask
 from ctxlint.harness.conversation.views import is_a_view
 from ctxlint.harness.conversation.windows import sliding_windows
 from ctxlint.patterns import lazy_pattern
@@ -209,7 +209,8 @@ def _replaces_a_message(value: Node) -> bool:
 
 def _rolling_mask(function: Scope) -> Iterator[Rewrite]:
     for write, value in (*_content_writes(function), *_shrinking_calls(function)):
-        loops = [] if _is_to_be_summarised(write) else list(_loops_around(write))
+        is_summary = _is_to_be_summarised(write) or _is_written_by_a_model(value)
+        loops = [] if is_summary else list(_loops_around(write))
         loops = list(takewhile(lambda loop: not first_turn(calls_in(loop), 1), loops))
         spared = (newest_spared(write, loop) or newest_tier(value, loop) for loop in loops)
         budgets = (limit_that_ends(loop) for loop in loops)
@@ -256,6 +257,10 @@ def _is_in_place(write: Node) -> bool:
 def _is_to_be_summarised(write: Node) -> bool:
     addition = write.parent.parent if write.parent else None
     return isinstance(addition, ir.Call) and bool(words_of(addition.receiver) & SUMMARISING)
+
+
+def _is_written_by_a_model(text: Node) -> bool:
+    return any(is_turn(part) for part in expanded(text, 2) if isinstance(part, ir.Call))
 
 
 def _shrinking_calls(function: Scope) -> Iterator[tuple[Node, Node]]:

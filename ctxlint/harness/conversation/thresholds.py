@@ -311,11 +311,19 @@ def _has_a_model_compact(function: Scope) -> bool:
     return bool(own & (_COMPACTING | {"compactor"}) and first_turn(function.facts.calls, 0))
 
 
+def _is_made_rarely(function: Scope, keep: Node) -> bool:
+    """Tell a callback, such as a stage of a compaction, that only exists past a threshold."""
+    made = function.definition
+    return bool(made and conditions(made) and gate_at(made, keep) is Gate.ROOMY)
+
+
 def _every_turn(node: Node, keep: Node, trust_names: bool, depth: int) -> bool:
     function = node.scope
     own = words_in(function.name)
     gate = gate_at(node, keep)
-    if gate is Gate.ROOMY or own & _OCCASIONAL or inside(BlockKind.HANDLER, node):
+    if gate is Gate.ROOMY or _is_made_rarely(function, keep):
+        return False
+    if own & _OCCASIONAL or inside(BlockKind.HANDLER, node):
         return False
     summarises = (
         first_turn(function.facts.calls, 0)

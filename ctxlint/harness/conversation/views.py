@@ -2,6 +2,7 @@
 
 from ctxlint.code import ir
 from ctxlint.code.builtins import words
+from ctxlint.code.calls import callers
 from ctxlint.code.ir import Node, Write
 from ctxlint.code.ir_questions import (
     calls_in,
@@ -12,16 +13,18 @@ from ctxlint.code.ir_questions import (
     loops_around,
     words_of,
 )
+from ctxlint.code.scopes import Scope
 from ctxlint.code.variables import definition_of, home
 from ctxlint.harness.conversation.history import Cut
 from ctxlint.harness.conversation.loop_cycles import waits_for_input
 from ctxlint.harness.conversation.loops import repeats_freely
 from ctxlint.harness.conversation.sending import Trail
 from ctxlint.harness.conversation.thresholds import SUMMARISING, is_given_a_summary, is_routine
-from ctxlint.harness.conversation.turns import first_turn, is_turn
+from ctxlint.harness.conversation.turns import Route, first_turn, is_turn
 
 _STORING = words("set replace save store persist splice reset rewrite commit update extend push")
 _COPYING = words("list copy deepcopy slice structuredClone")
+_MOST_RETURNS = 3
 _SESSIONS = words("sessions conversations histories agents chats")
 
 
@@ -56,19 +59,37 @@ def is_a_view(trail: Trail) -> bool:
     """Tell whether no function on the way to the request keeps the shortened list."""
     nodes = trail.nodes()
     entries = {node.scope: node for node in reversed(nodes)}.values()
-    if any(_is_kept(node) or not is_routine(node) for node in entries):
+    # A list that opens with a system message ends a trail, and may yet be returned and stored.
+    is_only_built = isinstance(nodes[-1], (ir.Items, ir.Concat))
+    asking = trail.previous.entered_by if trail.previous and not is_only_built else ()
+    if any(_is_kept(node, asking) or not is_routine(node) for node in entries):
+        return False
+    if is_only_built and _is_stored_by_a_caller(nodes[-1].scope, _MOST_RETURNS):
         return False
     return not any(map(_replaces_its_source, nodes))
 
 
-def _is_kept(value: Node) -> bool:
+def _is_stored_by_a_caller(function: Scope, depth: int) -> bool:
+    takers = filter(None, (call.parent for call in callers(function)) if depth else ())
+    return any(
+        _is_stored_by_a_caller(each.scope, depth - 1)
+        if isinstance(each, ir.Exit)
+        else _replaces_its_source(each)
+        for each in takers
+    )
+
+
+def _is_kept(value: Node, asking: Route = ()) -> bool:
     """Tell whether its function puts a list into a field, or hands it to something that stores."""
     facts = facts_of(value)
     writes = (b for group in facts.bindings.values() for b in group if _outlasts_the_call(b))
     stores = (call for call in facts.calls if words_of(call) & _STORING and _is_an_objects(call))
     takers: list[Node] = [*(write.value for write in writes), *stores]
     given = (list(expanded(taker, 4)) for taker in takers)
-    return any(value in parts and not any(_replies_to(value, p) for p in parts) for parts in given)
+    return any(
+        value in parts and not any(p in asking or _replies_to(value, p) for p in parts)
+        for parts in given
+    )
 
 
 def _replies_to(history: Node, node: Node) -> bool:

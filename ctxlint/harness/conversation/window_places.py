@@ -38,7 +38,7 @@ _STEP_BACK = lazy_pattern(rb"-1[)\]]:\n")
 _BUDGET_TEXT = (b"token", b"budget", b"chars", b"bytes", b"> limit", b"> max")
 _CONTEXT_FILE = lazy_pattern(r"context[_-]?(?:assembl|build|engine|manag|window)[^/]*$")
 _DOWN_TO_ZERO = lazy_pattern(rb"while \(?\w+ >= 0\b")
-_COUNTING_DOWN = lazy_pattern(rb"--\) \{")
+_COUNTING_DOWN = lazy_pattern(rb"--\) \{|-= 1\) \{|eversed?\(\)\) \{")
 
 
 def likely_cuts(file: SourceFile) -> Iterator[int]:
