@@ -11,6 +11,9 @@ A search is reported if none of the code that it runs has a cut or a limit, even
 cannot be followed. A function in a `tools` folder that no code calls is taken for a tool. Both
 have medium confidence.
 
+A cut to each line is no cap, and neither is a range with no default or a cut that only compaction
+makes. An editing tool is reported for its `view` or `read` command.
+
 A stored definition of a reading tool is reported if it offers no limit or paging.
 
 ## Why it costs

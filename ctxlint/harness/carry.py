@@ -123,7 +123,9 @@ class Carried(Struct, frozen=True):
                     exit.keyword == "break" and loop and loop.holds(exit.start)
                     for exit in node.scope.facts_at(node.start).exits
                 )
-                if loop and (tested or blocks[0].kind is BlockKind.BRANCH):
+                # A branch that holds the read chooses among files, not among the lines of one.
+                is_sifted = blocks[0].kind is BlockKind.BRANCH and self.call.block is not blocks[0]
+                if loop and (tested or is_sifted):
                     return False
         return True
 

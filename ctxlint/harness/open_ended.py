@@ -1,8 +1,10 @@
 """Whether a source that a flow has reached may give more than its author foresaw."""
 
 from ctxlint.code import ir
+from ctxlint.code.builtins import words
 from ctxlint.code.scopes import ScopeKind
 from ctxlint.findings import Confidence
+from ctxlint.harness.branches import branch_test
 from ctxlint.harness.carry import Carried
 from ctxlint.harness.handlers import is_dispatcher
 from ctxlint.harness.leak_places import page_field
@@ -13,9 +15,10 @@ from ctxlint.harness.promises import Promise, promised_by_name
 from ctxlint.patterns import lazy_pattern
 
 # These read a file to work on it, and return a small part.
-_NOT_READERS = lazy_pattern(
-    r"(?i)edit|write|config|setting|patch|replace|insert|append|skill|image|media|undo|head|tail"
-)
+_NOT_READERS = lazy_pattern(r"(?i)config|setting|skill|image|media|head|(?<!de)tail")
+# So do these, except in the part of them that only shows it.
+_EDITORS = lazy_pattern(r"(?i)edit|write|patch|replace|insert|append|undo")
+_SHOWS = words("view read")
 _WRITERS = lazy_pattern(r"(?i)write|insert|update|delete|create|drop|alter|^execute$")
 _ENDPOINT = lazy_pattern(r"(?i)^(?:url|path|endpoint|operation|spec)")
 _FIXED_PATH = lazy_pattern(r"/[a-z]")
@@ -70,7 +73,7 @@ def is_open_ended(payload: Payload) -> bool:
         return is_recursive and bool(_LISTS.search(payload.first.tool_name))
     if kind == "file":
         return (
-            any(route.is_whole and not _is_attached(route) for route in unbounded)
+            any(r.is_whole and not _is_attached(r) and not _is_edited(r) for r in unbounded)
             and not _NOT_READERS.search(payload.first.tool_name)
             and promised_by_name(payload.first.tool_name) is not Promise.MATCHES
             and payload.subject.chosen_at is not None
@@ -87,6 +90,13 @@ def is_open_ended(payload: Payload) -> bool:
     return subject.is_free or (
         kind == "http" and (subject.hands_on_address or _is_any_api(payload))
     )
+
+
+def _is_edited(route: Carried) -> bool:
+    if not _EDITORS.search(route.tool_name):
+        return False
+    blocks = (block for step in route.step.route() for block in step.node.block.outwards())
+    return _SHOWS.isdisjoint(branch_test(block)[1] for block in blocks)
 
 
 def _is_attached(route: Carried) -> bool:

@@ -120,3 +120,23 @@ def test_a_general_name_for_one_tools_limit(user, fires):
             """,
     }
     assert bool(shown(files)) is fires
+
+
+@pytest.mark.parametrize(("label", "fires"), [("view", True), ("insert", False)])
+def test_an_editor_that_also_shows(label, fires):
+    body = f"if stop == '{label}':\n    return open(path).read()\nreturn 'done'"
+    assert bool(shown({"app/a.py": reader(body, "text_editor")})) is fires
+
+
+@pytest.mark.parametrize(("name", "fires"), [("details", True), ("tail", False)])
+def test_a_name_that_only_holds_the_word_tail(name, fires):
+    assert bool(shown({"app/a.py": reader("return open(path).read()", name)})) is fires
+
+
+@pytest.mark.parametrize(
+    ("source", "added", "fires"),
+    [("path", "open(each).read()", True), ("open(path).readlines()", "each", False)],
+)
+def test_a_choice_among_files_or_among_lines(source, added, fires):
+    body = f"out = []\nfor each in {source}:\n    if each:\n        out.append({added})\nreturn out"
+    assert bool(shown({"app/a.py": reader(body)})) is fires
