@@ -287,14 +287,18 @@ def _is_read_elsewhere(declared: Declaration) -> bool:
         made = (each.value for each in entry.scope.results if isinstance(each.value, ir.Record))
         return any(r.get(name_of(entry)) and is_handed_over(r, surely=True) for r in made)
     others = other_fields(entry)
-    surely = (holder is not None and is_a_coinage(name_of(entry))) or (
-        not is_library_option(name_of(entry)) and are_read_one_by_one(entry.project, others)
-    )
+    is_coined = is_a_coinage(name_of(entry))
+    surely = not is_library_option(name_of(entry)) and are_read_one_by_one(entry.project, others)
     if holder is None:
         cls = entry.scope.owner
         return cls is not None and (
-            has_library_base(cls) or any(is_handed_over(e, surely=surely) for e in exports_of(cls))
+            has_library_base(cls)
+            or any(
+                is_handed_over(each, surely=surely or (is_coined and not each.scope.owner))
+                for each in exports_of(cls)
+            )
         )
+    surely |= is_coined
     is_in_a_schema = "schema" in name_of(holder).lower()
     if (surely and is_in_a_schema) or _are_own_names(entry.project, others):
         return False

@@ -165,3 +165,19 @@ def test_a_long_key_of_defaults_that_are_looped_over(key, names):
             show(name, value)
     """
     assert dead({"config.py": source}) == names
+
+
+@pytest.mark.parametrize(
+    ("use", "names"),
+    [("fields.get(key)", ["DeskConfig.max_open_tickets"]), ("library.start(fields)", [])],
+)
+def test_a_long_field_of_a_class_that_is_dumped(use, names):
+    source = f"""
+        class DeskConfig(BaseModel):
+            greeting: str = "hi"
+            max_open_tickets: int = 5
+        def look_up(key):
+            fields = DeskConfig().model_dump()
+            return {use}
+    """
+    assert dead({"config.py": source}) == names
