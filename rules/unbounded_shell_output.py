@@ -3,6 +3,9 @@
 A tool returns all of it, or a prompt orders a plainly verbose command bare. A limit of about a
 megabyte, such as Node's `maxBuffer`, counts as none.
 
+The model need not write the command line. A script that it wrote counts, and so does a test or a
+shell line from the settings, whether its output goes into a tool's result or into a prompt.
+
 In an agent with no known shell tool, a function that takes any command and returns its output is
 taken for one at medium confidence, unless it serves a person or its callers fix the command.
 

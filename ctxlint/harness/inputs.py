@@ -32,7 +32,8 @@ _PARSES = lazy_pattern(r"(?i)parse|load|validate|^Object|^dict")
 _NOT_INPUTS = words("ctx context config deps runtime extra signal state agent")
 _SCRIPT_FLAGS = words("-c -lc /c -e -m -Command")
 _CHECK_FLAGS = words("--check --version py_compile")
-_COMMANDS = words("command commands cmd script sql code")
+_LINES = words("command commands cmd")
+_COMMANDS = _LINES | words("script sql code")
 _COMMAND_LINES = words("args argv subcommand")
 _REPLIES = words("plan action step reply response decision suggestion")
 _ASKS = lazy_pattern(r"(?i)(?:^|_)(?:ask|llm|model|generate|plan|request_next|next_action|decide)")
@@ -49,13 +50,13 @@ class Subject(NamedTuple):
     is_fed: bool  # it is given no script, and takes commands on its input
     openings: list[str]  # the literal text with which it may start
     literals: list[str]
-    is_a_check: bool  # a setting or a caller gives it, and it is named as a test, a build or a lint
+    is_a_job: bool  # no literal gives it, and it is a shell's line or is named as a test
 
     @property
     def leading_words(self) -> set[str]:
         """The words that may name a program, its subcommand or a first flag."""
         said = {word for text in self.literals for word in text.split()[:3]}
-        return said | {"test"} if self.is_a_check else said
+        return said | {"test"} if self.is_a_job else said
 
     @property
     def hands_on_command(self) -> bool:
@@ -168,7 +169,7 @@ class _Choice(Flow):
             return last_word(node.name) not in _NOT_INPUTS and self.is_handler(node.scope)
         if not isinstance(node, (ir.Name, ir.Attr)) or not step.path:
             return False
-        if step.path[0] in ("command", "commands", "cmd") and _is_reply(node):
+        if step.path[0] in _LINES and _is_reply(node):
             return calls_a_model(node.project)  # the model answers with a command, not a tool call
         if node.name == THIS:
             return step.path[0] in _SUBJECT_OPTIONS and self._is_schema_class(step)
@@ -206,8 +207,15 @@ def _input_name(step: Step) -> str:
 def _names_a_check(step: Step) -> bool:
     """Recognise `test_command`, and a `command` that is read in `run_tests`."""
     said = words_in(_input_name(step))
-    is_command = not said.isdisjoint(("command", "commands", "cmd"))
-    return is_command and bool((said | words_in(step.node.scope.named.name)) & _CHECKS)
+    return bool(said & _LINES and (said | words_in(step.node.scope.named.name)) & _CHECKS)
+
+
+def _is_given_a_line(run: ir.Call) -> bool:
+    shell = run.option("shell")
+    is_shell = run.name.endswith("_shell") or (isinstance(shell, ir.Const) and bool(shell.value))
+    # A setting such as `login_command` names one purpose, and may print little.
+    given = (last_word(a.name) if isinstance(a, ir.Name) else name_of(a) for a in run.args[:1])
+    return is_shell and not _LINES.isdisjoint(given)
 
 
 def _rank(step: Step) -> tuple[bool, bool]:
@@ -316,7 +324,7 @@ def subject_of(
         and all(" " not in text for text in literals),
         openings=openings,
         literals=literals,
-        is_a_check=flow.names_check and not openings,
+        is_a_job=not openings and (flow.names_check or _is_given_a_line(call)),
     )
 
 

@@ -90,6 +90,13 @@ def _stands_in_for_parsing(cut: ir.Slice) -> bool:
     )
 
 
+def _is_only_cut(cut: ir.Slice) -> bool:
+    """Tell whether a variable is read for nothing but cuts, so that nothing is parsed from it."""
+    uses = facts_of(cut).mentions.get(ir.name_of(cut.base), ())
+    reads = (use for use in uses if isinstance(use, ir.Name))
+    return isinstance(cut.base, ir.Name) and all(isinstance(r.parent, ir.Slice) for r in reads)
+
+
 def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
     """Tell whether a function takes nothing but the start of the value that it cuts."""
     cut = cap.node
@@ -99,7 +106,9 @@ def is_head_only(cap: Cap, backstop: float = BACKSTOP) -> bool:
         return True
     holder = cut.parent.parent if isinstance(cut.parent, ir.Choice) else cut.parent
     is_unparsed = _stands_in_for_parsing(cut)
-    if words_in(ir.name_of(holder)) & _ASIDES and not (isinstance(holder, ir.Call) or is_unparsed):
+    said = words_in(ir.name_of(holder)) & _ASIDES
+    is_all = said == {"raw"} and (is_unparsed or _is_only_cut(cut))
+    if said and not (isinstance(holder, ir.Call) or is_all):
         return False  # beside what was parsed from all of the output
     if is_for_the_record(holder):
         return False

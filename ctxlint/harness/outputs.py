@@ -85,9 +85,8 @@ class Payload:
         """The end of the output matters most: a verdict, an error or the newest lines of a log."""
         said = self.subject.leading_words
         is_check = words_in(self.first.tool_name) & _CHECKS or said & _VERDICT_LAST
-        return (self.runs_any_command and not self.only_looks) or bool(
-            is_check or self.subject.is_a_check
-        )
+        is_a_job = self.runs_any_command or self.subject.is_a_job
+        return (is_a_job and not self.only_looks) or bool(is_check)
 
     @property
     def only_looks(self) -> bool:

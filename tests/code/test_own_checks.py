@@ -117,3 +117,37 @@ def test_the_start_of_an_output_that_could_not_be_parsed():
             return {"raw": output[:4000]}  # fires
     """
     assert_marked({"tools.py": text}, HEAD_ONLY)
+
+
+def test_a_raw_output_from_which_nothing_is_parsed():
+    text = """
+    import subprocess
+    from langchain_core.tools import tool
+
+    @tool
+    def shell(command: str) -> dict:
+        output = subprocess.check_output(command, shell=True, text=True)
+        return {"raw_output": output[:4000]}  # fires
+
+    @tool
+    def bash(command: str) -> dict:
+        output = subprocess.check_output(command, shell=True, text=True)
+        return {"failures": output.count("FAILED"), "raw_output": output[:4000]}
+    """
+    assert_marked({"tools.py": text}, HEAD_ONLY)
+
+
+def test_a_shell_line_from_elsewhere_that_goes_into_a_message():
+    text = """
+    import subprocess
+
+    def prepare(command, messages):
+        done = subprocess.run(command, shell=True, capture_output=True)  # fires
+        messages.append({"role": "tool", "content": done.stdout})
+
+    def locate(messages):
+        command = "pwd"
+        done = subprocess.run(command, shell=True, capture_output=True)
+        messages.append({"role": "tool", "content": done.stdout})
+    """
+    assert_marked({"loop.py": text, **CLIENT}, UNBOUNDED)
