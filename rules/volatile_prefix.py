@@ -6,7 +6,8 @@ of the history, or a text that prints the history further down.
 
 Where the prompt is rebuilt on every turn, live state is also known by a sign: it is looked up for
 the newest message, the run writes to it, or its heading or name says so ("Current plan", "File
-tree"). Memory counts if a tool, an order in the prompt or every turn writes to it.
+tree", `describe_state()`). Memory counts if a tool, an order in the prompt or every turn writes to
+it, or if it is searched for each message.
 
 It gets there through code (also a list of section makers, a template's function or a LangGraph
 state), a slot in a stored prompt, or a framework's option such as agno's `add_datetime_to_context`.

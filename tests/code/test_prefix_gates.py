@@ -49,6 +49,8 @@ def test_a_history_that_is_started_in_a_record(use, count):
     [
         ('"Rules." + shop.describe_state()', 1),
         ('"Rules." + shop.get_balances()', 1),
+        ('"Rules." + shop.wrap(shop.user_message)', 1),
+        ('"Rules." + shop.wrap(shop.user_system_prompt)', 0),
         ('"Rules." + shop.format_state_variables()', 0),
         ('"Rules." + shop.get_kernel_context()', 1),
         ('"Rules." + shop.get_company_context()', 0),

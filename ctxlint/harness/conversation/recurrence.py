@@ -266,7 +266,7 @@ def is_newest_message(node: Node) -> bool:
     if isinstance(node, ir.Name) and (_is_typed_in(node) or _is_taken_from_history(node)):
         return True
     if last_word(node.name) in _USERS_WORDS and words_in(node.name) & {"user", "latest", "last"}:
-        return True
+        return "system" not in words_in(node.name)
     if isinstance(node, ir.Attr):
         return _is_last_message(node.base) and (
             isinstance(node.base, ir.Attr) or node.name in ("content", "text")
