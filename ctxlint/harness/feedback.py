@@ -27,7 +27,7 @@ _RUNS = lazy_pattern(
 _CHECKS = lazy_pattern(
     rb"(?i)pytest|jest|cargo|(?<![a-z])(?:test|lint|verify|build|compile)|shell\W{1,3}true|_shell\(|sys\.executable"
 )
-_PROMPTS = words("prompt feedback observation")
+_PROMPTS = words("prompt observation")  # a `feedback` is a part, which its prompt may cut
 _ASKS = lazy_pattern(r"(?i)prompt|fix|repair|heal|generat|feedback|llm|retry|diagnos|refine")
 
 

@@ -220,7 +220,7 @@ def _is_given_a_line(run: ir.Call) -> bool:
 
 def _rank(step: Step) -> tuple[bool, bool]:
     name = _input_name(step)
-    return last_word(name) not in _COMMANDS, name not in _COMMAND_LINES
+    return name not in _COMMANDS, name not in _COMMAND_LINES
 
 
 def _is_reply(node: ir.Name | ir.Attr) -> bool:

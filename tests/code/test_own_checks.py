@@ -151,3 +151,8 @@ def test_a_shell_line_from_elsewhere_that_goes_into_a_message():
         messages.append({"role": "tool", "content": done.stdout})
     """
     assert_marked({"loop.py": text, **CLIENT}, UNBOUNDED)
+
+
+def test_feedback_that_is_not_yet_a_prompt():
+    use = 'feedback = f"Failed: {report}"; store.save(feedback)'
+    assert_marked({"loop.py": REPAIR.format(run="", use=use), **CLIENT}, UNBOUNDED)
