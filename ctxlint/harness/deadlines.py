@@ -262,7 +262,8 @@ def _is_left_running(spawn: ir.Call) -> bool:
     """Recognise a job whose starter returns at once, so that nothing waits for it."""
     function = spawn.scope
     is_kept = isinstance(spawn.parent, ir.Binding) and spawn.parent.name == ir.THIS
-    is_a_session = is_kept and spawn.option("stdin") is not None
+    stdin = spawn.option("stdin")
+    is_a_session = is_kept and stdin is not None and name_of(stdin) != "DEVNULL"
     if spawn.name not in ("spawn", "Popen") or not (is_a_session or is_handler(function)):
         return False
     facts = function.facts

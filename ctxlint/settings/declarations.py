@@ -240,8 +240,12 @@ def _is_a_cap(field: ir.Binding) -> bool:
 
 @memo
 def _is_sent(cls: Scope) -> bool:
-    """Tell the body of a request, or a part of one, whose fields another program reads."""
-    holders = (each.scope for each in mentions(cls.file, cls.name))
+    """Tell the body of a request or of a route's answer, whose fields another program reads."""
+    uses = mentions(cls.file, cls.name)
+    makers = (use.scope for use in uses if ir.name_of(use.parent) == cls.name)
+    if any(ir.name_of(each) in ("get", "post") for maker in makers for each in maker.decorators):
+        return True
+    holders = (use.scope for use in uses)
     return not {"create", "update"}.isdisjoint(parts(cls.name)) or any(
         each.kind is ScopeKind.CLASS and has_part(each.name, "carriers") for each in holders
     )

@@ -140,7 +140,9 @@ foreign_folders: >
 # Folders in which a module of settings that no code imports is for a deployed program.
 deploy_folders: docker deploy deployment deployments infra
 # A file or a folder with one of these names holds stand-ins, a site's build or a screen's looks.
-asides: testing mock mocks fake fakes fixtures docs ui tui
+asides: testing mock mocks fake fakes fixtures docs
+# Folders whose constants are for a screen.
+screens: ui tui
 # Folders of text for a user interface.
 translation_folders: locales locale i18n translations
 # Folders of a skill that hold files for the user's own product.

@@ -45,7 +45,8 @@ def is_left_over(declared: Declaration) -> bool:
 def _is_aside(declared: Declaration) -> bool:
     """Tell a stand-in for tests, the build of a site, and a constant for a screen."""
     names = declared.node.file.path.rpartition(".")[0].split("/")
-    return declared.confidence is not Confidence.HIGH and not known("asides").isdisjoint(names)
+    asides = known("asides") if declared.class_name else known("asides") | known("screens")
+    return declared.confidence is not Confidence.HIGH and not asides.isdisjoint(names)
 
 
 def _is_a_fact(declared: Declaration) -> bool:

@@ -9,6 +9,7 @@ from ctxlint.code.identifiers import parts
 from ctxlint.code.meanings import Instance, field_writes, lineage, meanings, members
 from ctxlint.code.modules import PYTHON, search_word
 from ctxlint.code.scopes import Scope, ScopeKind
+from ctxlint.code.variables import reaching
 from ctxlint.patterns import lazy_pattern
 from ctxlint.project.project import memo
 from ctxlint.project.source import Kind, SourceFile
@@ -42,7 +43,9 @@ def is_a_namesakes(read: ir.Attr, cls: Scope) -> bool:
     if any(are_related(cls, other) for other in classes):
         return False
     if classes:
-        return all(_has(other, read.name) and not _is_a_protocol(other) for other in classes)
+        return not _may_be_anything(read.base) and all(
+            _has(other, read.name) and not _is_a_protocol(other) for other in classes
+        )
     if cls.kind is not ScopeKind.CLASS:
         return False
     if (
@@ -57,6 +60,17 @@ def is_a_namesakes(read: ir.Attr, cls: Scope) -> bool:
         return False
     return _is_another_section(read.base, cls) or any(
         not _has(cls, name) for name in _taken_from(read.base)
+    )
+
+
+def _may_be_anything(holder: ir.Node) -> bool:
+    """A parameter's default, or one of several assignments, shows only one of the classes."""
+    writes = reaching(holder) if isinstance(holder, ir.Name) else ()
+    return any(
+        not write.value.annotation
+        if isinstance(write.value, ir.Param)
+        else len(writes) > 1 and not write.annotation and not meanings(write.value)
+        for write in writes
     )
 
 

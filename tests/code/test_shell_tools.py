@@ -220,3 +220,22 @@ def test_the_caller_of_a_guessed_tool_may_time_it(field, found):
             evaluate(reply.text)
     """
     assert shown({"actions/python.py": text, **CLIENT}) == found
+
+
+def test_a_kept_process_with_no_input_is_no_session():
+    tool = """
+        from subprocess import DEVNULL, PIPE, Popen
+        from langchain_core.tools import BaseTool
+
+        class Bash(BaseTool):
+            name = "bash"
+            description = "Run a command"
+
+            def _run(self, command):
+                self.begin(command)
+                return self.child.communicate()[0][-2000:]
+
+            def begin(self, command):
+                self.child = Popen(command, shell=True, stdin=DEVNULL, stdout=PIPE)  # fires
+    """
+    assert_marked({"bash.py": tool}, "shell-without-timeout")

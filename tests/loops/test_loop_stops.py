@@ -3,6 +3,28 @@ import pytest
 from ctxlint.api.testing import assert_marked
 
 CASES = {
+    "first_call.py": """
+        def run(client, messages):
+            while True:  # fires
+                reply = client.messages.create(model=M, messages=messages, tools=T)
+                try:
+                    wish = next(part for part in reply.content if part.type == "tool_use")
+                except StopIteration:
+                    return reply
+                messages.append(run_tool(wish))
+    """,
+    "out_of_budget.py": """
+        class Agent:
+            def should_stop(self):
+                return self.meter.out_of_budget()
+
+            def run(self, client, messages):
+                while True:
+                    reply = client.messages.create(model=M, messages=messages, tools=T)
+                    if reply.stop_reason != "tool_use" or self.should_stop():
+                        return reply
+                    messages.append(run_tools(reply))
+    """,
     "retries_inside.py": """
         def run(client, messages):
             while True:  # fires

@@ -38,3 +38,17 @@ def test_a_comment_written_for_an_editor_silences_an_option(write):
 def test_a_comment_silences_the_file(first, count):
     files = {"index.d.ts": first + TYPES, "index.js": CODE}
     assert len(findings_in(files, "dead-config")) == count
+
+
+def test_a_type_on_the_first_line_is_read():
+    files = {"index.d.ts": TYPES.partition("\n")[2], "index.js": CODE}
+    assert [each.primary.span.line for each in findings_in(files, "dead-config")] == [4]
+
+
+@pytest.mark.parametrize(("rest", "count"), [("", 1), (", ...rest", 0)])
+def test_options_that_are_passed_on_whole_are_in_use(rest, count):
+    code = f"""
+        import OpenAI from "openai";
+        export const run = ({{ systemPrompt, workDir{rest} }}) => go(systemPrompt, workDir{rest});
+    """
+    assert len(findings_in({"index.d.ts": TYPES, "index.js": code}, "dead-config")) == count

@@ -50,7 +50,7 @@ _SETBACKS = words(
 )
 _VERDICTS = words("budget limit limits exceeded exhausted expired deadline quota remaining")
 _CHECKING = _VERDICTS | words("check guard enforce tick consume charge increment ensure assert")
-_PASSED = words("exceeded exhausted expired reached over hit remaining")
+_PASSED = words("exceeded exhausted expired reached over out hit remaining")
 _ERRORS = words("error err exc exception body")
 _COMPACTING = words("context compact compaction compress trim fit truncate prune clip")
 _MAKING_ROOM = words("compact compaction compress handover condense")

@@ -153,7 +153,11 @@ def _drains_an_iterator(loop: Block) -> bool:
     stops = (each for each in facts_of(loop).exits if loop_around(each) is loop)
     handlers = (each.block for each in stops if each.block.kind is BlockKind.HANDLER)
     heads = (text_outline.line_at(loop.scope.file.data, each.start) for each in handlers)
-    return any(b"Iteration:" in head and b"except Stop" in head for head in heads)
+    if not any(b"Iteration:" in head and b"except Stop" in head for head in heads):
+        return False
+    # `next(x for x in ...)` only looks for something in a reply.
+    nexts = (call for call in calls_in(loop) if call.name == "next" and call.args)
+    return not any(isinstance(call.args[0], ir.Items) for call in nexts)
 
 
 def _answered_turn(loop: Block) -> Route:
