@@ -73,9 +73,13 @@ def _takes_command(function: Scope, run: ir.Call, climbs: int) -> bool:
 @memo
 def _has_known_shell(project: Project) -> bool:
     """Beside a known shell tool, another runner is its backend or serves the program itself."""
-    files = (file for word in (b"command", b"cmd") for file in project.containing(word, CODE))
-    names = (tool.name for file in dict.fromkeys(files) for tool in tools(file))
-    return any(words_in(name) & _SHELLS and promised_by_name(name) for name in names)
+    return any(project.some(_has_a_shell, word, CODE) for word in (b"command", b"cmd"))
+
+
+def _has_a_shell(file: SourceFile) -> bool:
+    return any(
+        words_in(tool.name) & _SHELLS and promised_by_name(tool.name) for tool in tools(file)
+    )
 
 
 def _users(function: Scope) -> list[ir.Call]:

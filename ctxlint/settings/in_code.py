@@ -158,18 +158,11 @@ def _judged(
             if declared.origin and node.scope.owner in scopes:
                 continue
             scopes.add(node.scope.owner)
-        trail = Trail(file.project)
-        trail.stores.append(node)
-        if declared.holder and not _unpacks_settings(file.project):
-            trail.key_file = file
-        trail.is_never_a_key = _stays_an_object(declared)
-        trail.is_offered = declared.confidence is Confidence.HIGH or bool(declared.holder)
-        if declared.access == "field" and not declared.class_name.startswith("_"):
-            at = file.data.find(name.encode(), node.start)
-            trail.twin = node.scope.owner if _may_be_hidden(file, name, at) else None
-        default = number(declared.value) if declared.value else None
-        setting = Setting(name, node.span, default, owner=declared.class_name)
-        dead = judge(setting, trail, _uses(trail, name, declared), declared.confidence)
+        # A use that needs no key settles it, and saves the search for what becomes of the class.
+        cls = _plain_class(declared)
+        dead, trail = _followed(declared, name, is_never_a_key=cls is not None)
+        if dead and cls and (members(cls, "get") or members(cls, "__getitem__") or exports_of(cls)):
+            dead, trail = _followed(declared, name, is_never_a_key=False)
         if dead and dead.gate and trail.twin and is_plainly_used(file.project, name, False, file):
             continue  # a use on the default path may be this field's too
         if dead and not _is_read_elsewhere(declared):
@@ -182,11 +175,28 @@ def _judged(
     return found
 
 
-def _stays_an_object(declared: Declaration) -> bool:
+def _followed(
+    declared: Declaration, name: str, is_never_a_key: bool
+) -> tuple[DeadSetting | None, Trail]:
+    node, file = declared.node, declared.node.file
+    trail = Trail(file.project)
+    trail.stores.append(node)
+    if declared.holder and not _unpacks_settings(file.project):
+        trail.key_file = file
+    trail.is_never_a_key = is_never_a_key
+    trail.is_offered = declared.confidence is Confidence.HIGH or bool(declared.holder)
+    if declared.access == "field" and not declared.class_name.startswith("_"):
+        at = file.data.find(name.encode(), node.start)
+        trail.twin = node.scope.owner if _may_be_hidden(file, name, at) else None
+    default = number(declared.value) if declared.value else None
+    setting = Setting(name, node.span, default, owner=declared.class_name)
+    return judge(setting, trail, _uses(trail, name, declared), declared.confidence), trail
+
+
+def _plain_class(declared: Declaration) -> Scope | None:
+    """Return the class of a field that is no key unless the class is made into a mapping."""
     cls = declared.owner if declared.access == "field" else None
-    if cls is None or cls.file.kind is not Kind.PYTHON or cls.name.startswith("_"):
-        return False
-    return not (members(cls, "get") or members(cls, "__getitem__") or exports_of(cls))
+    return cls if cls and cls.file.kind is Kind.PYTHON and not cls.name.startswith("_") else None
 
 
 def _is_known_to_be_unused(file: SourceFile, name: str) -> bool:

@@ -84,6 +84,9 @@ class Trail:
         place = owner.file if owner else self.key_file
         if not is_shared and is_plainly_used(self.project, name, bare, place):
             yield None
+        if owner and is_shared:  # a use by the class itself settles it, whatever other files hold
+            own = _field_mentions(owner.file, name)
+            yield from (use for node in own for use in self._mention(node, access, owner))
         files = self.project.containing(search_word(name), CODE)
         if owner and owner.kind is ScopeKind.MODULE:
             files = [file for file in files if file is owner.file or not has_own(file, name)]
