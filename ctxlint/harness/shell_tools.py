@@ -73,12 +73,7 @@ def _takes_command(function: Scope, run: ir.Call, climbs: int) -> bool:
 @memo
 def _has_known_shell(project: Project) -> bool:
     """Beside a known shell tool, another runner is its backend or serves the program itself."""
-    tests = _has_a_shell_at_home, _has_a_shell  # the first mostly settles it, and parses little
-    return any(project.some(test, word, CODE) for test in tests for word in (b"command", b"cmd"))
-
-
-def _has_a_shell_at_home(file: SourceFile) -> bool:
-    return bool(words_in(file.path.rpartition("/")[2]) & _SHELLS) and _has_a_shell(file)
+    return any(project.some(_has_a_shell, word, CODE) for word in (b"command", b"cmd"))
 
 
 def _has_a_shell(file: SourceFile) -> bool:
